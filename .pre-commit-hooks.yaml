@@ -1,0 +1,13 @@
+- id: ratchet-gate
+  name: ratchet-gate
+  description: Checks what a commit adds for needless code, new dependencies and size.
+  entry: ratchet-gate
+  language: python
+  # The gate asks git for the whole change: a list of names omits deletions and may be split.
+  pass_filenames: false
+  always_run: true
+  require_serial: true
+  # Warnings must show when the hook passes.
+  verbose: true
+  stages: [pre-commit]
+  minimum_pre_commit_version: "3.2.0"

@@ -1,0 +1,81 @@
+"""`ratchet-gate baseline [--prune | --check]`."""
+
+import argparse
+import os
+from collections import Counter
+from pathlib import Path
+
+from ratchet_gate.change import select_change
+from ratchet_gate.engine import judge
+from ratchet_gate.errors import GateError
+from ratchet_gate.formats.plain import count, printable
+from ratchet_gate.git import open_repository
+from ratchet_gate.policy import baseline
+from ratchet_gate.policy.config import config_for
+from ratchet_gate.scans.model import Job
+
+
+def run(arguments: list[str]) -> int:
+    args = _parser().parse_args(arguments)
+    with open_repository(Path()) as repository:
+        audit = select_change(repository, "all", None, None)
+        file = repository.root / baseline.PATH
+        if repository.ignores(baseline.PATH) or file.is_symlink():
+            raise GateError(f"No check would see {baseline.PATH}: git ignores it, or it is a link.")
+        config, _ = config_for(audit)
+        result = judge(Job(audit, config))
+        stored = baseline.parse(audit.after.read(baseline.PATH))
+    accepted = [waived.finding for waived in result.waived if waived.by == "baseline"]
+    unread = {skipped.path for skipped in result.skipped}
+    unmatched = list((Counter(stored) - Counter(baseline.match(stored, accepted).values())).elements())
+    unknown = [entry for entry in unmatched if entry.path in unread or entry.tag in config.disable]
+    stale = [entry for entry in unmatched if entry not in unknown]
+    for skipped in result.skipped:
+        print(printable(f"skipped: {skipped.path}: {skipped.reason}"))
+    if not (args.prune or args.check):
+        entries = [*map(baseline.entry_for, (*result.findings, *accepted)), *unknown]
+        _replace(file, baseline.dump(entries))
+        print(
+            f"{baseline.PATH} holds {_entries(len(entries))}: {len(result.findings)} added, {len(stale)} removed. Commit it."
+        )
+        return 0
+    for entry in stale:
+        print(printable(f"stale: {entry.path}  {entry.tag}  {entry.symbol}"))
+    if not stale:
+        print(f"No stale entry among the {len(stored)} of the baseline.")
+    elif args.check:
+        print(f"The baseline has {_entries(len(stale))} that no finding matches. Run `ratchet-gate baseline --prune`.")
+    else:
+        _replace(file, baseline.dump((Counter(stored) - Counter(stale)).elements()))
+        print(f"Removed {_entries(len(stale))} from {baseline.PATH}. Commit it.")
+    return int(args.check and bool(stale))
+
+
+def _entries(number: int) -> str:
+    return count(number, "entry", "entries")
+
+
+def _replace(file: Path, content: bytes) -> None:
+    """Whatever happens, the file has either its old content or the new."""
+    file.parent.mkdir(exist_ok=True)
+    draft = file.with_name(f".{file.name}.{os.getpid()}")
+    try:
+        with draft.open("xb") as stream:
+            stream.write(content)
+            stream.flush()
+            os.fsync(stream.fileno())
+        draft.replace(file)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="ratchet-gate baseline",
+        description=f"Accept every finding of `--all` into {baseline.PATH}.",
+        allow_abbrev=False,
+    )
+    one_of = parser.add_mutually_exclusive_group()
+    one_of.add_argument("--prune", action="store_true", help="only remove entries that no finding matches")
+    one_of.add_argument("--check", action="store_true", help="write nothing; exit 1 if there are such entries")
+    return parser

@@ -1,0 +1,35 @@
+"""Choose the command, and turn every failure into one plain message and exit code 2."""
+
+import io
+import os
+import sys
+
+from ratchet_gate.commands import baseline, check
+from ratchet_gate.errors import GateError
+from ratchet_gate.formats.plain import printable
+
+_COMMANDS = {"check": check.run, "baseline": baseline.run}
+_COULD_NOT_CHECK = 2
+_INTERRUPTED = 130
+
+
+def main() -> int:
+    arguments = sys.argv[1:]
+    command = arguments.pop(0) if arguments and arguments[0] in _COMMANDS else "check"
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a console's code page may lack a path's letters
+    try:
+        code = _COMMANDS[command](arguments)
+        sys.stdout.flush()
+        return code
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes once more on exit
+        return _COULD_NOT_CHECK
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except (GateError, OSError) as error:
+        message = str(error)
+    except Exception as error:  # Python's own exit code, 1, would read as "blocked"
+        message = f"Internal error, so nothing was checked. Please report it: {error!r}"
+    print(f"ratchet-gate: {printable(message)}", file=sys.stderr)
+    return _COULD_NOT_CHECK

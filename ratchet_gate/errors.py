@@ -1,0 +1,16 @@
+"""The two ways in which input can be bad."""
+
+MAX_FILE_BYTES = 2_000_000
+
+
+class GateError(Exception):
+    """Nothing could be checked. The message names the cause and the cure."""
+
+
+class UnreadableError(Exception):
+    """One file or definition cannot be read. It is named as skipped and the rest is judged."""
+
+
+def require_readable_size(data: bytes) -> None:
+    if len(data) > MAX_FILE_BYTES:
+        raise UnreadableError(f"larger than the limit of {MAX_FILE_BYTES // 1_000_000} MB")

@@ -1,0 +1,1 @@
+"""One renderer for each output format, all from the same Result."""

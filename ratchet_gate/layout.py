@@ -1,0 +1,83 @@
+"""Which files of a snapshot are source, and which are free of the budget and the detectors."""
+
+import re
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from ratchet_gate import paths
+from ratchet_gate.change import Snapshot
+
+_ATTRIBUTES = ("linguist-generated", "linguist-vendored", "linguist-documentation")
+_PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
+_HEADER_LINES = 10
+_GENERATED_HEADER = re.compile(
+    rb"""^[^\w\n]* (?:\#|//|/?\*|--|<!--|;|\"\"\") [^\w\n]* (?:
+        .*@generated | .*generated.*do\ not\ (?:edit|modify) | .*do\ not\ (?:edit|modify).*generated
+        | (?:(?:this\ )?(?:file|code|module)\ (?:is\ |was\ |has\ been\ )?)?
+          (?:auto(?:matically)?[-\ ]?generated (?:\ (?:by|from|with|using|file|code)\b|\W*$)
+             | generated\ (?:by|from|with|automatically)\b)
+    )""",
+    re.IGNORECASE | re.MULTILINE | re.VERBOSE,
+)
+
+
+def has_generated_header(data: bytes) -> bool:
+    header = b"\n".join(data[:2000].splitlines()[:_HEADER_LINES])
+    return b"generated" in header.lower() and bool(_GENERATED_HEADER.search(header))
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    snapshot: Snapshot
+    exclude: Collection[str]
+
+    def sources(self, candidates: Iterable[str], *, with_tests: bool = False) -> dict[str, bytes]:
+        """The content of those candidates that are the team's own code."""
+        named = [path for path in candidates if self._may_be_source(path, with_tests)]
+        return {
+            path: data
+            for path, data in self.snapshot.load(named).items()
+            if (paths.is_code(path) or data.startswith(b"#!")) and not has_generated_header(data)
+        }
+
+    def is_own(self, path: str) -> bool:
+        """Neither excluded, generated nor vendored, by its path and attributes."""
+        return not (
+            paths.is_generated_or_vendored(path)
+            or path in self.marked_by_attribute
+            or any(pattern.match(path) for pattern in self._excluded)
+        )
+
+    def project(self, path: str) -> str:
+        """The folder of the nearest Python project above a path."""
+        files = self.snapshot.files
+        folders = paths.ancestors(path)
+        return next((f for f in folders if any(paths.join(f, name) in files for name in _PROJECT_FILES)), "")
+
+    @cached_property
+    def marked_by_attribute(self) -> set[str]:
+        snapshot = self.snapshot
+        attribute_files = snapshot.load(path for path in snapshot.files if path.endswith(".gitattributes"))
+        if not any(b"linguist-" in data for data in attribute_files.values()):
+            return set()
+        return snapshot.repository.paths_with(_ATTRIBUTES, snapshot.tree, snapshot.files)
+
+    @cached_property
+    def _excluded(self) -> list[re.Pattern[str]]:
+        return [paths.glob_pattern(glob) for glob in self.exclude]
+
+    def _may_be_source(self, path: str, with_tests: bool) -> bool:
+        may_be_script = "." not in paths.name(path)
+        return (
+            (paths.is_code(path) or may_be_script)
+            and (with_tests or not paths.is_test(path))
+            and not (paths.is_manifest(path) or paths.is_tool_settings(path) or self._is_docs(path))
+            and self.is_own(path)
+        )
+
+    def _is_docs(self, path: str) -> bool:
+        folder = paths.docs_folder(path)
+        # Inside a Python package, `docs` is a feature's name.
+        is_feature = folder and "/" in folder and f"{folder}/__init__.py" in self.snapshot.files
+        return folder is not None and not is_feature

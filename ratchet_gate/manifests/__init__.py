@@ -1,0 +1,1 @@
+"""Reading manifests: a pure function for each format, from bytes to dependencies with line numbers."""

@@ -1,0 +1,119 @@
+"""TOML values together with their line numbers and comments, which TOML parsers do not keep."""
+
+import re
+from bisect import bisect_left
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import tomli
+
+from ratchet_gate.comments import Comment
+from ratchet_gate.errors import UnreadableError
+
+Key = tuple[str | int, ...]
+_Tokens = deque[tuple[int, str]]
+
+_TOKEN = re.compile(
+    r'''\#.*|"""(?:\\[\s\S]|[^\\])*?"{3,5}|"(?:\\.|[^"\\])*"|''' + r"""'''[\s\S]*?'{3,5}|'[^']*'|[\w+:-]+|[][{}=,\n]"""
+)
+
+
+@dataclass(frozen=True)
+class Document:
+    text: str
+    data: dict[str, Any]
+    line_of: dict[Key, int]  # of each table, key and array element
+    comments: list[Comment]
+
+    def select(self, *patterns: str) -> list[tuple[Key, Any]]:
+        """The values at dotted paths, in which `*` stands for every key of a table."""
+        selected = []
+        for pattern in patterns:
+            found: list[tuple[Key, Any]] = [((), self.data)]
+            for name in pattern.split("."):
+                tables = [(key, self.require(key, value, dict)) for key, value in found]
+                found = [((*key, own), table[own]) for key, table in tables for own in table if name in ("*", own)]
+            selected += found
+        return selected
+
+    def require(self, key: Key, value: Any, kind: type) -> Any:
+        if not isinstance(value, kind):
+            wanted = {"dict": "a table", "list": "an array", "str": "a string"}[kind.__name__]
+            raise UnreadableError(f"line {self.line(key)}: `{'.'.join(map(str, key))}` must be {wanted}")
+        return value
+
+    def line(self, key: Key) -> int:
+        return next((self.line_of[key[:n]] for n in range(len(key), 0, -1) if key[:n] in self.line_of), 1)
+
+
+def values(data: bytes) -> dict[str, Any]:
+    try:
+        return tomli.loads(data.decode("utf-8-sig"))
+    except (UnicodeDecodeError, tomli.TOMLDecodeError, RecursionError) as error:
+        raise UnreadableError(f"is not valid TOML: {error}") from None
+
+
+def parse(data: bytes) -> Document:
+    parsed = values(data)  # so the scan below sees only valid TOML
+    text = data.decode("utf-8-sig").replace("\r\n", "\n")
+    tokens = list(_numbered_tokens(text))
+    code = [(line, token) for line, token in tokens if not token.startswith("#")]
+    line_of: dict[Key, int] = {}
+    for key, line in _keys(deque(code)):
+        for depth in range(len(key)):
+            line_of.setdefault(key[: depth + 1], line)
+    code_lines = sorted({line for line, token in code if token != "\n"})
+    comments = []
+    for line, token in tokens:
+        if token.startswith("#"):
+            index = bisect_left(code_lines, line)  # its own line, else the next
+            covers = range(line, code_lines[index] + 1) if index < len(code_lines) else range(0)
+            comments.append(Comment(token, line, covers))
+    return Document(text, parsed, line_of, comments)
+
+
+def _numbered_tokens(text: str) -> Iterator[tuple[int, str]]:
+    line = 1
+    for token in _TOKEN.findall(text + "\n"):
+        yield line, token
+        line += token.count("\n")
+
+
+def _keys(tokens: _Tokens) -> Iterator[tuple[Key, int]]:
+    table: Key = ()
+    while tokens:
+        line, token = tokens[0]
+        if token == "\n":
+            tokens.popleft()
+        elif token == "[":
+            table = _dotted_key(tokens, until="\n")
+            yield table, line
+        else:
+            yield from _value(tokens, (*table, *_dotted_key(tokens, until="=")), ends="\n")
+
+
+def _dotted_key(tokens: _Tokens, until: str) -> Key:
+    names = []
+    while (token := tokens.popleft()[1]) != until:
+        if token not in "[]":
+            names.append(next(iter(tomli.loads(f"{token} = 0"))))  # unquoted and unescaped
+    return tuple(names)
+
+
+def _value(tokens: _Tokens, key: Key, ends: str) -> Iterator[tuple[Key, int]]:
+    line, opening = tokens.popleft()
+    yield key, line
+    if closing := {"[": "]", "{": "}"}.get(opening):
+        index = 0
+        while (token := tokens[0][1]) != closing:
+            if token in ",\n":
+                tokens.popleft()
+            else:
+                inner = (index,) if opening == "[" else _dotted_key(tokens, until="=")
+                yield from _value(tokens, (*key, *inner), ends=",\n" + closing)
+                index += 1
+        tokens.popleft()
+    while tokens[0][1] not in ends:  # the rest of a number or date
+        tokens.popleft()

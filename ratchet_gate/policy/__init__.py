@@ -1,0 +1,1 @@
+"""What a team decides: configuration, the budget, and the two ways to say why."""

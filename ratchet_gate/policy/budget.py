@@ -1,0 +1,130 @@
+"""Count what a change adds, and hold it to its limits."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from ratchet_gate import paths
+from ratchet_gate.change import Change
+from ratchet_gate.layout import Layout
+from ratchet_gate.result import Finding, Total, digest
+
+_LIMITS = {
+    "advise": {"new_files": 8, "new_deps": 3, "net_lines": 400},
+    "guard": {"new_files": 3, "new_deps": 1, "net_lines": 150},
+    "strict": {"new_files": 1, "new_deps": 0, "net_lines": 60},
+}
+_NOUNS = {"new_files": "new file", "new_deps": "new dependency", "net_lines": "net line"}
+_ADVICE = {
+    "new_files": "Put the code into files that exist, or split the change.",
+    "new_deps": "Drop a dependency, or add `# ratchet-ignore: why` to its line.",
+    "net_lines": "Cut what the task does not need, delete what it replaces, or split the change.",
+}
+_BINARY_PROBE = 8000  # git calls a file binary if it has a NUL byte this near its start
+
+
+@dataclass(frozen=True)
+class Share:
+    """What one place adds to a total."""
+
+    path: str
+    line: int
+    amount: int
+
+
+@dataclass(frozen=True)
+class _Versions:
+    path: str
+    is_added: bool
+    old: list[bytes]
+    new: list[bytes]
+
+
+def shares_of(
+    change: Change, before: Layout, after: Layout, is_wanted: Callable[[str], bool], new_deps: Sequence[Finding]
+) -> dict[str, list[Share]]:
+    files = [file for file in _source_versions(change, before, after) if is_wanted(file.path)]
+    return {
+        "new_files": [Share(file.path, 1, 1) for file in sorted(_new_files(files), key=lambda f: -len(f.new))],
+        "new_deps": [Share(finding.path, finding.line, 1) for finding in new_deps],
+        "net_lines": [Share(file.path, _first_changed_line(file), _net_lines(file, change)) for file in files],
+    }
+
+
+def totals(shares: Mapping[str, list[Share]], mode: str, own_limits: Mapping[str, int]) -> dict[str, Total]:
+    return {
+        key: Total(sum(share.amount for share in shares[key]), own_limits.get(key.replace("_", "-"), limit))
+        for key, limit in _LIMITS[mode].items()
+    }
+
+
+def overruns(shares: Mapping[str, list[Share]], budget: Mapping[str, Total]) -> Iterator[Finding]:
+    for key, total in budget.items():
+        if total.used > total.limit:
+            by_path: Counter[str] = Counter()
+            for share in shares[key]:
+                by_path[share.path] += share.amount
+            [(path, amount)] = by_path.most_common(1)
+            noun = _NOUNS[key] if total.used == 1 else _NOUNS[key].replace("cy", "cie") + "s"
+            largest = "This is the largest." if key == "new_files" else f"This file adds {amount}."
+            yield Finding(
+                tag="budget",
+                grade="certain",
+                path=path,
+                line=min(share.line for share in shares[key] if share.path == path),
+                symbol=key,
+                message=f"The change adds {total.used} {noun}; the limit is {total.limit}."
+                + (f" {largest}" if len(by_path) > 1 else ""),
+                advice=_ADVICE[key],
+                shape=digest(key),
+            )
+
+
+def _source_versions(change: Change, before: Layout, after: Layout) -> Iterator[_Versions]:
+    """A free file counts as absent, so moving it into source is new code. The reverse move buys no room."""
+    old_sources = before.sources(edit.old for edit in change.edits if edit.old)
+    new_sources = after.sources(change.old_paths)
+    for edit in change.edits:
+        path = edit.new or edit.old or ""
+        is_from_other_parent = any(path not in other.paths for other in change.from_other_parents)
+        if not is_from_other_parent and (edit.new in new_sources if edit.new else edit.old in old_sources):
+            old, new = old_sources.get(edit.old or "", b""), new_sources.get(edit.new or "", b"")
+            yield _Versions(path, edit.old not in old_sources, _lines(old), _lines(new))
+
+
+def _lines(data: bytes) -> list[bytes]:
+    data = data.removeprefix(b"\xef\xbb\xbf")
+    return [] if b"\0" in data[:_BINARY_PROBE] or not data.strip() else data.splitlines()
+
+
+def _net_lines(file: _Versions, change: Change) -> int:
+    if not change.from_other_parents:
+        return len(file.new) - len(file.old)
+    # A merge adds only lines that no parent had, and removes only lines that all of them had.
+    parents = [set(file.old), *(set(_lines(other.before.read(file.path))) for other in change.from_other_parents)]
+    in_any, removed = set.union(*parents), set.intersection(*parents) - set(file.new)
+    return sum(line not in in_any for line in file.new) - sum(line in removed for line in file.old)
+
+
+def _new_files(files: Sequence[_Versions]) -> Iterator[_Versions]:
+    """Added files, but for those made mostly of lines that the change removes elsewhere."""
+    removed: Counter[bytes] = Counter()
+    for file in files:
+        removed.update(_content(file.old) - _content(file.new))
+    for file in files:
+        if file.is_added and (file.new or paths.name(file.path) != "__init__.py"):
+            content = _content(file.new)
+            moved = content & removed
+            if 2 * moved.total() > content.total():
+                removed.subtract(moved)
+            else:
+                yield file
+
+
+def _content(lines: list[bytes]) -> Counter[bytes]:
+    return Counter(filter(None, map(bytes.strip, lines)))
+
+
+def _first_changed_line(file: _Versions) -> int:
+    pairs = enumerate(zip(file.old, file.new, strict=False), 1)
+    return next((number for number, (old, new) in pairs if old != new), min(len(file.old), len(file.new)) + 1)

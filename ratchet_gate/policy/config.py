@@ -1,0 +1,114 @@
+"""Read and validate the configuration, and choose the one that judges a change."""
+
+import difflib
+import json
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from ratchet_gate.change import Change, Snapshot
+from ratchet_gate.errors import GateError, UnreadableError
+from ratchet_gate.manifests import toml
+from ratchet_gate.result import GRADES, TAGS
+
+MODES = ("advise", "guard", "strict", "off")
+_VERSION = 1
+_OWN_FILE = ".ratchet/config.toml"
+_PYPROJECT = "pyproject.toml"
+_BUDGET_KEYS = ("new-files", "new-deps", "net-lines")
+
+
+@dataclass(frozen=True)
+class Config:
+    mode: str = "guard"
+    fail_on: str = "certain"
+    exclude: Collection[str] = ()
+    disable: Collection[str] = ()
+    scan_tests: bool = False
+    ignore_comments: bool = True
+    budget: Mapping[str, int] = field(default_factory=dict)
+
+
+def config_for(change: Change) -> tuple[Config, list[str]]:
+    """The configuration that the change started from, and notes on what the change does to it."""
+    proposed = _settings(change.after)
+    notes = []
+    if _OWN_FILE in change.after.files and b"tool.ratchet-gate" in change.after.read(_PYPROJECT):
+        notes.append(f"[tool.ratchet-gate] in {_PYPROJECT} is not read, because {_OWN_FILE} exists.")
+    if not change.before.files:  # a first commit or an audit
+        return _config(proposed), notes
+    try:
+        current = _settings(change.before)
+    except GateError:
+        return _config(proposed), [*notes, "This change repairs the configuration, so it is judged by its own."]
+    for key in sorted(current.keys() | proposed.keys()):
+        if current.get(key) != proposed.get(key):
+            edit = f"sets {key} = {json.dumps(proposed[key])}" if key in proposed else f"removes the setting {key}"
+            notes.append(f"This change {edit}. That applies from the next change on.")
+    return _config(current), notes
+
+
+def require_choice(name: str, value: object, choices: Collection[str]) -> None:
+    if value not in choices:
+        raise GateError(f"{name} is {value!r}, but must be one of: {', '.join(choices)}.")
+
+
+def _config(settings: Mapping[str, Any]) -> Config:
+    return Config(**{key.replace("-", "_"): value for key, value in settings.items() if key != "version"})
+
+
+def _settings(snapshot: Snapshot) -> dict[str, Any]:
+    path = _OWN_FILE if _OWN_FILE in snapshot.files else _PYPROJECT
+    data = snapshot.read(path)
+    if path == _PYPROJECT and b"ratchet" not in data:
+        return {}  # if it is malformed, that is a manifest's fault and no reason to refuse
+    try:
+        settings = toml.values(data)
+        if path == _PYPROJECT:
+            tools = _table("tool", settings.get("tool", {}))
+            if "ratchet_gate" in tools:
+                raise GateError("[tool.ratchet_gate] must be spelt [tool.ratchet-gate].")
+            settings = _table("tool.ratchet-gate", tools.get("ratchet-gate", {}))
+        _validate(settings)
+    except UnreadableError as error:
+        raise GateError(f"Bad configuration: {path} {error}.") from None
+    except GateError as error:
+        raise GateError(f"Bad configuration in {path}: {error}") from None
+    return settings
+
+
+def _validate(settings: Mapping[str, Any]) -> None:
+    if (version := settings.get("version", _VERSION)) != _VERSION:
+        raise GateError(f"version is {version!r}, but this release reads {_VERSION}. Upgrade ratchet-gate.")
+    _require_known(settings, ["version", *(name.replace("_", "-") for name in vars(Config()))])
+    for key, value in settings.items():
+        if key in ("mode", "fail-on"):
+            require_choice(key, value, MODES if key == "mode" else GRADES)
+        elif key in ("scan-tests", "ignore-comments") and not isinstance(value, bool):
+            raise GateError(f"{key} is {value!r}, but must be true or false.")
+        elif key in ("exclude", "disable") and not (isinstance(value, list) and all(type(v) is str for v in value)):
+            raise GateError(f"{key} is {value!r}, but must be a list of strings.")
+    for tag in settings.get("disable", ()):
+        require_choice("an entry of disable", tag, TAGS)
+    for glob in settings.get("exclude", ()):
+        if glob.startswith("!"):
+            raise GateError(f"exclude has {glob!r}, but a pattern cannot be negated.")
+    budget = _table("budget", settings.get("budget", {}))
+    _require_known(budget, _BUDGET_KEYS)
+    for key, limit in budget.items():
+        if type(limit) is not int or limit < 0:
+            raise GateError(f"budget.{key} is {limit!r}, but must be a whole number, 0 or more.")
+
+
+def _table(name: str, value: object) -> dict[str, Any]:
+    if not isinstance(value, dict):
+        raise GateError(f"{name} is {value!r}, but must be a table.")
+    return value
+
+
+def _require_known(table: Mapping[str, Any], known: Collection[str]) -> None:
+    for key in table:
+        if key not in known:
+            close = difflib.get_close_matches(key.lower(), known, n=1)
+            hint = f"Did you mean {close[0]!r}?" if close else f"The keys are: {', '.join(known)}."
+            raise GateError(f"unknown key {key!r}. {hint}")

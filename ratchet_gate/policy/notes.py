@@ -1,0 +1,61 @@
+"""Name whatever a change adds that loosens the gate."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+
+from ratchet_gate import paths
+from ratchet_gate.change import Change
+from ratchet_gate.errors import GateError
+from ratchet_gate.layout import Layout, has_generated_header
+from ratchet_gate.policy import baseline
+from ratchet_gate.policy.ignores import Ignore
+
+_PATHS_NAMED = 3
+
+
+def on_ignores(
+    new: Mapping[str, Sequence[Ignore]], old: Sequence[Ignore], *, is_audit: bool, are_allowed: bool
+) -> Iterator[str]:
+    """In a change, each comment that it adds. In an audit, only those that do not work."""
+    there_before = Counter((ignore.tags, ignore.reason) for ignore in old)
+    for path, ignores in sorted(new.items()):
+        for ignore in ignores:
+            there_before[ignore.tags, ignore.reason] -= 1
+            if there_before[ignore.tags, ignore.reason] >= 0:
+                continue
+            place = f"{path}:{ignore.comment.line}"
+            if fault := ignore.fault if are_allowed else "waives nothing, because ignore-comments = false.":
+                yield f"The ignore comment at {place} {fault}"
+            elif not is_audit:
+                yield f"This change adds an ignore comment at {place}: {ignore.reason}"
+
+
+def on_baseline(change: Change, entries: Sequence[baseline.Entry]) -> Iterator[str]:
+    if baseline.PATH not in change.old_paths:
+        return
+    try:
+        earlier = baseline.parse(change.before.read(baseline.PATH))
+    except GateError:
+        earlier = []  # this change repairs it
+    added = Counter((entry.tag, entry.shape) for entry in entries) - Counter((e.tag, e.shape) for e in earlier)
+    if tags := Counter(tag for tag, _ in added.elements()):
+        yield f"This change adds to the baseline: {', '.join(f'{n} {tag}' for tag, n in sorted(tags.items()))}."
+
+
+def on_generated(change: Change, before: Layout, after: Layout) -> Iterator[str]:
+    code = [path for path in change.old_paths if paths.is_code(path) and not paths.is_test(path)]
+    marked = [
+        path
+        for path, data in after.snapshot.load(filter(after.is_own, code)).items()
+        if has_generated_header(data) and not has_generated_header(change.before.read(change.old_paths[path] or ""))
+    ]
+    if marked:
+        yield f'This change adds a "generated" header, so these go unchecked: {_some(marked)}.'
+    edits_attributes = any(path.endswith(".gitattributes") for path in change.paths)
+    if edits_attributes and (freed := sorted(after.marked_by_attribute - before.marked_by_attribute)):
+        yield f"This change sets linguist attributes, so these go unchecked: {_some(freed)}."
+
+
+def _some(names: Sequence[str]) -> str:
+    more = len(names) - _PATHS_NAMED
+    return ", ".join(names[:_PATHS_NAMED]) + (f" and {more} more" if more > 0 else "")

@@ -1,0 +1,165 @@
+"""Follow a name through imports, aliases and re-exports to what it stands for."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+
+import libcst as cst
+
+from ratchet_gate import paths
+from ratchet_gate.python import syntax
+from ratchet_gate.python.bindings import Import, binding, imports_of, star_imports
+from ratchet_gate.python.codebase import Codebase
+from ratchet_gate.python.outline import Module, Statement
+
+Names = tuple[str, ...]
+# A statement of the repository; the dotted name of an outside object or the location of a module of the
+# repository; or None for a builtin and whatever cannot be followed.
+Target = Statement | str | None
+
+
+class Resolver:
+    """A module's location is its path without `.py` or `/__init__.py`."""
+
+    def __init__(self, codebase: Codebase) -> None:
+        self.codebase = codebase
+        self._following: set[tuple[str, Statement | None, Names]] = set()
+
+    def resolve(self, names: Names, at: Statement) -> Target:
+        """What a dotted name means on a logical line."""
+        return self.resolve_in(names, at.module, at.scope)
+
+    def resolve_in(self, names: Names, module: Module, scope: Statement | None) -> Target:
+        key = (module.path, scope, names)
+        if not names or key in self._following:  # an import cycle ends here
+            return None
+        self._following.add(key)
+        try:
+            return self._look_up(names, module, scope)
+        finally:
+            self._following.remove(key)
+
+    def resolve_import(self, imported: Import, module: Module, rest: Names = ()) -> Target:
+        names = (*imported.target, *rest)
+        if imported.level:
+            packages = paths.ancestors(module.path)[imported.level - 1 :]
+            return self._descend(packages[0], names) if packages else None
+        return self.resolve_absolute(names, module)
+
+    def resolve_absolute(self, names: Names, module: Module) -> Target:
+        """What a full dotted path leads to when this module imports it."""
+        tops = self._importable(names[0], module.path)
+        return next(filter(None, (self._descend(top, names[1:]) for top in tops)), ".".join(names))
+
+    def bases(self, definition: Statement) -> list[Target]:
+        header = cst.ensure_type(syntax.parse_line(definition), cst.ClassDef)
+        nodes = (base.value.value if isinstance(base.value, cst.Subscript) else base.value for base in header.bases)
+        return [self.resolve(syntax.dotted(node), definition) for node in nodes if syntax.dotted(node) != ("object",)]
+
+    def ancestors(self, definition: Statement) -> list[Target]:
+        found: list[Target] = [definition]
+        for target in found:
+            if isinstance(target, Statement) and target.keyword == "class":
+                found += [base for base in self.bases(target) if base not in found]
+        return found[1:]
+
+    def subclasses(self, definition: Statement) -> Iterator[Statement]:
+        """At any depth, tests included."""
+        found = [definition]
+        for base in found:
+            for line, _ in self.mentions(base):
+                if line.keyword == "class" and line not in found and base in self.bases(line):
+                    found.append(line)
+                    yield line
+
+    def mentions(self, definition: Statement, name: str = "") -> Iterator[tuple[Statement, str]]:
+        """Each line that holds the definition's name or an alias of it, with the word that it holds."""
+        words = [name or definition.name]
+        for word in words:
+            for line in self.codebase.lines_mentioning(word):
+                yield line, word
+                renamed = (found for found in imports_of(line) if found.target[-1:] == (word,))
+                for found in renamed:
+                    if found.name not in ("*", *words) and self.resolve_import(found, line.module) is definition:
+                        words.append(found.name)
+
+    def is_re_exported(self, definition: Statement) -> bool:
+        """Whether a package's `__init__.py` imports it."""
+        for module in self.codebase.modules_mentioning(definition.name, sources_only=True):
+            if paths.name(module.path) == "__init__.py":
+                imports = (found for line in module.mentioning(definition.name) for found in imports_of(line))
+                if any(self.resolve_import(found, module) is definition for found in imports):
+                    return True
+        packages = (self._file_at(folder) for folder in paths.ancestors(definition.path))
+        modules = (self.codebase.module(path) for path in packages if path and path != definition.path)
+        return any(self.resolve_in((definition.name,), module, None) is definition for module in modules)
+
+    def _look_up(self, names: Names, module: Module, scope: Statement | None) -> Target:
+        found = binding(module, scope, names[0])
+        if isinstance(found, Import):
+            return self.resolve_import(found, module, names[1:])
+        if found:
+            for name in names[1:]:
+                found = binding(module, found, name) if isinstance(found, Statement) and _is_class(found) else None
+            return found if isinstance(found, Statement) else None
+        if scope:
+            outer = scope.scope
+            while outer and _is_class(outer):  # a class's names are not seen from within its members
+                outer = outer.scope
+            return self.resolve_in(names, module, outer)
+        if names[0].startswith("_"):
+            return None
+        starred = (self.resolve_import(star, module, names) for star in reversed(star_imports(module)))
+        return next((target for target in starred if isinstance(target, Statement)), None)
+
+    def _descend(self, location: str, names: Names) -> Target:
+        if not names:
+            return location
+        file, child = self._file_at(location), paths.join(location, names[0])
+        has_child = child in self._locations
+        # In `from a.b import c`, b is a module even if a binds that name. Only c is first sought in b.
+        if has_child and len(names) > 1 and (found := self._descend(child, names[1:])):
+            return found
+        found = self.resolve_in(names, self.codebase.module(file), None) if file else None
+        return found or (child if has_child and len(names) == 1 else None)
+
+    def _importable(self, name: str, importer: str) -> list[str]:
+        """Where `import name` may lead: above the importer, under a `src` or project folder, or to a package."""
+
+        def is_on_path(location: str) -> bool:
+            root = paths.parent(location)
+            is_package = self._is_package(location)
+            is_layout_root = paths.name(root) == "src" or root == self.codebase.layout.project(location)
+            return is_package or is_layout_root or paths.is_within(importer, root)
+
+        def distance(location: str) -> tuple[int, bool]:
+            shared = set(paths.ancestors(location)) & set(paths.ancestors(importer))
+            return -len(shared), paths.is_test(location + "/")
+
+        return sorted(filter(is_on_path, self._top_level.get(name, ())), key=distance)
+
+    def _file_at(self, location: str) -> str | None:
+        files = self.codebase.layout.snapshot.files
+        return next((path for path in (paths.join(location, "__init__.py"), f"{location}.py") if path in files), None)
+
+    def _is_package(self, folder: str) -> bool:
+        return f"{folder}/__init__.py" in self.codebase.layout.snapshot.files
+
+    @cached_property
+    def _locations(self) -> set[str]:
+        """Every module, and every folder that holds one: a package needs no `__init__.py`."""
+        modules = {path.rpartition(".")[0] for path in self.codebase.files}
+        folders = {paths.parent(module) for module in modules}
+        return modules | {above for folder in folders for above in paths.ancestors(folder + "/")} - {""}
+
+    @cached_property
+    def _top_level(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for location in sorted(self._locations):
+            if not self._is_package(paths.parent(location)):
+                found[paths.name(location)].append(location)
+        return found
+
+
+def _is_class(statement: Statement) -> bool:
+    return statement.keyword == "class"

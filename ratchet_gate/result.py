@@ -1,0 +1,78 @@
+"""What a check returns."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+TAGS = ("dep", "native", "exists", "wrapper", "yagni", "validation", "stdlib", "budget")
+GRADES = ("certain", "likely", "heuristic")  # strongest first
+
+
+def digest(*parts: str) -> str:
+    """Baselines store this hash, so it can never change."""
+    return hashlib.sha256("\0".join(parts).encode("utf-8", "backslashreplace")).hexdigest()[:16]
+
+
+def at_least(grade: str, floor: str) -> bool:
+    return GRADES.index(grade) <= GRADES.index(floor)
+
+
+@dataclass(frozen=True, order=True)
+class Place:
+    path: str
+    line: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Finding:
+    tag: str
+    grade: str
+    path: str
+    line: int
+    symbol: str
+    message: str
+    advice: str
+    related: tuple[Place, ...] = ()
+    shape: str = field(default="", repr=False)  # the hash that a baseline entry matches
+    excerpt: tuple[str, ...] = field(default=(), repr=False)  # source lines, from `line` on
+
+    @property
+    def fingerprint(self) -> str:
+        """The same after reformatting, renaming locals or moving the code to another file."""
+        return digest(self.tag, self.symbol, self.shape)
+
+
+@dataclass(frozen=True)
+class Waived:
+    finding: Finding
+    by: str
+    reason: str
+
+
+@dataclass(frozen=True, order=True)
+class Skipped:
+    path: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Total:
+    used: int
+    limit: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    mode: str
+    scope: str
+    fail_on: str = "certain"
+    blocked: bool = False
+    findings: tuple[Finding, ...] = ()
+    waived: tuple[Waived, ...] = ()
+    budget: Mapping[str, Total] | None = None
+    skipped: tuple[Skipped, ...] = ()
+    notes: tuple[str, ...] = ()
+
+    def blocks(self, finding: Finding) -> bool:
+        """Whether this finding alone would block the change."""
+        return self.mode == "strict" and at_least(finding.grade, self.fail_on)

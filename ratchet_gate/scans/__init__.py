@@ -1,0 +1,1 @@
+"""Run the detectors on a change, and keep only what is new."""

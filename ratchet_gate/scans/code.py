@@ -1,0 +1,123 @@
+"""Run the Python detectors on what a change touches."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from functools import cache, partial
+
+from ratchet_gate.detectors import exists, validation, wrapper, yagni
+from ratchet_gate.errors import UnreadableError
+from ratchet_gate.policy.baseline import Entry
+from ratchet_gate.policy.ignores import Ignore, ignores_in, may_hold_ignores
+from ratchet_gate.python import syntax
+from ratchet_gate.python.codebase import Codebase
+from ratchet_gate.python.lineage import Lineage, Novelty
+from ratchet_gate.python.outline import Statement
+from ratchet_gate.python.resolver import Resolver
+from ratchet_gate.result import Finding, Skipped, at_least
+from ratchet_gate.scans.model import Job, Scan
+
+_TAGS = frozenset({"exists", "wrapper", "yagni", "validation"})
+# Past this many functions, indexing every file costs less than a search for each.
+_MANY_FUNCTIONS = 300
+
+_Found = list[tuple[Statement, Finding]]
+
+
+def add_code(job: Job, scan: Scan, entries: Sequence[Entry]) -> None:
+    before, after = (Codebase(layout, scan_tests=job.config.scan_tests) for layout in (job.before, job.after))
+    new_files = after.sources_among(job.change.old_paths)
+    old_files = before.sources_among(edit.old for edit in job.change.edits if edit.old)
+    judged = [path for path in new_files if job.is_wanted(path) and _is_valid(path, after)]
+    lineage = Lineage(_units(old_files, before), _units(new_files, after), job.change.old_paths)
+
+    @cache
+    def ignores(path: str) -> list[Ignore]:
+        return _ignores(path, after)
+
+    def newness(unit: Statement) -> tuple[int, bool]:
+        """Of equally new copies, one with a written reason is taken as the copy."""
+        return lineage.novelty(unit), any(ignore.waives("exists", unit.line) for ignore in ignores(unit.path))
+
+    subjects = [unit for unit in _units(judged, after) if unit in lineage.new_touched]
+    found = _detect(subjects, after, _TAGS.difference(job.config.disable), newness)
+    scan.findings += (findings := _without_old_debt(found, lineage, before))
+    if job.only or not job.is_audit:
+        scan.standing += _standing(findings, entries, after, newness)
+    scan.ignores |= {path: ignores(path) for path in {*judged, *(finding.path for finding in scan.standing)}}
+    scan.old_ignores += [ignore for path in old_files for ignore in _ignores(path, before)]
+    scan.skipped += [Skipped(path, reason) for path, reason in after.skipped.items() if job.is_wanted(path)]
+
+
+def _is_valid(path: str, codebase: Codebase) -> bool:
+    try:
+        syntax.require_valid(codebase.module(path))
+    except UnreadableError as error:
+        codebase.skipped[path] = str(error)
+    return path not in codebase.skipped
+
+
+def _units(files: Iterable[str], codebase: Codebase) -> list[Statement]:
+    return [unit for path in files for unit in codebase.module(path).units]
+
+
+def _ignores(path: str, codebase: Codebase) -> list[Ignore]:
+    has_any = may_hold_ignores(codebase.layout.snapshot.read(path))
+    return ignores_in(codebase.module(path).comments()) if has_any else []
+
+
+def _detect(units: Sequence[Statement], codebase: Codebase, tags: Collection[str], newness: exists.Newness) -> _Found:
+    detectors: dict[str, Callable[[Statement, Resolver], Iterator[Finding]]] = {
+        "exists": partial(exists.find, newness=newness),
+        "validation": validation.find,
+        "wrapper": wrapper.find,
+        "yagni": yagni.find,
+    }
+    if "exists" in tags and sum(unit.keyword == "def" for unit in units) > _MANY_FUNCTIONS:
+        codebase.sketch_files(codebase.sources)
+    resolver, found = Resolver(codebase), []
+    for tag in sorted(tags):
+        for unit in units:
+            try:
+                found += [(unit, finding) for finding in detectors[tag](unit, resolver)]
+            except (UnreadableError, RecursionError) as error:
+                reason = "nested too deeply" if isinstance(error, RecursionError) else error
+                codebase.skipped.setdefault(unit.path, f"`{unit.symbol}` was not checked for {tag}: {reason}")
+    return found
+
+
+def _without_old_debt(found: _Found, lineage: Lineage, before: Codebase) -> list[Finding]:
+    """Drop each finding that the touched code had before the change. An old finding excuses one new one."""
+    if not found:
+        return []
+    earlier = lineage.predecessors
+    suspects = {earlier.get(unit) for unit, _ in found}
+
+    def newness(unit: Statement) -> tuple[bool, bool]:
+        """Of a pair, blame the copy that is blamed now."""
+        return unit in suspects, unit in lineage.old_touched
+
+    debts = _detect(list(lineage.old_touched), before, {finding.tag for _, finding in found}, newness)
+    tests: list[Callable[[Statement, Finding, Statement, Finding], bool]] = [
+        lambda unit, new, old_unit, old: earlier.get(unit) is old_unit and old.shape == new.shape,
+        lambda unit, new, old_unit, old: earlier.get(unit) is old_unit and at_least(old.grade, new.grade),
+        lambda unit, new, old_unit, old: old.shape == new.shape,
+    ]
+    for is_same in tests:
+        for pair in list(found):
+            if debt := next((d for d in debts if d[1].tag == pair[1].tag and is_same(*pair, *d)), None):
+                debts.remove(debt)
+                found.remove(pair)
+    return [finding for unit, finding in found if lineage.novelty(unit) > Novelty.MOVED]
+
+
+def _standing(
+    findings: Sequence[Finding], entries: Sequence[Entry], codebase: Codebase, newness: exists.Newness
+) -> list[Finding]:
+    """Other findings that may own the baseline entries which these could take."""
+    shapes = {(finding.tag, finding.shape) for finding in findings} & {(entry.tag, entry.shape) for entry in entries}
+    files = {other.path for finding in findings if (finding.tag, finding.shape) in shapes for other in finding.related}
+    for entry in entries:
+        if (entry.tag, entry.shape) in shapes:
+            name = entry.symbol.rpartition(".")[2]
+            files |= {entry.path, *(module.path for module in codebase.modules_mentioning(name, sources_only=True))}
+    found = _detect(_units(codebase.sources_among(sorted(files)), codebase), codebase, dict(shapes), newness)
+    return [finding for _, finding in found if finding not in findings]
