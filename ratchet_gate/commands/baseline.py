@@ -35,9 +35,7 @@ def run(arguments: list[str]) -> int:
     if not (args.prune or args.check):
         entries = [*map(baseline.entry_for, (*result.findings, *accepted)), *unknown]
         _replace(file, baseline.dump(entries))
-        print(
-            f"{baseline.PATH} holds {_entries(len(entries))}: {len(result.findings)} added, {len(stale)} removed. Commit it."
-        )
+        print(f"Wrote {_entries(len(entries))} to {baseline.PATH} ({len(result.findings)} new). Commit it.")
         return 0
     for entry in stale:
         print(printable(f"stale: {entry.path}  {entry.tag}  {entry.symbol}"))

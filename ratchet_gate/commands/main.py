@@ -1,5 +1,6 @@
 """Choose the command, and turn every failure into one plain message and exit code 2."""
 
+import gc
 import io
 import os
 import sys
@@ -14,6 +15,7 @@ _INTERRUPTED = 130
 
 
 def main() -> int:
+    gc.disable()  # nearly everything built here lives to the end, so collecting only costs time
     arguments = sys.argv[1:]
     command = arguments.pop(0) if arguments and arguments[0] in _COMMANDS else "check"
     if isinstance(sys.stdout, io.TextIOWrapper):

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Callable, Iterator
 
+import libcst as cst
+
 from ratchet_gate import paths
 from ratchet_gate.python import narrow, syntax
 from ratchet_gate.python.bindings import imports_of
@@ -86,7 +88,7 @@ def _may_be_copy(function: Statement) -> bool:
     return (
         function.is_unconditional
         and not function.is_dunder
-        and narrow.may_reach_size(function, _METHOD if function.owner else _SMALL)
+        and narrow.largest_size(function) >= (_METHOD if function.owner else _SMALL)
     )
 
 
@@ -97,9 +99,22 @@ def _is_substantial(function: Statement) -> bool:
     return (
         is_large_enough
         and not syntax.is_placeholder(node)
+        and not (shape.size < _ONE_STATEMENT and _does_nothing(node))
         and "super" not in shape.free_names
         and not _DELIBERATE.search(node.get_docstring() or "")
     )
+
+
+def _does_nothing(function: cst.FunctionDef) -> bool:
+    """A hook that calls nothing and returns an empty value."""
+    match syntax.statements_of(function.body)[-1]:
+        case cst.Return(value=cst.List(elements=[]) | cst.Dict(elements=[]) | cst.Tuple(elements=[])):
+            pass
+        case cst.Return(value=None | cst.Name("None" | "False") | cst.Integer("0") | cst.SimpleString('""' | "''")):
+            pass
+        case _:
+            return False
+    return not any(isinstance(node, cst.Call | cst.BaseCompoundStatement) for node in syntax.walk(function.body))
 
 
 def _stands_alone(function: Statement) -> bool:

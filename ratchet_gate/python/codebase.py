@@ -91,7 +91,10 @@ class Codebase:
         if self._unsketched:
             words = sorted(body_shape(function).identifiers, key=len, reverse=True)
             self.sketch_files([p for p, data in self._unsketched.items() if narrow.may_mention(data, words)])
-        return [other for other in self._by_sketch[narrow.sketch(function)] if other is not function]
+        sketched_alike = self._by_sketch[narrow.sketch(function)]
+        return [
+            other for other in sketched_alike if other is not function and narrow.may_call_the_same(function, other)
+        ]
 
     def sketch_files(self, wanted: Iterable[str]) -> None:
         """Index these sources for `lookalikes`. With all of them indexed, it has nothing to parse or search."""

@@ -17,10 +17,9 @@ _Pairs = frozenset[tuple[Statement, Statement]]
 
 def does_the_same(one: Statement, other: Statement, resolver: Resolver, assumed: _Pairs = frozenset()) -> bool:
     """`assumed` holds the pairs already being compared, which ends mutual recursion."""
-    body, decorators = body_shape(one), _decorators(one)
-    if body.digest != body_shape(other).digest or decorators.digest != _decorators(other).digest:
+    if body_shape(one).digest != body_shape(other).digest or _decorators(one).digest != _decorators(other).digest:
         return False
-    return _names_agree(body.free_names | decorators.free_names, one, other, resolver, assumed)
+    return _names_agree(body_shape(one).free_names | _decorators(one).free_names, one, other, resolver, assumed)
 
 
 def _decorators(function: Statement) -> Shape:

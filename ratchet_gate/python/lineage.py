@@ -52,6 +52,8 @@ class Lineage:
 
     def _pair(self, key: Callable[[Statement], Hashable]) -> dict[Statement, Statement]:
         """Pair what is left wherever the keys are equal and not empty."""
+        if not self._unpaired_old:
+            return {}
         waiting: defaultdict[Hashable, deque[Statement]] = defaultdict(deque)
         for old in self._unpaired_old:
             waiting[key(old)].append(old)

@@ -3,6 +3,7 @@
 None may rule out anything that LibCST would report: a test compares the findings with all of them off.
 """
 
+import math
 import re
 from collections.abc import Iterable
 
@@ -12,6 +13,9 @@ from ratchet_gate.python.syntax import memoized
 _SKETCH = re.compile(
     r"\.\s*\w+(?=\s*\()|\b(?:return|if|elif|else|for|while|try|except|with|raise|yield|await|and|or|not|in|is)\b"
 )
+_CALLED = re.compile(r"\w+(?=\s*\()")
+_NOT_CALLED = re.compile(r"(?:(?:def|class)\s+)(\w+)|(\w+)\b(?!\s*\()")
+_FIELD = re.compile(r"""\b[rR]?[fFtT][rR]?["']""")
 _TOKEN = re.compile(r'\w+|"+|\S')
 _LONE_CALL = re.compile(r"(?:return\b)?[\s(]*(?:await\b)?[\s(]*(?!self\b|cls\b)[\w.\s]+\([\w\s,=*()]*\);?")
 _USES_RECEIVER = re.compile(r"\(\s*(self|cls)\b.*?(?<![\w.])\1\.", re.DOTALL)
@@ -28,11 +32,21 @@ def sketch(unit: Statement) -> str:
     return "".join("".join(_SKETCH.findall(_body_code(unit))).split())
 
 
-def may_reach_size(function: Statement, size: int) -> bool:
-    has_fields = "{" in function.text  # the code in an f-string is masked
-    return has_fields or 2 * len(_TOKEN.findall(_body_code(function))) >= size
+def may_call_the_same(one: Statement, other: Statement) -> bool:
+    """A name that a function only ever calls is no variable of its own, so a copy spells it the same."""
+    (one_calls, one_words), (other_calls, other_words) = _calls_and_words(one), _calls_and_words(other)
+    return one_calls <= other_words and other_calls <= one_words
 
 
+@memoized
+def largest_size(function: Statement) -> float:
+    """A bound on the size of its body's shape."""
+    body = _body_code(function)
+    has_fields = _FIELD.search(function.module.text, function.end - len(body), function.end)  # masked in `body`
+    return math.inf if has_fields else 1.5 * len(_TOKEN.findall(body))
+
+
+@memoized
 def may_be_free_standing(function: Statement) -> bool:
     """A function, or a helper method that does without its `self` or `cls`."""
     if not function.owner or any("staticmethod" in decorator.code for decorator in function.decorators):
@@ -59,6 +73,14 @@ def may_hold_pattern(line: Statement) -> bool:
 def may_bind(line: Statement, name: str) -> bool:
     targets, equals, _ = line.code.rpartition("=")
     return "import" in line.code or (bool(equals) and name in targets)
+
+
+@memoized
+def _calls_and_words(function: Statement) -> tuple[set[str], set[str]]:
+    code = function.module.code[function.start : function.end]
+    others = {defined or word for defined, word in _NOT_CALLED.findall(code)}
+    called = set(_CALLED.findall(_body_code(function)))
+    return called - others, called | others
 
 
 def _body_code(unit: Statement) -> str:

@@ -23,21 +23,28 @@ class Resolver:
 
     def __init__(self, codebase: Codebase) -> None:
         self.codebase = codebase
-        self._following: set[tuple[str, Statement | None, Names]] = set()
+        self._known: dict[tuple[Module, Statement | None, Names], Target] = {}
+        self._visited: set[tuple[Module, Statement | None, str]] = set()
 
     def resolve(self, names: Names, at: Statement) -> Target:
         """What a dotted name means on a logical line."""
         return self.resolve_in(names, at.module, at.scope)
 
     def resolve_in(self, names: Names, module: Module, scope: Statement | None) -> Target:
-        key = (module.path, scope, names)
-        if not names or key in self._following:  # an import cycle ends here
+        if (
+            not (names and names[0].isidentifier()) or (module, scope, names[0]) in self._visited
+        ):  # imports can form a cycle
             return None
-        self._following.add(key)
-        try:
+        if self._visited:  # part of a longer search, so what it finds depends on where that has been
+            self._visited.add((module, scope, names[0]))
             return self._look_up(names, module, scope)
-        finally:
-            self._following.remove(key)
+        if (module, scope, names) not in self._known:
+            self._visited.add((module, scope, names[0]))
+            try:
+                self._known[module, scope, names] = self._look_up(names, module, scope)
+            finally:
+                self._visited.clear()
+        return self._known[module, scope, names]
 
     def resolve_import(self, imported: Import, module: Module, rest: Names = ()) -> Target:
         names = (*imported.target, *rest)
@@ -117,11 +124,10 @@ class Resolver:
             return location
         file, child = self._file_at(location), paths.join(location, names[0])
         has_child = child in self._locations
-        # In `from a.b import c`, b is a module even if a binds that name. Only c is first sought in b.
-        if has_child and len(names) > 1 and (found := self._descend(child, names[1:])):
-            return found
+        if has_child and len(names) > 1:  # in `from a.b import c`, b is a module even if a binds that name
+            return self._descend(child, names[1:])
         found = self.resolve_in(names, self.codebase.module(file), None) if file else None
-        return found or (child if has_child and len(names) == 1 else None)
+        return found or (child if has_child else None)
 
     def _importable(self, name: str, importer: str) -> list[str]:
         """Where `import name` may lead: above the importer, under a `src` or project folder, or to a package."""

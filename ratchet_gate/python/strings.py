@@ -29,11 +29,11 @@ def content_of(node: cst.CSTNode) -> list[str | cst.CSTNode]:
                 else:
                     parts.append(part)
     merged: list[str | cst.CSTNode] = []
-    for part in parts:
-        if merged and isinstance(part, str) and isinstance(merged[-1], str):
-            merged[-1] += part
-        elif part:
-            merged.append(part)
+    for item in parts:
+        if merged and isinstance(item, str) and isinstance(merged[-1], str):
+            merged[-1] += item
+        elif item:
+            merged.append(item)
     return merged
 
 

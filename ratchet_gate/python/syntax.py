@@ -23,6 +23,7 @@ _LAYOUT_FIELDS = """
     lpar rpar lbrace rbrace lbracket rbracket comma trailing_comma colon first_colon second_colon dot equal
     semicolon separator header footer indent leading_lines lines_after_decorators
 """
+_ALWAYS_SHALLOW = 2000  # characters: too few to nest past the end of LibCST's stack
 # What must stand before a clause for it to parse alone.
 _OPENINGS = {"elif": "if _: _", "else": "if _: _", "except": "try: _", "finally": "try: _"}
 
@@ -79,7 +80,8 @@ def _parse_fragment(statement: Statement, text: str) -> cst.CSTNode:
     is_indented = text.lstrip("\f")[0].isspace()
     source = f"if _:\n{text}\n" if is_indented else f"{text}\n"
     try:
-        _syntax_error(source)
+        if len(source) > _ALWAYS_SHALLOW:
+            _syntax_error(source)
         node = _parse(source).body[0]
     except UnreadableError as error:
         raise UnreadableError(f"{statement.path}:{statement.line}: {error}") from None
@@ -115,10 +117,11 @@ def fields_of(kind: type[cst.CSTNode]) -> tuple[str, ...]:
     return tuple(sorted(name for name in names if "whitespace" not in name and name not in _LAYOUT_FIELDS.split()))
 
 
-def values_of(node: cst.CSTNode, field: str) -> list[cst.CSTNode | str]:
+def values_of(node: cst.CSTNode, field: str) -> Sequence[cst.CSTNode | str]:
     value = getattr(node, field)
-    values = value if isinstance(value, list | tuple) else [value]
-    return [item for item in values if item and isinstance(item, cst.CSTNode | str)]
+    if isinstance(value, (list, tuple)):
+        return value
+    return (value,) if value and value is not cst.MaybeSentinel.DEFAULT else ()
 
 
 def walk(root: cst.CSTNode, *, leaves: tuple[type[cst.CSTNode], ...] = ()) -> Iterator[cst.CSTNode]:
