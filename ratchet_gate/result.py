@@ -34,7 +34,7 @@ class Finding:
     advice: str
     related: tuple[Place, ...] = ()
     shape: str = field(default="", repr=False)  # the hash that a baseline entry matches
-    excerpt: tuple[str, ...] = field(default=(), repr=False)  # source lines, from `line` on
+    excerpt: tuple[tuple[int, str], ...] = field(default=(), repr=False)  # numbered source lines
 
     @property
     def fingerprint(self) -> str:

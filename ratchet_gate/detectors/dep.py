@@ -28,5 +28,5 @@ def find(changed: Mapping[str, Manifest], known: set[str]) -> Iterator[Finding]:
             advice="Use the standard library or a package you have, or add `# ratchet-ignore: why` to the line.",
             related=tuple(others),
             shape=digest(name),
-            excerpt=(changed[first.path].lines[first.line - 1],),
+            excerpt=((first.line, changed[first.path].lines[first.line - 1]),),
         )

@@ -39,7 +39,9 @@ def find(unit: Statement, resolver: Resolver) -> Iterator[Finding]:
                     advice='Use your framework\'s email validator, or check for "@" and send a confirmation mail.',
                     related=() if use.line is line else (use.line.place,),
                     shape=digest(pattern),
-                    excerpt=tuple(line.module.text[line.start : line.line_end].split("\n")[number - line.line :]),
+                    excerpt=tuple(
+                        row for row in line.excerpt() if number <= row[0] <= line.module.line_at(line.line_end)
+                    ),
                 )
 
 

@@ -91,6 +91,8 @@ def _passes_unchanged(function: Statement, call: cst.Call, callee: Statement) ->
         if name in own_positional:
             position = own_positional.index(name)
             receiving = their_positional[position] if position < len(their_positional) else ""
+            if arg.keyword and not receiving and arg.keyword.value == name:  # the callee takes it by keyword only
+                receiving = name
             is_in_place = arg.keyword.value == receiving if arg.keyword else call.args.index(arg) == position
         else:
             receiving = name

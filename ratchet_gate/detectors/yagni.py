@@ -93,7 +93,8 @@ def _is_run_time_use(line: Statement, definition: Statement, resolver: Resolver)
 def _is_structural(protocol: Statement, children: list[Statement], resolver: Resolver) -> bool:
     """Whether a protocol in use is met without inheriting it: by callbacks, outside objects or another class."""
     methods = protocol.members.keys()
-    if not children or not methods or "__call__" in methods:
+    is_checked_at_run_time = any("runtime_checkable" in decorator.code for decorator in protocol.decorators)
+    if not children or not methods or "__call__" in methods or is_checked_at_run_time:
         return True
     name = max(methods, key=len)
     lines = (line for module in resolver.codebase.modules_mentioning(name) for line in module.mentioning(name))

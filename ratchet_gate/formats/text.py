@@ -18,7 +18,7 @@ _SCOPES = {
     "all": "audit of all files (no dependency or budget check)",
 }
 _TOTALS = {"new_files": "new files", "new_deps": "new deps", "net_lines": "net lines"}
-_EXCERPT_LINES = 4
+_EXCERPT_LINES = 5
 _EXCERPT_WIDTH = 100
 _RELATED_SHOWN = 3
 _BAR_WIDTH = 12
@@ -82,12 +82,13 @@ def _finding(finding: Finding, result: Result, width: int | None) -> Iterator[Te
 
 
 def _excerpt(finding: Finding, width: int) -> Iterator[Text]:
-    lines = textwrap.dedent("\n".join(line.expandtabs(4) for line in finding.excerpt[:_EXCERPT_LINES])).split("\n")
-    digits = len(str(finding.line + len(lines) - 1))
-    for number, line in enumerate(lines if finding.excerpt else [], finding.line):
-        is_cut = number == finding.line + _EXCERPT_LINES - 1 and len(finding.excerpt) > _EXCERPT_LINES
-        gutter = f"    {'' if is_cut else number:>{digits}} │"
-        row = Text.assemble((gutter, "dim"), " …" if is_cut else f" {printable(line)}".rstrip())
+    shown = finding.excerpt[:_EXCERPT_LINES]
+    lines = textwrap.dedent("\n".join(line.expandtabs(4) for _, line in shown)).split("\n")
+    rows = [(str(number), line) for (number, _), line in zip(shown, lines, strict=False)]
+    if len(finding.excerpt) > _EXCERPT_LINES:
+        rows[-1] = ("", "…")
+    for number, line in rows:
+        row = Text.assemble((f"    {number:>{len(str(shown[-1][0]))}} │ ", "dim"), printable(line).rstrip())
         row.truncate(width, overflow="ellipsis")
         yield row
 

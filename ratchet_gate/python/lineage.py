@@ -30,6 +30,8 @@ class Lineage:
     @cached_property
     def predecessors(self) -> dict[Statement, Statement]:
         """Surest pairings first. This parses, so it waits until a finding depends on it."""
+        if not self.old_touched:
+            return {}
         pairs = self._pair(lambda unit: _identity(unit) and (self._home(unit), _identity(unit), narrow.sketch(unit)))
         pairs |= self._pair(lambda unit: unit.text)
         shared = set(map(_kind, self._unpaired_old)) & set(map(_kind, self._unpaired_new))
@@ -52,8 +54,6 @@ class Lineage:
 
     def _pair(self, key: Callable[[Statement], Hashable]) -> dict[Statement, Statement]:
         """Pair what is left wherever the keys are equal and not empty."""
-        if not self._unpaired_old:
-            return {}
         waiting: defaultdict[Hashable, deque[Statement]] = defaultdict(deque)
         for old in self._unpaired_old:
             waiting[key(old)].append(old)

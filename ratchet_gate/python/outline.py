@@ -107,8 +107,12 @@ class Statement:
             yield inner
             yield from inner.descendants()
 
-    def excerpt(self) -> tuple[str, ...]:
-        return tuple(self.module.text[self.start : self.end].split("\n"))
+    def excerpt(self) -> tuple[tuple[int, str], ...]:
+        """Its numbered lines, without blank ones and the docstring."""
+        docstring = self.body[0] if self.body and self.body[0].is_docstring and len(self.body) > 1 else None
+        left_out = range(docstring.line, self.module.line_at(docstring.end) + 1) if docstring else ()
+        lines = enumerate(self.module.text[self.start : self.end].split("\n"), self.line)
+        return tuple((number, line) for number, line in lines if line.strip() and number not in left_out)
 
 
 class Module:

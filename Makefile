@@ -1,0 +1,29 @@
+PYTHON ?= python3
+BIN := .venv/bin
+# The tests and the demo run the installed command.
+RUN := PATH="$(CURDIR)/$(BIN):$$PATH"
+
+.PHONY: demo test lint bench
+
+demo: .venv/runtime
+	@$(RUN) sh examples/demo.sh
+
+test: .venv/dev
+	$(RUN) pytest -q -n auto
+
+lint: .venv/dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+bench: .venv/runtime
+	$(RUN) python benchmarks/commit_time.py
+
+.venv/runtime: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install -q --disable-pip-version-check -e .
+	@touch $@
+
+.venv/dev: .venv/runtime
+	$(BIN)/python -m pip install -q --disable-pip-version-check -e '.[dev]'
+	@touch $@
