@@ -6,6 +6,7 @@ working tree can be turned into trees like any commit's, and the repository is l
 
 import io
 import os
+import re
 import shutil
 import subprocess
 import tempfile
@@ -24,7 +25,8 @@ _SETTINGS = (
     "core.safecrlf=false",
     "core.splitIndex=false",
 )
-_REGULAR_FILE = "100"  # as against a symlink or a submodule
+_REGULAR_FILE = "100"  # how its mode starts, as against a symlink's or a submodule's
+_TREE_ENTRY = re.compile(r"(...)... \w+ (\w+)\t([^\0]+)\0")
 
 
 @dataclass(frozen=True)
@@ -93,8 +95,8 @@ class Repository:
 
     def files(self, tree: str) -> dict[str, str]:
         """The blob id of each regular file."""
-        rows = (row.partition("\t") for row in self.fields("ls-tree", "-r", "-z", tree))
-        return {path: entry.rpartition(" ")[2] for entry, _, path in rows if entry.startswith(_REGULAR_FILE)}
+        listing = os.fsdecode(self.run("ls-tree", "-r", "-z", tree))
+        return {path: blob for mode, blob, path in _TREE_ENTRY.findall(listing) if mode == _REGULAR_FILE}
 
     def edits(self, before: str, after: str) -> list[Edit]:
         # -l0: by default git gives up on finding renames in a large change.

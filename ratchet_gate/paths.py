@@ -11,22 +11,23 @@ _CODE_SUFFIXES = """
     sh bash zsh fish ps1 psm1 bat cmd awk  sql graphql gql proto thrift  glsl hlsl wgsl metal
 """
 _CODE = frozenset(_CODE_SUFFIXES.split())
+# Each is searched for in "/" + path: a pattern that starts with a literal is several times as fast.
 _TEST = re.compile(
-    r"(^|/)(tests?|__tests__|spec|e2e|fixtures|testdata)/"
-    r"|(^|/)(test_[^/]*\.py|[^/]*_test\.[^/]*|[^/]*\.(test|spec)\.[^/]*|tests\.py|conftest\.py)$"
+    r"/((tests?|__tests__|spec|e2e|fixtures|testdata)/"
+    r"|(test_[^/]*\.py|[^/]*(_test|\.test|\.spec)\.[^/]*|tests\.py|conftest\.py)$)"
 )
 _GENERATED_OR_VENDORED = re.compile(
-    r"(^|/)(migrations|alembic/versions|_{0,2}generated_{0,2}|_?vendor(ed)?|third[-_]?party"
+    r"/((migrations|alembic/versions|_{0,2}generated_{0,2}|_?vendor(ed)?|third[-_]?party"
     r"|node_modules|site-packages|\.?venv|\.yarn)/"
-    r"|(\.min\.(js|css)|_pb2(_grpc)?\.pyi?|\.pb\.(go|cc|h)|\.(g|freezed)\.dart|[._]generated\.\w+)$"
+    r"|[^/]*(\.min\.(js|css)|_pb2(_grpc)?\.pyi?|\.pb\.(go|cc|h)|\.(g|freezed)\.dart|[._]generated\.\w+)$)"
 )
-_TOOL_SETTINGS = re.compile(r"(^|/)([^/]*\.config|\.[^/]*rc)\.[cm]?[jt]s$|(^|/)build\.gradle\.kts$")
-_REQUIREMENTS = re.compile(r"(^|/)([^/]*requirements[^/]*|requirements/.*)\.(txt|in)$")
+_TOOL_SETTINGS = re.compile(r"/(([^/]*\.config|\.[^/]*rc)\.[cm]?[jt]s|build\.gradle\.kts)$")
+_REQUIREMENTS = re.compile(r"/([^/]*requirements[^/]*|requirements/.*)\.(txt|in)$")
 _OTHER_MANIFEST = re.compile(
-    r"(^|/)(pyproject\.toml|setup\.(py|cfg)|pipfile|environment\.ya?ml"
+    r"/(pyproject\.toml|setup\.(py|cfg)|pipfile|environment\.ya?ml"
     r"|package\.json|cargo\.toml|go\.mod|gemfile|composer\.json)$"
 )
-_DOCS_FOLDER = re.compile(r"(^|/)docs?/", re.IGNORECASE)
+_DOCS_FOLDER = re.compile(r"/docs?/")
 _PROSE = (".md", ".mdx", ".rst", ".txt", ".adoc")
 
 
@@ -62,23 +63,23 @@ def is_python(path: str) -> bool:
 
 
 def is_test(path: str) -> bool:
-    return bool(_TEST.search(path.lower()))
+    return bool(_TEST.search("/" + path.lower()))
 
 
 def is_generated_or_vendored(path: str) -> bool:
-    return bool(_GENERATED_OR_VENDORED.search(path.lower()))
+    return bool(_GENERATED_OR_VENDORED.search("/" + path.lower()))
 
 
 def is_tool_settings(path: str) -> bool:
-    return bool(_TOOL_SETTINGS.search(path.lower()))
+    return bool(_TOOL_SETTINGS.search("/" + path.lower()))
 
 
 def is_requirements(path: str) -> bool:
-    return bool(_REQUIREMENTS.search(path.lower()))
+    return bool(_REQUIREMENTS.search("/" + path.lower()))
 
 
 def is_manifest(path: str) -> bool:
-    return is_requirements(path) or bool(_OTHER_MANIFEST.search(path.lower()))
+    return is_requirements(path) or bool(_OTHER_MANIFEST.search("/" + path.lower()))
 
 
 def may_declare_dependencies(path: str) -> bool:
@@ -88,8 +89,8 @@ def may_declare_dependencies(path: str) -> bool:
 
 def docs_folder(path: str) -> str | None:
     """The outermost `doc` or `docs` folder above a path."""
-    match = _DOCS_FOLDER.search(path)
-    return path[: match.end() - 1] if match else None
+    match = _DOCS_FOLDER.search("/" + path.lower())
+    return path[: match.end() - 2] if match else None
 
 
 def is_manual(path: str) -> bool:

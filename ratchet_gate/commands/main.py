@@ -23,6 +23,7 @@ def main() -> int:
     try:
         code = _COMMANDS[command](arguments)
         sys.stdout.flush()
+        gc.freeze()  # and Python collects once more on exit
         return code
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes once more on exit

@@ -35,7 +35,8 @@ def config_for(change: Change) -> tuple[Config, list[str]]:
     notes = []
     if _OWN_FILE in change.after.files and b"tool.ratchet-gate" in change.after.read(_PYPROJECT):
         notes.append(f"[tool.ratchet-gate] in {_PYPROJECT} is not read, because {_OWN_FILE} exists.")
-    if not change.before.files:  # a first commit or an audit
+    is_edited = change.paths & {_OWN_FILE, _PYPROJECT}
+    if not is_edited or not change.before.files:  # the latter in a first commit or an audit
         return _config(proposed), notes
     try:
         current = _settings(change.before)

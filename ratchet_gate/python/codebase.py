@@ -63,10 +63,10 @@ class Codebase:
 
     def modules_mentioning(self, word: str, *, sources_only: bool = False) -> Iterator[Module]:
         """Source first: it often settles a question before the tests have to be read."""
-        yield from (self.module(path) for path, data in self.sources.items() if narrow.may_mention(data, [word]))
+        yield from (self.module(path) for path, data in self.sources.items() if narrow.may_mention(data, word))
         if not sources_only:
             others = self._other_files.items()
-            yield from (self.module(path) for path, data in others if narrow.may_mention(data, [word]))
+            yield from (self.module(path) for path, data in others if narrow.may_mention(data, word))
 
     def lines_mentioning(self, word: str) -> Iterator[Statement]:
         """Logical lines that hold a word and can be parsed, docstrings aside."""
@@ -89,8 +89,9 @@ class Codebase:
     def lookalikes(self, function: Statement) -> list[Statement]:
         """The other functions and methods in source that may have this one's body."""
         if self._unsketched:
-            words = sorted(body_shape(function).identifiers, key=len, reverse=True)
-            self.sketch_files([p for p, data in self._unsketched.items() if narrow.may_mention(data, words)])
+            may_hold_copy = narrow.copy_test(function, body_shape(function).identifiers)
+            modules = [self.module(path) for path, data in self._unsketched.items() if may_hold_copy(data)]
+            self.sketch_files(module.path for module in modules if narrow.may_hold_sketch(module, function))
         sketched_alike = self._by_sketch[narrow.sketch(function)]
         return [
             other for other in sketched_alike if other is not function and narrow.may_call_the_same(function, other)

@@ -5,14 +5,15 @@ None may rule out anything that LibCST would report: a test compares the finding
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
-from ratchet_gate.python.outline import Statement
+from ratchet_gate.python.outline import Module, Statement
 from ratchet_gate.python.syntax import memoized
 
 _SKETCH = re.compile(
-    r"\.\s*\w+(?=\s*\()|\b(?:return|if|elif|else|for|while|try|except|with|raise|yield|await|and|or|not|in|is)\b"
+    r"\.\s*(\w+)\s*\(|\b(return|if|elif|else|for|while|try|except|with|raise|yield|await|and|or|not|in|is)\b"
 )
+_DEF_LINE = re.compile(rb"\n[ \t]*def ")
 _CALLED = re.compile(r"\w+(?=\s*\()")
 _NOT_CALLED = re.compile(r"(?:(?:def|class)\s+)(\w+)|(\w+)\b(?!\s*\()")
 _FIELD = re.compile(r"""\b[rR]?[fFtT][rR]?["']""")
@@ -21,15 +22,33 @@ _LONE_CALL = re.compile(r"(?:return\b)?[\s(]*(?:await\b)?[\s(]*(?!self\b|cls\b)[
 _USES_RECEIVER = re.compile(r"\(\s*(self|cls)\b.*?(?<![\w.])\1\.", re.DOTALL)
 
 
-def may_mention(data: bytes, words: Iterable[str]) -> bool:
-    # How other words are spelt in bytes depends on the file's encoding.
-    return all(word.encode() in data for word in words if word.isascii())
+def may_mention(data: bytes, word: str) -> bool:
+    return not word.isascii() or word.encode() in data  # other letters depend on the file's encoding
 
 
 @memoized
 def sketch(unit: Statement) -> str:
-    """Equal for all bodies of one shape: their keywords and the methods that they call."""
-    return "".join("".join(_SKETCH.findall(_body_code(unit))).split())
+    """Equal for all bodies of one shape: their keywords and the methods that they call, in order."""
+    return _sketch_of(_body_code(unit))
+
+
+def copy_test(function: Statement, identifiers: Iterable[str]) -> Callable[[bytes], bool]:
+    """A test of a file's bytes: between two `def` lines, a copy has the identifiers and the sketch's words in order."""
+    needed = sorted((word.encode() for word in identifiers if word.isascii()), key=len, reverse=True)
+    in_order = [word.encode() for word in re.findall(r"\w+", sketch(function)) if word.isascii()]
+    spans_defs = len(re.findall(r"def\b", function.text)) > 1
+
+    def has_words(data: bytes) -> bool:
+        position = 0
+        return all(word in data for word in needed) and all(
+            position := data.find(word, position) + 1 for word in in_order
+        )
+
+    return lambda data: has_words(data) and (spans_defs or any(map(has_words, _DEF_LINE.split(data))))
+
+
+def may_hold_sketch(module: Module, function: Statement) -> bool:
+    return sketch(function) in _sketch_of(module.code)
 
 
 def may_call_the_same(one: Statement, other: Statement) -> bool:
@@ -81,6 +100,10 @@ def _calls_and_words(function: Statement) -> tuple[set[str], set[str]]:
     others = {defined or word for defined, word in _NOT_CALLED.findall(code)}
     called = set(_CALLED.findall(_body_code(function)))
     return called - others, called | others
+
+
+def _sketch_of(code: str) -> str:
+    return "".join(f"{method or keyword} " for method, keyword in _SKETCH.findall(code))
 
 
 def _body_code(unit: Statement) -> str:

@@ -120,8 +120,12 @@ class Module:
         self.path = path
         self.text = text
         self.code, self._comments = mask(text)
-        self.statements = list(self._outline())  # at every depth, in order
         self._mentions: dict[str, list[Statement]] = {}
+
+    @cached_property
+    def statements(self) -> list[Statement]:
+        """At every depth, in order."""
+        return list(self._outline())
 
     @cached_property
     def units(self) -> list[Statement]:
