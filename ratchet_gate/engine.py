@@ -1,14 +1,16 @@
 """`check`: the one entry for the command, the hook and the Python API."""
 
 import os
+import threading
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from ratchet_gate.change import Change, select_change
 from ratchet_gate.errors import GateError
 from ratchet_gate.git import open_repository
-from ratchet_gate.paths import is_python, is_within, may_declare_dependencies
+from ratchet_gate.paths import is_python, is_test, is_within, may_declare_dependencies
 from ratchet_gate.policy import baseline, budget, notes
 from ratchet_gate.policy.config import MODES, config_for, require_choice
 from ratchet_gate.result import GRADES, Finding, Place, Result, Waived
@@ -84,8 +86,11 @@ def _scan(job: Job, entries: Sequence[baseline.Entry]) -> tuple[Scan, list[str]]
     """The scans are imported only when needed: loading LibCST takes longer than most checks."""
     scan, changed = Scan(), job.change.old_paths
     if any(map(is_python, changed)):
+        reader = threading.Thread(target=_read_ahead, args=[job.change], daemon=True)
+        reader.start()
         from ratchet_gate.scans.code import add_code
 
+        reader.join()
         add_code(job, scan, entries)
     if not job.is_audit and any(map(may_declare_dependencies, changed)):
         from ratchet_gate.scans.dependencies import add_dependencies
@@ -96,6 +101,13 @@ def _scan(job: Job, entries: Sequence[baseline.Entry]) -> tuple[Scan, list[str]]
     if not job.is_audit:
         remarks += [*notes.on_baseline(job.change, entries), *notes.on_generated(job.change, job.before, job.after)]
     return scan, remarks
+
+
+def _read_ahead(change: Change) -> None:
+    """Let git fetch the evidence while LibCST loads."""
+    with suppress(GateError, OSError):  # the scan meets the same error if it needs the file
+        change.after.load(path for path in change.after.files if is_python(path) and not is_test(path))
+        change.before.load(edit.old for edit in change.edits if edit.old and is_python(edit.old))
 
 
 def _waive(scan: Scan, entries: Sequence[baseline.Entry], *, by_comment: bool) -> tuple[list[Finding], list[Waived]]:

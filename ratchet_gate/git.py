@@ -44,9 +44,17 @@ class Repository:
 
     def run(self, *args: str, stdin: bytes = b"", may_find_nothing: bool = False) -> bytes:
         settings = [word for setting in _SETTINGS for word in ("-c", setting)]
-        done = subprocess.run(["git", *settings, *args], cwd=self.root, env=self.env, input=stdin, capture_output=True)
-        if done.returncode == 0 or (may_find_nothing and done.returncode == 1):
-            return done.stdout
+        # Files, not pipes: git can then work on while another thread holds the interpreter.
+        with tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as output:
+            given.write(stdin)
+            given.seek(0)
+            command = ["git", *settings, *args]
+            done = subprocess.run(
+                command, cwd=self.root, env=self.env, stdin=given, stdout=output, stderr=subprocess.PIPE
+            )
+            if done.returncode == 0 or (may_find_nothing and done.returncode == 1):
+                output.seek(0)
+                return output.read()
         raise GateError(f"git {args[0]} failed: {' '.join(os.fsdecode(done.stderr).split())}")
 
     def line(self, *args: str, may_find_nothing: bool = False) -> str:
