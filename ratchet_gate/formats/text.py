@@ -30,10 +30,9 @@ def show(result: Result) -> None:
     console = Console(soft_wrap=True, highlight=False)
     # A pipe gets whole sentences, so that they can be searched.
     width = min(console.width, _MAX_WIDTH) if console.is_terminal else None
-    for line in _report(result, width):
-        if console.options.ascii_only:
-            line.plain = line.plain.translate(_ASCII)
-        console.print(line)
+    with console.capture() as output:  # rich would answer a closed pipe with exit code 1, which means "blocked"
+        console.print(Text("\n").join(_report(result, width)))
+    print(output.get().translate(_ASCII) if console.options.ascii_only else output.get(), end="")
 
 
 def _report(result: Result, width: int | None) -> Iterator[Text]:

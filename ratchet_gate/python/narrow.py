@@ -62,7 +62,7 @@ def largest_size(function: Statement) -> float:
     """A bound on the size of its body's shape."""
     body = _body_code(function)
     has_fields = _FIELD.search(function.module.text, function.end - len(body), function.end)  # masked in `body`
-    return math.inf if has_fields else 1.5 * len(_TOKEN.findall(body))
+    return math.inf if has_fields else 2 * len(_TOKEN.findall(body))
 
 
 @memoized

@@ -16,11 +16,14 @@ from ratchet_gate.result import digest
 
 BINDING_DECORATORS = frozenset({"staticmethod", "classmethod"})
 _TYPE_FIELDS = ("annotation", "returns", "type_parameters")
-# Nodes with no token of their own in the source. Without them, counting nodes counts tokens.
-_TOKENLESS = (
-    *(cst.Expr, cst.Assign, cst.AugAssign, cst.Index, cst.Parameters, cst.WithItem, cst.ComparisonTarget),
-    *(cst.BinaryOperation, cst.BooleanOperation, cst.UnaryOperation, cst.Comparison),
-)
+# How many tokens of the source a node owns, where that is not one. An element owns the comma or bracket after it.
+_OWN_TOKENS: dict[type[cst.CSTNode], int] = {
+    **dict.fromkeys([cst.Expr, cst.Assign, cst.AugAssign, cst.Index, cst.Tuple, cst.Parameters, cst.WithItem], 0),
+    **dict.fromkeys([cst.BinaryOperation, cst.BooleanOperation, cst.UnaryOperation], 0),
+    **dict.fromkeys([cst.Comparison, cst.ComparisonTarget], 0),
+    **dict.fromkeys([cst.For, cst.CompFor, cst.IfExp, cst.Lambda, cst.DictElement, cst.ListComp, cst.SetComp], 2),
+    cst.DictComp: 3,
+}
 
 
 @dataclass(frozen=True)
@@ -96,7 +99,7 @@ def _shape(roots: Sequence[_Part], known: Mapping[str, str], local_names: set[st
                 free.add(part.value)
             size += 1
         else:
-            size += not isinstance(part, _TOKENLESS)
+            size += _tokens_of(part)
             statements += isinstance(part, cst.BaseSmallStatement | cst.BaseCompoundStatement)
             if isinstance(part, strings.STRINGS):
                 text = " ".join(piece for piece in strings.content_of(part) if isinstance(piece, str))
@@ -111,6 +114,11 @@ def _shape(roots: Sequence[_Part], known: Mapping[str, str], local_names: set[st
         identifiers=frozenset(identifiers),
         words=frozenset(words | identifiers),
     )
+
+
+def _tokens_of(node: cst.CSTNode) -> int:
+    is_empty_or_named = getattr(node, "args", None) in ((), []) or getattr(node, "keyword", None) is not None
+    return _OWN_TOKENS.get(type(node), 1) + is_empty_or_named  # the `)` of `f()`, the `=` of `f(a=1)`
 
 
 def _flatten(roots: Sequence[_Part]) -> Iterator[_Part]:
@@ -153,6 +161,8 @@ def _parts(node: cst.CSTNode) -> list[_Part]:
             content = strings.content_of(node)
             return [f"(string {kind}", *(f"text {p!a}" if isinstance(p, str) else p for p in content), ")"]
     parts: list[_Part] = [f"({type(node).__name__}"]
+    if isinstance(node, cst.FormattedStringExpression) and node.equal:
+        parts.append("=")
     for field in syntax.fields_of(type(node)):
         if field not in _TYPE_FIELDS and (values := syntax.values_of(node, field)):
             parts += [f"{field}=", *values]

@@ -1,0 +1,83 @@
+"""What must hold for any change."""
+
+import math
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+import test_exists
+import test_validation
+import test_wrapper
+import test_yagni
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+from scratch import COPY, DEBT, PRICES, Project, filler
+
+from ratchet_gate.python import narrow
+from ratchet_gate.scans import code
+
+FILES = st.dictionaries(
+    st.sampled_from(["shop/a.py", "shop/b.py", "shop/c.py", "tests/d.py"]),
+    st.lists(st.sampled_from([*DEBT.values(), PRICES, filler(40), "def (:\n"]), max_size=3).map("".join),
+)
+NOTHING_RULED_OUT = {
+    "may_mention": lambda data, word: True,
+    "sketch": lambda unit: "",
+    "copy_test": lambda function, identifiers: lambda data: True,
+    "may_hold_sketch": lambda module, function: True,
+    "may_call_the_same": lambda one, other: True,
+    "largest_size": lambda function: math.inf,
+    "may_be_free_standing": lambda function: True,
+    "may_forward": lambda function: True,
+    "may_be_interface": lambda definition: True,
+    "may_hold_pattern": lambda line: True,
+    "may_bind": lambda line, name: True,
+}
+
+
+@settings(max_examples=12, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(before=FILES, after=FILES)
+def test_worktree_staged_and_range_agree_and_a_fresh_baseline_leaves_nothing(before, after):
+    with tempfile.TemporaryDirectory() as folder:
+        project = Project(Path(folder, "project"))
+        base = project.commit({"shop/prices.py": PRICES, **before})
+        project.write({**dict.fromkeys(before), **after})
+        results = [project.check(scope="worktree"), project.judge({})]
+        project.commit()
+        assert [replace(result, scope="range") for result in results] == [project.check(base=base)] * 2
+        assert project.gate("baseline").returncode == 0
+        assert project.check(scope="all").findings == ()
+
+
+def every_example():
+    """The detectors' own hits and near misses, as files before and files added."""
+    pairs = [*test_exists.COPIES.values(), *test_exists.DIFFERENT.values()]
+    singles = [
+        *test_wrapper.REPORTED.values(),
+        *(code for code in test_wrapper.LEFT_ALONE.values() if '"_net"' not in code),
+        *(code for code, _ in test_yagni.GRADED.values()),
+        *("import re\n" + code for code, _ in test_validation.REPORTED.values()),
+        *(new for _, new in pairs),
+        COPY,
+    ]
+    before = {f"shop/old{number}.py": old for number, (old, _) in enumerate(pairs)}
+    return before, {f"shop/new{number}.py": code for number, code in enumerate(singles)}
+
+
+@pytest.mark.parametrize("scope", ["staged", "all"])
+def test_narrowing_changes_no_finding(project, monkeypatch, scope):
+    before, added = every_example()
+    project.commit(before)
+    project.stage(added)
+    narrowed = project.check(scope=scope)
+    assert len(narrowed.findings) > 40
+
+    monkeypatch.setattr(code, "_MANY_FUNCTIONS", 0)
+    assert project.check(scope=scope) == narrowed
+
+    shortcuts = {name for name, value in vars(narrow).items() if getattr(value, "__module__", "") == narrow.__name__}
+    assert {name for name in shortcuts if not name.startswith("_")} == set(NOTHING_RULED_OUT)
+    for name, stand_in in NOTHING_RULED_OUT.items():
+        monkeypatch.setattr(narrow, name, stand_in)
+    assert project.check(scope=scope) == narrowed
