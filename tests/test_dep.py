@@ -25,6 +25,7 @@ REQUIREMENTS = {
     "wheel": ("https://example.com/new_dep-1.0-py3-none-any.whl", 1),
     "variable": ("new-dep @ https://${TOKEN}@example.com/x.zip", 1),
     "compiled": ("a==1\n    # via flask\nb==1  # via a\nnew-dep==1\n    # via\n    #   a\n    #   -r x.in", 4),
+    "compiled from compiled": ("a==1\n    # via\n    #   -r docs.txt\n    #   flask\nnew-dep==1  # via -r x.in", 5),
     "compiled from pyproject": ("new-dep==1\n    # via shop (pyproject.toml)", 1),
 }
 CASES = {

@@ -13,7 +13,7 @@ SAVED = {
     .replace("\n\n", "\n")
     .encode("latin-1"),
     "continued lines": WRAPPER.replace("return ", "return \\\n").encode(),
-    "newer syntax": (WRAPPER + 'type A[T = int] = list[T]\nB = t\'{A}\' f"{A["(#"]}"\n').encode(),
+    "newer syntax": (WRAPPER + 'type A[T = int] = list[T]\nB = t\'{A}\', f"{A["(#"]}"\n').encode(),
 }
 UNREADABLE = {
     "syntax": (b"def half(:\n", "not valid Python"),

@@ -21,7 +21,8 @@ _NAMED_URL = re.compile(r"([\w.-]+)\s*(?:\[.*?\])?\s*@\s*(?:[\w+]+:|[./{$])")
 _EGG_OR_ARCHIVE = re.compile(r"[#&]egg=([\w.-]+)|(?:^|/)([A-Za-z][\w.-]*?)-\d[^/]*\.(?:whl|tar\.gz|zip)\b")
 _LOCAL_PATH = re.compile(r"\.|file:|[\w.-]*[/\\]")
 _VIA = re.compile(r"#\s*via\b")
-_DIRECT_SOURCE = re.compile(r"\s-r\s|\(.*(?:\.toml|\.cfg|\.py).*\)")
+# An input named *.txt is mostly compiled too, with transitive pins of its own. It is read for itself.
+_DIRECT_SOURCE = re.compile(r"\s-r\s+(?!\S+\.txt\b)\S|\(.*(?:\.toml|\.cfg|\.py).*\)")
 
 
 @dataclass
@@ -94,7 +95,7 @@ def _entries(lines: list[str]) -> list[_Entry]:
         elif code.strip():
             entries.append(_Entry(range(number, number + 1), code.lstrip().removesuffix("\\")))
         if entries and (code or line.startswith(" ")):
-            entries[-1].remarks += " ".join(remark)
+            entries[-1].remarks += " ".join(["", *remark])
         continues = code.endswith("\\")
     return entries
 
