@@ -24,13 +24,14 @@ def find(unit: Statement, resolver: Resolver) -> Iterator[Finding]:
     callee = call and _callee(unit, call, resolver)
     if not (call and callee and _passes_unchanged(unit, call, callee)) or _earns_its_place(unit, resolver):
         return
+    where = f" in {callee.path}" if callee.name == unit.name else ""
     yield Finding(
         tag="wrapper",
         grade="likely" if unit.is_private else "heuristic",
         path=unit.path,
         line=unit.line,
         symbol=unit.symbol,
-        message=f"`{unit.name}` only passes its arguments on to `{callee.symbol}`.",
+        message=f"`{unit.name}` only passes its arguments on to `{callee.symbol}`{where}.",
         advice=_advice(unit, callee),
         related=(callee.place,),
         shape=body_shape(unit).digest,
