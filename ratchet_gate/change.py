@@ -111,7 +111,7 @@ def _files_on_disk(repository: Repository) -> Snapshot:
     def is_wanted(path: str) -> bool:
         """All but large data files, which git would spend its time copying."""
         file = repository.root / path
-        if paths.is_code(path) or paths.is_manifest(path) or path.startswith(".ratchet/"):
+        if paths.is_code(path) or paths.manifest_kind(path) or path.startswith(".ratchet/"):
             return True
         return not file.is_file() or file.stat().st_size <= MAX_FILE_BYTES
 

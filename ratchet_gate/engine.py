@@ -10,6 +10,7 @@ from pathlib import Path
 from ratchet_gate.change import Change, select_change
 from ratchet_gate.errors import GateError
 from ratchet_gate.git import open_repository
+from ratchet_gate.manifests import script_block
 from ratchet_gate.paths import is_python, is_test, is_within, may_declare_dependencies
 from ratchet_gate.policy import baseline, budget, notes
 from ratchet_gate.policy.config import MODES, config_for, require_choice
@@ -92,7 +93,8 @@ def _scan(job: Job, entries: Sequence[baseline.Entry]) -> tuple[Scan, list[str]]
 
         reader.join()
         add_code(job, scan, entries)
-    if not job.is_audit and any(map(may_declare_dependencies, changed)):
+    python = job.change.after.load(filter(is_python, changed))
+    if any(map(may_declare_dependencies, changed)) or any(map(script_block.may_have_one, python.values())):
         from ratchet_gate.scans.dependencies import add_dependencies
 
         add_dependencies(job, scan)
@@ -113,7 +115,7 @@ def _read_ahead(change: Change) -> None:
 def _waive(scan: Scan, entries: Sequence[baseline.Entry], *, by_comment: bool) -> tuple[list[Finding], list[Waived]]:
     def written_reason(finding: Finding) -> str | None:
         # A dependency may be declared in several places, and one reason is enough.
-        places = [Place(finding.path, finding.line), *(finding.related if finding.tag == "dep" else ())]
+        places = [Place(finding.path, finding.line), *(finding.related if finding.grade == "certain" else ())]
         ignores = ((ignore, place) for place in places for ignore in scan.ignores.get(place.path, ()))
         return next((i.reason for i, place in ignores if by_comment and i.waives(finding.tag, place.line)), None)
 

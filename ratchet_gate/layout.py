@@ -7,9 +7,11 @@ from functools import cached_property
 
 from ratchet_gate import paths
 from ratchet_gate.change import Snapshot
+from ratchet_gate.manifests.model import text_of
 
 _ATTRIBUTES = ("linguist-generated", "linguist-vendored", "linguist-documentation")
 _PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
+_BUILD_TOOL = re.compile(r"\b(setuptools|distutils|skbuild)\b")
 _HEADER_LINES = 10
 _GENERATED_HEADER = re.compile(
     rb"""^[^\w\n]* (?:\#|//|/?\*|--|<!--|;|\"\"\") [^\w\n]* (?:
@@ -49,11 +51,19 @@ class Layout:
             or any(pattern.match(path) for pattern in self._excluded)
         )
 
+    def manifest_kind(self, path: str) -> str | None:
+        kind = paths.manifest_kind(path)
+        is_plain_module = kind == "setup.py" and not _BUILD_TOOL.search(text_of(self.snapshot.read(path)))
+        return None if is_plain_module else kind
+
+    def project_files(self, path: str) -> list[str]:
+        """The files that declare the Python projects above a path, nearest first."""
+        files = (paths.join(folder, name) for folder in paths.ancestors(path) for name in _PROJECT_FILES)
+        return [file for file in files if file in self.snapshot.files and self.manifest_kind(file)]
+
     def project(self, path: str) -> str:
         """The folder of the nearest Python project above a path."""
-        files = self.snapshot.files
-        folders = paths.ancestors(path)
-        return next((f for f in folders if any(paths.join(f, name) in files for name in _PROJECT_FILES)), "")
+        return next(map(paths.parent, self.project_files(path)), "")
 
     @cached_property
     def marked_by_attribute(self) -> set[str]:
@@ -72,7 +82,7 @@ class Layout:
         return (
             (paths.is_code(path) or may_be_script)
             and (with_tests or not paths.is_test(path))
-            and not (paths.is_manifest(path) or paths.is_tool_settings(path) or self._is_docs(path))
+            and not (self.manifest_kind(path) or paths.is_tool_settings(path) or self._is_docs(path))
             and self.is_own(path)
         )
 

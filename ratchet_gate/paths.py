@@ -23,9 +23,11 @@ _GENERATED_OR_VENDORED = re.compile(
 )
 _TOOL_SETTINGS = re.compile(r"/(([^/]*\.config|\.[^/]*rc)\.[cm]?[jt]s|build\.gradle\.kts)$")
 _REQUIREMENTS = re.compile(r"/([^/]*requirements[^/]*|requirements/.*)\.(txt|in)$")
-_OTHER_MANIFEST = re.compile(
-    r"/(pyproject\.toml|setup\.(py|cfg)|pipfile|environment\.ya?ml"
-    r"|package\.json|cargo\.toml|go\.mod|gemfile|composer\.json)$"
+_NO_REQUIREMENTS = re.compile(r"constraint|readme|licen[cs]e")
+_CONDA = re.compile(r"(.*[-_.])?(environment|conda|env)([-_.].*)?\.ya?ml")
+_MANIFEST_NAMES = (
+    *("pyproject.toml", "setup.py", "setup.cfg", "hatch.toml", "pipfile"),
+    *("package.json", "cargo.toml", "go.mod", "gemfile", "composer.json"),
 )
 _DOCS_FOLDER = re.compile(r"/docs?/")
 _PROSE = (".md", ".mdx", ".rst", ".txt", ".adoc")
@@ -74,17 +76,20 @@ def is_tool_settings(path: str) -> bool:
     return bool(_TOOL_SETTINGS.search("/" + path.lower()))
 
 
-def is_requirements(path: str) -> bool:
-    return bool(_REQUIREMENTS.search("/" + path.lower()))
-
-
-def is_manifest(path: str) -> bool:
-    return is_requirements(path) or bool(_OTHER_MANIFEST.search("/" + path.lower()))
+def manifest_kind(path: str) -> str | None:
+    """The format that a file's name promises."""
+    own_name = name(path).lower()
+    if own_name in _MANIFEST_NAMES:
+        return own_name
+    if own_name.endswith((".txt", ".in")) and _REQUIREMENTS.search("/" + path.lower()):
+        return None if _NO_REQUIREMENTS.search(own_name) else "requirements"
+    return "conda" if own_name.endswith("ml") and _CONDA.fullmatch(own_name) else None
 
 
 def may_declare_dependencies(path: str) -> bool:
     """A manifest, or a file that one could include."""
-    return is_manifest(path) or not (is_code(path) or path.lower().endswith((".md", ".rst", ".json", ".yml", ".yaml")))
+    is_other = is_code(path) or path.lower().endswith((".md", ".rst", ".json", ".yml", ".yaml"))
+    return bool(manifest_kind(path)) or not is_other
 
 
 def docs_folder(path: str) -> str | None:

@@ -18,8 +18,7 @@ _CHARACTER_CLASS = re.compile(r"\[\^?\]?(?:\\.|[^]\\])*\]|\\[^AZz]")
 
 
 def find(unit: Statement, resolver: Resolver) -> Iterator[Finding]:
-    lines = [unit, *unit.descendants()] if unit.keyword == "def" else [unit]
-    for line in lines:
+    for line in unit.own_lines():
         if line.is_docstring or not narrow.may_hold_pattern(line):
             continue
         for literal, pattern in literals_of(line):

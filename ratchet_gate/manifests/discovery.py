@@ -1,56 +1,112 @@
 """Find and read the manifests of a snapshot."""
 
 import posixpath
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
 from ratchet_gate import paths
 from ratchet_gate.errors import UnreadableError, require_readable_size
 from ratchet_gate.layout import Layout
-from ratchet_gate.manifests import pyproject, requirements
-from ratchet_gate.manifests.model import Manifest
+from ratchet_gate.manifests import (
+    cargo,
+    gemfile,
+    go_mod,
+    json_formats,
+    pyproject,
+    requirements,
+    script_block,
+    setup_cfg,
+    setup_py,
+)
+from ratchet_gate.manifests.model import Manifest, Version
 
-_Reader = Callable[[bytes], Manifest]
+# For a project that does not say.
+_ASSUMED_PYTHON = (3, 9)
 
 
 @dataclass(frozen=True)
 class Manifests:
     read: dict[str, Manifest] = field(default_factory=dict)
     malformed: dict[str, str] = field(default_factory=dict)  # with the reason
-    unsupported: list[str] = field(default_factory=list)
 
 
-def read_manifests(layout: Layout) -> Manifests:
-    """Those with a known name, and the requirements files that they include."""
+def _parse_conda(data: bytes) -> Manifest:
+    from ratchet_gate.manifests import conda  # the YAML library is slow to load
+
+    return conda.parse(data)
+
+
+_READERS: dict[str, Callable[[bytes], Manifest]] = {
+    "cargo.toml": cargo.parse,
+    "composer.json": json_formats.parse_composer,
+    "conda": _parse_conda,
+    "gemfile": gemfile.parse,
+    "go.mod": go_mod.parse,
+    "hatch.toml": pyproject.parse_hatch,
+    "package.json": json_formats.parse_npm,
+    "pipfile": pyproject.parse_pipfile,
+    "pyproject.toml": pyproject.parse,
+    "requirements": requirements.parse,
+    "script": pyproject.parse_script,
+    "setup.cfg": setup_cfg.parse,
+    "setup.py": setup_py.parse,
+}
+
+
+def read_manifests(layout: Layout, scripts: Iterable[str]) -> Manifests:
+    """Those with a known name, the files that they include, and those of `scripts` that declare dependencies."""
     snapshot, found = layout.snapshot, Manifests()
-    named = [path for path in snapshot.files if paths.is_manifest(path) and _is_in_use(path, layout)]
+    named = {path: kind for path in snapshot.files if (kind := layout.manifest_kind(path)) and _is_in_use(path, layout)}
+    python = snapshot.load(path for path in scripts if paths.is_python(path) and _is_in_use(path, layout))
+    queue = list(({path: "script" for path, data in python.items() if script_block.may_have_one(data)} | named).items())
     snapshot.load(named)
-    queue = [(path, _reader(path)) for path in named]
-    for path, reader in queue:
-        if not reader:
-            found.unsupported.append(path)
-            continue
+    included: set[str] = set()
+    constraints: set[str] = set()
+    for path, kind in queue:
         try:
-            require_readable_size(snapshot.read(path))
-            found.read[path] = manifest = reader(snapshot.read(path))
+            found.read[path] = manifest = _read(snapshot.read(path), kind)
         except UnreadableError as error:
             found.malformed[path] = str(error)
             continue
-        for include in manifest.includes:
-            included = posixpath.normpath(paths.join(paths.parent(path), include.replace("\\", "/")))
-            if included not in snapshot.files:
-                manifest.unchecked.append(f"includes {include}, which is not a file of the repository")
-            elif included not in dict(queue) and _is_in_use(included, layout):
-                queue.append((included, requirements.parse))
+        constraints.update(_beside(path, name) for name in manifest.constraints)
+        for name in manifest.includes:
+            include = _beside(path, name)
+            if include not in snapshot.files:
+                manifest.unchecked.append(f"includes {name}, which is not a file of the repository")
+            elif include not in named and include not in included and _is_in_use(include, layout):
+                queue.append((include, "requirements"))
+            included.add(include)
+    for path in constraints - included:  # requirements.txt often constrains a development file, and is installed too
+        if path in found.read and "requirements" not in paths.name(path).lower():
+            del found.read[path]
     return found
+
+
+def lowest_python(layout: Layout, path: str) -> Version:
+    """What a script says of itself, else the nearest project above it that says."""
+    candidates = [(path, "script")] if script_block.may_have_one(layout.snapshot.read(path)) else []
+    candidates += [(file, paths.name(file)) for file in layout.project_files(path)]
+    for file, kind in candidates:
+        try:
+            if lowest := _read(layout.snapshot.read(file), kind).lowest_python:
+                return lowest
+        except UnreadableError:
+            break  # what it would have said is unknown; a change that touches it is told
+    return _ASSUMED_PYTHON
+
+
+def _read(data: bytes, kind: str) -> Manifest:
+    require_readable_size(data)
+    try:
+        return _READERS[kind](data)
+    except RecursionError:
+        raise UnreadableError("nested too deeply to parse") from None
+
+
+def _beside(path: str, name: str) -> str:
+    return posixpath.normpath(paths.join(paths.parent(path), name.replace("\\", "/")))
 
 
 def _is_in_use(path: str, layout: Layout) -> bool:
     is_template = "{{" in path or "templates" in path.lower().split("/")
     return layout.is_own(path) and not is_template and not paths.is_test(paths.parent(path) + "/")
-
-
-def _reader(path: str) -> _Reader | None:
-    if paths.name(path).lower() == "pyproject.toml":
-        return pyproject.parse
-    return requirements.parse if paths.is_requirements(path) else None

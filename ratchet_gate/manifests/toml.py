@@ -1,7 +1,6 @@
 """TOML values together with their line numbers and comments, which TOML parsers do not keep."""
 
 import re
-from bisect import bisect_left
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -11,6 +10,7 @@ import tomli
 
 from ratchet_gate.comments import Comment
 from ratchet_gate.errors import UnreadableError
+from ratchet_gate.manifests.model import line_comments
 
 Key = tuple[str | int, ...]
 _Tokens = deque[tuple[int, str]]
@@ -38,6 +38,10 @@ class Document:
             selected += found
         return selected
 
+    def string(self, *patterns: str) -> str:
+        """The first of these values that is there, else an empty string."""
+        return next((self.require(key, value, str) for key, value in self.select(*patterns)), "")
+
     def require(self, key: Key, value: Any, kind: type) -> Any:
         if not isinstance(value, kind):
             wanted = {"dict": "a table", "list": "an array", "str": "a string"}[kind.__name__]
@@ -48,30 +52,23 @@ class Document:
         return next((self.line_of[key[:n]] for n in range(len(key), 0, -1) if key[:n] in self.line_of), 1)
 
 
-def values(data: bytes) -> dict[str, Any]:
+def values(text: str) -> dict[str, Any]:
     try:
-        return tomli.loads(data.decode("utf-8-sig"))
-    except (UnicodeDecodeError, tomli.TOMLDecodeError, RecursionError) as error:
+        return tomli.loads(text)
+    except (tomli.TOMLDecodeError, RecursionError) as error:
         raise UnreadableError(f"is not valid TOML: {error}") from None
 
 
-def parse(data: bytes) -> Document:
-    parsed = values(data)  # so the scan below sees only valid TOML
-    text = data.decode("utf-8-sig").replace("\r\n", "\n")
+def parse(text: str) -> Document:
+    parsed = values(text)  # so the scan below sees only valid TOML
     tokens = list(_numbered_tokens(text))
     code = [(line, token) for line, token in tokens if not token.startswith("#")]
     line_of: dict[Key, int] = {}
     for key, line in _keys(deque(code)):
         for depth in range(len(key)):
             line_of.setdefault(key[: depth + 1], line)
-    code_lines = sorted({line for line, token in code if token != "\n"})
-    comments = []
-    for line, token in tokens:
-        if token.startswith("#"):
-            index = bisect_left(code_lines, line)  # its own line, else the next
-            covers = range(line, code_lines[index] + 1) if index < len(code_lines) else range(0)
-            comments.append(Comment(token, line, covers))
-    return Document(text, parsed, line_of, comments)
+    remarks = ((line, token) for line, token in tokens if token.startswith("#"))
+    return Document(text, parsed, line_of, line_comments(remarks, (line for line, token in code if token != "\n")))
 
 
 def _numbered_tokens(text: str) -> Iterator[tuple[int, str]]:

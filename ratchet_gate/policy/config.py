@@ -9,6 +9,7 @@ from typing import Any
 from ratchet_gate.change import Change, Snapshot
 from ratchet_gate.errors import GateError, UnreadableError
 from ratchet_gate.manifests import toml
+from ratchet_gate.manifests.model import text_of
 from ratchet_gate.result import GRADES, TAGS
 
 MODES = ("advise", "guard", "strict", "off")
@@ -33,7 +34,7 @@ def config_for(change: Change) -> tuple[Config, list[str]]:
     """The configuration that the change started from, and notes on what the change does to it."""
     proposed = _settings(change.after)
     notes = []
-    if _OWN_FILE in change.after.files and b"tool.ratchet-gate" in change.after.read(_PYPROJECT):
+    if _OWN_FILE in change.after.files and "tool.ratchet-gate" in text_of(change.after.read(_PYPROJECT)):
         notes.append(f"[tool.ratchet-gate] in {_PYPROJECT} is not read, because {_OWN_FILE} exists.")
     is_edited = change.paths & {_OWN_FILE, _PYPROJECT}
     if not is_edited or not change.before.files:  # the latter in a first commit or an audit
@@ -60,11 +61,11 @@ def _config(settings: Mapping[str, Any]) -> Config:
 
 def _settings(snapshot: Snapshot) -> dict[str, Any]:
     path = _OWN_FILE if _OWN_FILE in snapshot.files else _PYPROJECT
-    data = snapshot.read(path)
-    if path == _PYPROJECT and b"ratchet" not in data:
+    text = text_of(snapshot.read(path))
+    if path == _PYPROJECT and "ratchet" not in text:
         return {}  # if it is malformed, that is a manifest's fault and no reason to refuse
     try:
-        settings = toml.values(data)
+        settings = toml.values(text)
         if path == _PYPROJECT:
             tools = _table("tool", settings.get("tool", {}))
             if "ratchet_gate" in tools:

@@ -6,6 +6,7 @@ None may rule out anything that LibCST would report: a test compares the finding
 import math
 import re
 from collections.abc import Callable, Iterable
+from functools import cache
 
 from ratchet_gate.python.outline import Module, Statement
 from ratchet_gate.python.syntax import memoized
@@ -17,6 +18,8 @@ _DEF_LINE = re.compile(rb"\n[ \t]*def ")
 _CALLED = re.compile(r"\w+(?=\s*\()")
 _NOT_CALLED = re.compile(r"(?:(?:def|class)\s+)(\w+)|(\w+)\b(?!\s*\()")
 _FIELD = re.compile(r"""\b[rR]?[fFtT][rR]?["']""")
+_SHORT_COMMAND = re.compile(r"""["'](rm|rmdir|mkdir|cp|mv|ln|chmod|touch|ls|pwd|which)["' ]""")
+_compiled = cache(re.compile)
 _TOKEN = re.compile(r'\w+|"+|\S')
 _LONE_CALL = re.compile(r"(?:return\b)?[\s(]*(?:await\b)?[\s(]*(?!self\b|cls\b)[\w.\s]+\([\w\s,=*()]*\);?")
 _USES_RECEIVER = re.compile(r"\(\s*(self|cls)\b.*?(?<![\w.])\1\.", re.DOTALL)
@@ -87,6 +90,16 @@ def may_be_interface(definition: Statement) -> bool:
 
 def may_hold_pattern(line: Statement) -> bool:
     return '"' in line.code and "@" in line.module.text[line.start : line.line_end].lstrip()[1:]
+
+
+def may_run_a_command(line: Statement) -> bool:
+    return bool(_SHORT_COMMAND.search(line.module.text, line.start, line.line_end))
+
+
+def may_be_idiom(line: Statement, in_line: str, in_block: str) -> bool:
+    return bool(
+        _compiled(in_line).search(line.code) and _compiled(in_block).search(line.module.code[line.start : line.end])
+    )
 
 
 def may_bind(line: Statement, name: str) -> bool:

@@ -102,6 +102,23 @@ class Statement:
         """The functions and classes defined in its scope."""
         return {inner.name: inner for inner in self.descendants() if inner.keyword and inner.scope is self}
 
+    @property
+    def following(self) -> Statement | None:
+        """The next line past its block, if that stands in the same block as it does."""
+        after = self.module.statement_after(self.end)
+        return after if after and after.parent is self.parent else None
+
+    @property
+    def has_else(self) -> bool:
+        return bool(self.following and re.match(r"el(se|if)\b", self.following.code))
+
+    def holds(self, other: Statement) -> bool:
+        return other.module is self.module and self.start <= other.start < self.end
+
+    def own_lines(self) -> list[Statement]:
+        """The lines of a unit: a function has all that are inside it, any other only itself."""
+        return [self, *self.descendants()] if self.keyword == "def" else [self]
+
     def descendants(self) -> Iterator[Statement]:
         for inner in self.body:
             yield inner
@@ -139,6 +156,10 @@ class Module:
 
     def line_at(self, offset: int) -> int:
         return bisect_right(self._line_starts, offset)
+
+    def statement_after(self, offset: int) -> Statement | None:
+        index = bisect_right(self._starts, offset)
+        return self.statements[index] if index < len(self.statements) else None
 
     def mentioning(self, word: str) -> list[Statement]:
         """The logical lines that hold a whole word, in code or in a string."""

@@ -75,6 +75,11 @@ def content_digest(unit: Statement) -> str:
     return plain_shape([node]).digest
 
 
+def fragment_digest(node: cst.CSTNode, unit: Statement) -> str:
+    """Of a part of a unit, with the variables of its function numbered."""
+    return _shape([node], {}, _local_names(syntax.parse(unit)) if unit.keyword == "def" else set()).digest
+
+
 def plain_shape(nodes: Iterable[cst.CSTNode]) -> Shape:
     """A shape in which every name is spelt out."""
     return _shape(list(nodes), {}, set())
@@ -169,7 +174,7 @@ def _parts(node: cst.CSTNode) -> list[_Part]:
     return [*parts, ")"]
 
 
-def _local_names(body: cst.BaseSuite) -> set[str]:
+def _local_names(body: cst.CSTNode) -> set[str]:
     """The variables that a function binds, in nested functions too. A nested class's members are none."""
     bound: set[str] = set()
     declared_global: set[str] = set()

@@ -57,6 +57,13 @@ def parse(statement: Statement) -> cst.CSTNode:
 
 
 @memoized
+def parse_block(statement: Statement) -> cst.CSTNode:
+    """A `for` or `if` with its block, but without its `else`. Of any other statement, what `parse` gives."""
+    has_block = re.match(r"(for|if)\b", statement.code)
+    return _parse_fragment(statement, statement.text) if has_block else parse(statement)
+
+
+@memoized
 def parse_line(statement: Statement) -> cst.CSTNode:
     """The logical line, completed so that it stands alone."""
     code = statement.code

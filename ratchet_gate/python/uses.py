@@ -13,8 +13,9 @@ from ratchet_gate.python.resolver import Resolver
 def uses_of(definition: Statement, resolver: Resolver) -> Iterator[Statement]:
     """Quoted annotations and dotted paths count. Its own body does not."""
     for line, word in resolver.mentions(definition):
-        is_inside = line.module is definition.module and definition.start <= line.start < definition.end
-        if not is_inside and any(_refers(node, word, line, definition, resolver) for node in _expressions(line)):
+        if not definition.holds(line) and any(
+            _refers(node, word, line, definition, resolver) for node in _expressions(line)
+        ):
             yield line
 
 

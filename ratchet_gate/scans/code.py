@@ -3,8 +3,10 @@
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cache, partial
 
-from ratchet_gate.detectors import exists, validation, wrapper, yagni
+from ratchet_gate.detectors import exists, shell_commands, stdlib, validation, wrapper, yagni
 from ratchet_gate.errors import UnreadableError
+from ratchet_gate.manifests import script_block
+from ratchet_gate.manifests.model import Version
 from ratchet_gate.policy.baseline import Entry
 from ratchet_gate.policy.ignores import Ignore, ignores_in, may_hold_ignores
 from ratchet_gate.python import syntax
@@ -15,7 +17,7 @@ from ratchet_gate.python.resolver import Resolver
 from ratchet_gate.result import Finding, Skipped, at_least
 from ratchet_gate.scans.model import Job, Scan
 
-_TAGS = frozenset({"exists", "wrapper", "yagni", "validation"})
+_TAGS = frozenset({"exists", "native", "stdlib", "validation", "wrapper", "yagni"})
 # Past this many functions, indexing every file costs less than a search for each.
 _MANY_FUNCTIONS = 300
 
@@ -60,13 +62,24 @@ def _units(files: Iterable[str], codebase: Codebase) -> list[Statement]:
 
 
 def _ignores(path: str, codebase: Codebase) -> list[Ignore]:
-    has_any = may_hold_ignores(codebase.layout.snapshot.read(path))
-    return ignores_in(codebase.module(path).comments()) if has_any else []
+    if not may_hold_ignores(codebase.layout.snapshot.read(path)):
+        return []
+    module = codebase.module(path)
+    manifest_lines = script_block.lines_of(module.text)
+    return ignores_in(comment for comment in module.comments() if comment.line not in manifest_lines)
+
+
+def _lowest_python(codebase: Codebase, path: str) -> Version:
+    from ratchet_gate.manifests.discovery import lowest_python  # slow to load, and seldom needed
+
+    return lowest_python(codebase.layout, path)
 
 
 def _detect(units: Sequence[Statement], codebase: Codebase, tags: Collection[str], newness: exists.Newness) -> _Found:
     detectors: dict[str, Callable[[Statement, Resolver], Iterator[Finding]]] = {
         "exists": partial(exists.find, newness=newness),
+        "native": shell_commands.find,
+        "stdlib": partial(stdlib.find, lowest_python=cache(partial(_lowest_python, codebase))),
         "validation": validation.find,
         "wrapper": wrapper.find,
         "yagni": yagni.find,
@@ -119,5 +132,7 @@ def _standing(
         if (entry.tag, entry.shape) in shapes:
             name = entry.symbol.rpartition(".")[2]
             files |= {entry.path, *(module.path for module in codebase.modules_mentioning(name, sources_only=True))}
-    found = _detect(_units(codebase.sources_among(sorted(files)), codebase), codebase, dict(shapes), newness)
+    found = _detect(
+        _units(codebase.sources_among(sorted(files)), codebase), codebase, _TAGS.intersection(dict(shapes)), newness
+    )
     return [finding for _, finding in found if finding not in findings]

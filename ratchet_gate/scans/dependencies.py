@@ -1,42 +1,47 @@
 """Compare the manifests before and after a change."""
 
 import re
+from functools import partial
 
 from packaging.utils import canonicalize_name
 
-from ratchet_gate.detectors import dep
-from ratchet_gate.manifests.discovery import read_manifests
+from ratchet_gate.detectors import dep, native
+from ratchet_gate.manifests.discovery import lowest_python, read_manifests
+from ratchet_gate.manifests.model import text_of
 from ratchet_gate.policy.ignores import ignores_in
 from ratchet_gate.result import Skipped
 from ratchet_gate.scans.model import Job, Scan
 
 
 def add_dependencies(job: Job, scan: Scan) -> None:
-    after = read_manifests(job.after)
+    """In an audit every dependency is new: it may be `native`, but is not reported as a `dep`."""
+    after = read_manifests(job.after, scripts=job.change.old_paths)
     touched = set(filter(job.is_wanted, job.change.old_paths))
-    for path in touched.intersection(after.unsupported):
-        scan.skipped.append(Skipped(path, "dependencies are read only from pyproject.toml and requirements files"))
     for path in touched.intersection(after.malformed):
         scan.skipped.append(Skipped(path, f"malformed manifest: {after.malformed[path]}"))
-        scan.has_malformed_manifest = True
-    changed = {path: manifest for path, manifest in after.read.items() if path in touched}
-    if not changed:
+        scan.has_malformed_manifest = not job.is_audit
+    if touched.isdisjoint(after.read):
         return
-    before = read_manifests(job.before)
-    known = {dependency.name for manifest in before.read.values() for dependency in manifest.dependencies}
-    known.update(manifest.package for manifest in after.read.values() if manifest.package)
-    # What an unreadable manifest declared is unknown, so any name that it holds is taken as old.
-    for path in job.change.paths.intersection([*before.malformed, *before.unsupported]):
-        known.update(_words_in(job.change.before.read(path)))
+    before = read_manifests(job.before, scripts=job.change.before.files)
     # A file that was there all along becomes a manifest when another starts to include it.
-    changed |= {p: manifest for p, manifest in after.read.items() if p not in before.read and job.is_wanted(p)}
-    scan.findings += dep.find(changed, known)
+    changed = {p: m for p, m in after.read.items() if p in touched or (p not in before.read and job.is_wanted(p))}
+    known = dep.ALWAYS_THERE | {declared.key for declared in dep.declarations_in(before.read)}
+    known |= {dep.package_key(own.ecosystem, own.package) for own in after.read.values() if own.package}
+    # What a manifest declared where it could not be read is unknown, so any name in it is taken as old.
+    unread = [*before.malformed, *(path for path, manifest in before.read.items() if manifest.unchecked)]
+    words = {word for path in job.change.paths.intersection(unread) for word in _words_in(job.change.before.read(path))}
+    declared = dep.declarations_in(changed)
+    new = [each for each in declared if each.key not in known and canonicalize_name(each.dependency.name) not in words]
+    scan.findings += native.find(new, partial(lowest_python, job.after))
+    if not job.is_audit:
+        scan.findings += dep.find(new)
     for path, manifest in changed.items():
-        scan.ignores[path] = ignores_in(manifest.comments)
-        scan.skipped += [Skipped(path, reason) for reason in manifest.unchecked]
+        scan.ignores.setdefault(path, []).extend(ignores_in(manifest.comments))
+        scan.skipped += [Skipped(path, reason) for reason in manifest.unchecked if not job.is_audit]
     for path in job.change.paths.intersection(before.read):
         scan.old_ignores += ignores_in(before.read[path].comments)
 
 
 def _words_in(data: bytes) -> set[str]:
-    return {canonicalize_name(word) for word in re.findall(r"\w[\w.-]*", data.decode(errors="replace"))}
+    code = re.sub(r"(?m)(^|\s)#.*", "", text_of(data))
+    return {canonicalize_name(word) for word in re.findall(r"@?\w[\w./-]*", code)}

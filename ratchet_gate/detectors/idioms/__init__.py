@@ -1,0 +1,1 @@
+"""The idioms of `stdlib`. Each is a function from a logical line to a Suggestion, or to None."""

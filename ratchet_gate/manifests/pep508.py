@@ -1,0 +1,50 @@
+"""One requirement as pip reads it. Every Python manifest is a list of these."""
+
+import re
+
+from packaging.requirements import InvalidRequirement, Requirement
+from packaging.utils import canonicalize_name
+
+from ratchet_gate.errors import UnreadableError
+from ratchet_gate.manifests.model import Dependency, Manifest
+
+_INCLUDE = re.compile(r"(?:-r|--requirement[=\s])\s*(.+)")
+_CONSTRAINT = re.compile(r"(?:-c|--constraint[=\s])\s*(.+)")
+_EDITABLE = re.compile(r"^(?:-e|--editable[=\s])\s*")
+_OPTIONS = re.compile(r"(?:^|\s)-.*")
+_VARIABLE = re.compile(r"\$\{\w+\}")
+_NAMED_URL = re.compile(r"([\w.-]+)\s*(?:\[.*?\])?\s*@\s*(?:[\w+]+:|[./{$])")
+_EGG_OR_ARCHIVE = re.compile(r"[#&]egg=([\w.-]+)|(?:^|/)([A-Za-z][\w.-]*?)-\d[^/]*\.(?:whl|tar\.gz|zip)\b")
+_LOCAL_PATH = re.compile(r"\.|file:|[\w.-]*[/\\]")
+_REMOTE = re.compile(r"[\w+]+://|git\+|\$\{")
+_BELOW_SOME_PYTHON = re.compile(r"python\w*_version\s*(<|==|in\b)|>=?\s*python\w*_version")
+
+
+def add_requirement(manifest: Manifest, requirement: str, line: int) -> None:
+    """Options and local folders add nothing."""
+    text = _EDITABLE.sub("", requirement.strip())
+    if include := _INCLUDE.match(text):
+        manifest.includes.append(include[1].strip("\"' "))
+    elif constraint := _CONSTRAINT.match(text):
+        manifest.constraints.append(constraint[1].strip("\"' "))
+    elif name := _name(_OPTIONS.sub("", text), line):
+        manifest.dependencies.append(Dependency(canonicalize_name(name), line, limits_python(text)))
+    elif _REMOTE.match(text) and not _LOCAL_PATH.match(text):
+        manifest.unchecked.append(f"line {line} is a URL with no package name; write `name @ URL`")
+
+
+def limits_python(marker: str) -> bool:
+    return bool(_BELOW_SOME_PYTHON.search(marker))
+
+
+def _name(text: str, line: int) -> str | None:
+    if named := _NAMED_URL.match(text):
+        return named[1]
+    if named := _EGG_OR_ARCHIVE.search(text):
+        return named[1] or named[2]
+    if not text or _REMOTE.match(text) or _LOCAL_PATH.match(text):
+        return None
+    try:
+        return Requirement(_VARIABLE.sub("0", text)).name
+    except InvalidRequirement:
+        raise UnreadableError(f"line {line} is not a valid requirement: {text[:80]}") from None
