@@ -77,7 +77,8 @@ def _default(repository: Repository) -> Change:
     if base and head:
         return _range(repository, base, head)
     if head or "PRE_COMMIT_REMOTE_NAME" in os.environ:  # the push of a root commit
-        return _audit(repository)
+        pushed = repository.commit(head or os.environ.get("PRE_COMMIT_LOCAL_BRANCH", "HEAD"))
+        return _audit(repository, pushed)
     staged = _staged(repository)
     if "GIT_INDEX_FILE" in os.environ or staged.edits:
         return staged
@@ -96,8 +97,9 @@ def _worktree(repository: Repository) -> Change:
     return _uncommitted("worktree", _files_on_disk(repository))
 
 
-def _audit(repository: Repository) -> Change:
-    return Change("all", Snapshot(repository, repository.empty_tree()), _files_on_disk(repository))
+def _audit(repository: Repository, commit: str = "") -> Change:
+    after = Snapshot(repository, commit) if commit else _files_on_disk(repository)
+    return Change("all", Snapshot(repository, repository.empty_tree()), after)
 
 
 def _uncommitted(scope: str, after: Snapshot) -> Change:
@@ -110,10 +112,8 @@ def _uncommitted(scope: str, after: Snapshot) -> Change:
 def _files_on_disk(repository: Repository) -> Snapshot:
     def is_wanted(path: str) -> bool:
         """All but large data files, which git would spend its time copying."""
-        file = repository.root / path
-        if paths.is_code(path) or paths.manifest_kind(path) or path.startswith(".ratchet/"):
-            return True
-        return not file.is_file() or file.stat().st_size <= MAX_FILE_BYTES
+        is_read = paths.is_code(path) or paths.manifest_kind(path) or path.startswith(".ratchet/")
+        return bool(is_read) or (repository.root / path).stat().st_size <= MAX_FILE_BYTES
 
     return Snapshot(repository, repository.working_tree(is_wanted))
 

@@ -68,8 +68,11 @@ class Repository:
 
     def commit(self, ref: str) -> str:
         """The commit that `ref` names, or an empty string."""
-        verify = ("rev-parse", "--quiet", "--verify", "--end-of-options")
-        return self.line(*verify, f"{ref}^{{commit}}", may_find_nothing=True)
+        try:
+            commit = self.line("rev-parse", "--verify", "--end-of-options", f"{ref}^{{commit}}")
+        except GateError:
+            return ""
+        return commit if commit.isalnum() else ""  # git also accepts `a..b` and `^a`
 
     def merge_base(self, one: str, other: str) -> str:
         return self.line("merge-base", one, other, may_find_nothing=True)
@@ -97,8 +100,10 @@ class Repository:
     def working_tree(self, wanted: Callable[[str], bool]) -> str:
         """Stage the `wanted` unstaged and untracked files in the scratch index, and give its tree."""
         listed = self.fields("ls-files", "-z", "--modified", "--others", "--exclude-standard")
-        paths = [path for path in listed if not path.endswith("/") and wanted(path)]  # "x/" is a repository
-        self.run("update-index", "--add", "--remove", "--replace", "-z", "--stdin", stdin=_terminated(paths))
+        files = dict.fromkeys(path for path in listed if (self.root / path).is_file())
+        others = (path for path in listed if path not in files and not path.endswith("/"))  # "x/" is a repository
+        self.run("update-index", "--force-remove", "-z", "--stdin", stdin=_terminated(others))
+        self.run("update-index", "--add", "--replace", "-z", "--stdin", stdin=_terminated(filter(wanted, files)))
         return self.index_tree()
 
     def files(self, tree: str) -> dict[str, str]:

@@ -12,21 +12,26 @@ from ratchet_gate.manifests.model import text_of
 _ATTRIBUTES = ("linguist-generated", "linguist-vendored", "linguist-documentation")
 _PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
 _BUILD_TOOL = re.compile(r"\b(setuptools|distutils|skbuild)\b")
-_HEADER_LINES = 10
-_GENERATED_HEADER = re.compile(
-    rb"""^[^\w\n]* (?:\#|//|/?\*|--|<!--|;|\"\"\") [^\w\n]* (?:
-        .*@generated | .*generated.*do\ not\ (?:edit|modify) | .*do\ not\ (?:edit|modify).*generated
-        | (?:(?:this\ )?(?:file|code|module)\ (?:is\ |was\ |has\ been\ )?)?
-          (?:auto(?:matically)?[-\ ]?generated (?:\ (?:by|from|with|using|file|code)\b|\W*$)
-             | generated\ (?:by|from|with|automatically)\b)
-    )""",
-    re.IGNORECASE | re.MULTILINE | re.VERBOSE,
+_HEADER_BYTES = 2000
+# Comments, blank lines and a docstring, before any code.
+_HEADER = re.compile(
+    rb"""(?:\xef\xbb\xbf)? (?: \s | (?:\#|//|--|;|<\?php).* | /\*[\s\S]*?(?:\*/|\Z) | <!--[\s\S]*?(?:-->|\Z)
+                             | \"\"\"[\s\S]*?(?:\"\"\"|\Z) )*""",
+    re.VERBOSE,
+)
+_SAYS_GENERATED = re.compile(
+    rb"""@generated | \A(?=[\s\S]*generated)[\s\S]*do\ not\ (?:edit|modify)
+    | ^[^\w\n]* (?:\#|//|\*|--|;|\"\"\") [^\w\n]* (?:(?:this\ )?(?:file|code|module)\ (?:is\ |was\ |has\ been\ )?)?
+      (?: auto(?:matically)?[-\ ]?generated (?:\ (?:by|from|with|using|file|code)\b|\W*$)
+        | generated\ (?:by|from|with|automatically)\b )""",
+    re.MULTILINE | re.VERBOSE,
 )
 
 
 def has_generated_header(data: bytes) -> bool:
-    header = b"\n".join(data[:2000].splitlines()[:_HEADER_LINES])
-    return b"generated" in header.lower() and bool(_GENERATED_HEADER.search(header))
+    start = data[:_HEADER_BYTES].lower()
+    header = _HEADER.match(start) if b"generated" in start else None
+    return bool(header and _SAYS_GENERATED.search(header[0]))
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,9 +83,8 @@ class Layout:
         return [paths.glob_pattern(glob) for glob in self.exclude]
 
     def _may_be_source(self, path: str, with_tests: bool) -> bool:
-        may_be_script = "." not in paths.name(path)
         return (
-            (paths.is_code(path) or may_be_script)
+            paths.may_be_code(path)
             and (with_tests or not paths.is_test(path))
             and not (self.manifest_kind(path) or paths.is_tool_settings(path) or self._is_docs(path))
             and self.is_own(path)

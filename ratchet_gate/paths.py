@@ -60,6 +60,11 @@ def is_code(path: str) -> bool:
     return bool(dot) and suffix.lower() in _CODE
 
 
+def may_be_code(path: str) -> bool:
+    """A script may have no suffix."""
+    return is_code(path) or "." not in name(path)
+
+
 def is_python(path: str) -> bool:
     return path.lower().endswith((".py", ".pyw"))
 

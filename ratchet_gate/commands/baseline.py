@@ -3,8 +3,10 @@
 import argparse
 import os
 from collections import Counter
+from collections.abc import Mapping
 from pathlib import Path
 
+from ratchet_gate import paths
 from ratchet_gate.change import select_change
 from ratchet_gate.engine import judge
 from ratchet_gate.errors import GateError
@@ -25,10 +27,11 @@ def run(arguments: list[str]) -> int:
         config, _ = config_for(audit)
         result = judge(Job(audit, config))
         stored = baseline.parse(audit.after.read(baseline.PATH))
+        unread = audit.after.load(skipped.path for skipped in result.skipped)
+        files = audit.after.load(entry.path for entry in stored)
     accepted = [waived.finding for waived in result.waived if waived.by == "baseline"]
-    unread = {skipped.path for skipped in result.skipped}
     unmatched = list((Counter(stored) - Counter(baseline.match(stored, accepted).values())).elements())
-    unknown = [entry for entry in unmatched if entry.path in unread or entry.tag in config.disable]
+    unknown = [entry for entry in unmatched if entry.tag in config.disable or _may_be_hidden(entry, unread, files)]
     stale = [entry for entry in unmatched if entry not in unknown]
     for skipped in result.skipped:
         print(printable(f"skipped: {skipped.path}: {skipped.reason}"))
@@ -47,6 +50,16 @@ def run(arguments: list[str]) -> int:
         _replace(file, baseline.dump((Counter(stored) - Counter(stale)).elements()))
         print(f"Removed {_entries(len(stale))} from {baseline.PATH}. Commit it.")
     return int(args.check and bool(stale))
+
+
+def _may_be_hidden(entry: baseline.Entry, unread: Mapping[str, bytes], files: Mapping[str, bytes]) -> bool:
+    """Whether a file that could not be read may hold the entry's code, or the evidence against it."""
+    name, own = entry.symbol.rpartition(".")[2].encode(), files.get(entry.path, b"")
+    for path, data in unread.items():
+        may_be_evidence = paths.is_python(path) and (entry.tag == "exists" or Path(path).stem.encode() in own)
+        if path == entry.path or name in data or (may_be_evidence and name in own):
+            return True
+    return False
 
 
 def _entries(number: int) -> str:

@@ -101,6 +101,7 @@ def _is_substantial(function: Statement) -> bool:
         and not syntax.is_placeholder(node)
         and not (shape.size < _ONE_STATEMENT and _does_nothing(node))
         and "super" not in shape.free_names
+        and "register" not in syntax.decorator_names(node)  # dispatched on its annotations
         and not _DELIBERATE.search(node.get_docstring() or "")
     )
 
@@ -152,7 +153,12 @@ def _repeated_parent_method(method: Statement, resolver: Resolver) -> Statement 
     # Only the first base is sure to be next in line: another one may sit behind a different version.
     parent = next(iter(resolver.bases(method.owner)), None)
     inherited = parent.members.get(method.name) if isinstance(parent, Statement) else None
-    if not inherited or inherited is method or narrow.sketch(inherited) != narrow.sketch(method):
+    if (
+        not inherited
+        or inherited.keyword != "def"
+        or inherited is method
+        or narrow.sketch(inherited) != narrow.sketch(method)
+    ):
         return None
     is_repeat = (
         inherited.path in resolver.codebase.sources

@@ -6,6 +6,7 @@ import libcst as cst
 
 from ratchet_gate import paths
 from ratchet_gate.python import narrow, strings, syntax
+from ratchet_gate.python.equivalence import same_value
 from ratchet_gate.python.outline import Statement
 from ratchet_gate.python.resolver import Resolver
 from ratchet_gate.python.shape import BINDING_DECORATORS, body_shape, plain_shape
@@ -13,6 +14,7 @@ from ratchet_gate.result import Finding
 
 # This many modules with one public function name follow a convention, such as a plug-in's.
 _CONVENTION_FILES = 3
+_BASES_WITHOUT_HOOKS = ("abc.ABC", "typing.Generic")
 
 
 def find(unit: Statement, resolver: Resolver) -> Iterator[Finding]:
@@ -22,7 +24,7 @@ def find(unit: Statement, resolver: Resolver) -> Iterator[Finding]:
         return
     call = _lone_call(syntax.function_of(unit))
     callee = call and _callee(unit, call, resolver)
-    if not (call and callee and _passes_unchanged(unit, call, callee)) or _earns_its_place(unit, resolver):
+    if not (call and callee and _passes_unchanged(unit, call, callee, resolver)) or _earns_its_place(unit, resolver):
         return
     where = f" in {callee.path}" if callee.name == unit.name else ""
     yield Finding(
@@ -78,7 +80,7 @@ def _callee(function: Statement, call: cst.Call, resolver: Resolver) -> Statemen
     return None if needs_an_instance or is_bridge else callee
 
 
-def _passes_unchanged(function: Statement, call: cst.Call, callee: Statement) -> bool:
+def _passes_unchanged(function: Statement, call: cst.Call, callee: Statement, resolver: Resolver) -> bool:
     """Whether every call of the function would work as it is on the callee, names of positionals aside."""
     own = syntax.parameters_of(function)
     passed = {(arg.star, syntax.dotted(arg.value)): arg for arg in call.args}
@@ -98,7 +100,9 @@ def _passes_unchanged(function: Statement, call: cst.Call, callee: Statement) ->
         else:
             receiving = name
             is_in_place = syntax.dotted(arg.keyword) == (name,)
-        if not is_in_place or (param.default and _default(param) != _default(theirs.get(receiving))):
+        their_default = theirs[receiving].default if receiving in theirs else None
+        is_same_default = not param.default or same_value((param.default, function), (their_default, callee), resolver)
+        if not (is_in_place and is_same_default):
             return False
     return True
 
@@ -109,17 +113,16 @@ def _positional(function: Statement) -> list[str]:
     return [name for name in names if name != syntax.receiver_of(function)]
 
 
-def _default(param: cst.Param | None) -> str | None:
-    return plain_shape([param.default]).digest if param and param.default else None
-
-
 def _earns_its_place(function: Statement, resolver: Resolver) -> bool:
+    namesakes = (line for line in function.module.mentioning(function.name) if line.name == function.name)
+    if any("overload" in decorator.code for line in namesakes for decorator in line.decorators):
+        return True  # it is there to give the callee better types
     if function.owner and _is_hook(function, function.owner, resolver):
         return True
     if not function.is_private and (
         len({other.path for other in resolver.codebase.namesakes(function)}) + 1 >= _CONVENTION_FILES
         or resolver.is_re_exported(function)
-        or resolver.codebase.is_documented(function.name)
+        or resolver.codebase.is_published(function.name)
     ):
         return True
     return any(
@@ -128,10 +131,11 @@ def _earns_its_place(function: Statement, resolver: Resolver) -> bool:
 
 
 def _is_hook(method: Statement, owner: Statement, resolver: Resolver) -> bool:
-    """Whether a base or subclass has the name too, or a base that is out of sight may be its caller."""
-    ancestors = resolver.ancestors(owner)
+    """Whether a base or subclass has the name too, or a base that is out of sight may call it."""
+    ancestors = [base for base in resolver.ancestors(owner) if base not in _BASES_WITHOUT_HOOKS]
     in_sight = [base for base in ancestors if isinstance(base, Statement)]
-    if len(in_sight) < len(ancestors) and method.module.mentioning(method.name) == [method]:
+    is_called_static = method.decorators and len(method.module.mentioning(method.name)) > 1
+    if len(in_sight) < len(ancestors) and not is_called_static:
         return True
     return any(method.name in relative.members for relative in (*in_sight, *resolver.subclasses(owner)))
 

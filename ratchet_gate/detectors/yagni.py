@@ -7,6 +7,7 @@ import libcst as cst
 
 from ratchet_gate import paths
 from ratchet_gate.python import narrow, strings, syntax
+from ratchet_gate.python.bindings import assignment_of
 from ratchet_gate.python.outline import Statement
 from ratchet_gate.python.resolver import Resolver
 from ratchet_gate.python.uses import uses_of
@@ -21,11 +22,13 @@ _RUN_TIME_CALLS = {"cast", "isinstance", "issubclass", "register", "__subclasses
 def find(unit: Statement, resolver: Resolver) -> Iterator[Finding]:
     if unit.keyword != "class" or unit.parent or not narrow.may_be_interface(unit):
         return
-    is_protocol = any(base in _PROTOCOLS for base in resolver.bases(unit))
+    is_protocol = _is_protocol(unit, resolver)
     if not is_protocol and not _is_abc(unit, resolver):
         return
     children = list(islice(resolver.subclasses(unit), 2))
     if len(children) == 2 or any(paths.is_test(child.path) for child in children) or _is_open(unit, resolver):
+        return
+    if children and _is_protocol(children[0], resolver):  # it is part of a larger protocol
         return
     uses = list(uses_of(unit, resolver))
     if any(_is_run_time_use(line, unit, resolver) for line in uses):
@@ -49,9 +52,13 @@ def find(unit: Statement, resolver: Resolver) -> Iterator[Finding]:
         message=message,
         advice=advice,
         related=tuple(child.place for child in children),
-        shape=digest(unit.name, *sorted(unit.members)),
+        shape=digest(*sorted(unit.members) or [unit.name]),
         excerpt=unit.excerpt(),
     )
+
+
+def _is_protocol(definition: Statement, resolver: Resolver) -> bool:
+    return any(base in _PROTOCOLS for base in resolver.bases(definition))
 
 
 def _is_abc(definition: Statement, resolver: Resolver) -> bool:
@@ -68,17 +75,19 @@ def _is_open(definition: Statement, resolver: Resolver) -> bool:
         or _DISCOVERY_HOOKS & definition.members.keys()
         or any(line.code.startswith("__all__") for line in definition.module.mentioning(definition.name))
         or resolver.is_re_exported(definition)
-        or resolver.codebase.is_documented(definition.name)
+        or resolver.codebase.is_published(definition.name)
     )
 
 
 def _is_run_time_use(line: Statement, definition: Statement, resolver: Resolver) -> bool:
-    """Whether the line instantiates the class, or checks, casts or registers something against it."""
+    """Whether the line instantiates or aliases the class, or checks, casts or registers something against it."""
 
     def names_it(node: cst.CSTNode) -> bool:
         names = syntax.dotted(node) or tuple((strings.text_of(node) or "").split("."))
         return resolver.resolve(names, line) is definition
 
+    if (assignment := assignment_of(line)) and syntax.dotted(assignment[1]) and names_it(assignment[1]):
+        return True
     for node in syntax.walk(syntax.parse_line(line)):
         callee = (
             node.func if isinstance(node, cst.Call) else node.decorator if isinstance(node, cst.Decorator) else None

@@ -17,7 +17,7 @@ _NAMED_URL = re.compile(r"([\w.-]+)\s*(?:\[.*?\])?\s*@\s*(?:[\w+]+:|[./{$])")
 _EGG_OR_ARCHIVE = re.compile(r"[#&]egg=([\w.-]+)|(?:^|/)([A-Za-z][\w.-]*?)-\d[^/]*\.(?:whl|tar\.gz|zip)\b")
 _LOCAL_PATH = re.compile(r"\.|file:|[\w.-]*[/\\]")
 _REMOTE = re.compile(r"[\w+]+://|git\+|\$\{")
-_BELOW_SOME_PYTHON = re.compile(r"python\w*_version\s*(<|==|in\b)|>=?\s*python\w*_version")
+_BELOW_SOME_PYTHON = re.compile(r"python\w*_version\s*(<=?\s*.[23]|==|in\b)|>=?\s*python\w*_version")
 
 
 def add_requirement(manifest: Manifest, requirement: str, line: int) -> None:

@@ -3,7 +3,7 @@
 import re
 from collections import deque
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import tomli
@@ -64,11 +64,20 @@ def parse(text: str) -> Document:
     tokens = list(_numbered_tokens(text))
     code = [(line, token) for line, token in tokens if not token.startswith("#")]
     line_of: dict[Key, int] = {}
-    for key, line in _keys(deque(code)):
-        for depth in range(len(key)):
-            line_of.setdefault(key[: depth + 1], line)
+    spans = []
+    for key, first, last in _keys(deque(code)):
+        spans += [range(first, last + 1)] if last > first else []
+        for depth in range(1, len(key) + 1):
+            line_of[key[:depth]] = min(line_of.get(key[:depth], first), first)
     remarks = ((line, token) for line, token in tokens if token.startswith("#"))
-    return Document(text, parsed, line_of, line_comments(remarks, (line for line, token in code if token != "\n")))
+    comments = line_comments(remarks, (line for line, token in code if token != "\n"))
+    return Document(text, parsed, line_of, [_widened(comment, spans) for comment in comments])
+
+
+def _widened(comment: Comment, spans: list[range]) -> Comment:
+    """A comment at either end of a wrapped value covers all of it, as it did before the value was wrapped."""
+    wrapped = next((span for span in spans if comment.covers.stop - 1 == span[0] or comment.line == span[-1]), None)
+    return replace(comment, covers=wrapped) if wrapped else comment
 
 
 def _numbered_tokens(text: str) -> Iterator[tuple[int, str]]:
@@ -78,7 +87,8 @@ def _numbered_tokens(text: str) -> Iterator[tuple[int, str]]:
         line += token.count("\n")
 
 
-def _keys(tokens: _Tokens) -> Iterator[tuple[Key, int]]:
+def _keys(tokens: _Tokens) -> Iterator[tuple[Key, int, int]]:
+    """Each table and value, with its first and last line."""
     table: Key = ()
     while tokens:
         line, token = tokens[0]
@@ -86,7 +96,7 @@ def _keys(tokens: _Tokens) -> Iterator[tuple[Key, int]]:
             tokens.popleft()
         elif token == "[":
             table = _dotted_key(tokens, until="\n")
-            yield table, line
+            yield table, line, line
         else:
             yield from _value(tokens, (*table, *_dotted_key(tokens, until="=")), ends="\n")
 
@@ -99,9 +109,8 @@ def _dotted_key(tokens: _Tokens, until: str) -> Key:
     return tuple(names)
 
 
-def _value(tokens: _Tokens, key: Key, ends: str) -> Iterator[tuple[Key, int]]:
+def _value(tokens: _Tokens, key: Key, ends: str) -> Iterator[tuple[Key, int, int]]:
     line, opening = tokens.popleft()
-    yield key, line
     if closing := {"[": "]", "{": "}"}.get(opening):
         index = 0
         while (token := tokens[0][1]) != closing:
@@ -111,6 +120,6 @@ def _value(tokens: _Tokens, key: Key, ends: str) -> Iterator[tuple[Key, int]]:
                 inner = (index,) if opening == "[" else _dotted_key(tokens, until="=")
                 yield from _value(tokens, (*key, *inner), ends=",\n" + closing)
                 index += 1
-        tokens.popleft()
+    yield key, line, tokens.popleft()[0] if closing else line
     while tokens[0][1] not in ends:  # the rest of a number or date
         tokens.popleft()

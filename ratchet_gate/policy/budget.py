@@ -17,7 +17,7 @@ _LIMITS = {
 _NOUNS = {"new_files": "new file", "new_deps": "new dependency", "net_lines": "net line"}
 _ADVICE = {
     "new_files": "Put the code into files that exist, or split the change.",
-    "new_deps": "Drop a dependency, or add `# ratchet-ignore: why` to its line.",
+    "new_deps": "Do without a dependency, or say why it is needed.",
     "net_lines": "Cut what the task does not need, delete what it replaces, or split the change.",
 }
 _BINARY_PROBE = 8000  # git calls a file binary if it has a NUL byte this near its start
@@ -43,9 +43,11 @@ class _Versions:
 def shares_of(
     change: Change, before: Layout, after: Layout, is_wanted: Callable[[str], bool], new_deps: Sequence[Finding]
 ) -> dict[str, list[Share]]:
-    files = [file for file in _source_versions(change, before, after) if is_wanted(file.path)]
+    every = list(_source_versions(change, before, after))
+    files = [file for file in every if is_wanted(file.path)]
+    added = sorted((file for file in _new_files(every) if is_wanted(file.path)), key=lambda file: -len(file.new))
     return {
-        "new_files": [Share(file.path, 1, 1) for file in sorted(_new_files(files), key=lambda f: -len(f.new))],
+        "new_files": [Share(file.path, 1, 1) for file in added],
         "new_deps": [Share(finding.path, finding.line, 1) for finding in new_deps],
         "net_lines": [Share(file.path, _first_changed_line(file), _net_lines(file, change)) for file in files],
     }

@@ -2,10 +2,12 @@
 
 import difflib
 import json
-from collections.abc import Collection, Mapping
+import re
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from ratchet_gate import paths
 from ratchet_gate.change import Change, Snapshot
 from ratchet_gate.errors import GateError, UnreadableError
 from ratchet_gate.manifests import toml
@@ -16,6 +18,7 @@ MODES = ("advise", "guard", "strict", "off")
 _VERSION = 1
 _OWN_FILE = ".ratchet/config.toml"
 _PYPROJECT = "pyproject.toml"
+_TABLE = re.compile(r"(?<=^\[)tool\.ratchet[\w-]*", re.MULTILINE)
 _BUDGET_KEYS = ("new-files", "new-deps", "net-lines")
 
 
@@ -30,24 +33,46 @@ class Config:
     budget: Mapping[str, int] = field(default_factory=dict)
 
 
+class _NewerFormatError(GateError):
+    """No change can be said to repair what this release cannot read."""
+
+
 def config_for(change: Change) -> tuple[Config, list[str]]:
     """The configuration that the change started from, and notes on what the change does to it."""
-    proposed = _settings(change.after)
-    notes = []
-    if _OWN_FILE in change.after.files and "tool.ratchet-gate" in text_of(change.after.read(_PYPROJECT)):
-        notes.append(f"[tool.ratchet-gate] in {_PYPROJECT} is not read, because {_OWN_FILE} exists.")
-    is_edited = change.paths & {_OWN_FILE, _PYPROJECT}
-    if not is_edited or not change.before.files:  # the latter in a first commit or an audit
+    proposed, notes = _settings(change.after), list(_unread_settings(change))
+    if change.scope == "all" or change.paths.isdisjoint({_OWN_FILE, _PYPROJECT}):
         return _config(proposed), notes
-    try:
-        current = _settings(change.before)
-    except GateError:
-        return _config(proposed), [*notes, "This change repairs the configuration, so it is judged by its own."]
+    current, judging, effect = {}, proposed, "As a first commit, it is judged by that."
+    if change.before.tree != change.before.repository.empty_tree():
+        try:
+            current = judging = _settings(change.before)
+            effect = "That applies from the next change on."
+        except _NewerFormatError:
+            raise
+        except GateError:
+            effect = "It repairs the configuration, so it is judged by that."
     for key in sorted(current.keys() | proposed.keys()):
         if current.get(key) != proposed.get(key):
             edit = f"sets {key} = {json.dumps(proposed[key])}" if key in proposed else f"removes the setting {key}"
-            notes.append(f"This change {edit}. That applies from the next change on.")
-    return _config(current), notes
+            notes.append(f"This change {edit}. {effect}")
+    return _config(judging), notes
+
+
+def _unread_settings(change: Change) -> Iterator[str]:
+    """Settings that their author will think are in force."""
+    snapshot = change.after
+    has_own_file = _OWN_FILE in snapshot.files
+    if not has_own_file and change.scope != "range" and (snapshot.repository.root / _OWN_FILE).exists():
+        yield f"{_OWN_FILE} is not read: it is a link, or git does not track it."
+    # A nested project's settings are named when they are written, and in audits.
+    pyprojects = [_PYPROJECT, *(path for path in change.old_paths if path.endswith(f"/{_PYPROJECT}"))]
+    for path, data in snapshot.load(path for path in pyprojects if not paths.is_test(path)).items():
+        if not (table := _TABLE.search(text_of(data))):
+            continue
+        if has_own_file:
+            yield f"[{table[0]}] in {path} is not read, because {_OWN_FILE} exists."
+        elif (path, table[0]) != (_PYPROJECT, "tool.ratchet-gate"):
+            yield f"[{table[0]}] in {path} is not read. Use [tool.ratchet-gate] in the root {_PYPROJECT}."
 
 
 def require_choice(name: str, value: object, choices: Collection[str]) -> None:
@@ -62,26 +87,24 @@ def _config(settings: Mapping[str, Any]) -> Config:
 def _settings(snapshot: Snapshot) -> dict[str, Any]:
     path = _OWN_FILE if _OWN_FILE in snapshot.files else _PYPROJECT
     text = text_of(snapshot.read(path))
-    if path == _PYPROJECT and "ratchet" not in text:
+    if path == _PYPROJECT and "ratchet-gate" not in re.sub("#.*", "", text):
         return {}  # if it is malformed, that is a manifest's fault and no reason to refuse
     try:
         settings = toml.values(text)
         if path == _PYPROJECT:
             tools = _table("tool", settings.get("tool", {}))
-            if "ratchet_gate" in tools:
-                raise GateError("[tool.ratchet_gate] must be spelt [tool.ratchet-gate].")
             settings = _table("tool.ratchet-gate", tools.get("ratchet-gate", {}))
         _validate(settings)
     except UnreadableError as error:
         raise GateError(f"Bad configuration: {path} {error}.") from None
     except GateError as error:
-        raise GateError(f"Bad configuration in {path}: {error}") from None
+        raise type(error)(f"Bad configuration in {path}: {error}") from None
     return settings
 
 
 def _validate(settings: Mapping[str, Any]) -> None:
     if (version := settings.get("version", _VERSION)) != _VERSION:
-        raise GateError(f"version is {version!r}, but this release reads {_VERSION}. Upgrade ratchet-gate.")
+        raise _NewerFormatError(f"version is {version!r}, but this release reads {_VERSION}. Upgrade ratchet-gate.")
     _require_known(settings, ["version", *(name.replace("_", "-") for name in vars(Config()))])
     for key, value in settings.items():
         if key in ("mode", "fail-on"):

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from ratchet_gate.comments import Comment
 from ratchet_gate.result import TAGS
 
-_IGNORE = re.compile(r"(?:#|//)\s*ratchet-ignore(?![\w-])\s*(?:\[([^\]]*)\])?\s*(?::(.*))?", re.IGNORECASE)
+_IGNORE = re.compile(r"(?:#|//)\s*ratchet-ignore(?![\w-])\s*(?:\[([^\]]*)\])?\s*(?::(?!\s*#\D)(.*))?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)

@@ -43,7 +43,7 @@ def on_baseline(change: Change, entries: Sequence[baseline.Entry]) -> Iterator[s
 
 
 def on_generated(change: Change, before: Layout, after: Layout) -> Iterator[str]:
-    code = [path for path in change.old_paths if paths.is_code(path) and not paths.is_test(path)]
+    code = [path for path in change.old_paths if paths.may_be_code(path) and not paths.is_test(path)]
     marked = [
         path
         for path, data in after.snapshot.load(filter(after.is_own, code)).items()

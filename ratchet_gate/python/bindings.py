@@ -65,9 +65,8 @@ def _bound_by(line: Statement, name: str) -> Statement | Import | None:
         if imported.name == name:
             return imported
     nodes = syntax.walk(syntax.parse_line(line), leaves=(cst.BaseExpression, cst.ImportAlias))
-    assignments = (node for node in nodes if isinstance(node, cst.AssignTarget | cst.AnnAssign | cst.AugAssign))
-    is_assigned = "=" in line.code and any(name in names_bound_by(node) for node in assignments)
-    return line if is_assigned else None
+    binders = (node for node in nodes if not isinstance(node, cst.ClassDef) and not syntax.does_nothing(node))
+    return line if any(name in names_bound_by(node) for node in binders) else None
 
 
 def assignment_of(line: Statement) -> tuple[cst.BaseExpression, cst.BaseExpression] | None:

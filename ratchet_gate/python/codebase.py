@@ -13,6 +13,7 @@ from ratchet_gate.python import narrow, syntax
 from ratchet_gate.python.outline import Module, Statement
 from ratchet_gate.python.shape import body_shape
 
+_ENTRY_POINT = re.compile(rb"\w:(\w+)")
 _TOP_LEVEL_DEF = re.compile(rb"def[ \t]+([^\s(\[]+)")
 
 
@@ -74,9 +75,10 @@ class Codebase:
             lines = (line for line in module.mentioning(word) if not line.is_docstring)
             yield from (line for line in lines if self.can_parse(line, whole=False))
 
-    def is_documented(self, name: str) -> bool:
+    def is_published(self, name: str) -> bool:
+        """Whether the manual names it, or a project file gives it as an entry point."""
         word = re.compile(rb"\b" + re.escape(name.encode()) + rb"\b")
-        return any(name.encode() in page and word.search(page) for page in self._manual)
+        return any(name.encode() in page and word.search(page) for page in self._published)
 
     def namesakes(self, function: Statement) -> list[Statement]:
         """The other module-level functions in source whose name is the same but for its spelling."""
@@ -114,10 +116,11 @@ class Codebase:
         return self.layout.snapshot.load(path for path in self.files if path not in self.sources)
 
     @cached_property
-    def _manual(self) -> list[bytes]:
+    def _published(self) -> list[bytes]:
         snapshot = self.layout.snapshot
-        pages = (path for path in snapshot.files if paths.is_manual(path) and not path.startswith(".ratchet/"))
-        return list(snapshot.load(pages).values())
+        pages = snapshot.load(p for p in snapshot.files if paths.is_manual(p) and not p.startswith(".ratchet/"))
+        projects = snapshot.load(p for p in snapshot.files if paths.name(p) in ("pyproject.toml", "setup.cfg"))
+        return [*pages.values(), *(name for data in projects.values() for name in _ENTRY_POINT.findall(data))]
 
     @cached_property
     def _paths_by_function(self) -> dict[str, dict[str, None]]:

@@ -33,11 +33,11 @@ class Lineage:
         if not self.old_touched:
             return {}
         pairs = self._pair(lambda unit: _identity(unit) and (self._home(unit), _identity(unit), narrow.sketch(unit)))
+        pairs |= self._pair_by_content(self._home)
         pairs |= self._pair(lambda unit: unit.text)
-        shared = set(map(_kind, self._unpaired_old)) & set(map(_kind, self._unpaired_new))
-        pairs |= self._pair(lambda unit: _kind(unit) in shared and (unit.name, _content(unit)))
+        pairs |= self._pair_by_content(lambda unit: unit.name)
         pairs |= self._pair(lambda unit: _identity(unit) and (self._home(unit), _identity(unit)))
-        pairs |= self._pair(lambda unit: _kind(unit) in shared and _content(unit))
+        pairs |= self._pair_by_content(lambda _: None)
         return pairs | self._pair(_identity)
 
     def novelty(self, unit: Statement) -> Novelty:
@@ -52,6 +52,14 @@ class Lineage:
         """The path that its file had before the change."""
         return unit.path if unit in self._unpaired_old else self._old_paths[unit.path]
 
+    def _pair_by_content(self, group: Callable[[Statement], Hashable]) -> dict[Statement, Statement]:
+        def kind(unit: Statement) -> Hashable:
+            """A unit whose kind the other side lacks has no equal there, and need not be parsed."""
+            return group(unit), unit.keyword, narrow.sketch(unit)
+
+        shared = set(map(kind, self._unpaired_old)) & set(map(kind, self._unpaired_new))
+        return self._pair(lambda unit: kind(unit) in shared and (group(unit), _content(unit)))
+
     def _pair(self, key: Callable[[Statement], Hashable]) -> dict[Statement, Statement]:
         """Pair what is left wherever the keys are equal and not empty."""
         waiting: defaultdict[Hashable, deque[Statement]] = defaultdict(deque)
@@ -63,11 +71,6 @@ class Lineage:
                 pairs[new] = waiting[own].popleft()
                 del self._unpaired_old[pairs[new]], self._unpaired_new[new]
         return pairs
-
-
-def _kind(unit: Statement) -> tuple[str, str]:
-    """Units of different kinds differ in content, so they need not be parsed."""
-    return unit.keyword, narrow.sketch(unit)
 
 
 def _identity(unit: Statement) -> str:

@@ -19,6 +19,7 @@ _CALLED = re.compile(r"\w+(?=\s*\()")
 _NOT_CALLED = re.compile(r"(?:(?:def|class)\s+)(\w+)|(\w+)\b(?!\s*\()")
 _FIELD = re.compile(r"""\b[rR]?[fFtT][rR]?["']""")
 _SHORT_COMMAND = re.compile(r"""["'](rm|rmdir|mkdir|cp|mv|ln|chmod|touch|ls|pwd|which)["' ]""")
+_BINDING_KEYWORD = re.compile(r"\b(import|for|as)\b")
 _compiled = cache(re.compile)
 _TOKEN = re.compile(r'\w+|"+|\S')
 _LONE_CALL = re.compile(r"(?:return\b)?[\s(]*(?:await\b)?[\s(]*(?!self\b|cls\b)[\w.\s]+\([\w\s,=*()]*\);?")
@@ -80,7 +81,7 @@ def may_be_free_standing(function: Statement) -> bool:
 
 def may_forward(function: Statement) -> bool:
     lines = [line.code for line in function.body if not line.is_docstring and ":" not in line.code]
-    return len(lines) <= 1 and all(";" in line or _LONE_CALL.fullmatch(line) for line in lines)
+    return len(lines) <= 1 and all(";" in line or _LONE_CALL.fullmatch(" ".join(line.split())) for line in lines)
 
 
 def may_be_interface(definition: Statement) -> bool:
@@ -103,8 +104,7 @@ def may_be_idiom(line: Statement, in_line: str, in_block: str) -> bool:
 
 
 def may_bind(line: Statement, name: str) -> bool:
-    targets, equals, _ = line.code.rpartition("=")
-    return "import" in line.code or (bool(equals) and name in targets)
+    return bool(_BINDING_KEYWORD.search(line.code)) or name in line.code.rpartition("=")[0]
 
 
 @memoized

@@ -13,6 +13,8 @@ from ratchet_gate.python.resolver import Resolver
 
 _MATCHERS = ("fullmatch", "match", "search")
 _DECLARING_KEYWORDS = ("pattern", "regex")  # as in pydantic's Field and Django's RegexField
+_DECLARES_A_RULE = re.compile("^[A-Z]|^constr$")
+_PREDICATE = re.compile("^_?is_|valid")
 _FLAGS = {"I": re.I, "IGNORECASE": re.I, "X": re.X, "VERBOSE": re.X}  # the others change no sample's result
 _MAX_HOPS = 3  # text, compiled pattern, alias
 
@@ -52,7 +54,7 @@ def uses_of_pattern(
         module, _, function = callee.rpartition(".") if isinstance(callee, str) else ("", "", "")
         flags |= _flags_in(call)
         if module not in ("re", "regex"):
-            if not is_first or function.lower().startswith("regex"):
+            if _DECLARES_A_RULE.search(syntax.last_name(call.func)) and (not is_first or "Regex" in function):
                 yield PatternUse(line, "search", flags)
         elif function == "compile":
             yield from uses_of_pattern(call, line, resolver, flags, hops)
@@ -67,16 +69,26 @@ def _readers(target: cst.CSTNode, line: Statement, resolver: Resolver) -> Iterat
     """The places that read the variable or attribute which a line assigns."""
     if not (name := syntax.last_name(target)):
         return
-    is_attribute = isinstance(target, cst.Attribute) or line.owner
-    mentions = (
-        [(other, name) for other in line.module.mentioning(name)] if line.scope else resolver.mentions(line, name)
-    )
-    for other, word in mentions:
+    if isinstance(target, cst.Name) and line.scope and line.scope.keyword == "def":
+        yield from _local_readers(name, line, line.scope)
+        return
+    for other, word in resolver.mentions(line, name):
         for node in syntax.walk(syntax.parse_line(other)):
             if syntax.last_name(node) == word and node is not target:
                 names = syntax.dotted(node)
-                if (is_attribute and names[:-1] in (("self",), ("cls",))) or resolver.resolve(names, other) is line:
+                is_own_attribute = line.scope and other.module is line.module and names[:-1] in (("self",), ("cls",))
+                if is_own_attribute or resolver.resolve(names, other) is line:
                     yield other, node
+
+
+def _local_readers(name: str, line: Statement, function: Statement) -> Iterator[tuple[Statement, cst.CSTNode]]:
+    """Up to where the variable is surely assigned again."""
+    for other in line.module.mentioning(name):
+        if function.holds(other) and other.start > line.start:
+            nodes = syntax.walk(syntax.parse_line(other))
+            yield from ((other, node) for node in nodes if syntax.dotted(node) == (name,))
+            if other.assigned_name == name and other.parent and other.parent.holds(line):
+                return
 
 
 def _flags_in(call: cst.Call) -> int:
@@ -89,6 +101,8 @@ def _is_condition(call: cst.Call, line: Statement) -> bool:
     match parent := parents[call]:
         case cst.Arg():
             return syntax.dotted(getattr(parents[parent], "func", None)) == ("bool",)
+        case cst.Return():
+            return bool(line.scope and _PREDICATE.search(line.scope.name))
         case cst.If() | cst.IfExp() | cst.CompIf() | cst.Assert() | cst.While():
             return parent.test is call
     return isinstance(parent, cst.UnaryOperation | cst.Comparison | cst.BooleanOperation)

@@ -59,9 +59,17 @@ class Resolver:
         return next(filter(None, (self._descend(top, names[1:]) for top in tops)), ".".join(names))
 
     def bases(self, definition: Statement) -> list[Target]:
-        header = cst.ensure_type(syntax.parse_line(definition), cst.ClassDef)
-        nodes = (base.value.value if isinstance(base.value, cst.Subscript) else base.value for base in header.bases)
-        return [self.resolve(syntax.dotted(node), definition) for node in nodes if syntax.dotted(node) != ("object",)]
+        return [self.resolve(names, definition) for names in _base_names(definition)]
+
+    def may_mean(self, names: Names, at: Statement, definition: Statement) -> bool:
+        """For evidence in a definition's favour, where an import that cannot be followed must count too."""
+        target = self.resolve(names, at)
+        if target is definition or names[-1:] != (definition.name,):
+            return target is definition
+        if isinstance(target, str):
+            homes = definition.path.removesuffix(".py").split("/")[-2:]
+            return any(home in target.split(".")[-2:-1] for home in homes)
+        return target is None or target is at or not target.keyword
 
     def ancestors(self, definition: Statement) -> list[Target]:
         found: list[Target] = [definition]
@@ -75,7 +83,8 @@ class Resolver:
         found = [definition]
         for base in found:
             for line, _ in self.mentions(base):
-                if line.keyword == "class" and line not in found and base in self.bases(line):
+                is_candidate = _is_class(line) and line not in found
+                if is_candidate and any(self.may_mean(names, line, base) for names in _base_names(line)):
                     found.append(line)
                     yield line
 
@@ -162,9 +171,16 @@ class Resolver:
     def _top_level(self) -> dict[str, list[str]]:
         found = defaultdict(list)
         for location in sorted(self._locations):
-            if not self._is_package(paths.parent(location)):
+            root = paths.parent(location)
+            if not self._is_package(root) or paths.name(root) == "src":  # where an __init__.py is a common slip
                 found[paths.name(location)].append(location)
         return found
+
+
+def _base_names(definition: Statement) -> list[Names]:
+    header = cst.ensure_type(syntax.parse_line(definition), cst.ClassDef)
+    nodes = (base.value.value if isinstance(base.value, cst.Subscript) else base.value for base in header.bases)
+    return [names for names in map(syntax.dotted, nodes) if names != ("object",)]
 
 
 def _is_class(statement: Statement) -> bool:

@@ -180,10 +180,10 @@ def statements_of(suite: cst.BaseSuite) -> list[cst.CSTNode]:
     """A block's statements, however they are spread over lines, without docstrings and bare annotations."""
     lines: Sequence[cst.CSTNode] = suite.body
     flat = (s for line in lines for s in (line.body if isinstance(line, cst.SimpleStatementLine) else [line]))
-    return [statement for statement in flat if not _does_nothing(statement)]
+    return [statement for statement in flat if not does_nothing(statement)]
 
 
-def _does_nothing(statement: cst.CSTNode) -> bool:
+def does_nothing(statement: cst.CSTNode) -> bool:
     match statement:
         case cst.Expr(value=cst.SimpleString() | cst.ConcatenatedString()) | cst.AnnAssign(value=None):
             return True

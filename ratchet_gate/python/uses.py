@@ -32,7 +32,7 @@ def _expressions(line: Statement) -> Iterator[cst.CSTNode]:
 
 def _refers(node: cst.CSTNode, word: str, line: Statement, definition: Statement, resolver: Resolver) -> bool:
     if syntax.last_name(node) == word:
-        return resolver.resolve(syntax.dotted(node), line) is definition
+        return resolver.may_mean(syntax.dotted(node), line, definition)
     if not isinstance(node, cst.SimpleString):
         return False
     text = strings.text_of(node) or ""

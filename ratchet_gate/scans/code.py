@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cache, partial
 
 from ratchet_gate.detectors import exists, shell_commands, stdlib, validation, wrapper, yagni
-from ratchet_gate.errors import UnreadableError
+from ratchet_gate.errors import GateError, UnreadableError
 from ratchet_gate.manifests import script_block
 from ratchet_gate.manifests.model import Version
 from ratchet_gate.policy.baseline import Entry
@@ -91,8 +91,10 @@ def _detect(units: Sequence[Statement], codebase: Codebase, tags: Collection[str
         for unit in units:
             try:
                 found += [(unit, finding) for finding in detectors[tag](unit, resolver)]
-            except (UnreadableError, RecursionError) as error:
-                reason = "nested too deeply" if isinstance(error, RecursionError) else error
+            except (GateError, OSError):
+                raise
+            except Exception as error:  # one odd definition must not cost the whole check
+                reason = error if isinstance(error, UnreadableError) else f"internal error {error!r}"
                 codebase.skipped.setdefault(unit.path, f"`{unit.symbol}` was not checked for {tag}: {reason}")
     return found
 
@@ -109,10 +111,19 @@ def _without_old_debt(found: _Found, lineage: Lineage, before: Codebase) -> list
         return unit in suspects, unit in lineage.old_touched
 
     debts = _detect(list(lineage.old_touched), before, {finding.tag for _, finding in found}, newness)
+    old_places = {unit.place: old.place for unit, old in earlier.items() if unit.name != old.name}
+    paired = set(earlier.values())
+
+    def is_renamed_with_its_evidence(unit: Statement, new: Finding, old_unit: Statement, old: Finding) -> bool:
+        """As when a search and replace renames both `load` and its wrapper `_load`."""
+        is_unpaired = unit not in earlier and old_unit not in paired
+        return is_unpaired and any(old_places.get(place) in old.related for place in new.related)
+
     tests: list[Callable[[Statement, Finding, Statement, Finding], bool]] = [
         lambda unit, new, old_unit, old: earlier.get(unit) is old_unit and old.shape == new.shape,
         lambda unit, new, old_unit, old: earlier.get(unit) is old_unit and at_least(old.grade, new.grade),
         lambda unit, new, old_unit, old: old.shape == new.shape,
+        is_renamed_with_its_evidence,
     ]
     for is_same in tests:
         for pair in list(found):
