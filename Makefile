@@ -3,7 +3,7 @@ BIN := .venv/bin
 # The tests and the demo run the installed command.
 RUN := PATH="$(CURDIR)/$(BIN):$$PATH"
 
-.PHONY: demo test lint bench
+.PHONY: demo test lint bench docs
 
 demo: .venv/runtime
 	@$(RUN) sh examples/demo.sh
@@ -18,6 +18,11 @@ lint: .venv/dev
 
 bench: .venv/runtime
 	$(RUN) python benchmarks/commit_time.py
+
+# Everything from the first heading on comes from ratchet_gate/explanations.
+docs: .venv/runtime
+	{ sed '/^## /,$$d' docs/detectors.md && $(BIN)/ratchet-gate explain; } > .venv/detectors.md
+	mv .venv/detectors.md docs/detectors.md
 
 .venv/runtime: pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -76,9 +76,10 @@ def test_prune_removes_only_stale_entries_and_check_writes_nothing(accepted):
     [
         {"shop/cart.py": "def (:\n"},
         {".ratchet/config.toml": 'disable = ["wrapper"]\n'},
-        {"shop/prices.py": PRICES + "(\n"},
+        {"shop/prices.py": "(\n" + PRICES},
+        {"shop/cart.py": None, "shop/basket.py": WRAPPER + "(\n"},
     ],
-    ids=["unreadable", "disabled", "its evidence is unreadable"],
+    ids=["unreadable", "disabled", "its evidence is unreadable", "renamed and unreadable"],
 )
 def test_entries_that_were_not_checked_are_kept(accepted, edit, arguments):
     accepted.write(edit)

@@ -58,6 +58,30 @@ def test_first_commit_and_repair_use_their_own(bare):
     assert result.mode == "strict" and "repairs" in result.notes[0]
 
 
+def test_an_empty_first_commit_still_sets_the_rules(bare):
+    bare.commit()
+    assert bare.judge({CONFIG: 'exclude = ["**"]\n', "a.py": filler(61)}, mode="strict").blocked
+
+
+def test_a_newer_format_cannot_be_repaired(project):
+    project.commit({CONFIG: "version = 2\n"})
+    with pytest.raises(GateError, match="Upgrade"):
+        project.judge({CONFIG: 'mode = "off"\n'})
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"pyproject.toml": '[tool.ratchet]\nmode = "strict"\n'},
+        {"api/pyproject.toml": '[tool.ratchet-gate]\nmode = "strict"\n'},
+        {".gitignore": ".ratchet\n", CONFIG: 'mode = "strict"\n'},
+    ],
+)
+def test_settings_that_are_not_read_are_named(project, files):
+    result = project.judge(files)
+    assert result.mode == "guard" and "is not read" in result.notes[0]
+
+
 def test_disable_and_exclude(project):
     project.commit({CONFIG: 'disable = ["yagni", "budget", "stdlib"]\nexclude = ["tax.py"]\n'})
     result = project.judge({**DEBT, "a.py": filler(200)})

@@ -26,6 +26,7 @@ REQUIREMENTS = {
     "variable": ("new-dep @ https://${TOKEN}@example.com/x.zip", 1),
     "compiled": ("a==1\n    # via flask\nb==1  # via a\nnew-dep==1\n    # via\n    #   a\n    #   -r x.in", 4),
     "compiled from compiled": ("a==1\n    # via\n    #   -r docs.txt\n    #   flask\nnew-dep==1  # via -r x.in", 5),
+    "prose after via": ("new-dep==1  # via the upload feature", 1),
     "compiled from pyproject": ("new-dep==1\n    # via shop (pyproject.toml)", 1),
 }
 CASES = {
@@ -81,6 +82,12 @@ def test_ignore_comment_waives_one_entry_and_frees_its_budget(project, path, tex
     result = project.judge({path: text})
     assert ([f.symbol for f in result.findings], [w.finding.symbol for w in result.waived]) == (["new"], ["kept"])
     assert used(result) == (0, 1, 0)
+
+
+@pytest.mark.parametrize("text", ['a = [  #\n"x",\n"y"]', 'a = [\n"x",\n"y",\n]  #', '#\na = [\n"x", "y"]'])
+def test_ignore_comment_on_a_wrapped_array_covers_it(project, text):
+    groups = "[dependency-groups]\n" + text.replace("#", "# ratchet-ignore: why") + '\nb = ["new"]\n'
+    assert [finding.symbol for finding in project.judge({"a/pyproject.toml": groups}).findings] == ["new"]
 
 
 def test_dependency_in_two_manifests_counts_once_and_needs_one_reason(project):

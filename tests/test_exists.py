@@ -26,6 +26,7 @@ COPIES = {
     ),
     "same import": pair("from io import load\n", "from io import load\n"),
     "equal constant": pair("LIMIT = 10\n", "LIMIT: int = 10\n"),
+    "a logger for each module": pair(*["LIMIT = logging.getLogger(__name__)\n"] * 2),
     "equal pattern": pair("import re\nLIMIT = re.compile('a')\n", 'import re\nLIMIT = re.compile("a")\n'),
     "recursion": tuple(
         f"def {n}(x):\n    y = x.parent\n    return {n}(y) + 1 if y else 0\n" for n in ("first", "second")
@@ -41,6 +42,20 @@ DIFFERENT = {
     "module state": pair("LIMIT = {}\n", "LIMIT = {}\n"),
     "own object": pair("LIMIT = Lock()\n", "LIMIT = Lock()\n"),
     "rebound global": pair(*["LIMIT = 1\ndef up():\n    global LIMIT\n"] * 2),
+    "list that grows": pair(*["LIMIT = [1]\nLIMIT.append(2)\n"] * 2),
+    "bound by with": pair(*["with open(NAME) as LIMIT:\n    pass\n"] * 2),
+    "other star import": pair("from io import *\n", "from json import *\n"),
+    "dispatched by type": pair(*["@encode.register\n"] * 2),
+    "other injected default": tuple(READ.format("f", "load").replace("(path)", f"(path=Depends({n}))") for n in "ab"),
+    "small, for other types": tuple(f"def {n}(x: {n.upper()}):\n    return post(x.dump(), URL)\n" for n in "ab"),
+    "each fills an interface": (
+        "class Base:\n    def _join(self): ...\n" + in_class("A(Base)", HELPER.format("_join", "'.'")),
+        "from b import Base\n" + in_class("B(Base)", HELPER.format("_join", "'.'")),
+    ),
+    "a nested class of that name": (
+        "",
+        "class A:\n    class join: pass\n" + in_class("B(A)", HELPER.format("join", "self")),
+    ),
     "__file__": pair("", "", READ.replace("LIMIT", "__file__")),
     "other helper": pair("def load(a, b):\n    return a\n", "def load(a, b):\n    return b\n"),
     "other decorator": pair('@route("/a")\n', '@route("/b")\n'),
@@ -83,6 +98,12 @@ def test_helper_methods_that_need_no_instance(project):
     assert graded(project.judge({"shop/a.py": code}), "exists") == [("B._join", "likely")]
 
 
+def test_long_methods_are_heuristic_even_if_they_use_their_instance(project):
+    method = HELPER.format("join", " + ".join(f"self.part{number}" for number in range(9)))
+    code = "".join(in_class(name, method) for name in "AB")
+    assert graded(project.judge({"shop/a.py": code}), "exists") == [("B.join", "heuristic")]
+
+
 def test_override_that_repeats_its_parent(project):
     method = HELPER.format("join", "self.end")
     project.commit({"shop/z.py": in_class("Base", method)})
@@ -115,7 +136,14 @@ def test_a_copy_in_another_project_is_heuristic(project):
 
 
 NAMESAKE = "def netPrice(total, vat):\n    factor = 1 + vat / 100\n    return int(total / factor)\n"
+LONGER = PRICES.replace("2)", "2) if tax.real > 0 else gross")
+SAME_SIGNATURE = NAMESAKE.replace("netPrice", "net_price").replace("total", "gross").replace("vat", "rate")
+NEAR_COPY = "def net_price(a, b, digits):\n    tax = a * b / (100 + b)\n    return round(a - tax, digits) if tax.real > 0 else a\n"
 NAMESAKES_LEFT_ALONE = {
+    "a word means something else": {"shop/ui.py": "from money import round\n" + NEAR_COPY},
+    "private, with only the parameters in common": {
+        f"shop/{name}.py": SAME_SIGNATURE.replace("net_price", "_add_fee").replace("int", name) for name in ("a", "b")
+    },
     "other job": {"shop/ui.py": "def net_price(page):\n    cell = page.find('net')\n    return cell.text.strip()\n"},
     "builds on it": {"shop/ui.py": "from shop import prices\n" + NAMESAKE.replace("int(", "prices.net_price(")},
     "one file name for each backend": {"shop/eu/prices.py": NAMESAKE},
@@ -127,10 +155,22 @@ NAMESAKES_LEFT_ALONE = {
 }
 
 
-def test_same_name_in_another_spelling(project):
-    assert graded(project.judge({"shop/ui.py": NAMESAKE}), "exists") == [("netPrice", "heuristic")]
+@pytest.mark.parametrize("code", [NAMESAKE, SAME_SIGNATURE, NEAR_COPY], ids=["respelt", "same signature", "near copy"])
+def test_namesake(project, code):
+    project.commit({"shop/prices.py": LONGER})
+    [finding] = project.judge({"shop/ui.py": code}).findings
+    assert (finding.tag, finding.grade, finding.related[0].path) == ("exists", "heuristic", "shop/prices.py")
+
+
+def test_parallel_modules_share_names_on_purpose(project):
+    def interface(name):
+        return "".join(f"def {verb}_it():\n    print('{name}')\n" for verb in ("open", "read", "close"))
+
+    project.commit({"shop/prices.py": LONGER + interface("prices")})
+    assert found(project.judge({"shop/ui.py": NEAR_COPY + interface("ui")})) == []
 
 
 @pytest.mark.parametrize("files", NAMESAKES_LEFT_ALONE.values(), ids=NAMESAKES_LEFT_ALONE)
 def test_namesake_left_alone(project, files):
+    project.commit({"shop/prices.py": LONGER})
     assert graded(project.judge(files), "exists") == []

@@ -45,7 +45,7 @@ def test_comment_after_a_wrapped_pattern(project):
     ("comment", "note"),
     [
         ("# ratchet-ignore", "no reason"),
-        ("# ratchet-ignore:  ", "no reason"),
+        ("# ratchet-ignore:  # noqa: E501", "no reason"),
         ("# ratchet-ignore[wraper]: x", "'wraper'"),
     ],
 )

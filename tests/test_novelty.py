@@ -19,6 +19,10 @@ QUIET = {
         "shop/prices.py": PRICES.replace("net_price", "net"),
         "shop/cart.py": WRAPPER.replace("net_price", "net"),
     },
+    "wrapper renamed with its callee": {
+        "shop/prices.py": PRICES.replace("net_price", "bare_price"),
+        "shop/cart.py": WRAPPER.replace("net", "bare"),
+    },
     "both copies edited alike": {"shop/prices.py": PRICES.replace("2)", "3)"), "shop/tax.py": COPY.replace("2)", "3)")},
     "original reformatted": {"shop/prices.py": PRICES.replace(" = ", "=")},
     "interface grows": {"shop/store.py": INTERFACE.replace("key): ...", "key): ...\n    def get(self): ...")},
@@ -56,6 +60,17 @@ def test_a_further_copy_of_old_debt_is_new(project):
 def test_an_edit_that_creates_the_fault_is_reported(project, before, after, tag):
     project.commit({"shop/a.py": before})
     assert [(f.tag, f.path) for f in project.judge({"shop/a.py": after}).findings] == [(tag, "shop/a.py")]
+
+
+def test_one_wrapper_swapped_for_another_is_new(project):
+    project.commit({"shop/cart.py": WRAPPER, "shop/log.py": "def write(a, b):\n    print(a)\n"})
+    other = WRAPPER.replace("prices", "log").replace("net_price", "write").replace("_net", "_log")
+    assert found(project.judge({"shop/cart.py": other})) == ["wrapper shop/cart.py:4 _log"]
+
+
+def test_the_copy_is_blamed_even_if_the_original_is_renamed(project):
+    result = project.judge({"shop/prices.py": PRICES.replace("net_price", "net"), "shop/a.py": PRICES})
+    assert found(result) == ["exists shop/a.py:1 net_price"]
 
 
 def test_a_shim_left_behind_by_a_move_is_new(project):

@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 import test_exists
+import test_native
+import test_stdlib
 import test_validation
 import test_wrapper
 import test_yagni
@@ -28,7 +30,8 @@ NOTHING_RULED_OUT = {
     "may_hold_sketch": lambda module, function: True,
     "may_call_the_same": lambda one, other: True,
     "largest_size": lambda function: math.inf,
-    "may_be_free_standing": lambda function: True,
+    "may_run_a_command": lambda line: True,
+    "may_be_idiom": lambda line, in_line, in_block: True,
     "may_forward": lambda function: True,
     "may_be_interface": lambda definition: True,
     "may_hold_pattern": lambda line: True,
@@ -59,7 +62,9 @@ def every_example():
         *(code for code, _ in test_yagni.GRADED.values()),
         *("import re\n" + code for code, _ in test_validation.REPORTED.values()),
         *(new for _, new in pairs),
-        COPY,
+        *(test_stdlib.function(idiom) for idiom, *_ in test_stdlib.IDIOMS.values()),
+        *(test_native.HEAD + code for code in test_native.REPORTED),
+        *(test_stdlib.LAZY_PROPERTY, test_stdlib.LAZY_GLOBAL.replace("rows", "cells"), test_stdlib.WHICH, COPY),
     ]
     before = {f"shop/old{number}.py": old for number, (old, _) in enumerate(pairs)}
     return before, {f"shop/new{number}.py": code for number, code in enumerate(singles)}
@@ -68,7 +73,7 @@ def every_example():
 @pytest.mark.parametrize("scope", ["staged", "all"])
 def test_narrowing_changes_no_finding(project, monkeypatch, scope):
     before, added = every_example()
-    project.commit(before)
+    project.commit({**before, "pyproject.toml": 'project.requires-python = ">=3.12"'})
     project.stage(added)
     narrowed = project.check(scope=scope)
     assert len(narrowed.findings) > 40

@@ -37,6 +37,22 @@ def test_worktree_sees_untracked_and_deleted_but_not_ignored_files(project):
     assert (found(result), used(result)) == (THE_WRAPPER, (1, 0, 2))
 
 
+def test_file_replaced_by_a_folder(project):
+    project.commit({"tool": "#!/bin/sh\n"})
+    project.write({"tool": None, "tool/main.py": filler(3)})
+    assert used(project.check()) == (1, 0, 2)
+
+
+def test_push_of_a_root_commit_audits_what_is_pushed(project, monkeypatch):
+    project.git("switch", "-qc", "pushed")
+    project.commit({"shop/cart.py": WRAPPER})
+    project.git("switch", "-q", "main")
+    project.write({"shop/users.py": VALIDATOR})
+    monkeypatch.setenv("PRE_COMMIT_REMOTE_NAME", "origin")
+    monkeypatch.setenv("PRE_COMMIT_LOCAL_BRANCH", "refs/heads/pushed")
+    assert found(project.check()) == THE_WRAPPER
+
+
 def test_intent_to_add_and_symlinks_are_not_staged_code(project):
     (project.root / "shop/link.py").symlink_to("prices.py")
     project.stage({})
@@ -119,6 +135,7 @@ def test_merge_is_charged_only_for_what_neither_parent_had(project):
     [
         (["--base", "nowhere"], "No commit is named 'nowhere'"),
         (["--base", "main", "--head=--output=x"], "No commit is named '--output=x'"),
+        (["--base", "main..HEAD"], "No commit is named 'main..HEAD'"),
         (["--base", ""], "No commit is named ''"),
         (["--head", "main"], "A range takes --base"),
         (["shop/typo.py"], "matches no file"),

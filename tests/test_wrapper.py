@@ -53,6 +53,11 @@ LEFT_ALONE = {
     "override": "class Base:\n    def _net(self, a, b): ...\n" + METHOD.format("(Base)"),
     "overridden": METHOD.format("") + "class Big(Cart):\n    def _net(self, a, b):\n        return 0\n",
     "hook of an outside base": "from vendorlib import Model\n" + METHOD.format("(Model)"),
+    "hook that the class calls too": "import lib\n"
+    + METHOD.format("(lib.Tool)")
+    + "    def go(self): self._net(1, 2)\n",
+    "overloaded": IMPORT + "@overload\ndef _net(a: int, b): ...\n" + FORWARD.format("net_price"),
+    "many comments": "def _net(a, b):\n    return (\n" + "        # why\n" * 80 + "        a > b)\n",
     "looked up by name": WRAPPER + 'STEP = "_net"\n',
 }
 
@@ -76,6 +81,7 @@ def test_private_method(project):
     "evidence",
     [
         {"README.md": "Call `net()`.\n"},
+        {"pyproject.toml": '[project.scripts]\nshop = "shop.cart:net"\n'},
         {"docs/api.txt": "net\n"},
         {"shop/__init__.py": "from .cart import net\n"},
         {"shop/__init__.py": "from .cart import *\n"},
@@ -111,6 +117,17 @@ def test_callee_behind_a_re_export_in_another_layout(bare, root):
         f"{root}shop/prices.py",
         "Call `net_price` directly, and delete `_net`.",
     )
+
+
+def test_default_of_one_name_and_another_value(project):
+    project.commit({"shop/rows.py": "LIMIT = 100\ndef load(limit=LIMIT):\n    print(limit)\n"})
+    code = "from .rows import load\nLIMIT = {}\ndef _few(limit=LIMIT):\n    return load(limit)\n"
+    assert [len(project.judge({"shop/a.py": code.format(limit)}).findings) for limit in (5, 100)] == [0, 1]
+
+
+def test_src_folder_with_an_init_file(bare):
+    bare.commit({"src/__init__.py": "", "src/shop/prices.py": PRICES})
+    assert graded(bare.judge({"src/shop/cart.py": WRAPPER}), "wrapper") == [("_net", "likely")]
 
 
 def test_import_cycles_end(project):

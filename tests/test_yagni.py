@@ -38,6 +38,17 @@ LEFT_ALONE = {
         "shop/store.py": ALONE,
         "tests/test_it.py": "def test():\n    from shop.store import Store\n    class Fake(Store): pass\n",
     },
+    "second one behind an import that cannot be followed": {
+        "shop/store.py": INTERFACE,
+        "tools/net.py": "from store import Store\nclass Net(Store): pass\n",
+    },
+    "second one of the same name": {
+        "shop/store.py": INTERFACE,
+        "shop/net.py": "from .store import *\nclass Store(Store): pass\n",
+    },
+    "aliased": {"shop/store.py": INTERFACE + "Base = Store\n"},
+    "part of a larger protocol": {"shop/store.py": PROTOCOL + "class Big(Store, Protocol): ...\nx: Big\n"},
+    "checkable at run time": {"shop/store.py": PROTOCOL.replace("class", "@runtime_checkable\nclass") + CHILD + USE},
     "in __all__": {"shop/store.py": INTERFACE + '__all__ = [\n    "Store",\n]\n'},
     "re-exported": {"shop/store.py": INTERFACE, "shop/__init__.py": "from .store import Store\n"},
     "documented": {"shop/store.py": INTERFACE, "docs/plugins.md": "Subclass `Store`.\n"},

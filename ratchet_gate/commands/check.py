@@ -8,7 +8,8 @@ from ratchet_gate.policy.config import MODES
 from ratchet_gate.result import GRADES
 
 _USAGE = """%(prog)s [check] [SCOPE] [--mode M] [--fail-on GRADE] [--format F] [PATH ...]
-       %(prog)s baseline [--prune | --check]"""
+       %(prog)s baseline [--prune | --check]
+       %(prog)s explain [TAG]"""
 _EPILOG = "Exit codes: 0 passed, 1 blocked, 2 could not check."
 
 

@@ -5,11 +5,11 @@ import io
 import os
 import sys
 
-from ratchet_gate.commands import baseline, check
+from ratchet_gate.commands import baseline, check, explain
 from ratchet_gate.errors import GateError
 from ratchet_gate.formats.plain import printable
 
-_COMMANDS = {"check": check.run, "baseline": baseline.run}
+_COMMANDS = {"check": check.run, "baseline": baseline.run, "explain": explain.run}
 _COULD_NOT_CHECK = 2
 _INTERRUPTED = 130
 

@@ -1,1 +1,1 @@
-"""One file for each tag. docs/detectors.md says what each reports and leaves alone."""
+"""One file for each tag. Its text in ../explanations says what it reports and leaves alone."""

@@ -1,4 +1,4 @@
-"""`dep`."""
+"""`dep`: a direct dependency that no manifest declared before."""
 
 import re
 from collections import defaultdict

@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterator
 import libcst as cst
 
 from ratchet_gate import paths
+from ratchet_gate.detectors import namesakes
 from ratchet_gate.python import narrow, syntax
-from ratchet_gate.python.bindings import imports_of
 from ratchet_gate.python.codebase import normalised
 from ratchet_gate.python.equivalence import does_the_same
 from ratchet_gate.python.outline import Statement
 from ratchet_gate.python.resolver import Resolver
-from ratchet_gate.python.shape import BINDING_DECORATORS, body_shape, signature_digest
+from ratchet_gate.python.shape import BINDING_DECORATORS, body_shape, plain_shape, signature_digest
 from ratchet_gate.result import Finding, digest
 
 # Sizes in tokens. Below them, equal bodies are mostly the one obvious way to say something.
@@ -20,10 +20,8 @@ _SMALL = 9
 _FUNCTION = 14
 _ONE_STATEMENT = 25
 _METHOD = 30
-_PLUG_IN_FILES = 4
-_SHARED_WORDS = 0.3
+_MIRRORED = 60  # a method that is tied to its class; siblings mirror shorter ones on purpose
 _DELIBERATE = re.compile(r"\bduplicate[ds]? (of|from)\b", re.IGNORECASE)
-_NAME_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 
 Newness = Callable[[Statement], tuple[int, ...]]
 
@@ -54,19 +52,25 @@ def find(unit: Statement, resolver: Resolver, newness: Newness) -> Iterator[Find
 
 
 def _same_body(function: Statement, others: list[Statement], resolver: Resolver) -> Finding:
-    original, shape = others[0], body_shape(function)
+    original = others[0]
     project = resolver.codebase.layout.project
-    is_large = shape.size >= (_FUNCTION if shape.statements > 1 else _ONE_STATEMENT)
-    grade = "likely" if is_large and project(function.path) == project(original.path) else "heuristic"
+    is_reusable = _stands_alone(function) and _stands_alone(original)
+    grade = (
+        "likely"
+        if is_reusable and _is_large(function) and project(function.path) == project(original.path)
+        else "heuristic"
+    )
     where = "this file" if original.module is function.module else original.path
     message = f"`{function.symbol}` has the same body as `{original.symbol}` in {where}."
     if original.owner:
         advice = f"Move `{original.name}` to a shared function or base class, and delete this copy."
     elif original.module is function.module:
         advice = f"Call `{original.name}`, and delete this copy."
+    elif original.is_private or paths.name(original.path) == paths.name(function.path):
+        advice = f"Move `{original.name}` to a module that both files import, and delete this copy."
     else:
         advice = f"Import `{original.name}` from {original.path}, and delete this copy."
-    return _finding(function, others, grade, message, advice, shape.digest)
+    return _finding(function, others, grade, message, advice, body_shape(function).digest)
 
 
 def _finding(unit: Statement, others: list[Statement], grade: str, message: str, advice: str, shape: str) -> Finding:
@@ -89,6 +93,21 @@ def _may_be_copy(function: Statement) -> bool:
         function.is_unconditional
         and not function.is_dunder
         and narrow.largest_size(function) >= (_METHOD if function.owner else _SMALL)
+    )
+
+
+def _is_large(function: Statement) -> bool:
+    shape = body_shape(function)
+    return shape.size >= (_FUNCTION if shape.statements > 1 else _ONE_STATEMENT)
+
+
+def _are_for_other_types(one: Statement, other: Statement) -> bool:
+    """Small functions with their own names and parameter types are typed entry points, not copies."""
+    pairs = zip(syntax.parameters_of(one), syntax.parameters_of(other), strict=False)
+    types = ((own.annotation, theirs.annotation) for own, theirs in pairs)
+    is_named_apart = normalised(one.name) != normalised(other.name) and not _is_large(one)
+    return is_named_apart and any(
+        own and theirs and plain_shape([own.annotation]) != plain_shape([theirs.annotation]) for own, theirs in types
     )
 
 
@@ -119,32 +138,33 @@ def _does_nothing(function: cst.FunctionDef) -> bool:
 
 
 def _stands_alone(function: Statement) -> bool:
-    """A function, or a helper method that could be one. Other equal methods mostly mirror on purpose."""
+    """A function, or a helper method that could be one."""
     if not function.owner:
         return True
     is_helper = function.is_private or syntax.decorator_names(syntax.function_of(function)) & BINDING_DECORATORS
     return bool(is_helper) and not body_shape(function).uses_receiver
 
 
+def _is_worth_sharing(function: Statement, resolver: Resolver) -> bool:
+    """Not a method that fills its base's interface: each backend is meant to have its own."""
+    if not _is_substantial(function) or not (_stands_alone(function) or body_shape(function).size >= _MIRRORED):
+        return False
+    bases = resolver.ancestors(function.owner) if function.owner else []
+    return not any(isinstance(base, Statement) and function.name in base.members for base in bases)
+
+
 def _copies(function: Statement, resolver: Resolver) -> list[Statement]:
     codebase = resolver.codebase
-    if not narrow.may_be_free_standing(function):
-        return []
-    others = [
-        other
-        for other in codebase.lookalikes(function)
-        if _may_be_copy(other) and narrow.may_be_free_standing(other) and codebase.can_parse(other, whole=True)
-    ]
-    if not others or not (_is_substantial(function) and _stands_alone(function)):
-        return []
-    return [
+    others = [o for o in codebase.lookalikes(function) if _may_be_copy(o) and codebase.can_parse(o, whole=True)]
+    copies = [
         other
         for other in others
         if does_the_same(function, other, resolver)
-        and _is_substantial(other)
-        and _stands_alone(other)
+        and _is_worth_sharing(other, resolver)
+        and not _are_for_other_types(function, other)
         and (other.module, other.symbol) != (function.module, function.symbol)  # a redefinition
     ]
+    return copies if copies and _is_worth_sharing(function, resolver) else []
 
 
 def _repeated_parent_method(method: Statement, resolver: Resolver) -> Statement | None:
@@ -170,42 +190,5 @@ def _repeated_parent_method(method: Statement, resolver: Resolver) -> Statement 
 
 
 def _namesakes(function: Statement, resolver: Resolver) -> list[Statement]:
-    """Functions in other files with its name and, to judge by their parameters or words, its job."""
-    if function.owner or len(_NAME_WORD.findall(function.name)) < 2 or len(normalised(function.name)) < 5:
-        return []
-    others = [other for other in resolver.codebase.namesakes(function) if other.module is not function.module]
-    if len({other.path for other in others}) + 1 >= _PLUG_IN_FILES:
-        return []
-    return [
-        other
-        for other in others
-        if paths.name(other.path) != paths.name(function.path)  # one file name for each backend
-        and resolver.codebase.can_parse(other, whole=True)
-        and _share_a_job(function, other)
-        and not _builds_on(function, other, resolver)
-        and not _builds_on(other, function, resolver)
-    ]
-
-
-def _share_a_job(one: Statement, other: Statement) -> bool:
-    pair = one, other
-    if any(f.decorators or body_shape(f).size < _FUNCTION or not _is_substantial(f) for f in pair):
-        return False
-    own, theirs = ([param.name.value for param in syntax.parameters_of(function)] for function in pair)
-    own_words, their_words = (body_shape(function).words for function in pair)
-    is_respelt = one.name.lstrip("_") != other.name.lstrip("_")
-    return (
-        (is_respelt and len(own) == len(theirs))
-        or (bool(own) and own == theirs)
-        or len(own_words & their_words) > _SHARED_WORDS * len(own_words | their_words)
-    )
-
-
-def _builds_on(function: Statement, other: Statement, resolver: Resolver) -> bool:
-    """Whether its module imports or calls the other, under any alias: then it is a facade or a layer."""
-    for line in function.module.mentioning(other.name):
-        imported = (resolver.resolve_import(found, function.module) for found in imports_of(line))
-        named = (resolver.resolve(syntax.dotted(node), line) for node in syntax.walk(syntax.parse_line(line)))
-        if other in imported or other in named:
-            return True
-    return False
+    others = namesakes.with_the_same_job(function, resolver)
+    return list(filter(_is_substantial, others)) if others and _is_substantial(function) else []

@@ -1,4 +1,4 @@
-"""`stdlib`."""
+"""`stdlib`: hand-written code for what the standard library has."""
 
 from collections.abc import Callable, Iterator
 

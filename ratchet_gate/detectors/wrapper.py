@@ -45,7 +45,8 @@ def _advice(function: Statement, callee: Statement) -> str:
     if not function.owner and not callee.owner:
         if function.name == callee.name:
             return f"Import `{callee.name}` under its own name, and delete this definition."
-        if callee.module is function.module and callee.is_private and not function.is_private:
+        is_sole_caller = all(line is callee or function.holds(line) for line in callee.module.mentioning(callee.name))
+        if callee.module is function.module and is_sole_caller and callee.is_private and not function.is_private:
             return f"Rename `{callee.name}` to `{function.name}`, and delete this definition."
     return f"Call `{callee.symbol}` directly, and delete `{function.name}`."
 

@@ -40,8 +40,8 @@ def find(unit: Statement, resolver: Resolver) -> Iterator[Finding]:
         message = f"The {kind} `{unit.name}` has one implementation, `{children[0].name}`."
         advice = f"Use `{children[0].name}` directly and delete `{unit.name}`; extract it when a second one exists."
     else:
-        message = f"The {kind} `{unit.name}` has no implementation{'' if uses else ', and nothing uses it'}."
-        advice = f"Delete `{unit.name}` until something implements it."
+        message = f"Nothing inherits from{'' if uses else ' or refers to'} the {kind} `{unit.name}`."
+        advice = f"Delete `{unit.name}` until something needs it."
     is_plain = not children or (not is_protocol and _has_only_stubs(unit))
     yield Finding(
         tag="yagni",

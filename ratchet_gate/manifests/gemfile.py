@@ -5,7 +5,7 @@ import re
 from ratchet_gate.manifests.model import Dependency, Manifest, split_comments, text_of
 
 _BLOCK_COMMENT = re.compile(r"^=begin\b.*?(^=end\b|\Z)", re.DOTALL | re.MULTILINE)
-_CALL = re.compile(r"""(?:^|[;{]|\bdo\b|\bthen\b)\s*gem\b[\s(]*(?:(["'])([\w.-]+)\1)?""")
+_CALL = re.compile(r"""(?:^|[;{|]|\bdo\b|\bthen\b)\s*gem\b[\s(]*(?:(["'])([\w.-]+)\1)?""")
 _LOCAL = re.compile(r"\bpath:|:path\b")
 
 

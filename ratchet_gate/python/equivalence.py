@@ -25,14 +25,14 @@ def does_the_same(one: Statement, other: Statement, resolver: Resolver, assumed:
     """`assumed` holds the pairs already being compared, which ends mutual recursion."""
     if body_shape(one).digest != body_shape(other).digest or _wiring(one).digest != _wiring(other).digest:
         return False
-    return _names_agree(body_shape(one).free_names | _wiring(one).free_names, one, other, resolver, assumed)
+    return names_agree(body_shape(one).free_names | _wiring(one).free_names, one, other, resolver, assumed)
 
 
 def same_value(one: _Written, other: _Written, resolver: Resolver) -> bool:
     """Whether two expressions, each with the statement that holds it, are equal and mean the same."""
     shapes = [plain_shape([node]) for node, _ in (one, other) if node]
     is_alike = len(shapes) == 2 and shapes[0] == shapes[1]
-    return is_alike and _names_agree(shapes[0].free_names, one[1], other[1], resolver, frozenset())
+    return is_alike and names_agree(shapes[0].free_names, one[1], other[1], resolver)
 
 
 def _wiring(function: Statement) -> Shape:
@@ -44,7 +44,10 @@ def _wiring(function: Statement) -> Shape:
     return plain_shape([*decorators, *(part for part in syntax.walk(node.params) if isinstance(part, cst.Call))])
 
 
-def _names_agree(names: frozenset[str], one: Statement, other: Statement, resolver: Resolver, assumed: _Pairs) -> bool:
+def names_agree(
+    names: frozenset[str], one: Statement, other: Statement, resolver: Resolver, assumed: _Pairs = frozenset()
+) -> bool:
+    """Whether each name means the same in both statements."""
     if names & _MODULE_STATE and one.module is not other.module:
         return False
 
@@ -68,7 +71,7 @@ def _equal(one: Target, other: Target, resolver: Resolver, assumed: _Pairs) -> b
         return True  # each module has its own, but a shared function would log just as well
     values = [plain_shape([value]) for line in (one, other) if (value := _constant_value(line))]
     is_same_value = len(values) == 2 and values[0] == values[1]
-    return is_same_value and _names_agree(values[0].free_names, one, other, resolver, assumed)
+    return is_same_value and names_agree(values[0].free_names, one, other, resolver, assumed)
 
 
 def _constant_value(line: Statement) -> cst.BaseExpression | None:

@@ -23,7 +23,6 @@ _BINDING_KEYWORD = re.compile(r"\b(import|for|as)\b")
 _compiled = cache(re.compile)
 _TOKEN = re.compile(r'\w+|"+|\S')
 _LONE_CALL = re.compile(r"(?:return\b)?[\s(]*(?:await\b)?[\s(]*(?!self\b|cls\b)[\w.\s]+\([\w\s,=*()]*\);?")
-_USES_RECEIVER = re.compile(r"\(\s*(self|cls)\b.*?(?<![\w.])\1\.", re.DOTALL)
 
 
 def may_mention(data: bytes, word: str) -> bool:
@@ -67,16 +66,6 @@ def largest_size(function: Statement) -> float:
     body = _body_code(function)
     has_fields = _FIELD.search(function.module.text, function.end - len(body), function.end)  # masked in `body`
     return math.inf if has_fields else 2 * len(_TOKEN.findall(body))
-
-
-@memoized
-def may_be_free_standing(function: Statement) -> bool:
-    """A function, or a helper method that does without its `self` or `cls`."""
-    if not function.owner or any("staticmethod" in decorator.code for decorator in function.decorators):
-        return True
-    parameters = function.module.code.find("(", function.start)
-    may_be_helper = function.is_private or bool(function.decorators)
-    return may_be_helper and not _USES_RECEIVER.match(function.module.code, parameters, function.end)
 
 
 def may_forward(function: Statement) -> bool:

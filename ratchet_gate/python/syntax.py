@@ -106,7 +106,7 @@ def _syntax_error(text: str) -> str:
     except SyntaxError as error:
         if error.msg.startswith("too many"):
             raise UnreadableError("nested too deeply to parse") from None
-        return f"{error.msg} on line {error.lineno}"
+        return f"line {error.lineno}: {error.msg}"
     return ""
 
 

@@ -40,9 +40,8 @@ def counter(line: Statement, _: Resolver) -> Suggestion | None:
     if count_uses(name, loop) != uses or not fresh_start(name, "dict", line):
         return None
     counting = next(other for other in lines_using(name, line) if line.holds(other))
-    keys = (
-        quoted(loop.iter) if len(body) == len(statements_of(loop.body)) and same(_key(tally), loop.target) else "keys"
-    )
+    counts_every_item = body == statements_of(loop.body) and same(_key(tally), loop.target)
+    keys = quoted(loop.iter) if counts_every_item else "keys"
     advice = f"Write `{name} = Counter({keys})`. Wrap it in `dict()` if a missing key must raise."
     return Suggestion("counts by hand", "collections.Counter", advice, counting.line)
 
