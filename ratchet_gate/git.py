@@ -1,7 +1,7 @@
 """The only place that runs git.
 
-Git works on a scratch copy of the index and writes objects to a scratch store. So the index and the
-working tree can be turned into trees like any commit's, and the repository is left as it was.
+For a check, git works on a scratch copy of the index and writes objects to a scratch store. So the
+index and the working tree can be turned into trees like any commit's, and the repository is left as it was.
 """
 
 import io
@@ -12,7 +12,7 @@ import subprocess
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from ratchet_gate.errors import GateError
@@ -38,9 +38,17 @@ class Edit:
 
 
 @dataclass(frozen=True)
+class Commit:
+    id: str
+    date: str
+    parent: str  # the first; empty for a root
+
+
+@dataclass(frozen=True)
 class Repository:
     root: Path
     env: Mapping[str, str]
+    _blobs: dict[str, bytes] = field(default_factory=dict)
 
     def run(self, *args: str, stdin: bytes = b"", may_find_nothing: bool = False) -> bytes:
         settings = [word for setting in _SETTINGS for word in ("-c", setting)]
@@ -74,13 +82,25 @@ class Repository:
             return ""
         return commit if commit.isalnum() else ""  # git also accepts `a..b` and `^a`
 
-    def merge_base(self, one: str, other: str) -> str:
-        return self.line("merge-base", one, other, may_find_nothing=True)
+    def merge_base(self, one: str, *others: str) -> str:
+        """With several others, as if they had been merged."""
+        return self.line("merge-base", one, *others, may_find_nothing=True)
+
+    def parents(self, ref: str) -> list[str]:
+        """From the commit itself, since a shallow clone hides them from other commands."""
+        header = self.line("cat-file", "commit", ref).partition("\n\n")[0]
+        return re.findall(r"^parent (\w+)$", header, re.MULTILINE)
+
+    def first_parents(self, number: int) -> list[Commit]:
+        """The last commits of HEAD's own line, oldest first."""
+        listing = self.line("rev-list", "--first-parent", "--reverse", f"-{number}", "--format=%H %cI %P", "HEAD", "--")
+        return [Commit(*[*row.split(), ""][:3]) for row in listing.split("\n")[1::2]]
 
     def incoming_commits(self) -> list[str]:
-        """The other parents of the merge that is being committed."""
-        merge_head = self.git_path("MERGE_HEAD")
-        return merge_head.read_text(encoding="ascii").split() if merge_head.exists() else []
+        """The other parents of the merge that is being committed. A clean merge names them only in the environment."""
+        if (merge_head := self.git_path("MERGE_HEAD")).exists():
+            return merge_head.read_text(encoding="ascii").split()
+        return [name.removeprefix("GITHEAD_") for name in self.env if name.startswith("GITHEAD_")]
 
     def is_shallow(self) -> bool:
         return self.line("rev-parse", "--is-shallow-repository") == "true"
@@ -124,15 +144,28 @@ class Repository:
                 edits.append(Edit(old if was_file else None, new if is_file else None))
         return edits
 
-    def blobs(self, ids: Iterable[str]) -> Iterator[tuple[str, bytes]]:
-        request = "".join(f"{blob}\n" for blob in ids).encode()
-        output = io.BytesIO(self.run("cat-file", "--batch", "--buffer", stdin=request))
-        for header in output:
-            blob, *_, size = header.decode().split()
-            if size == "missing":
-                raise GateError(f"git has no object {blob}. Run `git fetch`, or `git fsck` to see the damage.")
-            yield blob, output.read(int(size))
-            output.readline()
+    def blobs(self, ids: Iterable[str]) -> Mapping[str, bytes]:
+        """At least these blobs, by id. Each is read once."""
+        if request := "".join(f"{blob}\n" for blob in set(ids) - self._blobs.keys()):
+            output = io.BytesIO(self.run("cat-file", "--batch", "--buffer", stdin=request.encode()))
+            for header in output:
+                blob, *_, size = header.decode().split()
+                if size == "missing":
+                    raise GateError(f"git has no object {blob}. Run `git fetch`, or `git fsck` to see the damage.")
+                self._blobs[blob] = output.read(int(size))
+                output.readline()
+        return self._blobs
+
+    def stage(self, path: str) -> None:
+        self.run("update-index", "--add", "--", path)
+
+    def fetch(self, refspecs: Iterable[str], *options: str) -> None:
+        try:
+            self.run("fetch", "--quiet", "--no-tags", "--no-recurse-submodules", *options, "--", "origin", *refspecs)
+        except GateError as error:
+            raise GateError(
+                f"{error} Set `fetch-depth: 0` in actions/checkout, so that nothing need be fetched."
+            ) from None
 
     def paths_with(self, attributes: Iterable[str], tree: str, paths: Iterable[str]) -> set[str]:
         """Those of `paths` for which `tree` sets one of the attributes."""
@@ -147,21 +180,26 @@ def _terminated(paths: Iterable[str]) -> bytes:
     return b"".join(os.fsencode(path) + b"\0" for path in paths)
 
 
-@contextmanager
-def open_repository(directory: Path) -> Iterator[Repository]:
+def find_repository(directory: Path) -> Repository:
+    """The real one, for the commands that stage or fetch."""
     if not shutil.which("git"):
         raise GateError("git was not found. Install it, or add it to PATH.")
     env = {**os.environ, "GIT_ATTR_NOSYSTEM": "1"}
     if "GIT_WORK_TREE" not in env:
         env.pop("GIT_DIR", None)  # set for hooks in a linked worktree; git would take a subdirectory for the root
     try:
-        real = Repository(Path(Repository(directory, env).line("rev-parse", "--show-toplevel")), env)
+        return Repository(Path(Repository(directory, env).line("rev-parse", "--show-toplevel")), env)
     except (GateError, OSError) as error:
         raise GateError(f"Run this inside a git working tree ({error}).") from None
+
+
+@contextmanager
+def open_repository(directory: Path) -> Iterator[Repository]:
+    real = find_repository(directory)
     with tempfile.TemporaryDirectory(prefix="ratchet-gate-") as scratch:
         index, objects = Path(scratch, "index"), Path(scratch, "objects")
         if (real_index := real.git_path("index")).exists():
             shutil.copy2(real_index, index)  # with its time, which git needs to trust the cached file times
         (objects / "info").mkdir(parents=True)
         (objects / "info" / "alternates").write_bytes(os.fsencode(real.git_path("objects")))
-        yield Repository(real.root, {**env, "GIT_INDEX_FILE": str(index), "GIT_OBJECT_DIRECTORY": str(objects)})
+        yield Repository(real.root, {**real.env, "GIT_INDEX_FILE": str(index), "GIT_OBJECT_DIRECTORY": str(objects)})

@@ -41,6 +41,11 @@ class Finding:
         """The same after reformatting, renaming locals or moving the code to another file."""
         return digest(self.tag, self.symbol, self.shape)
 
+    @property
+    def is_package(self) -> bool:
+        """Whether it is about a manifest's entry, and not about code or a total."""
+        return self.grade == "certain" and self.tag != "budget"
+
 
 @dataclass(frozen=True)
 class Waived:
@@ -66,12 +71,17 @@ class Result:
     mode: str
     scope: str
     fail_on: str = "certain"
-    blocked: bool = False
+    allows_comments: bool = True
+    has_malformed_manifest: bool = False
     findings: tuple[Finding, ...] = ()
     waived: tuple[Waived, ...] = ()
     budget: Mapping[str, Total] | None = None
     skipped: tuple[Skipped, ...] = ()
     notes: tuple[str, ...] = ()
+
+    @property
+    def blocked(self) -> bool:
+        return (self.mode == "strict" and self.has_malformed_manifest) or any(map(self.blocks, self.findings))
 
     def blocks(self, finding: Finding) -> bool:
         """Whether this finding alone would block the change."""

@@ -12,7 +12,9 @@ settings.load_profile("seeded")
 def plain_environment(monkeypatch):
     """The tests may themselves run in a hook, and must not see the developer's git settings."""
     for name in list(os.environ):
-        if name.startswith(("GIT_", "PRE_COMMIT", "RATCHET_", "FORCE_COLOR", "NO_COLOR", "TTY_")):
+        if name.startswith(
+            ("GIT_", "GITHUB_", "GITLAB_", "CI_", "PRE_COMMIT", "RATCHET_", "FORCE_COLOR", "NO_COLOR", "TTY_")
+        ):
             monkeypatch.delenv(name)
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")

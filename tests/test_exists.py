@@ -138,7 +138,7 @@ def test_a_copy_in_another_project_is_heuristic(project):
 NAMESAKE = "def netPrice(total, vat):\n    factor = 1 + vat / 100\n    return int(total / factor)\n"
 LONGER = PRICES.replace("2)", "2) if tax.real > 0 else gross")
 SAME_SIGNATURE = NAMESAKE.replace("netPrice", "net_price").replace("total", "gross").replace("vat", "rate")
-NEAR_COPY = "def net_price(a, b, digits):\n    tax = a * b / (100 + b)\n    return round(a - tax, digits) if tax.real > 0 else a\n"
+NEAR_COPY = LONGER.replace("gross", "a").replace("rate", "b").replace("b):", "b, digits):").replace("2)", "digits)")
 NAMESAKES_LEFT_ALONE = {
     "a word means something else": {"shop/ui.py": "from money import round\n" + NEAR_COPY},
     "private, with only the parameters in common": {

@@ -35,9 +35,18 @@ def test_last_line_says_how_to_go_on(project):
     assert last_line().startswith("Passed with 1 warning.") and "ratchet-ignore" in last_line()
     assert "--fail-on likely" in last_line("--mode", "strict", "shop/cart.py")
     assert last_line("--mode", "strict", "--fail-on", "likely").startswith("Blocked by 2 findings.")
+    assert "ratchet-gate accept" in last_line("--mode", "strict")
     assert "ratchet-gate baseline" in last_line("--all")
     project.stage({"shop/cart.py": "def (:\n"})
     assert last_line() == "Passed, but 1 file not fully checked."
+
+
+def test_last_line_offers_only_what_would_work(project):
+    project.commit({".ratchet/config.toml": 'mode = "strict"\nignore-comments = false\n'})
+    project.stage({"requirements.txt": "new\n", "package.json": "{"})
+    output = project.gate().stdout
+    assert "ratchet-ignore" not in output
+    assert output.splitlines()[-1].startswith("Blocked by 2 findings and a malformed manifest. Repair")
 
 
 def test_json_keys(project):

@@ -1,32 +1,28 @@
 """`ratchet-gate baseline [--prune | --check]`."""
 
 import argparse
-import os
 from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
 
 from ratchet_gate import paths
-from ratchet_gate.change import select_change
-from ratchet_gate.engine import judge
-from ratchet_gate.errors import GateError
+from ratchet_gate.commands.storage import require_trackable, store
+from ratchet_gate.engine import job_for, judge
 from ratchet_gate.formats.plain import count, printable
 from ratchet_gate.git import open_repository
 from ratchet_gate.policy import baseline
-from ratchet_gate.policy.config import config_for
-from ratchet_gate.scans.model import Job
+from ratchet_gate.policy.waivers import stored_for
+from ratchet_gate.scopes import select_change
 
 
 def run(arguments: list[str]) -> int:
     args = _parser().parse_args(arguments)
     with open_repository(Path()) as repository:
-        audit = select_change(repository, "all", None, None)
-        file = repository.root / baseline.PATH
-        if repository.ignores(baseline.PATH) or file.is_symlink():
-            raise GateError(f"No check would see {baseline.PATH}: git ignores it, or it is a link.")
-        config, _ = config_for(audit)
-        result = judge(Job(audit, config))
-        stored = baseline.parse(audit.after.read(baseline.PATH))
+        require_trackable(repository, baseline.PATH)
+        audit = select_change(repository, "all")
+        job, _ = job_for(audit)
+        waivers = stored_for(audit)
+        result, stored, config = judge(job, waivers), waivers.entries, job.config
         unread = audit.after.load(skipped.path for skipped in result.skipped)
         files = audit.after.load(entry.path for entry in stored)
     accepted = [waived.finding for waived in result.waived if waived.by == "baseline"]
@@ -37,7 +33,7 @@ def run(arguments: list[str]) -> int:
         print(printable(f"skipped: {skipped.path}: {skipped.reason}"))
     if not (args.prune or args.check):
         entries = [*map(baseline.entry_for, (*result.findings, *accepted)), *unknown]
-        _replace(file, baseline.dump(entries))
+        store(repository, baseline.PATH, baseline.dump(entries))
         print(f"Wrote {_entries(len(entries))} to {baseline.PATH} ({len(result.findings)} new). Commit it.")
         return 0
     for entry in stale:
@@ -47,7 +43,7 @@ def run(arguments: list[str]) -> int:
     elif args.check:
         print(f"The baseline has {_entries(len(stale))} that no finding matches. Run `ratchet-gate baseline --prune`.")
     else:
-        _replace(file, baseline.dump((Counter(stored) - Counter(stale)).elements()))
+        store(repository, baseline.PATH, baseline.dump((Counter(stored) - Counter(stale)).elements()))
         print(f"Removed {_entries(len(stale))} from {baseline.PATH}. Commit it.")
     return int(args.check and bool(stale))
 
@@ -64,20 +60,6 @@ def _may_be_hidden(entry: baseline.Entry, unread: Mapping[str, bytes], files: Ma
 
 def _entries(number: int) -> str:
     return count(number, "entry", "entries")
-
-
-def _replace(file: Path, content: bytes) -> None:
-    """Whatever happens, the file has either its old content or the new."""
-    file.parent.mkdir(exist_ok=True)
-    draft = file.with_name(f".{file.name}.{os.getpid()}")
-    try:
-        with draft.open("xb") as stream:
-            stream.write(content)
-            stream.flush()
-            os.fsync(stream.fileno())
-        draft.replace(file)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def _parser() -> argparse.ArgumentParser:

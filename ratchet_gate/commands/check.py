@@ -1,16 +1,19 @@
 """`ratchet-gate [check]`."""
 
 import argparse
+from importlib import import_module
 
+from ratchet_gate.commands.scope_flags import MEANINGS, add_scope_flags
 from ratchet_gate.engine import check
-from ratchet_gate.formats import json
 from ratchet_gate.policy.config import MODES
 from ratchet_gate.result import GRADES
 
+_FORMATS = ("text", "json", "github", "markdown", "sarif", "gitlab")  # each is a module, loaded only if it is used
 _USAGE = """%(prog)s [check] [SCOPE] [--mode M] [--fail-on GRADE] [--format F] [PATH ...]
-       %(prog)s baseline [--prune | --check]
-       %(prog)s explain [TAG]"""
-_EPILOG = "Exit codes: 0 passed, 1 blocked, 2 could not check."
+       %(prog)s accept REASON   say why this change exceeds its budget
+       %(prog)s baseline        accept old debt, for audits
+       %(prog)s explain TAG     what a tag reports, and why
+       %(prog)s report          the ledger and trend, from history"""
 
 
 def run(arguments: list[str]) -> int:
@@ -18,12 +21,7 @@ def run(arguments: list[str]) -> int:
     result = check(
         scope=args.scope, base=args.base, head=args.head, mode=args.mode, fail_on=args.fail_on, paths=args.paths
     )
-    if args.format == "json":
-        print(json.render(result))
-    else:
-        from ratchet_gate.formats import text  # rich is slow to load
-
-        text.show(result)
+    print(import_module(f"ratchet_gate.formats.{args.format}").render(result))
     return int(result.blocked)
 
 
@@ -32,25 +30,12 @@ def _parser() -> argparse.ArgumentParser:
         prog="ratchet-gate",
         usage=_USAGE,
         description="Check what a change adds: needless code, new dependencies and size.",
-        epilog=_EPILOG,
+        epilog="Exit codes: 0 passed, 1 blocked, 2 could not check.",
         allow_abbrev=False,
     )
     parser.add_argument("paths", nargs="*", metavar="PATH", help="report and count only these files and folders")
-    scopes = parser.add_argument_group("scope", "Default: what is staged, else uncommitted work, else all.")
-    one_of = scopes.add_mutually_exclusive_group()
-    for scope, meaning in [
-        ("staged", "the index, against HEAD"),
-        ("worktree", "the working tree and untracked files, against HEAD"),
-        ("all", "an audit of every file: no dependency or budget check"),
-    ]:
-        one_of.add_argument(f"--{scope}", dest="scope", action="store_const", const=scope, help=meaning)
-    one_of.add_argument("--base", metavar="REF", help="the commits since the merge base with REF")
-    scopes.add_argument("--head", metavar="REF", help="where that range ends (default: HEAD)")
     parser.add_argument("--mode", choices=MODES, metavar="M", help="advise, guard (default), strict or off")
-    parser.add_argument(
-        "--fail-on", choices=GRADES, metavar="GRADE", help="strict blocks from: certain (default), likely, heuristic"
-    )
-    parser.add_argument(
-        "--format", choices=["text", "json"], default="text", metavar="F", help="text (default) or json"
-    )
+    parser.add_argument("--fail-on", choices=GRADES, metavar="GRADE", help=f"strict blocks from: {', '.join(GRADES)}")
+    parser.add_argument("--format", choices=_FORMATS, default="text", metavar="F", help=", ".join(_FORMATS))
+    add_scope_flags(parser, *MEANINGS)
     return parser

@@ -1,8 +1,8 @@
 """`ratchet-gate explain [TAG]`."""
 
 import argparse
-from pathlib import Path
 
+from ratchet_gate.explanations import explanation
 from ratchet_gate.result import TAGS
 
 
@@ -12,6 +12,5 @@ def run(arguments: list[str]) -> int:
     )
     parser.add_argument("tag", nargs="?", type=str.lower, choices=TAGS, help="default: all of them")
     tag = parser.parse_args(arguments).tag
-    folder = Path(__file__).parent.with_name("explanations")
-    print(*((folder / f"{each}.md").read_text(encoding="utf-8") for each in ([tag] if tag else TAGS)), sep="\n", end="")
+    print(*map(explanation, [tag] if tag else TAGS), sep="\n", end="")
     return 0

@@ -4,26 +4,32 @@ import gc
 import io
 import os
 import sys
+from collections.abc import Callable
+from importlib import import_module
 
-from ratchet_gate.commands import baseline, check, explain
 from ratchet_gate.errors import GateError
 from ratchet_gate.formats.plain import printable
 
-_COMMANDS = {"check": check.run, "baseline": baseline.run, "explain": explain.run}
+_COMMANDS = ("check", "accept", "baseline", "explain", "report")  # each is a module here, loaded only if it runs
 _COULD_NOT_CHECK = 2
 _INTERRUPTED = 130
 
 
 def main() -> int:
-    gc.disable()  # nearly everything built here lives to the end, so collecting only costs time
     arguments = sys.argv[1:]
     command = arguments.pop(0) if arguments and arguments[0] in _COMMANDS else "check"
+    if command != "report":
+        gc.disable()  # nearly all that one check builds lives to its end, so collecting only costs time
+    return guarded(lambda: import_module(f"{__package__}.{command}").run(arguments))
+
+
+def guarded(command: Callable[[], int]) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a console's code page may lack a path's letters
     try:
-        code = _COMMANDS[command](arguments)
+        code = command()
         sys.stdout.flush()
-        gc.freeze()  # and Python collects once more on exit
+        gc.freeze()  # spares a last collection on exit
         return code
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes once more on exit

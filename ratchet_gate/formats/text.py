@@ -8,16 +8,10 @@ from itertools import groupby
 from rich.console import Console
 from rich.text import Text
 
-from ratchet_gate.formats.plain import count, printable
-from ratchet_gate.result import Finding, Result, Total, at_least
+from ratchet_gate.formats.plain import printable
+from ratchet_gate.formats.verdict import TOTALS, heading, verdict
+from ratchet_gate.result import Finding, Result, Total
 
-_SCOPES = {
-    "staged": "staged changes",
-    "worktree": "worktree changes",
-    "range": "commit range",
-    "all": "audit of all files (no dependency or budget check)",
-}
-_TOTALS = {"new_files": "new files", "new_deps": "new deps", "net_lines": "net lines"}
 _EXCERPT_LINES = 5
 _EXCERPT_WIDTH = 100
 _RELATED_SHOWN = 3
@@ -26,22 +20,22 @@ _MAX_WIDTH = 110
 _ASCII = str.maketrans("█░│→…", "#.|>~")
 
 
-def show(result: Result) -> None:
+def render(result: Result) -> str:
     console = Console(soft_wrap=True, highlight=False)
     # A pipe gets whole sentences, so that they can be searched.
     width = min(console.width, _MAX_WIDTH) if console.is_terminal else None
-    with console.capture() as output:  # rich would answer a closed pipe with exit code 1, which means "blocked"
-        console.print(Text("\n").join(_report(result, width)))
-    print(output.get().translate(_ASCII) if console.options.ascii_only else output.get(), end="")
+    with console.capture() as output:
+        console.print(Text("\n").join(_report(result, width)), end="")
+    return output.get().translate(_ASCII) if console.options.ascii_only else output.get()
 
 
 def _report(result: Result, width: int | None) -> Iterator[Text]:
     if result.mode == "off":
         yield Text("ratchet-gate: mode is off, so nothing was checked.")
         return
-    title = Text.assemble(("ratchet-gate", "bold"), f": {_SCOPES[result.scope]}, {result.mode} mode")
+    title = Text.assemble(("ratchet-gate", "bold"), f": {heading(result)}")
     if not (result.findings or result.skipped or result.notes):
-        totals = [f"{_TOTALS[key]} {total.used}/{total.limit}" for key, total in (result.budget or {}).items()]
+        totals = [f"{TOTALS[key]} {total.used}/{total.limit}" for key, total in (result.budget or {}).items()]
         details = ", ".join([*totals, *_waivers(result)]) or "no findings"
         yield Text.assemble(title, ": ", ("passed", "bold green"), f" ({details})")
         return
@@ -58,8 +52,7 @@ def _report(result: Result, width: int | None) -> Iterator[Text]:
     remarks += [("", ", ".join(_waivers(result)) + ".", "")] * bool(result.waived)
     yield from [Text()] * bool(remarks)
     yield from (_paragraph(label, text, style, width) for label, text, style in remarks)
-    label, style = ("Blocked", "bold red") if result.blocked else ("Passed", "bold green")
-    yield from (Text(), _paragraph(label, _blocked(result) if result.blocked else _passed(result), style, width, 0))
+    yield from (Text(), _paragraph(*verdict(result), "bold red" if result.blocked else "bold green", width, 0))
 
 
 def _finding(finding: Finding, result: Result, width: int | None) -> Iterator[Text]:
@@ -98,7 +91,7 @@ def _bars(budget: Mapping[str, Total], overrun_colour: str) -> Iterator[Text]:
         over = total.used - total.limit
         filled = min(-(-max(total.used, 0) * _BAR_WIDTH // max(total.limit, 1)), _BAR_WIDTH)  # rounded up
         yield Text.assemble(
-            f"{_TOTALS[key]:<10} ",
+            f"{TOTALS[key]:<10} ",
             ("█" * filled, overrun_colour if over > 0 else "green"),
             ("░" * (_BAR_WIDTH - filled), "dim"),
             f" {total.used:>{digits}} of {total.limit}",
@@ -118,39 +111,3 @@ def _paragraph(label: str, text: str, label_style: str, width: int | None, inden
 
 def _waivers(result: Result) -> list[str]:
     return [f"{number} waived by {by}" for by, number in Counter(waived.by for waived in result.waived).items()]
-
-
-def _blocked(result: Result) -> str:
-    blocking = [finding for finding in result.findings if result.blocks(finding)]
-    if not blocking:
-        return " by a malformed manifest. Repair it, so that its dependencies can be checked."
-    steps = []
-    if any(finding.tag != "budget" for finding in blocking):
-        steps.append(f"Fix what blocks, or {_how_to_keep(result)}.")
-    if any(finding.tag == "budget" and finding.symbol != "new_deps" for finding in blocking):
-        steps.append("Shrink or split the change, or raise `budget` in the configuration in a commit before it.")
-    if len(blocking) < len(result.findings):
-        steps.append(_lower_grades(result))
-    return f" by {count(len(blocking), 'finding')}. {' '.join(steps)}".rstrip()
-
-
-def _passed(result: Result) -> str:
-    unchecked = f", but {count(len({s.path for s in result.skipped}), 'file')} not fully checked" * bool(result.skipped)
-    if not result.findings:
-        return f"{unchecked}."
-    why = _lower_grades(result) if result.mode == "strict" else "Only strict mode blocks."
-    is_waivable = any(finding.tag != "budget" for finding in result.findings)
-    step = f" Fix each, or {_how_to_keep(result)}." * is_waivable
-    return f" with {count(len(result.findings), 'warning')}{unchecked}. {why}{step}"
-
-
-def _lower_grades(result: Result) -> str:
-    grades = {finding.grade for finding in result.findings if not result.blocks(finding)}
-    grade = "likely" if any(at_least(grade, "likely") for grade in grades) else "heuristic"
-    return f"`--fail-on {grade}` would block on {grade} findings too."
-
-
-def _how_to_keep(result: Result) -> str:
-    if result.scope == "all":
-        return "accept old debt with `ratchet-gate baseline`"
-    return "say why with `# ratchet-ignore: reason`"

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from ratchet_gate import paths
 from ratchet_gate.change import Change
 from ratchet_gate.layout import Layout
+from ratchet_gate.policy.marks import Mark
 from ratchet_gate.result import Finding, Total, digest
 
 _LIMITS = {
@@ -53,11 +54,29 @@ def shares_of(
     }
 
 
-def totals(shares: Mapping[str, list[Share]], mode: str, own_limits: Mapping[str, int]) -> dict[str, Total]:
-    return {
-        key: Total(sum(share.amount for share in shares[key]), own_limits.get(key.replace("_", "-"), limit))
-        for key, limit in _LIMITS[mode].items()
-    }
+def totals(
+    shares: Mapping[str, list[Share]], mode: str, own_limits: Mapping[str, int], marks: Sequence[Mark]
+) -> dict[str, Total]:
+    limits = _LIMITS[mode] | {key.replace("-", "_"): limit for key, limit in own_limits.items()}
+    limits["new_files"] += sum(mark.files for mark in marks)
+    limits["net_lines"] += sum(mark.lines for mark in marks)
+    return {key: Total(sum(share.amount for share in shares[key]), limit) for key, limit in limits.items()}
+
+
+def added_and_removed(change: Change, before: Layout, after: Layout) -> tuple[int, int]:
+    """The two sides of the net lines. A line that only moves within its file is on neither."""
+    versions = [(Counter(file.old), Counter(file.new)) for file in _source_versions(change, before, after)]
+    return sum((new - old).total() for old, new in versions), sum((old - new).total() for old, new in versions)
+
+
+def size_of(layout: Layout) -> tuple[int, int]:
+    """The source lines and files of a whole snapshot."""
+    sizes = {path: len(_lines(data)) for path, data in layout.sources(layout.snapshot.files).items()}
+    return sum(sizes.values()), sum(_is_a_file(path, size) for path, size in sizes.items())
+
+
+def _is_a_file(path: str, lines: int) -> bool:
+    return bool(lines) or paths.name(path) != "__init__.py"
 
 
 def overruns(shares: Mapping[str, list[Share]], budget: Mapping[str, Total]) -> Iterator[Finding]:
@@ -100,7 +119,7 @@ def _lines(data: bytes) -> list[bytes]:
 
 
 def _net_lines(file: _Versions, change: Change) -> int:
-    if not change.from_other_parents:
+    if file.path not in change.merged_paths:
         return len(file.new) - len(file.old)
     # A merge adds only lines that no parent had, and removes only lines that all of them had.
     parents = [set(file.old), *(set(_lines(other.before.read(file.path))) for other in change.from_other_parents)]
@@ -114,7 +133,7 @@ def _new_files(files: Sequence[_Versions]) -> Iterator[_Versions]:
     for file in files:
         removed.update(_content(file.old) - _content(file.new))
     for file in files:
-        if file.is_added and (file.new or paths.name(file.path) != "__init__.py"):
+        if file.is_added and _is_a_file(file.path, len(file.new)):
             content = _content(file.new)
             moved = content & removed
             if 2 * moved.total() > content.total():

@@ -30,6 +30,7 @@ class Config:
     disable: Collection[str] = ()
     scan_tests: bool = False
     ignore_comments: bool = True
+    base: str = ""
     budget: Mapping[str, int] = field(default_factory=dict)
 
 
@@ -109,6 +110,8 @@ def _validate(settings: Mapping[str, Any]) -> None:
     for key, value in settings.items():
         if key in ("mode", "fail-on"):
             require_choice(key, value, MODES if key == "mode" else GRADES)
+        elif key == "base" and not isinstance(value, str):
+            raise GateError(f"base is {value!r}, but must be the name of a branch.")
         elif key in ("scan-tests", "ignore-comments") and not isinstance(value, bool):
             raise GateError(f"{key} is {value!r}, but must be true or false.")
         elif key in ("exclude", "disable") and not (isinstance(value, list) and all(type(v) is str for v in value)):

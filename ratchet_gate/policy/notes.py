@@ -1,7 +1,7 @@
 """Name whatever a change adds that loosens the gate."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from ratchet_gate import paths
 from ratchet_gate.change import Change
@@ -9,14 +9,15 @@ from ratchet_gate.errors import GateError
 from ratchet_gate.layout import Layout, has_generated_header
 from ratchet_gate.policy import baseline
 from ratchet_gate.policy.ignores import Ignore
+from ratchet_gate.policy.marks import Mark
 
 _PATHS_NAMED = 3
 
 
 def on_ignores(
-    new: Mapping[str, Sequence[Ignore]], old: Sequence[Ignore], *, is_audit: bool, are_allowed: bool
+    new: Mapping[str, Sequence[Ignore]], old: Sequence[Ignore], at_work: Collection[object] | None, *, are_allowed: bool
 ) -> Iterator[str]:
-    """In a change, each comment that it adds. In an audit, only those that do not work."""
+    """Each comment that a change adds; `at_work` are those that waive something. In an audit, only faulty ones."""
     there_before = Counter((ignore.tags, ignore.reason) for ignore in old)
     for path, ignores in sorted(new.items()):
         for ignore in ignores:
@@ -26,8 +27,18 @@ def on_ignores(
             place = f"{path}:{ignore.comment.line}"
             if fault := ignore.fault if are_allowed else "waives nothing, because ignore-comments = false.":
                 yield f"The ignore comment at {place} {fault}"
-            elif not is_audit:
-                yield f"This change adds an ignore comment at {place}: {ignore.reason}"
+            elif at_work is not None:
+                idle = "" if ignore in at_work else ", which covers none of its findings"
+                yield f"This change adds an ignore comment at {place}{idle}: {ignore.reason}"
+
+
+def on_marks(added: Sequence[Mark]) -> Iterator[str]:
+    return (f"This change adds a mark that {allowance(mark)}: {mark.reason}" for mark in added)
+
+
+def allowance(mark: Mark) -> str:
+    deps = f", and accepts {', '.join(mark.deps)}" if mark.deps else ""
+    return f"raises the limit on lines by {mark.lines} and on files by {mark.files}{deps}"
 
 
 def on_baseline(change: Change, entries: Sequence[baseline.Entry]) -> Iterator[str]:

@@ -42,4 +42,5 @@ class Scan:
     ignores: dict[str, list[Ignore]] = field(default_factory=dict)
     old_ignores: list[Ignore] = field(default_factory=list)  # in the changed files, before the change
     skipped: list[Skipped] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
     has_malformed_manifest: bool = False

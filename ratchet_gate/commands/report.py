@@ -1,0 +1,62 @@
+"""`ratchet-gate report`."""
+
+import argparse
+import json
+import sys
+from collections.abc import Iterable
+from dataclasses import asdict
+from pathlib import Path
+
+from ratchet_gate.errors import GateError
+from ratchet_gate.formats import ledger as ledger_text
+from ratchet_gate.git import Commit, open_repository
+from ratchet_gate.history import ledger
+from ratchet_gate.history.promises import promises_in
+from ratchet_gate.layout import Layout
+from ratchet_gate.policy import marks
+from ratchet_gate.policy.config import config_for
+from ratchet_gate.scopes import select_change
+
+
+def run(arguments: list[str]) -> int:
+    args = _parser().parse_args(arguments)
+    if args.n < 1:
+        raise GateError(f"-n is {args.n}, but must be 1 or more.")
+    with open_repository(Path()) as repository:
+        commits = repository.first_parents(args.n) if repository.commit("HEAD") else []
+        if commits and not commits[0].parent and repository.is_shallow():
+            del commits[0]  # its parent is hidden, so it would seem to add everything
+            print("ratchet-gate: this clone is shallow; `git fetch --unshallow` brings the rest.", file=sys.stderr)
+        if not commits:
+            raise GateError("There is no commit to report on.")
+        at_head = select_change(repository, "range", "HEAD")
+        config, _ = config_for(at_head)
+        rows = list(ledger.rows(repository, _with_progress(commits), config))
+        if args.format == "jsonl":
+            print(*(json.dumps(asdict(row)) for row in rows), sep="\n")
+            return 0
+        every_mark = marks.read(at_head.after, at_head.after.files).values()
+        newest = max(every_mark, key=lambda mark: mark.date, default=None)
+        promises = list(promises_in(Layout(at_head.after, config.exclude)))
+    print(ledger_text.render(rows, newest, promises, ascii_only=not sys.stdout.encoding.lower().startswith("utf")))
+    return 0
+
+
+def _with_progress(commits: list[Commit]) -> Iterable[Commit]:
+    if not sys.stderr.isatty():
+        return commits
+    from rich.console import Console
+    from rich.progress import track
+
+    return track(commits, "Reading history", console=Console(stderr=True), transient=True)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="ratchet-gate report",
+        description="Show what each commit added, the trend, and the comments that are still outstanding.",
+        allow_abbrev=False,
+    )
+    parser.add_argument("-n", type=int, default=20, help="how many first-parent commits (default: 20)")
+    parser.add_argument("--format", choices=["text", "jsonl"], default="text")
+    return parser

@@ -1,0 +1,27 @@
+"""Write the files under .ratchet/."""
+
+import os
+
+from ratchet_gate.errors import GateError
+from ratchet_gate.git import Repository
+
+
+def require_trackable(repository: Repository, path: str) -> None:
+    file = repository.root / path
+    if file.resolve() != repository.root.resolve() / path or repository.ignores(path):
+        raise GateError(f"No check would see {path}: git ignores it, or it is behind a link.")
+
+
+def store(repository: Repository, path: str, content: bytes) -> None:
+    """Whatever happens, the file has either its old content or the new."""
+    file = repository.root / path
+    file.parent.mkdir(parents=True, exist_ok=True)
+    draft = file.with_name(f".{file.name}.{os.getpid()}")
+    try:
+        with draft.open("xb") as stream:
+            stream.write(content)
+            stream.flush()
+            os.fsync(stream.fileno())
+        draft.replace(file)
+    finally:
+        draft.unlink(missing_ok=True)

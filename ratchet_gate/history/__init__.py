@@ -1,0 +1,1 @@
+"""What `report` reads from git history. No check imports it."""

@@ -1,0 +1,56 @@
+"""One row for each commit, computed from git and never stored."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+
+from ratchet_gate.change import Change, Snapshot
+from ratchet_gate.engine import judge
+from ratchet_gate.errors import GateError
+from ratchet_gate.git import Commit, Repository
+from ratchet_gate.policy import budget
+from ratchet_gate.policy.config import Config
+from ratchet_gate.policy.waivers import Stored, stored_for
+from ratchet_gate.scans.model import Job
+
+
+@dataclass(frozen=True)
+class Row:
+    commit: str
+    date: str
+    added: int
+    removed: int
+    new_files: int
+    new_deps: list[str]
+    findings: int
+    repo_lines: int
+    repo_files: int
+    skipped: int  # files that were not fully checked
+
+
+def rows(repository: Repository, commits: Iterable[Commit], config: Config) -> Iterator[Row]:
+    """Every commit is judged by one configuration, so that a trend shows the code and not the settings."""
+    config = replace(config, mode="advise")
+    before = None
+    for commit in commits:
+        before = before or Snapshot(repository, commit.parent or repository.empty_tree())
+        job = Job(Change("range", before, Snapshot(repository, commit.id)), config)
+        try:
+            stored = stored_for(job.change)
+        except GateError:
+            stored = Stored()  # history cannot be repaired, and a damaged file waives nothing
+        result = judge(job, stored)
+        added, removed = budget.added_and_removed(job.change, job.before, job.after)
+        repo_lines, repo_files = budget.size_of(job.after)
+        yield Row(
+            commit=commit.id,
+            date=commit.date,
+            added=added,
+            removed=removed,
+            new_files=result.budget["new_files"].used if result.budget else 0,
+            new_deps=[finding.symbol for finding in result.findings if finding.tag == "dep"],
+            findings=len(result.findings),
+            repo_lines=repo_lines,
+            repo_files=repo_files,
+            skipped=len({skipped.path for skipped in result.skipped}),
+        )
+        before = job.change.after

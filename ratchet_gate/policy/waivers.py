@@ -1,0 +1,48 @@
+"""Set aside the findings that a comment, a mark or the baseline answers for."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from ratchet_gate.change import Change
+from ratchet_gate.policy import baseline, marks
+from ratchet_gate.policy.ignores import Ignore
+from ratchet_gate.result import Finding, Place, Waived
+
+
+@dataclass(frozen=True)
+class Stored:
+    """What .ratchet/ says for a change."""
+
+    entries: Sequence[baseline.Entry] = ()
+    added_marks: Sequence[marks.Mark] = ()
+
+
+def stored_for(change: Change) -> Stored:
+    added = list(marks.added_by(change).values())  # in an audit too, so that a damaged one is found
+    return Stored(baseline.parse(change.after.read(baseline.PATH)), added if change.scope != "all" else ())
+
+
+def comment_for(finding: Finding, ignores: Mapping[str, Sequence[Ignore]]) -> Ignore | None:
+    # A dependency may be declared in several places, and one reason is enough.
+    places = [Place(finding.path, finding.line), *(finding.related if finding.is_package else ())]
+    covering = (each for at in places for each in ignores.get(at.path, ()) if each.waives(finding.tag, at.line))
+    return next(covering, None)
+
+
+def waive(
+    found: Sequence[Finding], standing: Sequence[Finding], ignores: Mapping[str, Sequence[Ignore]], stored: Stored
+) -> tuple[list[Finding], list[Waived]]:
+    """What remains, and what is waived. `standing` findings have first claim on the baseline."""
+    accepted = baseline.match(stored.entries, [f for f in (*standing, *found) if not comment_for(f, ignores)])
+    marked = {name: mark for mark in stored.added_marks for name in mark.deps}
+    remaining, waived = [], []
+    for finding in found:
+        if comment := comment_for(finding, ignores):
+            waived.append(Waived(finding, "comment", comment.reason))
+        elif finding.is_package and finding.symbol in marked:
+            waived.append(Waived(finding, "mark", marked[finding.symbol].reason))
+        elif finding in accepted:
+            waived.append(Waived(finding, "baseline", f"accepted in {baseline.PATH}"))
+        else:
+            remaining.append(finding)
+    return remaining, waived

@@ -1,0 +1,54 @@
+"""Run the scans that a change needs. Each is imported only then: loading LibCST takes longer than most checks."""
+
+import threading
+from contextlib import suppress
+from dataclasses import replace
+
+from ratchet_gate.change import Change
+from ratchet_gate.errors import GateError
+from ratchet_gate.manifests import script_block
+from ratchet_gate.paths import is_python, is_test, may_declare_dependencies
+from ratchet_gate.policy import notes
+from ratchet_gate.policy.waivers import Stored, comment_for
+from ratchet_gate.scans.model import Job, Scan
+
+
+def scan_change(job: Job, stored: Stored) -> Scan:
+    scan = _scan(job, stored)
+    for change in job.change.from_other_parents:  # in a merge, what either parent had is not new
+        other = _scan(replace(job, change=change), stored)
+        also_new = {(finding.tag, finding.path, finding.symbol) for finding in other.findings}
+        scan.findings = [f for f in scan.findings if (f.tag, f.path, f.symbol) in also_new]
+        scan.has_malformed_manifest &= other.has_malformed_manifest
+        scan.notes = [note for note in scan.notes if note in other.notes]
+    return scan
+
+
+def _scan(job: Job, stored: Stored) -> Scan:
+    scan, changed = Scan(), job.change.old_paths
+    if any(map(is_python, changed)):
+        reader = threading.Thread(target=_read_ahead, args=[job.change], daemon=True)
+        reader.start()
+        from ratchet_gate.scans.code import add_code
+
+        reader.join()
+        add_code(job, scan, stored.entries)
+    python = job.change.after.load(filter(is_python, changed))
+    if any(map(may_declare_dependencies, changed)) or any(map(script_block.may_have_one, python.values())):
+        from ratchet_gate.scans.dependencies import add_dependencies
+
+        add_dependencies(job, scan)
+    at_work = None if job.is_audit else {comment_for(finding, scan.ignores) for finding in scan.findings}
+    scan.notes += notes.on_ignores(scan.ignores, scan.old_ignores, at_work, are_allowed=job.config.ignore_comments)
+    if not job.is_audit:
+        scan.notes += notes.on_marks(stored.added_marks)
+        scan.notes += notes.on_baseline(job.change, stored.entries)
+        scan.notes += notes.on_generated(job.change, job.before, job.after)
+    return scan
+
+
+def _read_ahead(change: Change) -> None:
+    """Let git fetch the evidence while LibCST loads."""
+    with suppress(GateError, OSError):  # the scan meets the same error if it needs the file
+        change.after.load(path for path in change.after.files if is_python(path) and not is_test(path))
+        change.before.load(edit.old for edit in change.edits if edit.old and is_python(edit.old))
