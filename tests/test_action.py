@@ -1,0 +1,131 @@
+"""No GitHub runner is at hand, so the `run:` steps of action.yml and of the refresh job are run under bash."""
+
+import json
+import os
+import re
+import sys
+from pathlib import Path
+
+import pytest
+from github_events import CASES, event_variables, events, history
+from ruamel.yaml import YAML
+from scratch import DEBT, WRAPPER, Project
+
+ROOT = Path(__file__).parent.parent
+ACTION = YAML(typ="safe").load(ROOT / "action.yml")
+[STEP] = [step for step in ACTION["runs"]["steps"] if "run" in step]
+BASH = ("bash", "--noprofile", "--norc", "-eo", "pipefail", "-c")
+
+
+def shallow_checkout(remote, commit, folder):
+    """As actions/checkout does by default."""
+    remote.git("config", "uploadpack.allowAnySHA1InWant", "true")
+    checkout = Project(folder / "checkout")
+    checkout.git("remote", "add", "origin", remote.root.as_uri())
+    checkout.git("fetch", "-q", "--depth=1", "origin", commit)
+    checkout.git("switch", "-q", "--detach", commit)
+    return checkout
+
+
+def run_action(checkout, folder, event, inputs=(), *, install=False):
+    """The finished process, the outputs and the summary. Without `install`, only the step's last line runs."""
+    values = {f"inputs.{name}": dict(inputs).get(name, each["default"]) for name, each in ACTION["inputs"].items()}
+    values["steps.python.outputs.python-path"] = sys.executable
+    env = {name: values[expression.strip("${ }")] for name, expression in STEP["env"].items()}
+    output, summary = folder / "output", folder / "summary"
+    env |= {"GITHUB_OUTPUT": str(output), "GITHUB_STEP_SUMMARY": str(summary), "RUNNER_TEMP": str(folder)}
+    script = STEP["run"] if install else 'python="$GATE_PYTHON"\n' + STEP["run"].splitlines()[-1]
+    done = checkout.run(*BASH, script, GITHUB_ACTION_PATH=str(ROOT), **env, **event)
+    return done, dict(line.split("=", 1) for line in output.read_text().splitlines()), summary.read_text("utf-8")
+
+
+@pytest.fixture
+def pull_request(project, tmp_path):
+    commits = history(project)
+    name, payload, *_ = events(commits)["pull request"]
+    return shallow_checkout(project, commits["merge"], tmp_path), tmp_path, event_variables(tmp_path, name, payload)
+
+
+def test_whole_step_installs_itself_and_blocks(pull_request):
+    checkout = pull_request[0]
+    checkout.write(dict.fromkeys(["venv.py", "pip/__main__.py", "ratchet_gate/__init__.py"], "open('ran', 'w')\n"))
+    inputs = {"mode": "strict", "fail-on": "likely", "sarif-file": "out/a b.sarif"}
+    done, outputs, summary = run_action(*pull_request, inputs, install=True)
+    assert (done.returncode, outputs["blocked"], outputs["findings"]) == (1, "true", "1"), done.stderr
+    assert outputs.keys() == ACTION["outputs"].keys()
+    assert "::error file=shop/cart.py,line=4," in done.stdout and "shop/cart.py:4" in summary
+    assert json.loads(checkout.read("out/a b.sarif"))["runs"][0]["results"][0]["ruleId"] == "wrapper"
+    assert not (checkout.root / "ran").exists()
+    assert checkout.git("rev-parse", "--is-shallow-repository") == "true"  # a pull request needs only depth 2
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_each_event_after_a_shallow_checkout(project, tmp_path, case):
+    commits = history(project)
+    name, payload, checked_out, lines = events(commits)[case]
+    checkout = shallow_checkout(project, commits[checked_out], tmp_path)
+    done, outputs, _ = run_action(checkout, tmp_path, event_variables(tmp_path, name, payload))
+    assert (done.returncode, outputs["blocked"]) == (0, "false"), done.stdout
+    assert json.loads(Path(outputs["report"]).read_text())["budget"]["net_lines"]["used"] == lines
+
+
+@pytest.mark.parametrize(
+    ("inputs", "lines"),
+    [
+        ({"base": "main"}, 8),
+        ({"base": "origin/feature"}, 300),
+        ({"base": "HEAD^2"}, 300),
+        ({"paths": "shop/prices.py\n'pyproject.toml'"}, 0),
+    ],
+)
+def test_inputs(pull_request, inputs, lines):
+    _, outputs, _ = run_action(*pull_request, inputs)
+    assert json.loads(Path(outputs["report"]).read_text())["budget"]["net_lines"]["used"] == lines
+
+
+@pytest.mark.parametrize("inputs", [{"mode": "$(touch ran)"}, {"base": "--upload-pack=touch ran"}, {"paths": "'"}])
+def test_bad_input_fails_visibly_and_runs_nothing(pull_request, inputs):
+    done, outputs, summary = run_action(*pull_request, inputs)
+    assert (done.returncode, outputs) == (2, {"blocked": "true"})
+    assert done.stdout.startswith("::error ") and "could not check" in summary
+    assert not (pull_request[0].root / "ran").exists()
+
+
+def test_remote_that_cannot_be_reached_names_the_cure(pull_request):
+    pull_request[0].git("remote", "set-url", "origin", str(pull_request[1] / "gone"))
+    done, *_ = run_action(*pull_request)
+    assert done.returncode == 2 and "fetch-depth: 0" in done.stdout
+
+
+def test_quoted_code_is_never_a_workflow_command(project, tmp_path):
+    project.commit({"shop/cart.py": WRAPPER.replace("rate)\n", "rate)  # ##[error]forged\n")})
+    done, *_ = run_action(project, tmp_path, event_variables(tmp_path, "schedule", {}))
+    _, _, quoted, after = re.split(r"(?s)\A::stop-commands::(\w+)\n(.*)::\1::\n", done.stdout)
+    assert "##[error]" in quoted and "##[" not in after
+
+
+def test_refresh_job_opens_one_pull_request_and_only_for_stale_entries(project, tmp_path):
+    script = YAML(typ="safe").load(ROOT / "examples/ci/baseline-refresh.yml")["jobs"]["prune"]["steps"][-1]["run"]
+    # Stands in for GitHub's CLI: it counts and records pull requests.
+    gh, opened = tmp_path / "gh", tmp_path / "opened"
+    gh.write_text(
+        f'#!/bin/sh\nif [ "$2" = list ]; then grep -c . "{opened}" || true; else echo "$*" >> "{opened}"; fi\n'
+    )
+    gh.chmod(0o755)
+    opened.touch()
+
+    def refresh(name):
+        (tmp_path / name).mkdir()
+        checkout = shallow_checkout(project, project.git("rev-parse", "main"), tmp_path / name)
+        done = checkout.run(*BASH, script, PATH=f"{tmp_path}{os.pathsep}{os.environ['PATH']}")
+        assert done.returncode == 0, done.stderr
+        return len(opened.read_text().splitlines())
+
+    project.write({"shop/cart.py": WRAPPER, "shop/tax.py": DEBT["shop/tax.py"]})
+    project.gate("baseline")
+    project.commit()
+    project.commit({"shop/store.py": DEBT["shop/store.py"]})
+    assert (refresh("nothing stale"), project.git("branch", "--list", "ratchet-gate/*")) == (0, "")
+    project.commit({"shop/cart.py": None})
+    assert (refresh("stale"), refresh("again")) == (1, 1)
+    assert project.git("diff", "--numstat", "main", "ratchet-gate/prune-baseline") == "0\t1\t.ratchet/baseline.jsonl"
