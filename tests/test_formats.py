@@ -53,9 +53,7 @@ def test_users_text_makes_no_markup(text):
     def markup(text):
         blocks = MarkdownIt().enable(["table", "strikethrough"]).parse(markdown.render(with_text_everywhere(text)))
         tokens = (token for block in blocks for token in block.children or [block])
-        return [
-            token.type for token in tokens if token.type not in ("text", "code_inline") and token.content != "<!---->"
-        ]
+        return [token.type for token in tokens if token.type not in ("text", "code_inline")]
 
     assert markup(text) == markup("x")
 

@@ -60,6 +60,6 @@ def _fault(pattern: str, use: PatternUse, unit: Statement) -> str | None:
         return None
     if _LOGIN in accepted and "mail" not in (unit.text + (use.line.scope or use.line).text).lower():
         return None
-    faults = [f"rejects the valid address {address}" for address in _VALID if address not in accepted]
-    faults += [f'accepts the invalid address "{address}"' for address in _INVALID if address in accepted]
+    faults = [f"rejects the valid address `{address}`" for address in _VALID if address not in accepted]
+    faults += [f"accepts the invalid address `{address}`" for address in _INVALID if address in accepted]
     return faults[0] if faults else None

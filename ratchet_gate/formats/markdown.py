@@ -10,6 +10,9 @@ from ratchet_gate.result import GRADES, Finding, Result
 # GitHub refuses a job summary over 1 MiB. Each of the four lists gets its share.
 _LIST_BYTES = 240_000
 _MAX_TEXT = 1000
+_QUOTED_OR_LINK = re.compile(r"`([^`]+)`|([^\s`]*(?:\w://|www\.|@\w)[^\s`]*)")
+# Inline syntax, emoji codes, and what would start a list or underline a heading.
+_MARKUP = re.compile(r"[][\\`*_~<>&#|$]|:(?=\w+:)|(?<!\w)[+=-]|(?<=\d)[.)](?= )")
 
 
 def render(result: Result) -> str:
@@ -66,10 +69,8 @@ def _code(text: str) -> str:
 
 def _text(text: str) -> str:
     """Users' words are mixed with ours, so none may format, link, embed or mention. Quoted code stays code."""
-    pieces = re.split(r"`([^`]+)`|(\S*(?:\w://|www\.|@\w)\S*)", printable(text[:_MAX_TEXT]))
-    plain = (re.sub(r"[][\\`*_~<>&#|!$:+=-]|(?<=\d)[.)](?= )", r"\\\g<0>", piece) for piece in pieces[::3])
-    code = (_code(quoted or link) for quoted, link in zip(pieces[1::3], pieces[2::3], strict=True))
-    # An empty comment parts two code spans that would touch, which would join their fences.
-    return next(plain) + "".join(
-        span + (after or "<!---->") for span, after in zip(code, plain, strict=True)
-    ).removesuffix("<!---->")
+    pieces = _QUOTED_OR_LINK.split(printable(text[:_MAX_TEXT]))
+    plain = [_MARKUP.sub(r"\\\g<0>", piece) for piece in pieces[::3]]
+    code = [_code(quoted or link) for quoted, link in zip(pieces[1::3], pieces[2::3], strict=True)]
+    # A space parts two code spans that would touch, which would join their fences.
+    return (plain[0] + "".join(span + (after or " ") for span, after in zip(code, plain[1:], strict=True))).strip()
