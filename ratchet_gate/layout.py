@@ -61,14 +61,12 @@ class Layout:
         is_plain_module = kind == "setup.py" and not _BUILD_TOOL.search(text_of(self.snapshot.read(path)))
         return None if is_plain_module else kind
 
-    def project_files(self, path: str) -> list[str]:
-        """The files that declare the Python projects above a path, nearest first."""
-        files = (paths.join(folder, name) for folder in paths.ancestors(path) for name in _PROJECT_FILES)
-        return [file for file in files if file in self.snapshot.files and self.manifest_kind(file)]
-
     def project(self, path: str) -> str:
         """The folder of the nearest Python project above a path."""
-        return next(map(paths.parent, self.project_files(path)), "")
+        files = (paths.join(folder, name) for folder in paths.ancestors(path) for name in _PROJECT_FILES)
+        return next(
+            (paths.parent(file) for file in files if file in self.snapshot.files and self.manifest_kind(file)), ""
+        )
 
     @cached_property
     def marked_by_attribute(self) -> set[str]:

@@ -23,7 +23,7 @@ _GENERATED_OR_VENDORED = re.compile(
 )
 _TOOL_SETTINGS = re.compile(r"/(([^/]*\.config|\.[^/]*rc)\.[cm]?[jt]s|build\.gradle\.kts)$")
 _REQUIREMENTS = re.compile(r"/([^/]*requirements[^/]*|requirements/.*)\.(txt|in)$")
-_NO_REQUIREMENTS = re.compile(r"constraint|readme|licen[cs]e")
+_NO_REQUIREMENTS = re.compile(r"constraint|^(readme|licen[cs]e)\.|^(apt|apk|brew|system)[-_.]")
 _CONDA = re.compile(r"(.*[-_.])?(environment|conda|env)([-_.].*)?\.ya?ml")
 _MANIFEST_NAMES = (
     *("pyproject.toml", "setup.py", "setup.cfg", "hatch.toml", "pipfile"),

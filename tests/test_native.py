@@ -9,6 +9,7 @@ from ratchet_gate.detectors import replaced_packages
 
 REPORTED = {
     'subprocess.run(["rm", "-rf", path], check=True)': "shutil.rmtree",
+    'subprocess.Popen(shlex.split(f"/bin/rm -f {path}"))': "missing_ok",
     'subprocess.check_call(("cp", "-R", a, b))': "shutil.copytree",
     'os.system(f"mkdir -p {path}")': "os.makedirs",
     'os.system("mv %s %s" % (a, b))': "shutil.move",
@@ -23,6 +24,10 @@ LEFT_ALONE = [
     'subprocess.run(["rm", *options, path])',
     'subprocess.run(["rm", path], user="www")',
     'os.system("rm -rf build/*")',
+    'os.system("rm -rf ~/cache")',
+    'os.system("chmod +x run")',
+    'subprocess.run(["ln", "-sf", a, b])',
+    'subprocess.run(["rm", "-r", "build"], cwd=other)',
     'os.system("ls | wc -l")',
     'os.system("mkdir a && cd a")',
     'container.run(["rm", path])',
@@ -59,6 +64,9 @@ def test_every_replacement_that_this_python_should_have_is_there():
         ({"pyproject.toml": '[tool.poetry.dependencies]\npytz = { version = "*", python = "<3.9" }'}, False),
         ({"pyproject.toml": '[tool.poetry.dependencies]\npython = "~2.7 || ^3.12"\npytz = "*"'}, False),
         ({"pyproject.toml": 'project.requires-python = "~=3.11.2"', "requirements/a.txt": "tomli"}, True),
+        ({"pyproject.toml": '[tool.poetry.dependencies]\npytz = [{ version = "1", python = "3.7" }]'}, False),
+        ({"Pipfile": 'requires.python_version = "3.7"', "requirements.txt": "pytz"}, False),
+        ({"setup.py": 'from setuptools import *\nsetup(python_requires=low(), install_requires=["pytz"])'}, False),
         ({"environment.yml": "dependencies: [python=3.11, tomli]"}, True),
         ({"Pipfile": 'requires.python_version = "3.8"\npackages.pytz = "*"'}, False),
         ({"a.py": '# /// script\n# requires-python = ">=3.11"\n# dependencies = ["tomli"]\n# ///'}, True),

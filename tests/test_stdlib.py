@@ -42,7 +42,7 @@ IDIOMS = {
     ),
     "filtered": (
         COUNT.replace("n[x] =", "if x:\n        n[x] ="),
-        *(4, "Counter(keys)", "return Counter(x for x in items if x)"),
+        *(4, "Counter(... for x in items)", "return Counter(x for x in items if x)"),
     ),
     "setdefault": (
         *(GROUP, 3, "d.setdefault(x % 2, [])"),
@@ -58,6 +58,11 @@ IDIOMS = {
         *(2, UNIQUE, f"{UNIQUE}\nreturn out"),
     ),
     "any": (ANY, 1, *["return any(x > 2 for x in items)"] * 2),
+    "any of a tuple": (
+        ANY.replace("in items", "in len(items), 1"),
+        1,
+        *["return any(x > 2 for x in (len(items), 1))"] * 2,
+    ),
     "all": ("for x in items:\n    if not x: return False\nreturn True", 1, *["return all(x for x in items)"] * 2),
     "none": ("for x in items:\n    if x: return False\nreturn True", 1, *["return not any(x for x in items)"] * 2),
     "zip": ("return [b - a for a, b in zip(items, items[1:])]", 1, "pairwise(items)", DIFFERENCES),
@@ -100,6 +105,9 @@ LEFT_ALONE = {
     "starts later": PAIRS.replace("range(", "range(2, "),
     "slices of text": SLICES.replace("items", "text"),
     "plural text": 'lines = "abc"\n' + SLICES.replace("items", "lines"),
+    "slices joined as text": 'return " ".join(items[i : i + 4] for i in range(0, len(items), 4))',
+    "slices with methods": "for i in range(0, len(items), 2):\n    part = items[i : i + 2]\n    part.sort()",
+    "index outlives the loop": PAIRS.replace("return out", "return i"),
     "overlapping slices": SLICES.replace("i + 2", "i + 3"),
 }
 LAZY_PROPERTY = """\
@@ -139,6 +147,9 @@ DEFINITIONS_LEFT_ALONE = {
     "global is reset": LAZY_GLOBAL + "def reload():\n    global _rows\n    _rows = None\n",
     "takes an argument": LAZY_GLOBAL.replace("rows():", "rows(path):"),
     "coroutine": LAZY_GLOBAL.replace("def", "async def"),
+    "loops over something else": WHICH.replace("for folder in", "print(").replace(
+        "sep):", "sep))\n    for folder in name:"
+    ),
     "extends PATH": 'import os\ndef extend(p):\n    os.environ["PATH"] += os.pathsep + p\n',
 }
 

@@ -12,20 +12,22 @@ from ratchet_gate.python.shape import fragment_digest
 from ratchet_gate.result import Finding
 
 _RUNNERS = {
-    *("os.system", "os.popen", "subprocess.getoutput"),
+    *("os.system", "os.popen", "subprocess.getoutput", "subprocess.Popen"),
     *("subprocess.run", "subprocess.call", "subprocess.check_call", "subprocess.check_output"),
 }
-# The command and its flags, without -f and -v. Any other flag may ask for what the function does not do.
+# The command and its sorted flags, without -v. Any other flag may ask for what the function does not do.
 _REPLACEMENTS = {
     ("rm", ""): "os.remove",
+    ("rm", "f"): "Path(path).unlink(missing_ok=True)",
     ("rm", "r"): "shutil.rmtree",
+    ("rm", "fr"): "shutil.rmtree(path, ignore_errors=True)",
     ("rmdir", ""): "os.rmdir",
     ("mkdir", ""): "os.mkdir",
     ("mkdir", "p"): "os.makedirs(path, exist_ok=True)",
-    ("cp", ""): "shutil.copy",
+    **dict.fromkeys([("cp", ""), ("cp", "f")], "shutil.copy"),
     ("cp", "p"): "shutil.copy2",
-    ("cp", "r"): "shutil.copytree",
-    ("mv", ""): "shutil.move",
+    **dict.fromkeys([("cp", "r"), ("cp", "fr")], "shutil.copytree"),
+    **dict.fromkeys([("mv", ""), ("mv", "f")], "shutil.move"),
     ("ln", "s"): "os.symlink",
     ("chmod", ""): "os.chmod",
     ("touch", ""): "pathlib.Path.touch",
@@ -33,20 +35,22 @@ _REPLACEMENTS = {
     ("pwd", ""): "os.getcwd",
     ("which", ""): "shutil.which",
 }
-_NEEDS_A_SHELL = re.compile(r"[|&;<>*?`$\n]")
-_OTHER_IDENTITY = {"user", "group", "env", "executable"}
+_NEEDS_THE_COMMAND = re.compile(r"[|&;<>*?`$~[\n]|\{.*,|^[ugoa]*[+=]")  # shell syntax, or a symbolic mode
+_OTHER_SETTING = {"cwd", "user", "group", "env", "executable"}
 
 
 def find(unit: Statement, resolver: Resolver) -> Iterator[Finding]:
     for line in filter(narrow.may_run_a_command, unit.own_lines()):
         for call in (node for node in syntax.walk(syntax.parse_line(line)) if isinstance(node, cst.Call) and node.args):
             command, *words = _words(call.args[0].value) or [""]
-            flags = set("".join(word[1:] for word in words if word.startswith("-")).replace("R", "r")) - {"f", "v"}
-            replacement = _REPLACEMENTS.get((command, "".join(flags)))
-            if not replacement or _NEEDS_A_SHELL.search(" ".join(words)):
+            flags = set("".join(word[1:] for word in words if word.startswith("-")).replace("R", "r")) - {"v"}
+            replacement = _REPLACEMENTS.get(
+                (command.removeprefix("/usr").removeprefix("/bin/"), "".join(sorted(flags)))
+            )
+            if not replacement or _NEEDS_THE_COMMAND.search(" ".join(words)):
                 continue
             keywords = {arg.keyword.value for arg in call.args if arg.keyword}
-            if resolver.resolve(syntax.dotted(call.func), line) in _RUNNERS and not keywords & _OTHER_IDENTITY:
+            if resolver.resolve(syntax.dotted(call.func), line) in _RUNNERS and not keywords & _OTHER_SETTING:
                 yield Finding(
                     tag="native",
                     grade="heuristic",
@@ -74,7 +78,7 @@ def _text(node: cst.CSTNode) -> str:
             return _text(node.left) + _text(node.right)
         case cst.BinaryOperation(left=template, operator=cst.Modulo()):
             return _text(template)
-        case cst.Call(func=cst.Attribute(value=template, attr=cst.Name("format"))):
-            return _text(template)
+        case cst.Call(func=cst.Attribute(value=template, attr=cst.Name("format" | "split"))):
+            return _text(node.args[0].value if syntax.dotted(template) == ("shlex",) else template)
     parts = strings.content_of(node)
     return "".join(part if isinstance(part, str) else "_" for part in parts) if parts else "_"

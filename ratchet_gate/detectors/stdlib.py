@@ -22,7 +22,7 @@ _IDIOMS: list[tuple[Callable[[Statement, Resolver], Suggestion | None], Version,
     (loops.any_or_all, (3, 0), r"^for\b", r"\breturn[\s(]+(True|False)[\s);]*\Z"),
     (loops.batched, (3, 12), r"\brange\s*\(\s*0\s*,\s*len\b", ""),
     (loops.pairwise, (3, 10), r"\bzip\s*\(|\brange\s*\([\d\s,]*len\b", r"\b1\b"),
-    (loops.which, (3, 3), r"\bdef\b", r"pathsep|get_exec_path"),
+    (loops.which, (3, 3), r"\bdef\b", r"environ|getenv|get_exec_path"),
 ]
 
 

@@ -17,21 +17,21 @@ _SPEC = re.compile(r"(?:\S*::)?(\w[\w.-]*)(.*)")  # channel::name=1.2
 
 def parse(data: bytes) -> Manifest:
     text = text_of(data)
+    lines = text.split("\n")
     try:
         documents = list(YAML(typ="safe", pure=True).compose_all(text))
     except YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         raise UnreadableError(f"is not valid YAML: {f'line {mark.line + 1}' if mark else error}") from None
-    lines = text.split("\n")
     manifest = Manifest(ecosystem=PYTHON, lines=lines, comments=split_comments(lines)[1])
     for entry in (entry for document in documents for entry in _list_at(document, "dependencies")):
         for requirement in _list_at(entry, "pip"):
             add_requirement(manifest, _string(requirement), _line(requirement))
-        if isinstance(entry, MappingNode):
+        if isinstance(entry, MappingNode) and [key.value for key, _ in entry.value] == ["pip"]:
             continue
         if not (spec := _SPEC.match(_string(entry))):
             raise UnreadableError(f"line {_line(entry)} is not a conda package")
-        manifest.dependencies.append(Dependency(canonicalize_name(spec[1]), _line(entry)))
+        manifest.dependencies.append(Dependency(canonicalize_name(spec[1].lstrip("_")), _line(entry)))
         if spec[1].lower() == "python":
             manifest.lowest_python = lowest_version(spec[2])
     return manifest
@@ -47,7 +47,7 @@ def _list_at(node: Node, key: str) -> Iterator[Node]:
 
 def _string(node: Node) -> str:
     if not isinstance(node, ScalarNode):
-        raise UnreadableError(f"line {_line(node)} must be a string")
+        raise UnreadableError(f"line {_line(node)} must be a package or a `pip` list")
     return str(node.value)
 
 

@@ -18,10 +18,11 @@ from ratchet_gate.manifests import (
     setup_cfg,
     setup_py,
 )
-from ratchet_gate.manifests.model import Manifest, Version
+from ratchet_gate.manifests.model import Manifest, Version, text_of
 
 # For a project that does not say.
 _ASSUMED_PYTHON = (3, 9)
+_STATING_PYTHON = ("pyproject.toml", "setup.py", "setup.cfg", "Pipfile", "environment.yml", "environment.yaml")
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,7 @@ def read_manifests(layout: Layout, scripts: Iterable[str]) -> Manifests:
     """Those with a known name, the files that they include, and those of `scripts` that declare dependencies."""
     snapshot, found = layout.snapshot, Manifests()
     named = {path: kind for path in snapshot.files if (kind := layout.manifest_kind(path)) and _is_in_use(path, layout)}
-    python = snapshot.load(path for path in scripts if paths.is_python(path) and _is_in_use(path, layout))
+    python = snapshot.load(path for path in scripts if _may_be_script(path) and _is_in_use(path, layout))
     queue = list(({path: "script" for path, data in python.items() if script_block.may_have_one(data)} | named).items())
     snapshot.load(named)
     included: set[str] = set()
@@ -66,8 +67,12 @@ def read_manifests(layout: Layout, scripts: Iterable[str]) -> Manifests:
         try:
             found.read[path] = manifest = _read(snapshot.read(path), kind)
         except UnreadableError as error:
-            found.malformed[path] = str(error)
+            if not _is_lookalike(path, kind, snapshot.read(path)):
+                found.malformed[path] = str(error)
             continue
+        has_poetry_lock = (paths.join(folder, "poetry.lock") in snapshot.files for folder in paths.ancestors(path))
+        if kind == "requirements" and requirements.is_like_poetry_export(manifest) and any(has_poetry_lock):
+            manifest.dependencies.clear()
         constraints.update(_beside(path, name) for name in manifest.constraints)
         for name in manifest.includes:
             include = _beside(path, name)
@@ -83,9 +88,12 @@ def read_manifests(layout: Layout, scripts: Iterable[str]) -> Manifests:
 
 
 def lowest_python(layout: Layout, path: str) -> Version:
-    """What a script says of itself, else the nearest project above it that says."""
+    """What a script says of itself, else the nearest manifest above it that says."""
     candidates = [(path, "script")] if script_block.may_have_one(layout.snapshot.read(path)) else []
-    candidates += [(file, paths.name(file)) for file in layout.project_files(path)]
+    files = (paths.join(folder, name) for folder in paths.ancestors(path) for name in _STATING_PYTHON)
+    candidates += [
+        (file, kind) for file in files if file in layout.snapshot.files and (kind := layout.manifest_kind(file))
+    ]
     for file, kind in candidates:
         try:
             if lowest := _read(layout.snapshot.read(file), kind).lowest_python:
@@ -97,14 +105,28 @@ def lowest_python(layout: Layout, path: str) -> Version:
 
 def _read(data: bytes, kind: str) -> Manifest:
     require_readable_size(data)
+    if (start := data.find(b"\n<<<<<<< ") + 1) or data.startswith(b"<<<<<<< "):
+        raise UnreadableError(f"line {len(data[:start].splitlines()) + 1} starts an unresolved conflict")
     try:
         return _READERS[kind](data)
-    except RecursionError:
+    except (RecursionError, MemoryError):
         raise UnreadableError("nested too deeply to parse") from None
 
 
 def _beside(path: str, name: str) -> str:
     return posixpath.normpath(paths.join(paths.parent(path), name.replace("\\", "/")))
+
+
+def _is_lookalike(path: str, kind: str, data: bytes) -> bool:
+    """Whether a file that does not parse is prose or another tool's template, whose name only came close."""
+    name = paths.name(path).lower()
+    if kind == "conda":
+        return not name.startswith("environment.") and "dependencies" not in text_of(data)
+    return kind == "requirements" and paths.is_manual(path) and not name.startswith("requirements")
+
+
+def _may_be_script(path: str) -> bool:
+    return paths.is_python(path) or "." not in paths.name(path)
 
 
 def _is_in_use(path: str, layout: Layout) -> bool:

@@ -5,6 +5,7 @@ import re
 from ratchet_gate.errors import UnreadableError
 from ratchet_gate.manifests.model import Dependency, Manifest, split_comments, text_of
 
+_VERBS = ("module", "go", "toolchain", "godebug", "require", "replace", "exclude", "retract", "tool", "ignore")
 _INDIRECT = re.compile(r"//\s*indirect\s*(;|$)")
 
 
@@ -29,6 +30,8 @@ def parse(data: bytes) -> Manifest:
                     manifest.dependencies.append(Dependency(path, number))
             case ["require", *_]:
                 raise UnreadableError(f"line {number} must be a module path and a version")
+            case [verb, *_] if verb not in _VERBS:
+                raise UnreadableError(f"line {number} has the unknown directive {verb}")
     if block:
         raise UnreadableError(f"the block that opens on line {opened} is never closed")
     return manifest

@@ -18,7 +18,8 @@ def parse_npm(data: bytes) -> Manifest:
     manifest, entries = _read("npm", data, _NPM_SECTIONS)
     for name, version, line in entries:
         alias = _NPM_ALIAS.match(version)
-        if not version.startswith(_NPM_LOCAL) or version.endswith(".tgz"):
+        is_local = version.startswith(_NPM_LOCAL) and not version.endswith(".tgz")
+        if not is_local and not name.startswith("//"):  # which stands in for a comment
             manifest.dependencies.append(Dependency((alias[1] if alias else name).lower(), line))
     return manifest
 

@@ -11,18 +11,23 @@ from ratchet_gate.manifests.model import Dependency, Manifest
 _INCLUDE = re.compile(r"(?:-r|--requirement[=\s])\s*(.+)")
 _CONSTRAINT = re.compile(r"(?:-c|--constraint[=\s])\s*(.+)")
 _EDITABLE = re.compile(r"^(?:-e|--editable[=\s])\s*")
-_OPTIONS = re.compile(r"(?:^|\s)-.*")
-_VARIABLE = re.compile(r"\$\{\w+\}")
+_OPTIONS = re.compile(r"(?:^|\s)(?:--[a-z]|-[ifC]).*")
+_VARIABLE = re.compile(r"\$?\{[\w:.-]+\}")  # pip's, or Hatch's
 _NAMED_URL = re.compile(r"([\w.-]+)\s*(?:\[.*?\])?\s*@\s*(?:[\w+]+:|[./{$])")
-_EGG_OR_ARCHIVE = re.compile(r"[#&]egg=([\w.-]+)|(?:^|/)([A-Za-z][\w.-]*?)-\d[^/]*\.(?:whl|tar\.gz|zip)\b")
+_EGG = re.compile(r"[#&]egg=([\w.-]+?)(?:-\d[\w.]*)?(?![\w.-])")
+# A forge names its archives after a tag or branch.
+_ARCHIVE = re.compile(r"(?!.*/archive/)(?:.*/)?([A-Za-z][\w.-]*?)-\d[^/]*\.(?:whl|tar\.gz|zip)\b")
 _LOCAL_PATH = re.compile(r"\.|file:|[\w.-]*[/\\]")
-_REMOTE = re.compile(r"[\w+]+://|git\+|\$\{")
+_REMOTE = re.compile(r"[\w+]+://|git\+|\$?\{")
 _BELOW_SOME_PYTHON = re.compile(r"python\w*_version\s*(<=?\s*.[23]|==|in\b)|>=?\s*python\w*_version")
 
 
 def add_requirement(manifest: Manifest, requirement: str, line: int) -> None:
     """Options and local folders add nothing."""
-    text = _EDITABLE.sub("", requirement.strip())
+    text = requirement.strip()
+    if _EDITABLE.match(text):
+        text = _EDITABLE.sub("", text).strip("\"'")
+        text = text if ":" in text or "#egg=" in text else "."  # only a URL is not a folder
     if include := _INCLUDE.match(text):
         manifest.includes.append(include[1].strip("\"' "))
     elif constraint := _CONSTRAINT.match(text):
@@ -30,7 +35,7 @@ def add_requirement(manifest: Manifest, requirement: str, line: int) -> None:
     elif name := _name(_OPTIONS.sub("", text), line):
         manifest.dependencies.append(Dependency(canonicalize_name(name), line, limits_python(text)))
     elif _REMOTE.match(text) and not _LOCAL_PATH.match(text):
-        manifest.unchecked.append(f"line {line} is a URL with no package name; write `name @ URL`")
+        manifest.unchecked.append(f"line {line} names no package; write `name @ URL`")
 
 
 def limits_python(marker: str) -> bool:
@@ -38,10 +43,8 @@ def limits_python(marker: str) -> bool:
 
 
 def _name(text: str, line: int) -> str | None:
-    if named := _NAMED_URL.match(text):
+    if named := _NAMED_URL.match(text) or _EGG.search(text) or _ARCHIVE.match(text):
         return named[1]
-    if named := _EGG_OR_ARCHIVE.search(text):
-        return named[1] or named[2]
     if not text or _REMOTE.match(text) or _LOCAL_PATH.match(text):
         return None
     try:

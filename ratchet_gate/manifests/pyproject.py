@@ -80,7 +80,11 @@ def _with_arrays(document: toml.Document, *patterns: str) -> Manifest:
 
 def _keyed(document: toml.Document, key: toml.Key, value: object) -> Dependency:
     """Poetry and Pipenv write `name = "version"` or `name = {...}`."""
-    options = value if isinstance(value, dict) else {}
-    is_capped = "<" in str(options.get("python", options.get("python_version")))
-    is_backport = is_capped or limits_python(str(options.get("markers")))
+    is_backport = all(map(_limits_python, value if isinstance(value, list) else [value]))
     return Dependency(canonicalize_name(str(key[-1])), document.line(key), is_backport)
+
+
+def _limits_python(value: object) -> bool:
+    options = value if isinstance(value, dict) else {}
+    pythons = str(options.get("python", options.get("python_version", "*")))
+    return "<" in pythons or not pythons.startswith((">", "^", "*")) or limits_python(str(options.get("markers")))

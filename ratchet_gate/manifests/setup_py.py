@@ -11,6 +11,7 @@ from packaging.utils import canonicalize_name
 from ratchet_gate.errors import UnreadableError
 from ratchet_gate.manifests.model import PYTHON, Manifest, lowest_version, split_comments, text_of
 from ratchet_gate.manifests.pep508 import add_requirement
+from ratchet_gate.python.outline import Module
 
 _DEPENDENCY_KEYWORDS = ("install_requires", "setup_requires", "extras_require")
 _MUTATORS = ("append", "extend", "insert", "update", "setdefault")
@@ -24,12 +25,18 @@ class _Names:
 
 def parse(data: bytes) -> Manifest:
     text = text_of(data)
+    if "\0" in text:
+        raise UnreadableError("holds NUL bytes")
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
             tree = ast.parse(text)
-    except (SyntaxError, ValueError, MemoryError) as error:
-        raise UnreadableError(f"is not valid Python: {error}") from None
+    except SyntaxError as error:
+        from ratchet_gate.python.syntax import require_valid  # LibCST is slow to load
+
+        require_valid(Module("setup.py", text))
+        reason = f"its syntax is newer than the Python that runs the gate: {error}"
+        return Manifest(ecosystem=PYTHON, lines=[], unchecked=[reason])
     lines, names = text.split("\n"), _names(tree)
     manifest = Manifest(ecosystem=PYTHON, lines=lines, comments=split_comments(lines)[1])
     calls = (n for n in ast.walk(tree) if isinstance(n, ast.Call) and ast.unparse(n.func).split(".")[-1] == "setup")
@@ -38,11 +45,10 @@ def parse(data: bytes) -> Manifest:
             _note_computed(manifest, value)
         elif keyword in _DEPENDENCY_KEYWORDS:
             _add(manifest, value, names, set())
-        elif isinstance(constant := _value(value, names), ast.Constant):
-            if keyword == "name":
-                manifest.package = canonicalize_name(str(constant.value))
-            elif keyword == "python_requires":
-                manifest.lowest_python = lowest_version(constant.value)
+        elif keyword == "name":
+            manifest.package = canonicalize_name(_literal(value, names) or "") or None
+        elif keyword == "python_requires":
+            manifest.lowest_python = lowest_version(_literal(value, names) or "3.0")  # if computed, it may be any
     return manifest
 
 
@@ -71,6 +77,11 @@ def _names(tree: ast.Module) -> _Names:
 
 def _value(node: ast.expr, names: _Names) -> ast.expr:
     return names.values.get(node.id, node) if isinstance(node, ast.Name) else node
+
+
+def _literal(node: ast.expr, names: _Names) -> str | None:
+    value = _value(node, names)
+    return str(value.value) if isinstance(value, ast.Constant) else None
 
 
 def _items(node: ast.expr) -> list[tuple[str | None, ast.expr]] | None:
@@ -106,7 +117,7 @@ def _add(manifest: Manifest, node: ast.expr, names: _Names, followed: set[str]) 
                 _note_computed(manifest, node)
         case ast.List() | ast.Tuple() | ast.Set():
             parts = node.elts
-        case ast.BinOp(op=ast.Add()) if not isinstance(node.left, ast.Constant):
+        case ast.BinOp(op=ast.Add()) if not _is_text(node, names):
             parts = [node.left, node.right]
         case ast.IfExp():
             parts = [node.body, node.orelse]
@@ -118,6 +129,13 @@ def _add(manifest: Manifest, node: ast.expr, names: _Names, followed: set[str]) 
             _note_computed(manifest, node)
     for part in parts:
         _add(manifest, part, names, followed)
+
+
+def _is_text(node: ast.expr, names: _Names) -> bool:
+    """Whether a sum builds one requirement from pieces, as against joining lists."""
+    if isinstance(node, ast.BinOp):
+        return _is_text(node.left, names) or _is_text(node.right, names)
+    return isinstance(_value(node, names), ast.Constant | ast.JoinedStr)
 
 
 def _note_computed(manifest: Manifest, node: ast.expr) -> None:

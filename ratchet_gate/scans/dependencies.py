@@ -5,8 +5,9 @@ from functools import partial
 
 from packaging.utils import canonicalize_name
 
+from ratchet_gate.change import Change
 from ratchet_gate.detectors import dep, native
-from ratchet_gate.manifests.discovery import lowest_python, read_manifests
+from ratchet_gate.manifests.discovery import Manifests, lowest_python, read_manifests
 from ratchet_gate.manifests.model import text_of
 from ratchet_gate.policy.ignores import ignores_in
 from ratchet_gate.result import Skipped
@@ -26,10 +27,10 @@ def add_dependencies(job: Job, scan: Scan) -> None:
     # A file that was there all along becomes a manifest when another starts to include it.
     changed = {p: m for p, m in after.read.items() if p in touched or (p not in before.read and job.is_wanted(p))}
     known = dep.ALWAYS_THERE | {declared.key for declared in dep.declarations_in(before.read)}
-    known |= {dep.package_key(own.ecosystem, own.package) for own in after.read.values() if own.package}
-    # What a manifest declared where it could not be read is unknown, so any name in it is taken as old.
-    unread = [*before.malformed, *(path for path, manifest in before.read.items() if manifest.unchecked)]
-    words = {word for path in job.change.paths.intersection(unread) for word in _words_in(job.change.before.read(path))}
+    # An example is often named after the package that it shows.
+    ours = (own for path, own in after.read.items() if not re.search(r"(^|/)examples?/", path))
+    known |= {dep.package_key(own.ecosystem, own.package) for own in ours if own.package}
+    words = _perhaps_declared(job.change, before)
     declared = dep.declarations_in(changed)
     new = [each for each in declared if each.key not in known and canonicalize_name(each.dependency.name) not in words]
     scan.findings += native.find(new, partial(lowest_python, job.after))
@@ -40,6 +41,17 @@ def add_dependencies(job: Job, scan: Scan) -> None:
         scan.skipped += [Skipped(path, reason) for reason in manifest.unchecked if not job.is_audit]
     for path in job.change.paths.intersection(before.read):
         scan.old_ignores += ignores_in(before.read[path].comments)
+
+
+def _perhaps_declared(change: Change, before: Manifests) -> set[str]:
+    """Names that may have been dependencies: any in a malformed manifest, and any that leave a computed one."""
+    words: set[str] = set()
+    for path in change.paths:
+        if path in before.malformed:
+            words |= _words_in(change.before.read(path))
+        elif path in before.read and before.read[path].unchecked:
+            words |= _words_in(change.before.read(path)) - _words_in(change.after.read(path))
+    return words
 
 
 def _words_in(data: bytes) -> set[str]:

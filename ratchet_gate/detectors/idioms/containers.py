@@ -9,6 +9,7 @@ from ratchet_gate.detectors.idioms.matching import (
     count_uses,
     fresh_start,
     is_empty,
+    iterable_of,
     lines_using,
     plain_loop,
     quoted,
@@ -19,7 +20,7 @@ from ratchet_gate.python.outline import Statement
 from ratchet_gate.python.resolver import Resolver
 from ratchet_gate.python.syntax import statements_of
 
-_LIST_OF_HASHABLES = re.compile(r"\w+\s*:\s*[lL]ist\[(str|int|bytes|Path)\]\s*=")
+_OF_HASHABLES = r"\b{}\s*:\s*(\w+\.)?([lL]ist|Sequence|Iterable)\[(str|int|bytes|Path)\]"
 _ADDERS = ("append", "extend", "add", "update")
 
 
@@ -40,8 +41,12 @@ def counter(line: Statement, _: Resolver) -> Suggestion | None:
     if count_uses(name, loop) != uses or not fresh_start(name, "dict", line):
         return None
     counting = next(other for other in lines_using(name, line) if line.holds(other))
-    counts_every_item = body == statements_of(loop.body) and same(_key(tally), loop.target)
-    keys = quoted(loop.iter) if counts_every_item else "keys"
+    is_whole_body = body == statements_of(loop.body)
+    if is_whole_body and same(_key(tally), loop.target):
+        keys = iterable_of(loop)
+    else:
+        key = quoted(_key(tally) or tally) if is_whole_body else "..."
+        keys = f"{key} for {quoted(loop.target)} in {iterable_of(loop)}"
     advice = f"Write `{name} = Counter({keys})`. Wrap it in `dict()` if a missing key must raise."
     return Suggestion("counts by hand", "collections.Counter", advice, counting.line)
 
@@ -151,13 +156,15 @@ def unique(line: Statement, _: Resolver) -> Suggestion | None:
         return None
     start = fresh_start(result, "list", line)
     if len(steps) == 1:  # without a set, only a type shows that the items can be hashed
-        is_equivalent = bool(start and seen == result and _LIST_OF_HASHABLES.match(start.code))
+        names = [result, *syntax.dotted(loop.iter)[-1:]]
+        is_typed = any(re.search(_OF_HASHABLES.format(n), other.code) for n in names for other in lines_using(n, line))
+        is_equivalent = bool(start and seen == result and is_typed)
     else:
         is_used_later = any(other.start >= line.end for other in lines_using(seen, line))
         is_equivalent = (
             bool(start and receivers.get("add") == seen and fresh_start(seen, "set", line)) and not is_used_later
         )
-    advice = f"Write `{result} = list(dict.fromkeys({quoted(loop.iter)}))`."
+    advice = f"Write `{result} = list(dict.fromkeys({iterable_of(loop)}))`."
     return Suggestion("drops repeated items by hand", "dict.fromkeys", advice) if is_equivalent else None
 
 

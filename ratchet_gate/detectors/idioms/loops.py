@@ -5,7 +5,15 @@ from collections.abc import Iterator
 
 import libcst as cst
 
-from ratchet_gate.detectors.idioms.matching import Suggestion, count_uses, lines_using, plain_loop, quoted, same
+from ratchet_gate.detectors.idioms.matching import (
+    Suggestion,
+    count_uses,
+    iterable_of,
+    lines_using,
+    plain_loop,
+    quoted,
+    same,
+)
 from ratchet_gate.python import strings, syntax
 from ratchet_gate.python.outline import Statement
 from ratchet_gate.python.resolver import Resolver
@@ -14,7 +22,7 @@ from ratchet_gate.python.syntax import statements_of
 _SUSPENDING = (cst.Await, cst.Yield, cst.NamedExpr)
 _LIST_TYPE = r"\s*:\s*(\w+\.)?([lL]ist|[tT]uple|Sequence)\b"
 _LIST_VALUE = r"\s*=\s*(\[|(list|sorted|tuple)\()"
-_PLURAL = re.compile(r"(?<!byte)(?<!content)(?<![sui])s$|_list$")
+_PLURAL = re.compile(r"(?<!byte)(?<!content)(?<![sui])s$|li?st$")
 _FILE_TESTS = {"isfile", "is_file", "exists", "access"}
 
 
@@ -36,7 +44,7 @@ def any_or_all(line: Statement, _: Resolver) -> Suggestion | None:
     function = "any" if at_match == "True" else "not any"
     if at_match == "False" and isinstance(test, cst.UnaryOperation) and isinstance(test.operator, cst.Not):
         function, test = "all", test.expression
-    advice = f"Write `return {function}({quoted(test)} for {quoted(loop.target)} in {quoted(loop.iter)})`."
+    advice = f"Write `return {function}({quoted(test)} for {quoted(loop.target)} in {iterable_of(loop)})`."
     return Suggestion("loops only to answer yes or no", function.removeprefix("not "), advice)
 
 
@@ -74,9 +82,16 @@ def batched(line: Statement, _: Resolver) -> Suggestion | None:
     """An index that serves only to cut a list into equal slices."""
     for index, arguments, tree in _range_loops(line):
         match arguments:
-            case [cst.Integer("0"), cst.Call(cst.Name("len"), [cst.Arg(items)]), size] if "..." not in quoted(size):
+            case [cst.Integer("0"), cst.Call(cst.Name("len"), [cst.Arg(items)]), size] if syntax.dotted(
+                size
+            ) or isinstance(size, cst.Integer):
                 slices = _count_reads(tree, items, f"{index}:{index} + {quoted(size)}")
-                if slices and _serves_only(index, 2 * slices, items, slices, tree) and _holds_items(items, line):
+                if (
+                    slices
+                    and _serves_only(index, 2 * slices, items, slices, tree)
+                    and _holds_items(items, line)
+                    and not _needs_its_type(line)
+                ):
                     advice = f"Loop over `itertools.batched({quoted(items)}, {quoted(size)})`, which yields tuples."
                     return Suggestion("cuts batches by hand", "itertools.batched", advice)
     return None
@@ -85,6 +100,13 @@ def batched(line: Statement, _: Resolver) -> Suggestion | None:
 def _range_loops(line: Statement) -> Iterator[tuple[str, list[cst.BaseExpression], cst.CSTNode]]:
     """The index, the arguments of `range` and the whole tree of a loop or of the comprehensions on a line."""
     loop = plain_loop(line)
+    later = (
+        [other for other in lines_using(syntax.last_name(loop.target) or "_", line) if other.start > line.end]
+        if loop
+        else []
+    )
+    if later and not re.search(r"\bfor\b", later[0].code):  # the index outlives the loop
+        return
     nodes = [loop] if loop else syntax.walk(syntax.parse_line(line))
     for node in nodes:
         match loop or getattr(node, "for_in", None):
@@ -125,20 +147,34 @@ def _holds_items(items: cst.CSTNode, line: Statement) -> bool:
     return bool(_PLURAL.search(name.lower())) and not re.search(rf'\b{name}\s*(:\s*\w[\w.]*\s*[,)=|\[]|=\s*")', code)
 
 
+def _needs_its_type(line: Statement) -> bool:
+    """Whether a slice is joined as text, or has a method called that a tuple may lack."""
+    code = line.module.code[line.start : line.end]
+    names = re.findall(r"(\w+)\s*=\s*[\w.]+\[[^]]*:[^]]*\]\s*$", code, re.MULTILINE)
+    return bool(
+        re.search("|".join([r":[^]:\n]*\]\s*\.", r'"\.join\([^(]*\bfor\b', *(rf"\b{n}\." for n in names)]), code)
+    )
+
+
 def which(line: Statement, _: Resolver) -> Suggestion | None:
-    """A function that splits PATH, and returns from a loop when a file is there."""
+    """A function that loops over PATH, and returns when a file is there."""
     if line.keyword != "def":
         return None
     nodes = list(syntax.walk(syntax.parse(line)))
-    names = {syntax.last_name(node) for node in nodes}
-    reads_path = "pathsep" in names and any(
-        isinstance(n, cst.SimpleString) and strings.text_of(n) == "PATH" for n in nodes
-    )
-    if "which" in names - {line.name} or not (reads_path or "get_exec_path" in names):
+    if "which" in {syntax.last_name(node) for node in nodes} - {line.name}:
         return None
+    assignments = (node for node in nodes if isinstance(node, cst.Assign) and _reads_path(node.value))
+    holders = {syntax.last_name(node.targets[0].target) for node in assignments} - {""}
     for loop in (node for node in nodes if isinstance(node, cst.For)):
+        if not (_reads_path(loop.iter) or holders & {syntax.last_name(node) for node in syntax.walk(loop.iter)}):
+            continue
         inside = list(syntax.walk(loop.body))
         if any(isinstance(n, cst.Return) for n in inside) and _FILE_TESTS & {syntax.last_name(n) for n in inside}:
-            advice = f"Call `shutil.which`, which also checks that the file can be run, and delete `{line.name}`."
+            advice = "Call `shutil.which`, which also checks that the file can be run."
             return Suggestion("searches PATH for a program", "shutil.which", advice)
     return None
+
+
+def _reads_path(expression: cst.CSTNode) -> bool:
+    nodes = syntax.walk(expression)
+    return any(syntax.last_name(node) == "get_exec_path" or strings.text_of(node) == "PATH" for node in nodes)

@@ -32,6 +32,12 @@ def quoted(node: cst.CSTNode) -> str:
     return text if len(text) <= _MAX_QUOTE and "\n" not in text else "..."
 
 
+def iterable_of(loop: cst.For) -> str:
+    """What a loop runs over, written so that it can stand as an argument or in a generator."""
+    needs_brackets = isinstance(loop.iter, cst.Tuple | cst.IfExp) and not loop.iter.lpar
+    return f"({quoted(loop.iter)})" if needs_brackets else quoted(loop.iter)
+
+
 def is_empty(node: cst.CSTNode | None, kind: str) -> bool:
     """Whether it makes an empty `list`, `dict` or `set`."""
     match node:
