@@ -1,6 +1,6 @@
 """Two snapshots and the files that differ between them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -54,11 +54,17 @@ class Change:
         """Every path that it touches, on either side."""
         return {path for edit in self.edits for path in (edit.old, edit.new) if path}
 
+    def merged_versions(self, path: str) -> Iterator[tuple[bytes, bytes]]:
+        """For each other parent that changed a file: its content where the parents parted, and in that parent."""
+        for other, incoming in zip(self.from_other_parents, self._incoming, strict=True):
+            theirs = other.old_paths.get(path, path) or ""
+            if theirs in incoming.old_paths:
+                yield incoming.before.read(incoming.old_paths[theirs] or ""), incoming.after.read(theirs)
+
     @cached_property
-    def merged_paths(self) -> set[str]:
-        """The files that another parent of a merge has changed since the two parted."""
-        repository, found = self.after.repository, set()
+    def _incoming(self) -> list["Change"]:
+        repository, changes = self.after.repository, []
         for other in self.from_other_parents:
             parted = repository.merge_base(self.before.tree, other.before.tree) or repository.empty_tree()
-            found |= Change(self.scope, Snapshot(repository, parted), other.before).paths
-        return found
+            changes.append(Change(self.scope, Snapshot(repository, parted), other.before))
+        return changes

@@ -78,7 +78,6 @@ def judge(job: Job, stored: Stored) -> Result:
         scope=job.change.scope,
         fail_on=config.fail_on,
         allows_comments=config.ignore_comments,
-        has_malformed_manifest=scan.has_malformed_manifest,
         findings=tuple(sorted((f for f in findings if f.tag not in config.disable), key=_order)),
         waived=tuple(each for each in waived if each.finding.tag not in config.disable),
         budget=totals,

@@ -52,7 +52,7 @@ class Layout:
         """Neither excluded, generated nor vendored, by its path and attributes."""
         return not (
             paths.is_generated_or_vendored(path)
-            or path in self.marked_by_attribute
+            or path in self._marked_by_attribute
             or any(pattern.match(path) for pattern in self._excluded)
         )
 
@@ -69,7 +69,7 @@ class Layout:
         )
 
     @cached_property
-    def marked_by_attribute(self) -> set[str]:
+    def _marked_by_attribute(self) -> set[str]:
         snapshot = self.snapshot
         attribute_files = snapshot.load(path for path in snapshot.files if path.endswith(".gitattributes"))
         if not any(b"linguist-" in data for data in attribute_files.values()):

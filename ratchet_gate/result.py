@@ -58,6 +58,7 @@ class Waived:
 class Skipped:
     path: str
     reason: str
+    is_malformed_manifest: bool = field(default=False, repr=False)
 
 
 @dataclass(frozen=True)
@@ -72,7 +73,6 @@ class Result:
     scope: str
     fail_on: str = "certain"
     allows_comments: bool = True
-    has_malformed_manifest: bool = False
     findings: tuple[Finding, ...] = ()
     waived: tuple[Waived, ...] = ()
     budget: Mapping[str, Total] | None = None
@@ -81,8 +81,9 @@ class Result:
 
     @property
     def blocked(self) -> bool:
-        return (self.mode == "strict" and self.has_malformed_manifest) or any(map(self.blocks, self.findings))
+        return any(map(self.blocks, self.findings)) or any(map(self.blocks, self.skipped))
 
-    def blocks(self, finding: Finding) -> bool:
-        """Whether this finding alone would block the change."""
-        return self.mode == "strict" and at_least(finding.grade, self.fail_on)
+    def blocks(self, item: Finding | Skipped) -> bool:
+        """Whether this alone would block the change."""
+        is_grave = item.is_malformed_manifest if isinstance(item, Skipped) else at_least(item.grade, self.fail_on)
+        return self.mode == "strict" and is_grave

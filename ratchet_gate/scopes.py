@@ -37,7 +37,10 @@ def _default(repository: Repository) -> Change:
     remote = os.environ.get("PRE_COMMIT_REMOTE_NAME")
     if base and head:
         change = _range(repository, base, head)
-        return _without_merged(replace(change, tips=(change.after.tree,)), f"{remote}/HEAD") if remote else change
+        if not remote:
+            return change
+        names = (f"refs/remotes/{remote}/{name}" for name in ("HEAD", "main", "master"))  # only a clone sets HEAD
+        return _without_merged(replace(change, tips=(change.after.tree,)), next(filter(repository.commit, names), ""))
     if head or remote is not None:  # the push of a root commit
         return _commit_audit(repository, head or os.environ.get("PRE_COMMIT_LOCAL_BRANCH", "HEAD"))
     staged = _staged(repository)
@@ -88,7 +91,7 @@ def _without_merged(push: Change, main: str) -> Change:
     repository = push.after.repository
     commit = repository.commit(main)
     merged = commit and repository.merge_base(commit, push.after.tree)
-    if not merged or merged in (push.after.tree, repository.merge_base(merged, push.before.tree)):
+    if not merged or merged == repository.merge_base(merged, push.before.tree):
         return push
     return replace(push, from_other_parents=(Change(push.scope, Snapshot(repository, merged), push.after),))
 
@@ -106,12 +109,12 @@ def _range(repository: Repository, base: str, head: str) -> Change:
     commits = {ref: repository.commit(ref) for ref in (base, head)}
     if unknown := [ref for ref, commit in commits.items() if not commit]:
         problem = f"No commit is named {unknown[0]!r}."
+        cure = "Check the name, or `git fetch` it. In CI, check out all branches, as `fetch-depth: 0` does."
     elif start := repository.merge_base(commits[base], commits[head]):
         return Change("range", Snapshot(repository, start), Snapshot(repository, commits[head]))
     else:
         problem = f"{base!r} and {head!r} have no common ancestor."
+        cure = "Choose another base, or audit with --all."
     if repository.is_shallow():
         cure = "This clone is shallow: run `git fetch --unshallow`, or set `fetch-depth: 0` in actions/checkout."
-    else:
-        cure = "Check the name, or `git fetch` it. In CI, check out all branches, as `fetch-depth: 0` does."
     raise GateError(f"{problem} {cure}")

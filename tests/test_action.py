@@ -83,12 +83,21 @@ def test_inputs(pull_request, inputs, lines):
     assert json.loads(Path(outputs["report"]).read_text())["budget"]["net_lines"]["used"] == lines
 
 
-@pytest.mark.parametrize("inputs", [{"mode": "$(touch ran)"}, {"base": "--upload-pack=touch ran"}, {"paths": "'"}])
+@pytest.mark.parametrize(
+    "inputs", [{"mode": "$(touch ran)"}, {"base": "--upload-pack=touch ran"}, {"paths": "'"}, {"sarif-file": "shop"}]
+)
 def test_bad_input_fails_visibly_and_runs_nothing(pull_request, inputs):
     done, outputs, summary = run_action(*pull_request, inputs)
     assert (done.returncode, outputs) == (2, {"blocked": "true"})
     assert done.stdout.startswith("::error ") and "could not check" in summary
     assert not (pull_request[0].root / "ran").exists()
+
+
+def test_base_that_holds_head_leaves_it_to_the_event(project, tmp_path):
+    push = {"ref": "refs/heads/main", "before": project.git("rev-parse", "HEAD"), "after": project.commit(DEBT)}
+    checkout = shallow_checkout(project, push["after"], tmp_path)
+    _, outputs, _ = run_action(checkout, tmp_path, event_variables(tmp_path, "push", push), {"base": "main"})
+    assert outputs["findings"] == "5"
 
 
 def test_remote_that_cannot_be_reached_names_the_cure(pull_request):

@@ -46,7 +46,7 @@ def test_linguist_attributes_come_from_the_snapshot(project):
     project.stage({"gen/a.py": CODE, "gen/own.py": filler(1)})
     project.write({".gitattributes": ""})
     result = project.check(scope="staged")
-    assert used(result) == (1, 0, 1) and "gen/a.py" in result.notes[0]
+    assert used(result) == (1, 0, 1) and result.notes[0].endswith(": gen/** linguist-generated.")
 
 
 @pytest.mark.parametrize("data", [b"A = 1\r\nB = 2\r\n", b"\xef\xbb\xbfA = 1\nB = 2", b"A = 1\rB = 2\r"])

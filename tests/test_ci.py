@@ -60,10 +60,33 @@ def test_no_base_is_a_failure_with_a_cure(project, tmp_path):
 
 def test_pre_push_is_not_charged_for_a_merged_main(project, monkeypatch):
     commits = history(project)
-    project.git("update-ref", "refs/remotes/origin/HEAD", "main")
+    project.git("update-ref", "refs/remotes/origin/main", "main")
     for name, value in {"REMOTE_NAME": "origin", "FROM_REF": commits["first"], "TO_REF": commits["head"]}.items():
         monkeypatch.setenv(f"PRE_COMMIT_{name}", value)
     assert used(project.check()) == (0, 0, 3)
+
+
+@pytest.mark.parametrize(
+    ("before_merge", "after_merge", "expected"),
+    [
+        ({}, {}, (0, 0, 0)),
+        ({"a.js": None, "b.js": filler(40)}, {}, (0, 0, 0)),
+        ({"own.md": ""}, {"a.js": filler(45) + filler(40)}, (0, 0, 40)),
+        ({"own.md": ""}, {"theirs.js": "A\nB\n"}, (0, 0, 1)),
+    ],
+    ids=["fast-forward", "renamed here", "repeats old lines", "edits their new file"],
+)
+def test_push_that_merges_main(project, tmp_path, before_merge, after_merge, expected):
+    project.commit({"a.js": filler(40)})
+    project.git("branch", "feature")
+    project.commit({"a.js": filler(45), "theirs.js": "A\n"})
+    project.git("switch", "-q", "feature")
+    before = project.commit(before_merge) if before_merge else project.git("rev-parse", "HEAD")
+    project.git("merge", "-q", "--no-edit", "main")
+    after = project.commit(after_merge) if after_merge else project.git("rev-parse", "HEAD")
+    push = {"ref": "refs/heads/feature", "before": before, "after": after}
+    budget = report(project, **event_variables(tmp_path, "push", push))["budget"]
+    assert tuple(total["used"] for total in budget.values()) == expected
 
 
 def test_clean_merge_in_its_own_hook(project):

@@ -33,6 +33,12 @@ def test_every_format_names_findings_and_skipped_files_and_keeps_the_exit_code(p
     assert all(path in done.stdout for path in [*DEBT, "shop/broken.py"])
 
 
+def test_a_malformed_manifest_that_blocks_is_an_error(project):
+    result = project.judge({"package.json": "{"}, mode="strict")
+    assert github.render(result).startswith("::error file=package.json::malformed")
+    assert json.loads(gitlab.render(result))[0]["severity"] == "blocker"
+
+
 def test_annotation_levels_and_limits():
     grades = ["certain"] * 12 + ["likely", "heuristic"]
     lines = github.render(Result(mode="strict", scope="all", findings=tuple(finding(grade=g) for g in grades))).split(

@@ -81,6 +81,12 @@ def test_a_second_mark_records_only_the_rest(project):
     assert found(project.check(base=base, mode="strict")) == []
 
 
+def test_committed_work_is_pointed_to_the_base_flag(project):
+    project.commit(LARGE)
+    assert 'accept "reason" --base' in project.gate("--base", "HEAD~", "--mode", "strict").stdout
+    assert "--base" in project.gate("accept", "too late").stdout
+
+
 def test_room_can_be_reserved_on_a_clean_tree(project):
     project.gate("accept", "импорт", "--lines", "400")
     assert limits(project.check(mode="strict")) == (1, 0, 460)

@@ -34,6 +34,7 @@ def test_text_shows_the_trend_the_last_mark_and_outstanding_comments(project):
         }
     )
     text = project.gate("report", PYTHONIOENCODING="utf-8").stdout
+    assert "new (waived)" in text
     assert "3 ▁▁█ 6, in 3 files" in text and "(a start): +3 lines, +2 files" in text
     assert text.endswith(
         "Ignore comments: 1\n  requirements.txt:1  ratchet-ignore: \\x1bretries\n\n"

@@ -127,7 +127,7 @@ def test_merge_is_charged_only_for_what_neither_parent_had(project):
     with pytest.raises(ratchet_gate.GateError, match="unresolved conflicts"):
         project.check()
     result = project.judge({"shop/both.py": "A = 1\n\nB = 0\n\n" + filler(50) + WRAPPER}, mode="strict")
-    assert (found(result), used(result)) == (["wrapper shop/both.py:58 _net"], (0, 0, 3))
+    assert (found(result), used(result)) == (["wrapper shop/both.py:58 _net"], (0, 0, 5))
 
 
 @pytest.mark.parametrize(

@@ -28,7 +28,11 @@ def run(arguments: list[str]) -> int:
     require_trackable(repository, path)
     store(repository, path, marks.dump(mark))
     repository.stage(path)
-    print(f"Staged {path}, which {notes.allowance(mark)}. Commit it with the change.")
+    print(f"Staged {path}, which {notes.allowance(mark)}.")
+    if mark.lines or mark.files or mark.deps:
+        print("Commit it together with the change.")
+    else:
+        print("It found nothing to cover. Stage the work first; for committed work, add `--base BRANCH`.")
     return 0
 
 

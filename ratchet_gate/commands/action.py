@@ -21,7 +21,10 @@ from ratchet_gate.result import Result
 def run() -> int:
     try:
         result = _check()
-    except GateError as error:
+        if sarif_file := _input("SARIF_FILE"):
+            Path(sarif_file).parent.mkdir(parents=True, exist_ok=True)
+            Path(sarif_file).write_text(sarif.render(result), encoding="utf-8")
+    except (GateError, OSError) as error:
         print(github.error(printable(str(error))))
         _append("GITHUB_STEP_SUMMARY", markdown.error(str(error)))
         _append("GITHUB_OUTPUT", "blocked=true")  # so that no later step takes this for a pass
@@ -34,9 +37,6 @@ def run() -> int:
     _append("GITHUB_STEP_SUMMARY", markdown.render(result))
     report = Path(tempfile.mkdtemp(prefix="ratchet-gate-", dir=os.environ.get("RUNNER_TEMP")), "report.json")
     report.write_text(json.render(result), encoding="utf-8")
-    if sarif_file := _input("SARIF_FILE"):
-        Path(sarif_file).parent.mkdir(parents=True, exist_ok=True)
-        Path(sarif_file).write_text(sarif.render(result), encoding="utf-8")
     _append("GITHUB_OUTPUT", f"blocked={str(result.blocked).lower()}\nfindings={len(result.findings)}\nreport={report}")
     return int(result.blocked)
 
@@ -45,7 +45,9 @@ def _check() -> Result:
     repository, base = find_repository(Path()), _input("BASE")
     if base:
         base = _fetch_base(repository, base)
-    else:
+        if repository.merge_base(base, "HEAD") == repository.commit("HEAD"):  # as on a push to that very branch
+            base = None
+    if not base:
         _fetch_for_event(repository)
     try:
         paths = shlex.split(_input("PATHS") or "")

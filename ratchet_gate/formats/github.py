@@ -21,6 +21,10 @@ def error(message: str) -> str:
 
 def _lines(result: Result) -> Iterator[str]:
     levels: Counter[str] = Counter()
+    for skipped in filter(result.blocks, result.skipped):
+        levels["error"] += 1
+        if levels["error"] <= _PER_LEVEL:
+            yield f"::error file={_property(skipped.path)}::{_data(printable(skipped.reason)[:_MAX_MESSAGE])}"
     for finding in sorted(result.findings, key=lambda finding: GRADES.index(finding.grade)):
         level = "error" if result.blocks(finding) else "notice" if finding.grade == "heuristic" else "warning"
         levels[level] += 1

@@ -21,7 +21,10 @@ def render(result: Result) -> str:
         )
         for f in result.findings
     ]
-    rows += [("skipped", "info", s.path, 1, f"Not checked: {s.reason}", s.reason) for s in result.skipped]
+    rows += [
+        ("skipped", "blocker" if result.blocks(s) else "info", s.path, 1, f"Not checked: {s.reason}", s.reason)
+        for s in result.skipped
+    ]
     seen: Counter[tuple[str, str]] = Counter()
     entries = []
     for check, severity, path, line, description, identity in rows:

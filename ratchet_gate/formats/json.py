@@ -18,7 +18,7 @@ def render(result: Result) -> str:
         "findings": [_finding(finding) for finding in result.findings],
         "waived": [{**_finding(w.finding), "by": w.by, "reason": w.reason} for w in result.waived],
         "budget": {key: asdict(total) for key, total in result.budget.items()} if result.budget else None,
-        "skipped": [asdict(skipped) for skipped in result.skipped],
+        "skipped": [{"path": skipped.path, "reason": skipped.reason} for skipped in result.skipped],
         "notes": result.notes,
     }
     return json.dumps(report, indent=2)

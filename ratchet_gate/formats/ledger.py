@@ -22,8 +22,10 @@ def _table(rows: Sequence[Row]) -> Iterator[str]:
     yield layout.format("commit", "date", "added", "removed", "new files", "findings", "lines", "new deps")
     for row in rows:
         numbers = row.added, row.removed, row.new_files, row.findings, row.repo_lines
-        skipped = [f"({count(row.skipped, 'file')} skipped)"] * bool(row.skipped)
-        yield layout.format(row.commit[:8], row.date[:10], *numbers, " ".join([*row.new_deps, *skipped])).rstrip()
+        remarks = [*row.new_deps, *(f"{name} (waived)" for name in row.waived_deps)]
+        if row.skipped:
+            remarks.append(f"{count(row.skipped, 'file')} skipped")
+        yield layout.format(row.commit[:8], row.date[:10], *numbers, ", ".join(remarks)).rstrip()
 
 
 def _trend(rows: Sequence[Row], mark: Mark | None, levels: str) -> Iterator[str]:

@@ -56,7 +56,7 @@ def _section(title: str, noun: str, items: list[str]) -> list[str]:
         size += len(item.encode()) + 1
         if size <= _LIST_BYTES:
             shown.append(item)
-    left_out = [f"{count(len(items) - len(shown), f'more {noun}')} left out."] * (len(shown) < len(items))
+    left_out = [f"{count(len(items) - len(shown), f'more {noun}')} left out."] if shown != items else []
     return [f"### {title} ({len(items)})", "\n".join(shown), *left_out] if items else []
 
 

@@ -39,20 +39,19 @@ def _report(result: Result, width: int | None) -> Iterator[Text]:
         details = ", ".join([*totals, *_waivers(result)]) or "no findings"
         yield Text.assemble(title, ": ", ("passed", "bold green"), f" ({details})")
         return
-    yield title
+    yield from (title, Text())
     for path, findings in groupby(result.findings, lambda finding: finding.path):
-        yield from (Text(), Text(printable(path), style="bold underline"))
-        for index, finding in enumerate(findings):
-            yield from [Text()] * bool(index)
-            yield from _finding(finding, result, width)
+        yield Text(printable(path), style="bold underline")
+        for finding in findings:
+            yield from (*_finding(finding, result, width), Text())
     if result.budget:
-        yield from (Text(), *_bars(result.budget, "red" if result.mode == "strict" else "yellow"))
+        yield from (*_bars(result.budget, "red" if result.mode == "strict" else "yellow"), Text())
     remarks = [("skipped: ", f"{skipped.path}: {skipped.reason}", "yellow") for skipped in result.skipped]
     remarks += [("note: ", note, "cyan") for note in result.notes]
-    remarks += [("", ", ".join(_waivers(result)) + ".", "")] * bool(result.waived)
-    yield from [Text()] * bool(remarks)
-    yield from (_paragraph(label, text, style, width) for label, text, style in remarks)
-    yield from (Text(), _paragraph(*verdict(result), "bold red" if result.blocked else "bold green", width, 0))
+    remarks += [("", f"{waivers}.", "") for waivers in _waivers(result)]
+    if remarks:
+        yield from (*(_paragraph(label, text, style, width) for label, text, style in remarks), Text())
+    yield _paragraph(*verdict(result), "bold red" if result.blocked else "bold green", width, 0)
 
 
 def _finding(finding: Finding, result: Result, width: int | None) -> Iterator[Text]:
@@ -68,8 +67,9 @@ def _finding(finding: Finding, result: Result, width: int | None) -> Iterator[Te
     yield _paragraph("    ", finding.message, "", width)
     if finding.related:
         places = [f"{place.path}:{place.line}" for place in finding.related[:_RELATED_SHOWN]]
-        more = len(finding.related) - len(places)
-        yield _paragraph("    See ", ", ".join(places) + f" and {more} more" * bool(more), "", width)
+        if more := len(finding.related) - len(places):
+            places[-1] += f" and {more} more"
+        yield _paragraph("    See ", ", ".join(places), "", width)
     yield _paragraph("    → ", finding.advice, "bold green", width)
 
 

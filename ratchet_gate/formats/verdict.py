@@ -1,7 +1,9 @@
 """The sentences that open and close a report, in every format for people."""
 
+from collections.abc import Iterator
+
 from ratchet_gate.formats.plain import count
-from ratchet_gate.result import Result, at_least
+from ratchet_gate.result import GRADES, Finding, Result
 
 TOTALS = {"new_files": "new files", "new_deps": "new deps", "net_lines": "net lines"}
 _SCOPES = {
@@ -10,7 +12,6 @@ _SCOPES = {
     "range": "commit range",
     "all": "audit of all files (no dependency or budget check)",
 }
-_ACCEPT = '`ratchet-gate accept "reason"`'
 
 
 def heading(result: Result) -> str:
@@ -21,40 +22,41 @@ def verdict(result: Result) -> tuple[str, str]:
     """The word Passed or Blocked, and the rest of the line: why, and how to go on."""
     if result.mode == "off":
         return "Passed", ", but the mode is off, so nothing was checked."
-    steps = _next_steps(result)
     if result.blocked:
-        blocking = sum(map(result.blocks, result.findings))
-        causes = [count(blocking, "finding")] * bool(blocking) + [
-            "a malformed manifest"
-        ] * result.has_malformed_manifest
-        return "Blocked", " ".join([f" by {' and '.join(causes)}.", *steps])
-    warnings = f" with {count(len(result.findings), 'warning')}" * bool(result.findings)
-    unchecked = f", but {count(len({s.path for s in result.skipped}), 'file')} not fully checked" * bool(result.skipped)
-    return "Passed", " ".join([f"{warnings}{unchecked}.", *steps])
-
-
-def _next_steps(result: Result) -> list[str]:
-    blocking = [finding for finding in result.findings if result.blocks(finding)]
-    pressing = blocking if result.blocked else result.findings
-    ways = []
-    if result.scope == "all":
-        ways += ["`ratchet-gate baseline`"] * bool(pressing)
+        word, summary = "Blocked", f" by {' and '.join(_causes(result))}"
     else:
-        if any(finding.tag != "budget" and not finding.path.lower().endswith(".json") for finding in pressing):
-            needs_baseline = any(finding.grade != "certain" for finding in pressing)
-            ways += (
-                ["`# ratchet-ignore: reason`"]
-                if result.allows_comments
-                else ["`ratchet-gate baseline`"] * needs_baseline
-            )
-        if any(finding.grade == "certain" for finding in pressing):
-            ways.append(_ACCEPT)
-    steps = ["Repair the manifest, or exclude it if it is none."] * (result.blocked and result.has_malformed_manifest)
-    steps += [f"Fix what {'blocks' if blocking else 'is reported'}, or keep it with {' or '.join(ways)}."] * bool(ways)
-    if lower := {finding.grade for finding in result.findings if not result.blocks(finding)}:
-        grade = "likely" if any(at_least(grade, "likely") for grade in lower) else "heuristic"
+        word, summary = "Passed", f" with {count(len(result.findings), 'warning')}" if result.findings else ""
+        if unchecked := {skipped.path for skipped in result.skipped}:
+            summary += f", but {count(len(unchecked), 'file')} not fully checked"
+    return word, " ".join([f"{summary}.", *_next_steps(result)])
+
+
+def _causes(result: Result) -> Iterator[str]:
+    if blocking := sum(map(result.blocks, result.findings)):
+        yield count(blocking, "finding")
+    if any(map(result.blocks, result.skipped)):
+        yield "a malformed manifest"
+
+
+def _next_steps(result: Result) -> Iterator[str]:
+    if any(map(result.blocks, result.skipped)):
+        yield "Repair the manifest, or `exclude` the file if it is none."
+    if pressing := [finding for finding in result.findings if result.blocks(finding) or not result.blocked]:
+        ways = " or ".join(_ways_to_keep(pressing, result))
+        yield f"Fix what {'blocks' if result.blocked else 'is reported'}, or keep it with {ways}."
+    if grades := {finding.grade for finding in result.findings if not result.blocks(finding)}:
+        grade = min(grades, key=GRADES.index)
         is_strict = result.mode == "strict"
-        steps.append(
-            f"`--fail-on {grade}` would block on {grade} findings too." if is_strict else "Only strict mode blocks."
-        )
-    return steps
+        yield f"`--fail-on {grade}` would block on {grade} findings too." if is_strict else "Only strict mode blocks."
+
+
+def _ways_to_keep(findings: list[Finding], result: Result) -> Iterator[str]:
+    """Only those that would work: JSON has no comments, and a mark does not answer for code."""
+    is_about_code = any(finding.grade != "certain" for finding in findings)
+    takes_a_comment = any(f.tag != "budget" and not f.path.lower().endswith(".json") for f in findings)
+    if result.scope == "all" or (is_about_code and not result.allows_comments):
+        yield "`ratchet-gate baseline`"
+    elif takes_a_comment and result.allows_comments:
+        yield "`# ratchet-ignore: reason`"
+    if result.scope != "all" and any(finding.grade == "certain" for finding in findings):
+        yield f'`ratchet-gate accept "reason"{" --base BRANCH" if result.scope == "range" else ""}`'

@@ -21,6 +21,7 @@ class Row:
     removed: int
     new_files: int
     new_deps: list[str]
+    waived_deps: list[str]  # new too, but outside the budget
     findings: int
     repo_lines: int
     repo_files: int
@@ -48,6 +49,7 @@ def rows(repository: Repository, commits: Iterable[Commit], config: Config) -> I
             removed=removed,
             new_files=result.budget["new_files"].used if result.budget else 0,
             new_deps=[finding.symbol for finding in result.findings if finding.tag == "dep"],
+            waived_deps=[waived.finding.symbol for waived in result.waived if waived.finding.tag == "dep"],
             findings=len(result.findings),
             repo_lines=repo_lines,
             repo_files=repo_files,

@@ -19,7 +19,8 @@ def parse(data: bytes) -> Manifest:
     parser = configparser.ConfigParser(interpolation=None)
     try:
         # Each line ends in its number, since configparser keeps no positions.
-        parser.read_string("\n".join(own + f"\0{n}" * bool(own.strip()) for n, own in enumerate(code, 1)), "setup.cfg")
+        numbered = (f"{own}\0{number}" if own.strip() else "" for number, own in enumerate(code, 1))
+        parser.read_string("\n".join(numbered), "setup.cfg")
     except configparser.Error as error:
         raise UnreadableError(re.sub(r"\\x00\d+|\\n", "", " ".join(str(error).split()))) from None
     for section in parser.sections():

@@ -110,7 +110,8 @@ def _source_versions(change: Change, before: Layout, after: Layout) -> Iterator[
         is_from_other_parent = any(path not in other.paths for other in change.from_other_parents)
         if not is_from_other_parent and (edit.new in new_sources if edit.new else edit.old in old_sources):
             old, new = old_sources.get(edit.old or "", b""), new_sources.get(edit.new or "", b"")
-            yield _Versions(path, edit.old not in old_sources, _lines(old), _lines(new))
+            is_added = edit.old not in old_sources and not any(change.merged_versions(path))
+            yield _Versions(path, is_added, _lines(old), _lines(new))
 
 
 def _lines(data: bytes) -> list[bytes]:
@@ -119,12 +120,14 @@ def _lines(data: bytes) -> list[bytes]:
 
 
 def _net_lines(file: _Versions, change: Change) -> int:
-    if file.path not in change.merged_paths:
+    if not (merged := list(change.merged_versions(file.path))):
         return len(file.new) - len(file.old)
-    # A merge adds only lines that no parent had, and removes only lines that all of them had.
-    parents = [set(file.old), *(set(_lines(other.before.read(file.path))) for other in change.from_other_parents)]
-    in_any, removed = set.union(*parents), set.intersection(*parents) - set(file.new)
-    return sum(line not in in_any for line in file.new) - sum(line in removed for line in file.old)
+    # A merge adds only lines beyond what its parents bring, and removes only lines that all of them had.
+    new, brought, in_all = Counter(file.new), Counter(file.old), Counter(file.old)
+    for common, theirs in merged:
+        brought = brought + Counter(_lines(theirs)) - Counter(_lines(common))
+        in_all &= Counter(_lines(theirs))
+    return (new - brought).total() - ((in_all & brought) - new).total()
 
 
 def _new_files(files: Sequence[_Versions]) -> Iterator[_Versions]:

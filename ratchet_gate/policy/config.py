@@ -52,7 +52,8 @@ def config_for(change: Change) -> tuple[Config, list[str]]:
             raise
         except GateError:
             effect = "It repairs the configuration, so it is judged by that."
-    for key in sorted(current.keys() | proposed.keys()):
+    is_merged_in = any(other.paths.isdisjoint({_OWN_FILE, _PYPROJECT}) for other in change.from_other_parents)
+    for key in [] if is_merged_in else sorted(current.keys() | proposed.keys()):
         if current.get(key) != proposed.get(key):
             edit = f"sets {key} = {json.dumps(proposed[key])}" if key in proposed else f"removes the setting {key}"
             notes.append(f"This change {edit}. {effect}")

@@ -1,5 +1,6 @@
 """Name whatever a change adds that loosens the gate."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
@@ -7,11 +8,13 @@ from ratchet_gate import paths
 from ratchet_gate.change import Change
 from ratchet_gate.errors import GateError
 from ratchet_gate.layout import Layout, has_generated_header
+from ratchet_gate.manifests.model import text_of
 from ratchet_gate.policy import baseline
 from ratchet_gate.policy.ignores import Ignore
 from ratchet_gate.policy.marks import Mark
 
 _PATHS_NAMED = 3
+_FREEING_RULE = re.compile(r"^[^#\n].*[ \t]linguist-(?:generated|vendored|documentation)(?!=false).*", re.MULTILINE)
 
 
 def on_ignores(
@@ -53,7 +56,7 @@ def on_baseline(change: Change, entries: Sequence[baseline.Entry]) -> Iterator[s
         yield f"This change adds to the baseline: {', '.join(f'{n} {tag}' for tag, n in sorted(tags.items()))}."
 
 
-def on_generated(change: Change, before: Layout, after: Layout) -> Iterator[str]:
+def on_generated(change: Change, after: Layout) -> Iterator[str]:
     code = [path for path in change.old_paths if paths.may_be_code(path) and not paths.is_test(path)]
     marked = [
         path
@@ -62,9 +65,12 @@ def on_generated(change: Change, before: Layout, after: Layout) -> Iterator[str]
     ]
     if marked:
         yield f'This change adds a "generated" header, so these go unchecked: {_some(marked)}.'
-    edits_attributes = any(path.endswith(".gitattributes") for path in change.paths)
-    if edits_attributes and (freed := sorted(after.marked_by_attribute - before.marked_by_attribute)):
-        yield f"This change sets linguist attributes, so these go unchecked: {_some(freed)}."
+    for path, old_path in change.old_paths.items():
+        if paths.name(path) == ".gitattributes":
+            old, new = text_of(change.before.read(old_path or "")), text_of(change.after.read(path))
+            rules = [rule for rule in _FREEING_RULE.findall(new) if rule not in _FREEING_RULE.findall(old)]
+            if rules:
+                yield f"This change adds to {path}, so what matches goes unchecked: {_some(rules)}."
 
 
 def _some(names: Sequence[str]) -> str:

@@ -19,8 +19,8 @@ def add_dependencies(job: Job, scan: Scan) -> None:
     after = read_manifests(job.after, scripts=job.change.old_paths)
     touched = set(filter(job.is_wanted, job.change.old_paths))
     for path in touched.intersection(after.malformed):
-        scan.skipped.append(Skipped(path, f"malformed manifest: {after.malformed[path]}"))
-        scan.has_malformed_manifest = not job.is_audit
+        reason = f"malformed manifest: {after.malformed[path]}"
+        scan.skipped.append(Skipped(path, reason, is_malformed_manifest=not job.is_audit))  # an audit changes none
     if touched.isdisjoint(after.read):
         return
     before = read_manifests(job.before, scripts=job.change.before.files)

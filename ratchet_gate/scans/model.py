@@ -43,4 +43,3 @@ class Scan:
     old_ignores: list[Ignore] = field(default_factory=list)  # in the changed files, before the change
     skipped: list[Skipped] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
-    has_malformed_manifest: bool = False

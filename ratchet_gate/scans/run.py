@@ -19,7 +19,7 @@ def scan_change(job: Job, stored: Stored) -> Scan:
         other = _scan(replace(job, change=change), stored)
         also_new = {(finding.tag, finding.path, finding.symbol) for finding in other.findings}
         scan.findings = [f for f in scan.findings if (f.tag, f.path, f.symbol) in also_new]
-        scan.has_malformed_manifest &= other.has_malformed_manifest
+        scan.skipped = [skipped for skipped in scan.skipped if skipped in other.skipped]
         scan.notes = [note for note in scan.notes if note in other.notes]
     return scan
 
@@ -43,7 +43,7 @@ def _scan(job: Job, stored: Stored) -> Scan:
     if not job.is_audit:
         scan.notes += notes.on_marks(stored.added_marks)
         scan.notes += notes.on_baseline(job.change, stored.entries)
-        scan.notes += notes.on_generated(job.change, job.before, job.after)
+        scan.notes += notes.on_generated(job.change, job.after)
     return scan
 
 

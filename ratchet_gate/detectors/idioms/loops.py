@@ -82,16 +82,10 @@ def batched(line: Statement, _: Resolver) -> Suggestion | None:
     """An index that serves only to cut a list into equal slices."""
     for index, arguments, tree in _range_loops(line):
         match arguments:
-            case [cst.Integer("0"), cst.Call(cst.Name("len"), [cst.Arg(items)]), size] if syntax.dotted(
-                size
-            ) or isinstance(size, cst.Integer):
+            case [cst.Integer("0"), cst.Call(cst.Name("len"), [cst.Arg(items)]), size] if _is_simple(size):
                 slices = _count_reads(tree, items, f"{index}:{index} + {quoted(size)}")
-                if (
-                    slices
-                    and _serves_only(index, 2 * slices, items, slices, tree)
-                    and _holds_items(items, line)
-                    and not _needs_its_type(line)
-                ):
+                only_slices = slices and _serves_only(index, 2 * slices, items, slices, tree)
+                if only_slices and _holds_items(items, line) and not _needs_its_type(line):
                     advice = f"Loop over `itertools.batched({quoted(items)}, {quoted(size)})`, which yields tuples."
                     return Suggestion("cuts batches by hand", "itertools.batched", advice)
     return None
@@ -100,20 +94,22 @@ def batched(line: Statement, _: Resolver) -> Suggestion | None:
 def _range_loops(line: Statement) -> Iterator[tuple[str, list[cst.BaseExpression], cst.CSTNode]]:
     """The index, the arguments of `range` and the whole tree of a loop or of the comprehensions on a line."""
     loop = plain_loop(line)
-    later = (
-        [other for other in lines_using(syntax.last_name(loop.target) or "_", line) if other.start > line.end]
-        if loop
-        else []
-    )
-    if later and not re.search(r"\bfor\b", later[0].code):  # the index outlives the loop
+    if loop and _outlives(syntax.last_name(loop.target), line):
         return
-    nodes = [loop] if loop else syntax.walk(syntax.parse_line(line))
-    for node in nodes:
-        match loop or getattr(node, "for_in", None):
-            case cst.For(cst.Name(index), cst.Call(cst.Name("range"), arguments)) | cst.CompFor(
-                cst.Name(index), cst.Call(cst.Name("range"), arguments)
-            ):
-                yield index, [argument.value for argument in arguments], node
+    for tree in [loop] if loop else syntax.walk(syntax.parse_line(line)):
+        header = loop or getattr(tree, "for_in", None)
+        match header and (header.target, header.iter):
+            case cst.Name(index), cst.Call(cst.Name("range"), arguments):
+                yield index, [argument.value for argument in arguments], tree
+
+
+def _outlives(variable: str, loop: Statement) -> bool:
+    later = [line for line in lines_using(variable, loop) if line.start > loop.end] if variable else []
+    return bool(later) and not re.search(r"\bfor\b", later[0].code)
+
+
+def _is_simple(node: cst.CSTNode) -> bool:
+    return isinstance(node, cst.Integer) or bool(syntax.dotted(node))
 
 
 def _is_written(node: cst.CSTNode, template: str, items: cst.CSTNode) -> bool:
@@ -151,9 +147,8 @@ def _needs_its_type(line: Statement) -> bool:
     """Whether a slice is joined as text, or has a method called that a tuple may lack."""
     code = line.module.code[line.start : line.end]
     names = re.findall(r"(\w+)\s*=\s*[\w.]+\[[^]]*:[^]]*\]\s*$", code, re.MULTILINE)
-    return bool(
-        re.search("|".join([r":[^]:\n]*\]\s*\.", r'"\.join\([^(]*\bfor\b', *(rf"\b{n}\." for n in names)]), code)
-    )
+    signs = [r":[^]:\n]*\]\s*\.", r'"\.join\([^(]*\bfor\b', *(rf"\b{name}\." for name in names)]
+    return any(re.search(sign, code) for sign in signs)
 
 
 def which(line: Statement, _: Resolver) -> Suggestion | None:
