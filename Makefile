@@ -16,8 +16,10 @@ lint: .venv/dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-bench: .venv/runtime
-	$(RUN) python benchmarks/commit_time.py
+# Without npm, the comparisons with jscpd are left out.
+bench: .venv/dev
+	-npm install --silent --prefix .venv/peer jscpd@5.4.3
+	$(RUN):"$(CURDIR)/.venv/peer/node_modules/.bin" python benchmarks/speed.py
 
 # Everything from the first heading on comes from ratchet_gate/explanations.
 docs: .venv/runtime

@@ -18,11 +18,13 @@ class Snapshot:
     def files(self) -> dict[str, str]:
         return self.repository.files(self.tree)
 
-    def load(self, wanted: Iterable[str]) -> dict[str, bytes]:
-        """The content of those files that exist, from one call to git."""
+    def stream(self, wanted: Iterable[str]) -> Iterator[tuple[str, bytes]]:
+        """Those files that exist, each with its content."""
         ids = {path: self.files[path] for path in wanted if path in self.files}
-        blobs = self.repository.blobs(ids.values())
-        return {path: blobs[blob] for path, blob in ids.items()}
+        return zip(ids, self.repository.blobs(ids.values()), strict=True)
+
+    def load(self, wanted: Iterable[str]) -> dict[str, bytes]:
+        return dict(self.stream(wanted))
 
     def read(self, path: str) -> bytes:
         """A file's content; empty if there is no such file."""

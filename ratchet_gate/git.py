@@ -4,18 +4,19 @@ For a check, git works on a scratch copy of the index and writes objects to a sc
 index and the working tree can be turned into trees like any commit's, and the repository is left as it was.
 """
 
-import io
 import os
 import re
 import shutil
 import subprocess
 import tempfile
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import IO
 
 from ratchet_gate.errors import GateError
+from ratchet_gate.spool import Spool
 
 # A user's settings must neither change the verdict nor make git write into the repository.
 _SETTINGS = (
@@ -26,7 +27,7 @@ _SETTINGS = (
     "core.splitIndex=false",
 )
 _REGULAR_FILE = "100"  # how its mode starts, as against a symlink's or a submodule's
-_TREE_ENTRY = re.compile(r"(...)... \w+ (\w+)\t([^\0]+)\0")
+_BLOBS_PER_READER = 300  # fewer are not worth a process of their own
 
 
 @dataclass(frozen=True)
@@ -48,22 +49,31 @@ class Commit:
 class Repository:
     root: Path
     env: Mapping[str, str]
-    _blobs: dict[str, bytes] = field(default_factory=dict)
+    partial_clone: "Repository | None" = None  # the real one, if it may lack objects
+    _spool: Spool = field(default_factory=Spool, init=False)
+    _last_listing: dict[str, dict[str, str]] = field(default_factory=dict, init=False)
 
     def run(self, *args: str, stdin: bytes = b"", may_find_nothing: bool = False) -> bytes:
-        settings = [word for setting in _SETTINGS for word in ("-c", setting)]
-        # Files, not pipes: git can then work on while another thread holds the interpreter.
-        with tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as output:
+        with tempfile.TemporaryFile() as output:
+            with self._running(*args, stdin=stdin, output=output, may_find_nothing=may_find_nothing):
+                pass
+            output.seek(0)
+            return output.read()
+
+    @contextmanager
+    def _running(self, *args: str, stdin: bytes, output: IO[bytes], may_find_nothing: bool = False) -> Iterator[None]:
+        """With files, not pipes, git works on unattended while the block runs."""
+        command = ["git", *(word for setting in _SETTINGS for word in ("-c", setting)), *args]
+        with tempfile.TemporaryFile() as given:
             given.write(stdin)
             given.seek(0)
-            command = ["git", *settings, *args]
-            done = subprocess.run(
+            with subprocess.Popen(
                 command, cwd=self.root, env=self.env, stdin=given, stdout=output, stderr=subprocess.PIPE
-            )
-            if done.returncode == 0 or (may_find_nothing and done.returncode == 1):
-                output.seek(0)
-                return output.read()
-        raise GateError(f"git {args[0]} failed: {' '.join(os.fsdecode(done.stderr).split())}")
+            ) as git:
+                yield
+                _, errors = git.communicate()
+        if git.returncode != 0 and not (may_find_nothing and git.returncode == 1):
+            raise GateError(f"git {args[0]} failed: {' '.join(os.fsdecode(errors).split())}")
 
     def line(self, *args: str, may_find_nothing: bool = False) -> str:
         return os.fsdecode(self.run(*args, may_find_nothing=may_find_nothing)).removesuffix("\n")
@@ -108,14 +118,16 @@ class Repository:
     def empty_tree(self) -> str:
         return self.line("hash-object", "-t", "tree", "--stdin")
 
-    def has_conflicts(self) -> bool:
-        return bool(self.run("ls-files", "--unmerged"))
-
     def ignores(self, path: str) -> bool:
         return bool(self.run("check-ignore", "--", path, may_find_nothing=True))
 
     def index_tree(self) -> str:
-        return self.line("write-tree", "--missing-ok")
+        try:
+            return self.line("write-tree", "--missing-ok")
+        except GateError:
+            if not self.run("ls-files", "--unmerged"):
+                raise
+        raise GateError("The index has unresolved conflicts. Resolve and `git add` them, or use --worktree.")
 
     def working_tree(self, wanted: Callable[[str], bool]) -> str:
         """Stage the `wanted` unstaged and untracked files in the scratch index, and give its tree."""
@@ -127,9 +139,20 @@ class Repository:
         return self.index_tree()
 
     def files(self, tree: str) -> dict[str, str]:
-        """The blob id of each regular file."""
-        listing = os.fsdecode(self.run("ls-tree", "-r", "-z", tree))
-        return {path: blob for mode, blob, path in _TREE_ENTRY.findall(listing) if mode == _REGULAR_FILE}
+        """The blob id of each regular file, sorted by path."""
+        if self._last_listing:  # trees differ little, and a difference is much quicker to read than a listing
+            other, known = self._last_listing.popitem()
+            files, fields = known.copy(), iter(self.fields("diff-tree", "-r", "--raw", "-z", other, tree))
+            for entry, path in zip(fields, fields, strict=True):
+                _, mode, _, blob, _ = entry.split()
+                files.pop(path, None)
+                if mode.startswith(_REGULAR_FILE):
+                    files[path] = blob
+        else:
+            rows = (row.partition("\t") for row in self.fields("ls-tree", "-r", "-z", tree))
+            files = {path: entry[len("100644 blob ") :] for entry, _, path in rows if entry.startswith(_REGULAR_FILE)}
+        self._last_listing[tree] = files = {path: files[path] for path in sorted(files)}
+        return files
 
     def edits(self, before: str, after: str) -> list[Edit]:
         # -l0: by default git gives up on finding renames in a large change.
@@ -144,17 +167,40 @@ class Repository:
                 edits.append(Edit(old if was_file else None, new if is_file else None))
         return edits
 
-    def blobs(self, ids: Iterable[str]) -> Mapping[str, bytes]:
-        """At least these blobs, by id. Each is read once."""
-        if request := "".join(f"{blob}\n" for blob in set(ids) - self._blobs.keys()):
-            output = io.BytesIO(self.run("cat-file", "--batch", "--buffer", stdin=request.encode()))
-            for header in output:
-                blob, *_, size = header.decode().split()
-                if size == "missing":
-                    raise GateError(f"git has no object {blob}. Run `git fetch`, or `git fsck` to see the damage.")
-                self._blobs[blob] = output.read(int(size))
-                output.readline()
-        return self._blobs
+    def blobs(self, ids: Collection[str]) -> Iterator[bytes]:
+        """git reads each only once."""
+        with self.reading_ahead(ids):
+            pass
+        return self._spool.read(ids)
+
+    @contextmanager
+    def reading_ahead(self, ids: Iterable[str]) -> Iterator[None]:
+        """Have git read these blobs, on every core, while the block runs."""
+        lines = [f"{blob}\n".encode() for blob in self._spool.lacks(ids)]
+        if lines and self.partial_clone:
+            self.partial_clone.fetch_missing(b"".join(lines))
+        step, files = max(len(lines) // (os.cpu_count() or 1) + 1, _BLOBS_PER_READER), []
+        with ExitStack() as readers:
+            for start in range(0, len(lines), step):
+                file = readers.enter_context(tempfile.NamedTemporaryFile(dir=self._scratch, delete=False))
+                request = b"".join(lines[start : start + step])
+                readers.enter_context(self._running("cat-file", "--batch", "--buffer", stdin=request, output=file))
+                files.append(Path(file.name))
+            yield
+        for path in files:
+            self._spool.add(path)
+
+    def fetch_missing(self, ids: bytes) -> None:
+        """In one request, and for good. `cat-file` would ask for each alone, and keep it in the scratch store."""
+        try:
+            self.run("pack-objects", "--quiet", "--stdout", "--window=0", "--compression=0", stdin=ids)
+        except GateError as error:
+            cure = "Check again when its remote can be reached."
+            raise GateError(f"This partial clone lacks files that the check needs. {cure} ({error})") from None
+
+    @property
+    def _scratch(self) -> Path:
+        return Path(self.env["GIT_OBJECT_DIRECTORY"]).parent
 
     def stage(self, path: str) -> None:
         self.run("update-index", "--add", "--", path)
@@ -170,7 +216,7 @@ class Repository:
     def paths_with(self, attributes: Iterable[str], tree: str, paths: Iterable[str]) -> set[str]:
         """Those of `paths` for which `tree` sets one of the attributes."""
         # `check-attr --source` needs git 2.40, so the tree goes through an index of its own.
-        own = Repository(self.root, {**self.env, "GIT_INDEX_FILE": self.env["GIT_INDEX_FILE"] + "-attributes"})
+        own = Repository(self.root, {**self.env, "GIT_INDEX_FILE": str(self._scratch / f"attributes-{os.getpid()}")})
         own.run("read-tree", tree)
         fields = own.fields("check-attr", "--cached", "--stdin", "-z", *attributes, stdin=_terminated(paths))
         return {path for path, value in zip(fields[::3], fields[2::3], strict=True) if value in ("set", "true")}
@@ -201,5 +247,7 @@ def open_repository(directory: Path) -> Iterator[Repository]:
         if (real_index := real.git_path("index")).exists():
             shutil.copy2(real_index, index)  # with its time, which git needs to trust the cached file times
         (objects / "info").mkdir(parents=True)
-        (objects / "info" / "alternates").write_bytes(os.fsencode(real.git_path("objects")))
-        yield Repository(real.root, {**real.env, "GIT_INDEX_FILE": str(index), "GIT_OBJECT_DIRECTORY": str(objects)})
+        real_objects = real.git_path("objects")
+        (objects / "info" / "alternates").write_bytes(os.fsencode(real_objects))
+        env = {**real.env, "GIT_INDEX_FILE": str(index), "GIT_OBJECT_DIRECTORY": str(objects)}
+        yield Repository(real.root, env, real if any(real_objects.glob("pack/*.promisor")) else None)

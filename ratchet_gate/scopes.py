@@ -52,8 +52,6 @@ def _default(repository: Repository) -> Change:
 
 
 def _staged(repository: Repository) -> Change:
-    if repository.has_conflicts():
-        raise GateError("The index has unresolved conflicts. Resolve and `git add` them, or use --worktree.")
     return _uncommitted("staged", Snapshot(repository, repository.index_tree()))
 
 

@@ -17,24 +17,23 @@ from hypothesis import strategies as st
 from scratch import COPY, DEBT, PRICES, Project, filler
 
 from ratchet_gate.python import narrow
-from ratchet_gate.scans import code
+from ratchet_gate.scans import detection
 
 FILES = st.dictionaries(
     st.sampled_from(["shop/a.py", "shop/b.py", "shop/c.py", "tests/d.py"]),
     st.lists(st.sampled_from([*DEBT.values(), PRICES, filler(40), "def (:\n"]), max_size=3).map("".join),
 )
 NOTHING_RULED_OUT = {
-    "may_mention": lambda data, word: True,
+    "may_mention": lambda files, word: [path for path, _ in files],
     "sketch": lambda unit: "",
-    "copy_test": lambda function, identifiers: lambda data: True,
-    "may_hold_sketch": lambda module, function: True,
-    "may_call_the_same": lambda one, other: True,
+    "may_hold_copy": lambda files, function: list(files),
+    "copy_key": lambda function: "",
     "largest_size": lambda function: math.inf,
-    "may_run_a_command": lambda line: True,
-    "may_be_idiom": lambda line, in_line, in_block: True,
+    "lines_with_commands": lambda unit: unit.own_lines(),
+    "likely_idioms": lambda line, hints: list(hints),
     "may_forward": lambda function: True,
     "may_be_interface": lambda definition: True,
-    "may_hold_pattern": lambda line: True,
+    "lines_with_patterns": lambda unit: unit.own_lines(),
     "may_bind": lambda line, name: True,
 }
 
@@ -78,7 +77,7 @@ def test_narrowing_changes_no_finding(project, monkeypatch, scope):
     narrowed = project.check(scope=scope)
     assert len(narrowed.findings) > 40
 
-    monkeypatch.setattr(code, "_MANY_FUNCTIONS", 0)
+    monkeypatch.setattr(detection, "_MANY_FUNCTIONS", 0)
     assert project.check(scope=scope) == narrowed
 
     shortcuts = {name for name, value in vars(narrow).items() if getattr(value, "__module__", "") == narrow.__name__}

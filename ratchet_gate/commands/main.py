@@ -3,10 +3,12 @@
 import gc
 import io
 import os
+import signal
 import sys
 from collections.abc import Callable
 from importlib import import_module
 
+from ratchet_gate import process
 from ratchet_gate.errors import GateError
 from ratchet_gate.formats.plain import printable
 
@@ -24,6 +26,8 @@ def main() -> int:
 
 
 def guarded(command: Callable[[], int]) -> int:
+    process.IS_OURS.set(True)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that a cancelled job clears its scratch files
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a console's code page may lack a path's letters
     try:

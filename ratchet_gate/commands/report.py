@@ -3,18 +3,18 @@
 import argparse
 import json
 import sys
-from collections.abc import Iterable
 from dataclasses import asdict
 from pathlib import Path
 
 from ratchet_gate.errors import GateError
 from ratchet_gate.formats import ledger as ledger_text
-from ratchet_gate.git import Commit, open_repository
+from ratchet_gate.git import open_repository
 from ratchet_gate.history import ledger
 from ratchet_gate.history.promises import promises_in
 from ratchet_gate.layout import Layout
 from ratchet_gate.policy import marks
 from ratchet_gate.policy.config import config_for
+from ratchet_gate.process import with_progress
 from ratchet_gate.scopes import select_change
 
 
@@ -31,7 +31,7 @@ def run(arguments: list[str]) -> int:
             raise GateError("There is no commit to report on.")
         at_head = select_change(repository, "range", "HEAD")
         config, _ = config_for(at_head)
-        rows = list(ledger.rows(repository, _with_progress(commits), config))
+        rows = list(ledger.rows(repository, with_progress(commits, "Reading history", len(commits)), config))
         if args.format == "jsonl":
             print(*(json.dumps(asdict(row)) for row in rows), sep="\n")
             return 0
@@ -40,15 +40,6 @@ def run(arguments: list[str]) -> int:
         promises = list(promises_in(Layout(at_head.after, config.exclude)))
     print(ledger_text.render(rows, newest, promises, ascii_only=not sys.stdout.encoding.lower().startswith("utf")))
     return 0
-
-
-def _with_progress(commits: list[Commit]) -> Iterable[Commit]:
-    if not sys.stderr.isatty():
-        return commits
-    from rich.console import Console
-    from rich.progress import track
-
-    return track(commits, "Reading history", console=Console(stderr=True), transient=True)
 
 
 def _parser() -> argparse.ArgumentParser:

@@ -28,7 +28,7 @@ Newness = Callable[[Statement], tuple[int, ...]]
 
 def find(unit: Statement, resolver: Resolver, newness: Newness) -> Iterator[Finding]:
     """Every copy is reported but one: the least new, and of those the one that is easiest to reuse."""
-    if unit.keyword != "def" or not _may_be_copy(unit):
+    if not _may_be_copy(unit):
         return
 
     def rank(function: Statement) -> tuple[object, ...]:
@@ -39,16 +39,24 @@ def find(unit: Statement, resolver: Resolver, newness: Newness) -> Iterator[Find
         ranked = sorted(others, key=rank)
         return ranked if ranked and rank(ranked[0]) < rank(unit) else []
 
-    if inherited := _repeated_parent_method(unit, resolver):
+    lookalikes = resolver.codebase.lookalikes(unit)
+    if inherited := _repeated_parent_method(unit, lookalikes, resolver):
         message = f"`{unit.symbol}` repeats `{inherited.symbol}`, which it inherits."
         yield _finding(unit, [inherited], "likely", message, "Delete the override.", body_shape(unit).digest)
-    elif copies := _copies(unit, resolver):
+    elif copies := _copies(unit, lookalikes, resolver):
         if others := with_original_first(copies):
             yield _same_body(unit, others, resolver)
     elif others := with_original_first(_namesakes(unit, resolver)):
         message = f"`{others[0].name}` is already defined in {others[0].path}, and seems to do this job."
         advice = f"Use or extend `{others[0].name}`. If the jobs differ, give this one a name that says how."
         yield _finding(unit, others, "heuristic", message, advice, digest(normalised(unit.name)))
+
+
+def index_keys(unit: Statement) -> list[str]:
+    """`find` has nothing to say of a unit that shares none of these with another."""
+    if not _may_be_original(unit):
+        return []
+    return [narrow.copy_key(unit), *([] if unit.owner else [f"named {normalised(unit.name)}"])]
 
 
 def _same_body(function: Statement, others: list[Statement], resolver: Resolver) -> Finding:
@@ -89,8 +97,12 @@ def _finding(unit: Statement, others: list[Statement], grade: str, message: str,
 
 
 def _may_be_copy(function: Statement) -> bool:
+    return _may_be_original(function) and function.is_unconditional
+
+
+def _may_be_original(function: Statement) -> bool:
     return (
-        function.is_unconditional
+        function.keyword == "def"
         and not function.is_dunder
         and narrow.largest_size(function) >= (_METHOD if function.owner else _SMALL)
     )
@@ -153,9 +165,8 @@ def _is_worth_sharing(function: Statement, resolver: Resolver) -> bool:
     return not any(isinstance(base, Statement) and function.name in base.members for base in bases)
 
 
-def _copies(function: Statement, resolver: Resolver) -> list[Statement]:
-    codebase = resolver.codebase
-    others = [o for o in codebase.lookalikes(function) if _may_be_copy(o) and codebase.can_parse(o, whole=True)]
+def _copies(function: Statement, lookalikes: list[Statement], resolver: Resolver) -> list[Statement]:
+    others = [other for other in lookalikes if _may_be_copy(other) and resolver.codebase.can_parse(other, whole=True)]
     copies = [
         other
         for other in others
@@ -167,21 +178,15 @@ def _copies(function: Statement, resolver: Resolver) -> list[Statement]:
     return copies if copies and _is_worth_sharing(function, resolver) else []
 
 
-def _repeated_parent_method(method: Statement, resolver: Resolver) -> Statement | None:
-    if not method.owner or "(" not in method.owner.code:
+def _repeated_parent_method(method: Statement, lookalikes: list[Statement], resolver: Resolver) -> Statement | None:
+    if not method.owner or not any(other.name == method.name for other in lookalikes):
         return None
     # Only the first base is sure to be next in line: another one may sit behind a different version.
     parent = next(iter(resolver.bases(method.owner)), None)
     inherited = parent.members.get(method.name) if isinstance(parent, Statement) else None
-    if (
-        not inherited
-        or inherited.keyword != "def"
-        or inherited is method
-        or narrow.sketch(inherited) != narrow.sketch(method)
-    ):
-        return None
     is_repeat = (
-        inherited.path in resolver.codebase.sources
+        inherited
+        and inherited in lookalikes
         and does_the_same(method, inherited, resolver)
         and signature_digest(method) == signature_digest(inherited)
         and _is_substantial(method)

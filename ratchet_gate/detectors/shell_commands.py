@@ -40,7 +40,7 @@ _OTHER_SETTING = {"cwd", "user", "group", "env", "executable"}
 
 
 def find(unit: Statement, resolver: Resolver) -> Iterator[Finding]:
-    for line in filter(narrow.may_run_a_command, unit.own_lines()):
+    for line in narrow.lines_with_commands(unit):
         for call in (node for node in syntax.walk(syntax.parse_line(line)) if isinstance(node, cst.Call) and node.args):
             command, *words = _words(call.args[0].value) or [""]
             flags = set("".join(word[1:] for word in words if word.startswith("-")).replace("R", "r")) - {"v"}

@@ -11,26 +11,37 @@ from ratchet_gate.python.resolver import Resolver
 from ratchet_gate.python.shape import fragment_digest
 from ratchet_gate.result import Finding
 
-# Each idiom, the first Python that has its replacement, and two hints for narrowing: patterns that its
-# logical line, and that the line with its block, must hold.
-_IDIOMS: list[tuple[Callable[[Statement, Resolver], Suggestion | None], Version, str, str]] = [
-    (containers.counter, (3, 1), r"^for\b", r"(\b0[\s,)]+\+|\][\s)]*\+=)[\s(]*1\b"),
-    (containers.setdefault, (3, 0), r"^if\b[\s\S]*\bnot\s+in\b", r"\]\s*=[\s(]*(\[\s*\]|\{\s*\}|\w+\(\s*\))"),
-    (containers.unique, (3, 7), r"^for\b", r":\s*if\b[^:]*\bin\b[^:]*:[^:]*\bappend\b"),
-    (lazy.cache, (3, 9), r"^def\b", r"\bglobal\b"),
-    (lazy.cached_property, (3, 8), r"^def\s+\w+\s*\(\s*self[\s,]*\)", r':[\s"]*if\b[^:]*\b(None|hasattr)\b'),
-    (loops.any_or_all, (3, 0), r"^for\b", r"\breturn[\s(]+(True|False)[\s);]*\Z"),
-    (loops.batched, (3, 12), r"\brange\s*\(\s*0\s*,\s*len\b", ""),
-    (loops.pairwise, (3, 10), r"\bzip\s*\(|\brange\s*\([\d\s,]*len\b", r"\b1\b"),
-    (loops.which, (3, 3), r"\bdef\b", r"environ|getenv|get_exec_path"),
-]
+_Idiom = Callable[[Statement, Resolver], Suggestion | None]
+
+# Each idiom with its hints for `narrow.likely_idioms`.
+_IDIOMS: dict[_Idiom, tuple[str, str, str]] = {
+    containers.counter: ("for", r"^for\b", r"(\b0[\s,)]+\+|\][\s)]*\+=)[\s(]*1\b"),
+    containers.setdefault: ("not", r"^if\b[\s\S]*\bnot\s+in\b", r"\]\s*=[\s(]*(\[\s*\]|\{\s*\}|\w+\(\s*\))"),
+    containers.unique: ("for", r"^for\b", r":\s*if\b[^:]*\bin\b[^:]*:[^:]*\bappend\b"),
+    lazy.cache: ("def", r"^def\b", r"global\b"),
+    lazy.cached_property: ("def", r"^def\s+\w+\s*\(\s*self[\s,]*\)", r':[\s"]*if\b[^:]*\b(None|hasattr)\b'),
+    loops.any_or_all: ("for", r"^for\b", r"return[\s(]+(True|False)[\s);]*\Z"),
+    loops.batched: ("range", r"\brange\s*\(\s*0\s*,\s*len\b", ""),
+    loops.pairwise: ("1", r"\bzip\s*\(|\brange\s*\([\d\s,]*len\b", r"\b1\b"),
+    loops.which: ("def", r"\bdef\b", r"environ|getenv|get_exec_path"),
+}
+# The first Python that has the replacement, where an early Python 3 lacks it.
+_SINCE: dict[_Idiom, Version] = {
+    containers.counter: (3, 1),
+    loops.which: (3, 3),
+    containers.unique: (3, 7),
+    lazy.cached_property: (3, 8),
+    lazy.cache: (3, 9),
+    loops.pairwise: (3, 10),
+    loops.batched: (3, 12),
+}
 
 
 def find(unit: Statement, resolver: Resolver, lowest_python: Callable[[str], Version]) -> Iterator[Finding]:
     for line in unit.own_lines():
-        for idiom, since, *hints in _IDIOMS:
-            suggestion = narrow.may_be_idiom(line, *hints) and idiom(line, resolver)
-            if suggestion and since <= lowest_python(unit.path):
+        for idiom in narrow.likely_idioms(line, _IDIOMS):
+            suggestion = idiom(line, resolver)
+            if suggestion and _SINCE.get(idiom, (3, 0)) <= lowest_python(unit.path):
                 yield Finding(
                     tag="stdlib",
                     grade="heuristic",

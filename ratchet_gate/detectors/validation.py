@@ -14,15 +14,16 @@ _NO_ADDRESSES = ("a.co", "@ex.com", "ab@")
 _LOGIN = "ab@ex"  # a pattern that takes this may be for user@host or name@version
 _VALID = ("a+b@ex.com", "o'b@ex.com", "a.b@ex.com", "a-b@e-x.com", "ab@ex.co.uk", "ab@ex.museum")
 _INVALID = ("a b@ex.com", "a@b@ex.com", "a..b@ex.com", "ab@ex..com")
+_REPETITION = re.compile("[+*{]")  # addresses vary in length
 _CHARACTER_CLASS = re.compile(r"\[\^?\]?(?:\\.|[^]\\])*\]|\\[^AZz]")
 
 
 def find(unit: Statement, resolver: Resolver) -> Iterator[Finding]:
-    for line in unit.own_lines():
-        if line.is_docstring or not narrow.may_hold_pattern(line):
+    for line in narrow.lines_with_patterns(unit):
+        if line.is_docstring:
             continue
         for literal, pattern in literals_of(line):
-            if "@" not in pattern:
+            if "@" not in pattern or not _REPETITION.search(pattern):
                 continue
             uses = (use for use in uses_of_pattern(literal, line, resolver) if _judges_whole_text(use, pattern))
             if (use := next(uses, None)) and (fault := _fault(pattern, use, unit)):

@@ -73,7 +73,7 @@ def _callee(function: Statement, call: cst.Call, resolver: Resolver) -> Statemen
     callee = resolver.resolve_in(names, function.module, function)
     if not isinstance(callee, Statement) or callee.keyword != "def" or callee is function:
         return None
-    if not callee.is_unconditional or callee.path not in resolver.codebase.sources:
+    if not callee.is_unconditional or not resolver.codebase.is_source(callee.path):
         return None
     node = syntax.function_of(callee)
     needs_an_instance = callee.owner and not syntax.decorator_names(node) & BINDING_DECORATORS

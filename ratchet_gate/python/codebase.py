@@ -2,19 +2,23 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from importlib.util import decode_source
+from itertools import filterfalse
 
 from ratchet_gate import paths
 from ratchet_gate.errors import UnreadableError, require_readable_size
 from ratchet_gate.layout import Layout
 from ratchet_gate.python import narrow, syntax
-from ratchet_gate.python.outline import Module, Statement
-from ratchet_gate.python.shape import body_shape
+from ratchet_gate.python.faults import Fault
+from ratchet_gate.python.outline import Module, Position, Statement
 
 _ENTRY_POINT = re.compile(rb"\w:(\w+)")
-_TOP_LEVEL_DEF = re.compile(rb"def[ \t]+([^\s(\[]+)")
+_TOP_LEVEL_DEF = re.compile(rb"def(?<!  def)(?<!\tdef)(?<![ \t]async def)[ \t]+([^\s(\[]+)")
+_MAX_OUTLINED = 3_000_000  # characters; their outlines and trees take about thirty times as many bytes
+
+Index = Mapping[str, Sequence[Position]]
 
 
 def normalised(name: str) -> str:
@@ -26,48 +30,67 @@ class Codebase:
     def __init__(self, layout: Layout, *, scan_tests: bool) -> None:
         self.layout = layout
         self.scan_tests = scan_tests
-        self.skipped: dict[str, str] = {}  # the first reason for each path
+        self.faults: set[Fault] = set()
+        self.index: Index | None = None  # the functions that share a copy key; without it, `lookalikes` searches
         self._modules: dict[str, Module] = {}
-        self._by_sketch: defaultdict[str, list[Statement]] = defaultdict(list)
+        self._by_key: defaultdict[str, list[Statement]] = defaultdict(list)
+        self._is_source: dict[str, bool] = {}
 
     @cached_property
     def files(self) -> list[str]:
         """Every Python file. All of them count as evidence."""
-        return [path for path in self.layout.snapshot.files if paths.is_python(path)]
+        return list(filter(paths.is_python, self.layout.snapshot.files))
 
     @cached_property
-    def sources(self) -> dict[str, bytes]:
-        """The files that get findings and may be offered for reuse."""
-        return self.sources_among(self.files)
+    def likely_sources(self) -> list[str]:
+        """The sources, and a few more: telling them apart is put off until a search finds something."""
+        return [path for path in self.files if self.scan_tests or not paths.is_test(path)]
+
+    def is_source(self, path: str) -> bool:
+        """Whether it gets findings and may be offered for reuse."""
+        if path not in self._is_source:
+            self._is_source[path] = bool(self.sources_among([path]))
+        return self._is_source[path]
 
     def sources_among(self, candidates: Iterable[str]) -> dict[str, bytes]:
         return self.layout.sources(filter(paths.is_python, candidates), with_tests=self.scan_tests)
 
     def module(self, path: str) -> Module:
-        """A file's outline. One that cannot be read is recorded as skipped, and is empty."""
+        """A file's outline. One that cannot be read is recorded as a fault, and is empty."""
         if path not in self._modules:
             try:
                 self._modules[path] = _outline(path, self.layout.snapshot.read(path))
             except UnreadableError as error:
-                self.skipped.setdefault(path, str(error))
+                self.faults.add(Fault(path, str(error)))
                 self._modules[path] = Module(path, "")
         return self._modules[path]
+
+    def statement_at(self, position: Position) -> Statement:
+        path, start = position
+        return self.module(path).statement_at(start)
+
+    def forget_if_large(self) -> bool:
+        """Drop the outlines. No statement from before may be compared with one from after."""
+        if is_large := sum(len(module.text) for module in self._modules.values()) > _MAX_OUTLINED:
+            self._modules.clear()
+        return is_large
 
     def can_parse(self, statement: Statement, *, whole: bool) -> bool:
         """For evidence: a broken statement elsewhere is recorded, and must not cost a finding here."""
         try:
             syntax.parse(statement) if whole else syntax.parse_line(statement)
         except UnreadableError as error:
-            self.skipped.setdefault(statement.path, f"not used as evidence: {error}")
+            self.faults.add(Fault(statement.path, str(error), is_in_evidence=True))
             return False
         return True
 
     def modules_mentioning(self, word: str, *, sources_only: bool = False) -> Iterator[Module]:
         """Source first: it often settles a question before the tests have to be read."""
-        yield from (self.module(path) for path, data in self.sources.items() if narrow.may_mention(data, word))
+        found = narrow.may_mention(self._searchable.items(), word)
+        yield from map(self.module, filter(self.is_source, found))
         if not sources_only:
-            others = self._other_files.items()
-            yield from (self.module(path) for path, data in others if narrow.may_mention(data, word))
+            tests = self.layout.snapshot.stream(path for path in self.files if path not in self._searchable)
+            yield from map(self.module, (*filterfalse(self.is_source, found), *narrow.may_mention(tests, word)))
 
     def lines_mentioning(self, word: str) -> Iterator[Statement]:
         """Logical lines that hold a word and can be parsed, docstrings aside."""
@@ -78,58 +101,59 @@ class Codebase:
     def is_published(self, name: str) -> bool:
         """Whether the manual names it, or a project file gives it as an entry point."""
         word = re.compile(rb"\b" + re.escape(name.encode()) + rb"\b")
-        return any(name.encode() in page and word.search(page) for page in self._published)
+        pages = (page for _, page in self.layout.snapshot.stream(self._manual))
+        return name.encode() in self._entry_points or any(name.encode() in page and word.search(page) for page in pages)
 
     def namesakes(self, function: Statement) -> list[Statement]:
         """The other module-level functions in source whose name is the same but for its spelling."""
         name = normalised(function.name)
         others = [path for path in self._paths_by_function.get(name, ()) if path != function.path]
-        units = (unit for path in [function.path, *others] for unit in self.module(path).units)
+        units = (unit for path in [function.path, *filter(self.is_source, others)] for unit in self.module(path).units)
         functions = (unit for unit in units if unit.keyword == "def" and not unit.parent)
         return [other for other in functions if other is not function and normalised(other.name) == name]
 
     def lookalikes(self, function: Statement) -> list[Statement]:
         """The other functions and methods in source that may have this one's body."""
-        if self._unsketched:
-            may_hold_copy = narrow.copy_test(function, body_shape(function).identifiers)
-            modules = [self.module(path) for path, data in self._unsketched.items() if may_hold_copy(data)]
-            self.sketch_files(module.path for module in modules if narrow.may_hold_sketch(module, function))
-        sketched_alike = self._by_sketch[narrow.sketch(function)]
+        key = narrow.copy_key(function)
+        if self.index is not None:
+            return [self.statement_at(other) for other in self.index.get(key, ()) if other != function.position]
+        self._add_keys(function.path)
+        for path in filter(self.is_source, narrow.may_hold_copy(self._without_keys, function)):
+            self._add_keys(path)
+        return [other for other in self._by_key[key] if other is not function]
+
+    def _add_keys(self, path: str) -> None:
+        if self._without_keys.pop(path, None) is not None:
+            for unit in self.module(path).units:
+                if unit.keyword == "def":
+                    self._by_key[narrow.copy_key(unit)].append(unit)
+
+    @cached_property
+    def _searchable(self) -> dict[str, bytes]:
+        return self.layout.snapshot.load(self.likely_sources)
+
+    @cached_property
+    def _without_keys(self) -> dict[str, bytes]:
+        return dict(self._searchable)
+
+    @cached_property
+    def _manual(self) -> list[str]:
         return [
-            other for other in sketched_alike if other is not function and narrow.may_call_the_same(function, other)
+            path for path in self.layout.snapshot.files if paths.is_manual(path) and not path.startswith(".ratchet/")
         ]
 
-    def sketch_files(self, wanted: Iterable[str]) -> None:
-        """Index these sources for `lookalikes`. With all of them indexed, it has nothing to parse or search."""
-        for path in wanted:
-            if self._unsketched.pop(path, None) is not None:
-                for unit in self.module(path).units:
-                    if unit.keyword == "def":
-                        self._by_sketch[narrow.sketch(unit)].append(unit)
-
     @cached_property
-    def _unsketched(self) -> dict[str, bytes]:
-        return dict(self.sources)
-
-    @cached_property
-    def _other_files(self) -> dict[str, bytes]:
-        return self.layout.snapshot.load(path for path in self.files if path not in self.sources)
-
-    @cached_property
-    def _published(self) -> list[bytes]:
+    def _entry_points(self) -> set[bytes]:
         snapshot = self.layout.snapshot
-        pages = snapshot.load(p for p in snapshot.files if paths.is_manual(p) and not p.startswith(".ratchet/"))
         projects = snapshot.load(p for p in snapshot.files if paths.name(p) in ("pyproject.toml", "setup.cfg"))
-        return [*pages.values(), *(name for data in projects.values() for name in _ENTRY_POINT.findall(data))]
+        return {name for data in projects.values() for name in _ENTRY_POINT.findall(data)}
 
     @cached_property
     def _paths_by_function(self) -> dict[str, dict[str, None]]:
         found: defaultdict[str, dict[str, None]] = defaultdict(dict)
-        for path, data in self.sources.items():
-            for match in _TOP_LEVEL_DEF.finditer(data):
-                is_indented = data.endswith((b"  ", b"\t", b" async "), 0, match.start())
-                if not is_indented:
-                    found[normalised(match[1].decode(errors="replace"))][path] = None
+        for path, data in self._searchable.items():
+            for name in _TOP_LEVEL_DEF.findall(data):
+                found[normalised(name.decode(errors="replace"))][path] = None
         return found
 
 

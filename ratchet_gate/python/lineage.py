@@ -1,14 +1,18 @@
 """Which definitions a change adds, and what each of the others was before it."""
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterable
 from enum import IntEnum
 from functools import cached_property
 
 from ratchet_gate.errors import UnreadableError
+from ratchet_gate.git import Edit
 from ratchet_gate.python import narrow
+from ratchet_gate.python.codebase import Codebase
 from ratchet_gate.python.outline import Statement
 from ratchet_gate.python.shape import content_digest
+
+_Units = dict[Statement, None]  # a set that keeps its order
 
 
 class Novelty(IntEnum):
@@ -21,17 +25,29 @@ class Novelty(IntEnum):
 class Lineage:
     """Pairs the units of the changed files, before and after, one to one."""
 
-    def __init__(self, old: Iterable[Statement], new: Iterable[Statement], old_paths: Mapping[str, str | None]):
-        self._unpaired_old, self._unpaired_new = dict.fromkeys(old), dict.fromkeys(new)
-        self._old_paths = old_paths
-        self._pair(lambda unit: (self._home(unit), unit.scope and unit.scope.name, unit.text))
-        self.old_touched, self.new_touched = self._unpaired_old.copy(), self._unpaired_new.copy()
+    def __init__(self, before: Codebase, after: Codebase, edits: Iterable[Edit]):
+        """`edits` name only source files."""
+        self._before, self._after, self._edits = before, after, list(edits)
+        self._edit_of = {edit.new: edit for edit in self._edits}
+        self._differences: dict[Edit, tuple[_Units, _Units]] = {}
+        self._unpaired_old: _Units = {}
+        self._unpaired_new: _Units = {}
+
+    def touched(self, path: str) -> Collection[Statement]:
+        """The units of a file whose text is new in it."""
+        return self._difference(self._edit_of[path])[1] if path in self._edit_of else ()
+
+    @cached_property
+    def old_touched(self) -> Collection[Statement]:
+        return {unit: None for edit in self._edits if edit.old for unit in self._difference(edit)[0]}
 
     @cached_property
     def predecessors(self) -> dict[Statement, Statement]:
         """Surest pairings first. This parses, so it waits until a finding depends on it."""
         if not self.old_touched:
             return {}
+        self._unpaired_old = dict.fromkeys(self.old_touched)
+        self._unpaired_new = {unit: None for edit in self._edits for unit in self._difference(edit)[1]}
         pairs = self._pair(lambda unit: _identity(unit) and (self._home(unit), _identity(unit), narrow.sketch(unit)))
         pairs |= self._pair_by_content(self._home)
         pairs |= self._pair(lambda unit: unit.text)
@@ -41,16 +57,25 @@ class Lineage:
         return pairs | self._pair(_identity)
 
     def novelty(self, unit: Statement) -> Novelty:
-        if unit not in self.new_touched:
+        if unit not in self.touched(unit.path):
             return Novelty.UNTOUCHED
         if not (earlier := self.predecessors.get(unit)):
             return Novelty.ADDED
         is_same = earlier.name == unit.name and _content(earlier) == _content(unit)
         return Novelty.MOVED if is_same else Novelty.EDITED
 
+    def _difference(self, edit: Edit) -> tuple[_Units, _Units]:
+        if edit not in self._differences:
+            old = dict.fromkeys(self._before.module(edit.old).units if edit.old else ())
+            new = dict.fromkeys(self._after.module(edit.new).units if edit.new else ())
+            if old and new:
+                _pair_off(old, new, lambda unit: (unit.scope and unit.scope.name, unit.text))
+            self._differences[edit] = old, new
+        return self._differences[edit]
+
     def _home(self, unit: Statement) -> str | None:
         """The path that its file had before the change."""
-        return unit.path if unit in self._unpaired_old else self._old_paths[unit.path]
+        return unit.path if unit in self._unpaired_old else self._edit_of[unit.path].old
 
     def _pair_by_content(self, group: Callable[[Statement], Hashable]) -> dict[Statement, Statement]:
         def kind(unit: Statement) -> Hashable:
@@ -61,16 +86,20 @@ class Lineage:
         return self._pair(lambda unit: kind(unit) in shared and (group(unit), _content(unit)))
 
     def _pair(self, key: Callable[[Statement], Hashable]) -> dict[Statement, Statement]:
-        """Pair what is left wherever the keys are equal and not empty."""
-        waiting: defaultdict[Hashable, deque[Statement]] = defaultdict(deque)
-        for old in self._unpaired_old:
-            waiting[key(old)].append(old)
-        pairs = {}
-        for new in list(self._unpaired_new):
-            if (own := key(new)) and waiting[own]:
-                pairs[new] = waiting[own].popleft()
-                del self._unpaired_old[pairs[new]], self._unpaired_new[new]
-        return pairs
+        return _pair_off(self._unpaired_old, self._unpaired_new, key)
+
+
+def _pair_off(olds: _Units, news: _Units, key: Callable[[Statement], Hashable]) -> dict[Statement, Statement]:
+    """Pair and remove units wherever the keys are equal and not empty."""
+    waiting: defaultdict[Hashable, deque[Statement]] = defaultdict(deque)
+    for old in olds:
+        waiting[key(old)].append(old)
+    pairs = {}
+    for new in list(news):
+        if (own := key(new)) and waiting[own]:
+            pairs[new] = waiting[own].popleft()
+            del olds[pairs[new]], news[new]
+    return pairs
 
 
 def _identity(unit: Statement) -> str:

@@ -5,40 +5,58 @@ None may rule out anything that LibCST would report: a test compares the finding
 
 import math
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Mapping
 from functools import cache
+from keyword import iskeyword
+from typing import TypeVar
 
-from ratchet_gate.python.outline import Module, Statement
+from ratchet_gate.python.outline import Statement
+from ratchet_gate.python.shape import body_shape
 from ratchet_gate.python.syntax import memoized
+
+_T = TypeVar("_T")
 
 _SKETCH = re.compile(
     r"\.\s*(\w+)\s*\(|\b(return|if|elif|else|for|while|try|except|with|raise|yield|await|and|or|not|in|is)\b"
 )
 _DEF_LINE = re.compile(rb"\n[ \t]*def ")
-_CALLED = re.compile(r"\w+(?=\s*\()")
-_NOT_CALLED = re.compile(r"(?:(?:def|class)\s+)(\w+)|(\w+)\b(?!\s*\()")
+_ANNOTATED = re.compile(r"(?!(?:else|try|finally|except|lambda)\b)([\w.]+)\s*:(?!=)")
+_NAME = re.compile(r"(\.\s*)?([^\W\d]\w*)(\s*\()?|\d[\w.]*")
+_INNER_BRACKETS = re.compile(r"(?<=.)[(\[{][^][(){}]*[])}]", re.DOTALL)
+_PARAMETER = re.compile(r"[(,*]\s*(\w+)")
+_PUNCTUATION = re.compile(r"[][(){}:=]")
+_AT_SIGN = re.compile("@")
 _FIELD = re.compile(r"""\b[rR]?[fFtT][rR]?["']""")
 _SHORT_COMMAND = re.compile(r"""["'](/usr)?(/bin/)?(rm|rmdir|mkdir|cp|mv|ln|chmod|touch|ls|pwd|which)["' ]""")
 _BINDING_KEYWORD = re.compile(r"\b(import|for|as)\b")
+_FEW_LINES = 4
 _compiled = cache(re.compile)
 _TOKEN = re.compile(r'\w+|"+|\S')
 _LONE_CALL = re.compile(r"(?:return\b)?[\s(]*(?:await\b)?[\s(]*(?!self\b|cls\b)[\w.\s]+\([\w\s,=*()]*\);?")
 
 
-def may_mention(data: bytes, word: str) -> bool:
-    return not word.isascii() or word.encode() in data  # other letters depend on the file's encoding
+def may_mention(files: Iterable[tuple[str, bytes]], word: str) -> list[str]:
+    if not word.isascii():  # other letters depend on the file's encoding
+        return [path for path, _ in files]
+    needle = word.encode()
+    whole = re.compile(rb"%b(?<!\w%b)(?!\w)" % (re.escape(needle), re.escape(needle)))
+    return [path for path, data in files if (start := data.find(needle)) >= 0 and whole.search(data, start)]
 
 
 @memoized
 def sketch(unit: Statement) -> str:
     """Equal for all bodies of one shape: their keywords and the methods that they call, in order."""
-    return _sketch_of(_body_code(unit))
+    return "".join(f"{method or keyword} " for method, keyword in _SKETCH.findall(_body_code(unit)))
 
 
-def copy_test(function: Statement, identifiers: Iterable[str]) -> Callable[[bytes], bool]:
-    """A test of a file's bytes: between two `def` lines, a copy has the identifiers and the sketch's words in order."""
+def may_hold_copy(files: Mapping[str, bytes], function: Statement) -> list[str]:
+    """Between two `def` lines, a copy has the key's words in order, and the identifiers."""
+    in_order = [word.encode() for word in copy_key(function).split() if word != "_" and word.isascii()]
+    rarest = max(in_order, key=lambda word: (not iskeyword(word.decode()), len(word)), default=b"")
+    if not (files := {path: data for path, data in files.items() if rarest in data}):
+        return []
+    identifiers = body_shape(function).identifiers
     needed = sorted((word.encode() for word in identifiers if word.isascii()), key=len, reverse=True)
-    in_order = [word.encode() for word in re.findall(r"\w+", sketch(function)) if word.isascii()]
     spans_defs = len(re.findall(r"def\b", function.text)) > 1
 
     def has_words(data: bytes) -> bool:
@@ -47,29 +65,38 @@ def copy_test(function: Statement, identifiers: Iterable[str]) -> Callable[[byte
             position := data.find(word, position) + 1 for word in in_order
         )
 
-    return lambda data: has_words(data) and (spans_defs or any(map(has_words, _DEF_LINE.split(data))))
+    return [
+        path
+        for path, data in files.items()
+        if has_words(data) and (spans_defs or any(map(has_words, _DEF_LINE.split(data))))
+    ]
 
 
-def may_hold_sketch(module: Module, function: Statement) -> bool:
-    return sketch(function) in _sketch_of(module.code)
+@memoized
+def copy_key(function: Statement) -> str:
+    """Equal for all bodies of one shape: every name in order, with `_` for those that may be variables.
 
-
-def may_call_the_same(one: Statement, other: Statement) -> bool:
-    """A name that a function only ever calls is no variable of its own, so a copy spells it the same."""
-    (one_calls, one_words), (other_calls, other_words) = _calls_and_words(one), _calls_and_words(other)
-    return one_calls <= other_words and other_calls <= one_words
+    A name that is no parameter and is only ever called cannot be one.
+    """
+    if any(line.keyword for line in function.descendants()):  # their headers may be annotated in any way
+        return sketch(function)
+    lines = [line.code for line in function.descendants()] or [_body_code(function).strip()]
+    names = _NAME.findall(";".join(map(_without_annotation, lines)))
+    variables = {name for dot, name, call in names if not (dot or call)} | _parameters(function)
+    variables |= {"match", "case", "" if function.owner else function.name}
+    return " ".join(name if dot or iskeyword(name) or name not in variables else "_" for dot, name, _ in names)
 
 
 @memoized
 def largest_size(function: Statement) -> float:
     """A bound on the size of its body's shape."""
-    body = _body_code(function)
-    has_fields = _FIELD.search(function.module.text, function.end - len(body), function.end)  # masked in `body`
-    return math.inf if has_fields else 2 * len(_TOKEN.findall(body))
+    if len(function.body) > _FEW_LINES or _FIELD.search(function.text):  # the masked code hides an f-string's fields
+        return math.inf
+    return 2 * len(_TOKEN.findall(_body_code(function)))
 
 
 def may_forward(function: Statement) -> bool:
-    lines = [line.code for line in function.body if not line.is_docstring and ":" not in line.code]
+    lines = [line.code for line in function.body if not line.is_docstring and (line.body or ":" not in line.code)]
     return len(lines) <= 1 and all(";" in line or _LONE_CALL.fullmatch(" ".join(line.split())) for line in lines)
 
 
@@ -78,44 +105,66 @@ def may_be_interface(definition: Statement) -> bool:
     return "(" in definition.code and ("abc" in text or "ABC" in text or "Protocol" in text)
 
 
-def may_hold_pattern(line: Statement) -> bool:
-    return '"' in line.code and "@" in line.module.text[line.start : line.line_end].lstrip()[1:]
+def lines_with_patterns(unit: Statement) -> list[Statement]:
+    return [line for line in _lines_matching(_AT_SIGN, unit) if '"' in line.code]
 
 
-def may_run_a_command(line: Statement) -> bool:
-    return bool(_SHORT_COMMAND.search(line.module.text, line.start, line.line_end))
+def lines_with_commands(unit: Statement) -> list[Statement]:
+    return _lines_matching(_SHORT_COMMAND, unit)
 
 
-def may_be_idiom(line: Statement, in_line: str, in_block: str) -> bool:
-    return bool(
-        _compiled(in_line).search(line.code) and _compiled(in_block).search(line.module.code[line.start : line.end])
-    )
+def likely_idioms(line: Statement, hints: Mapping[_T, tuple[str, str, str]]) -> list[_T]:
+    """Each hint is a word and a pattern that the line must hold, and a pattern for the line with its block."""
+    code = line.code
+    return [
+        idiom
+        for idiom, (word, in_line, in_block) in hints.items()
+        if word in code
+        and _compiled(in_line).search(code)
+        and _compiled(in_block).search(line.module.code, line.start, line.end)
+    ]
 
 
 def may_bind(line: Statement, name: str) -> bool:
     return bool(_BINDING_KEYWORD.search(line.code)) or name in line.code.rpartition("=")[0]
 
 
-@memoized
-def _calls_and_words(function: Statement) -> tuple[set[str], set[str]]:
-    code = function.module.code[function.start : function.end]
-    others = {defined or word for defined, word in _NOT_CALLED.findall(code)}
-    called = set(_CALLED.findall(_body_code(function)))
-    return called - others, called | others
+def _lines_matching(pattern: re.Pattern[str], unit: Statement) -> list[Statement]:
+    text = unit.module.text
+    lines = (
+        unit.own_lines()
+        if pattern.search(text, unit.start, unit.end if unit.keyword == "def" else unit.line_end)
+        else []
+    )
+    return [line for line in lines if pattern.search(text, line.start, line.line_end)]
 
 
-def _sketch_of(code: str) -> str:
-    return "".join(f"{method or keyword} " for method, keyword in _SKETCH.findall(code))
+def _without_annotation(code: str) -> str:
+    if not (annotated := _ANNOTATED.match(code)):
+        return code
+    value = _past(code, annotated.end(), "=")
+    return f"{annotated[1]} = {code[value:]}" if value else ""
+
+
+def _parameters(function: Statement) -> set[str]:
+    header = function.code[function.code.find("(") : _past(function.code, 0, ":")]
+    while (flatter := _INNER_BRACKETS.sub("", header)) != header:
+        header = flatter
+    return set(_PARAMETER.findall(header))
+
+
+def _past(code: str, start: int, sign: str) -> int:
+    """The offset after the first such sign that is outside brackets, or 0."""
+    depth = 0
+    for token in _PUNCTUATION.finditer(code, start):
+        depth += (token[0] in "([{") - (token[0] in ")]}")
+        if depth == 0 and token[0] == sign:
+            return token.end()
+    return 0
 
 
 def _body_code(unit: Statement) -> str:
     """The masked block; of a definition on one line, all past its parameters."""
-    code = unit.module.code
     if unit.body:
-        return code[unit.line_end : unit.end]
-    depth = 0
-    for offset in range(unit.start, unit.end):
-        depth += (code[offset] in "([{") - (code[offset] in ")]}")
-        if unit.keyword and depth == 0 and code[offset] == ":":
-            return code[offset + 1 : unit.end]
-    return unit.code
+        return unit.module.code[unit.line_end : unit.end]
+    return unit.code[_past(unit.code, 0, ":") if unit.keyword else 0 :]

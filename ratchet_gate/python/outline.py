@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -13,9 +13,11 @@ from ratchet_gate.comments import Comment
 from ratchet_gate.python.lexer import mask
 from ratchet_gate.result import Place
 
-_DEFINITION = re.compile(r"\s*(?:async\s+)?(def|class)\s+([^\s(:\[]+)")
+_DEFINITION = re.compile(r"(?:async\s+)?(def|class)\s+([^\s(:\[]+)")
 _ASSIGNED = re.compile(r"\s*(\w+)\s*(?::[^=]+)?=(?!=)")
 _ROUND_BRACKETS = str.maketrans("[]{}", "()()")
+
+Position = tuple[str, int]  # a statement's path and start, which another process can find it by
 
 
 @dataclass(eq=False, repr=False, slots=True)
@@ -27,6 +29,7 @@ class Statement:
     start: int
     line_end: int
     end: int
+    code: str  # the logical line with its strings and comments masked
     keyword: str = ""  # "def" or "class", for a definition
     name: str = ""
     decorators: tuple[Statement, ...] = ()
@@ -46,9 +49,8 @@ class Statement:
         return Place(self.path, self.line)
 
     @property
-    def code(self) -> str:
-        """The logical line with its strings and comments masked."""
-        return self.module.code[self.start : self.line_end].strip()
+    def position(self) -> Position:
+        return self.path, self.start
 
     @property
     def text(self) -> str:
@@ -119,10 +121,8 @@ class Statement:
         """The lines of a unit: a function has all that are inside it, any other only itself."""
         return [self, *self.descendants()] if self.keyword == "def" else [self]
 
-    def descendants(self) -> Iterator[Statement]:
-        for inner in self.body:
-            yield inner
-            yield from inner.descendants()
+    def descendants(self) -> list[Statement]:
+        return self.module.statements_between(self.start, self.end)
 
     def excerpt(self) -> tuple[tuple[int, str], ...]:
         """Its numbered lines, without blank ones and the docstring."""
@@ -156,6 +156,12 @@ class Module:
 
     def line_at(self, offset: int) -> int:
         return bisect_right(self._line_starts, offset)
+
+    def statement_at(self, start: int) -> Statement:
+        return self.statements[bisect_left(self._starts, start)]
+
+    def statements_between(self, start: int, end: int) -> list[Statement]:
+        return self.statements[bisect_right(self._starts, start) : bisect_left(self._starts, end)]
 
     def statement_after(self, offset: int) -> Statement | None:
         index = bisect_right(self._starts, offset)
@@ -206,22 +212,23 @@ class Module:
     def _outline(self) -> Iterator[Statement]:
         blocks: list[tuple[int, Statement]] = []
         decorators: tuple[Statement, ...] = ()
+        last_end = 0
         for start, end, indent in _logical_lines(self.code):
             while blocks and blocks[-1][0] >= indent:
-                blocks.pop()
-            statement = Statement(self, blocks[-1][1] if blocks else None, start, end, end)
-            if definition := _DEFINITION.match(self.code, start, end):
+                blocks.pop()[1].end = last_end
+            code, last_end = self.code[start:end].strip(), end
+            statement = Statement(self, blocks[-1][1] if blocks else None, start, end, end, code)
+            if definition := _DEFINITION.match(code):
                 statement.keyword, statement.name = definition.groups()
                 statement.decorators = decorators
             if statement.parent:
                 statement.parent.body.append(statement)
-            for _, block in blocks:
-                block.end = end
-            code = statement.code
-            decorators = (*decorators, statement) if code.startswith("@") else ()
-            if code.endswith(":"):
+            decorators = (*decorators, statement) if code[0] == "@" else ()
+            if code[-1] == ":":
                 blocks.append((indent, statement))
             yield statement
+        for _, block in blocks:
+            block.end = last_end
 
 
 def _logical_lines(code: str) -> Iterator[tuple[int, int, int]]:

@@ -3,9 +3,9 @@
 LibCST's visitors and metadata are too slow for a commit hook, so trees are walked through their fields.
 """
 
-import ast
 import dataclasses
 import re
+import symtable
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, wraps
@@ -42,7 +42,7 @@ def memoized(compute: Callable[[Statement], T]) -> Callable[[Statement], T]:
 
 
 def require_valid(module: Module) -> None:
-    """`ast` is ten times as fast, so LibCST reads a whole file only if `ast` does not know its syntax."""
+    """Python's own parser is ten times as fast, so LibCST reads a whole file only if that rejects it."""
     if error := _syntax_error(module.text):
         try:
             _parse(module.text)
@@ -96,11 +96,11 @@ def _parse_fragment(statement: Statement, text: str) -> cst.CSTNode:
 
 
 def _syntax_error(text: str) -> str:
-    """What `ast` objects to. Nesting too deep for it would overflow LibCST's stack and kill the process."""
+    """What Python's parser objects to. Nesting too deep for it would overflow LibCST's stack and kill the process."""
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            ast.parse(text)
+            symtable.symtable(text, "", "exec")  # unlike `ast.parse`, it builds no objects
     except (RecursionError, MemoryError):
         raise UnreadableError("nested too deeply to parse") from None
     except SyntaxError as error:

@@ -1,11 +1,7 @@
 """Run the scans that a change needs. Each is imported only then: loading LibCST takes longer than most checks."""
 
-import threading
-from contextlib import suppress
 from dataclasses import replace
 
-from ratchet_gate.change import Change
-from ratchet_gate.errors import GateError
 from ratchet_gate.manifests import script_block
 from ratchet_gate.paths import is_python, is_test, may_declare_dependencies
 from ratchet_gate.policy import notes
@@ -26,15 +22,14 @@ def scan_change(job: Job, stored: Stored) -> Scan:
 
 def _scan(job: Job, stored: Stored) -> Scan:
     scan, changed = Scan(), job.change.old_paths
-    if any(map(is_python, changed)):
-        reader = threading.Thread(target=_read_ahead, args=[job.change], daemon=True)
-        reader.start()
-        from ratchet_gate.scans.code import add_code
-
-        reader.join()
+    python = [path for path in changed if is_python(path) and (job.config.scan_tests or not is_test(path))]
+    if python:
+        after = job.change.after
+        with after.repository.reading_ahead(b for p, b in after.files.items() if is_python(p) and not is_test(p)):
+            from ratchet_gate.scans.code import add_code
         add_code(job, scan, stored.entries)
-    python = job.change.after.load(filter(is_python, changed))
-    if any(map(may_declare_dependencies, changed)) or any(map(script_block.may_have_one, python.values())):
+    scripts = (data for _, data in job.change.after.stream(filter(is_python, changed)))
+    if any(map(may_declare_dependencies, changed)) or any(map(script_block.may_have_one, scripts)):
         from ratchet_gate.scans.dependencies import add_dependencies
 
         add_dependencies(job, scan)
@@ -45,10 +40,3 @@ def _scan(job: Job, stored: Stored) -> Scan:
         scan.notes += notes.on_baseline(job.change, stored.entries)
         scan.notes += notes.on_generated(job.change, job.after)
     return scan
-
-
-def _read_ahead(change: Change) -> None:
-    """Let git fetch the evidence while LibCST loads."""
-    with suppress(GateError, OSError):  # the scan meets the same error if it needs the file
-        change.after.load(path for path in change.after.files if is_python(path) and not is_test(path))
-        change.before.load(edit.old for edit in change.edits if edit.old and is_python(edit.old))

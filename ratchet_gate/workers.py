@@ -1,0 +1,80 @@
+"""Spread a large job over processes. Each holds its own copy of one object, and calls its methods."""
+
+import gc
+import multiprocessing
+import os
+import pickle
+import signal
+import tempfile
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from ratchet_gate.errors import GateError
+
+Map = Callable[[Callable[[Any, Any], Any], Iterable[Any]], Iterator[Any]]
+
+_CURE = "Set RATCHET_JOBS=1 to check in one process."
+_held: object = None
+
+
+@contextmanager
+def spread(make: Callable[[], object], count: int) -> Iterator[Map]:
+    """Gives `map(method, arguments)`, which runs on what `make()` returns in each worker."""
+    with tempfile.TemporaryDirectory(prefix="ratchet-gate-") as folder:
+        recipe = Path(folder, "recipe")  # sent down a pipe, it would make each worker wait for the one before
+        recipe.write_bytes(pickle.dumps(make))
+        try:
+            with _starting_in(folder):
+                pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _set_up, (recipe,))
+        except (OSError, NotImplementedError) as error:
+            raise GateError(f"Worker processes cannot be started here ({error}). {_CURE}") from None
+
+        def pool_map(method: Callable[[Any, Any], Any], arguments: Iterable[Any]) -> Iterator[Any]:
+            with _starting_in(folder):
+                return pool.map(partial(_call, method), arguments)
+
+        try:
+            yield pool_map
+        except BrokenExecutor:
+            raise GateError(f"A worker process died, perhaps for lack of memory. {_CURE}") from None
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def _starting_in(folder: str) -> Iterator[None]:
+    """A new Python imports from its working directory, which must not be the code under check.
+
+    It also inherits deafness to Ctrl-C, which is the parent's to handle.
+    """
+    home, handler = Path.cwd(), signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        os.chdir(folder)
+        yield
+    finally:
+        os.chdir(home)
+        signal.signal(signal.SIGINT, handler)
+
+
+def _set_up(recipe: Path) -> None:
+    global _held
+    gc.disable()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Windows does not pass that on
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    _held = pickle.loads(recipe.read_bytes())()
+    gc.freeze()
+
+
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _call(method: Callable[[Any, Any], Any], argument: object) -> Any:
+    return method(_held, argument)
