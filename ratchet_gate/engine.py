@@ -65,7 +65,10 @@ def judge(job: Job, stored: Stored) -> Result:
     config = job.config
     scan = scan_change(job, stored)
     found = sorted(scan.findings, key=_order)
-    findings, waived = waive(found, scan.standing, scan.ignores if config.ignore_comments else {}, stored)
+    claimants = [*scan.standing, *found]
+    if job.is_audit:
+        claimants.sort(key=_order)  # as without paths, so that shards add up to the whole
+    findings, waived = waive(found, claimants, scan.ignores if config.ignore_comments else {}, stored)
     totals = None
     if not job.is_audit:
         new_deps = [finding for finding in findings if finding.tag == "dep"]

@@ -1,6 +1,7 @@
 """What must hold for any change."""
 
 import math
+import re
 import tempfile
 from dataclasses import replace
 from pathlib import Path
@@ -85,3 +86,35 @@ def test_narrowing_changes_no_finding(project, monkeypatch, scope):
     for name, stand_in in NOTHING_RULED_OUT.items():
         monkeypatch.setattr(narrow, name, stand_in)
     assert project.check(scope=scope) == narrowed
+
+
+@settings(max_examples=10, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(
+    names=st.lists(st.from_regex(r"v[a-z]{1,8}", fullmatch=True), min_size=3, max_size=3, unique=True),
+    indent=st.sampled_from(["  ", "\t", " " * 8]),
+    gap=st.sampled_from(["", " ", "\n  ", "  # why\n"]),
+    folder=st.sampled_from(["shop", "shop/deep", "web"]),
+    padding=st.integers(0, 5),
+)
+def test_reformatting_renaming_locals_and_moving_keep_fingerprints(names, indent, gap, folder, padding):
+    def rewritten(code):
+        for old, new in zip([r"\b(gross|amount|key)\b", r"\b(rate|percent|text)\b", r"\bshare\b"], names, strict=True):
+            code = re.sub(old, new, code)
+        return filler(padding) + code.replace("    ", indent).replace("(", f"({gap}")
+
+    with tempfile.TemporaryDirectory() as scratch:
+        project = Project(Path(scratch, "project"))
+        project.commit({"shop/prices.py": PRICES})
+        before = {finding.fingerprint for finding in project.judge(DEBT, mode="advise").findings}
+        moved = {f"{folder}/moved_{Path(path).name}": rewritten(code) for path, code in DEBT.items()}
+        after = {finding.fingerprint for finding in project.judge(dict.fromkeys(DEBT) | moved, mode="advise").findings}
+    assert after == before and len(before) == len(DEBT)
+
+
+@pytest.mark.parametrize("scope", ["--staged", "--all"])
+def test_output_is_the_same_on_every_run(project, scope):
+    before, added = every_example()
+    project.commit(before)
+    project.stage(added | {"requirements.txt": "pytz\nsix\n", "a.py": "def (", "b.py": "def ("})
+    [report] = {project.gate(scope, "--format", "json", PYTHONHASHSEED=seed).stdout for seed in "123"}
+    assert report.count("fingerprint") > 40

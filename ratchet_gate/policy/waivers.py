@@ -30,10 +30,10 @@ def comment_for(finding: Finding, ignores: Mapping[str, Sequence[Ignore]]) -> Ig
 
 
 def waive(
-    found: Sequence[Finding], standing: Sequence[Finding], ignores: Mapping[str, Sequence[Ignore]], stored: Stored
+    found: Sequence[Finding], claimants: Sequence[Finding], ignores: Mapping[str, Sequence[Ignore]], stored: Stored
 ) -> tuple[list[Finding], list[Waived]]:
-    """What remains, and what is waived. `standing` findings have first claim on the baseline."""
-    accepted = baseline.match(stored.entries, [f for f in (*standing, *found) if not comment_for(f, ignores)])
+    """What remains, and what is waived. The baseline serves `claimants` in their order."""
+    accepted = baseline.match(stored.entries, [f for f in claimants if not comment_for(f, ignores)])
     marked = {name: mark for mark in stored.added_marks for name in mark.deps}
     remaining, waived = [], []
     for finding in found:

@@ -37,7 +37,7 @@ class Job:
 @dataclass
 class Scan:
     findings: list[Finding] = field(default_factory=list)
-    # Findings that are not reported, being old or outside the paths, but have first claim on the baseline.
+    # Findings that are not reported, being old or outside the paths, but have a claim on the baseline.
     standing: list[Finding] = field(default_factory=list)
     ignores: dict[str, list[Ignore]] = field(default_factory=dict)
     old_ignores: list[Ignore] = field(default_factory=list)  # in the changed files, before the change
