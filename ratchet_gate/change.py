@@ -3,8 +3,10 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import filterfalse
 
 from ratchet_gate.git import Edit, Repository
+from ratchet_gate.paths import is_python, is_test
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,6 +19,14 @@ class Snapshot:
     @cached_property
     def files(self) -> dict[str, str]:
         return self.repository.files(self.tree)
+
+    @cached_property
+    def python_files(self) -> list[str]:
+        return list(filter(is_python, self.files))
+
+    @cached_property
+    def python_without_tests(self) -> list[str]:
+        return list(filterfalse(is_test, self.python_files))
 
     def stream(self, wanted: Iterable[str]) -> Iterator[tuple[str, bytes]]:
         """Those files that exist, each with its content."""

@@ -17,7 +17,7 @@ IS_OURS = ContextVar("IS_OURS", default=False)
 _WINDOWS_LIMIT = 61  # of its process pool
 
 
-def most_workers() -> int:
+def most_processes() -> int:
     if not IS_OURS.get():
         return 1
     jobs = os.environ.get("RATCHET_JOBS") or str(os.cpu_count() or 1)

@@ -7,10 +7,10 @@ import pickle
 import signal
 import tempfile
 import threading
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, ProcessPoolExecutor, wait
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -19,12 +19,16 @@ from ratchet_gate.errors import GateError
 Map = Callable[[Callable[[Any, Any], Any], Iterable[Any]], Iterator[Any]]
 
 _CURE = "Set RATCHET_JOBS=1 to check in one process."
+_QUEUED_PER_WORKER = 4  # enough to keep it busy while this process does a batch of its own
 _held: object = None
 
 
 @contextmanager
-def spread(make: Callable[[], object], count: int) -> Iterator[Map]:
-    """Gives `map(method, arguments)`, which runs on what `make()` returns in each worker."""
+def spread(held: object, make: Callable[[], object], count: int) -> Iterator[Map]:
+    """Gives `map(method, arguments)`, whose results come in any order.
+
+    This process calls the method on `held`, and each of `count` workers on what `make()` returns.
+    """
     with tempfile.TemporaryDirectory(prefix="ratchet-gate-") as folder:
         recipe = Path(folder, "recipe")  # sent down a pipe, it would make each worker wait for the one before
         recipe.write_bytes(pickle.dumps(make))
@@ -35,8 +39,15 @@ def spread(make: Callable[[], object], count: int) -> Iterator[Map]:
             raise GateError(f"Worker processes cannot be started here ({error}). {_CURE}") from None
 
         def pool_map(method: Callable[[Any, Any], Any], arguments: Iterable[Any]) -> Iterator[Any]:
-            with _starting_in(folder):
-                return pool.map(partial(_call, method), arguments)
+            waiting, running = deque(arguments), set[Future[Any]]()
+            while waiting or running:
+                while waiting and len(running) < count * _QUEUED_PER_WORKER:
+                    with _starting_in(folder):
+                        running.add(pool.submit(_call, method, waiting.popleft()))
+                if waiting:
+                    yield method(held, waiting.pop())  # from the far end, so that each keeps to its own files
+                done, running = wait(running, 0 if waiting else None, FIRST_COMPLETED)
+                yield from (future.result() for future in done)
 
         try:
             yield pool_map

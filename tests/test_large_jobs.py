@@ -27,7 +27,7 @@ BULK = {f"bulk/part{number}.py": f"N = {number}\n" + f"# {'x' * 900}\n" * 1000 f
 @pytest.fixture
 def large(project, monkeypatch, tmp_path):
     """Enough bytes for two workers, and a baseline that they would rewrite."""
-    monkeypatch.setenv("RATCHET_JOBS", "2")
+    monkeypatch.setenv("RATCHET_JOBS", "3")
     monkeypatch.setenv("TMPDIR", str(tmp_path / "tmp"))
     (tmp_path / "tmp").mkdir()
     project.commit({BASELINE: ""})

@@ -31,7 +31,7 @@ NOTHING_RULED_OUT = {
     "copy_key": lambda function: "",
     "largest_size": lambda function: math.inf,
     "lines_with_commands": lambda unit: unit.own_lines(),
-    "likely_idioms": lambda line, hints: list(hints),
+    "likely_idioms": lambda unit, hints: [(line, idiom) for idiom in hints for line in unit.own_lines()],
     "may_forward": lambda function: True,
     "may_be_interface": lambda definition: True,
     "lines_with_patterns": lambda unit: unit.own_lines(),

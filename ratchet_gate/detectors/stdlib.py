@@ -15,15 +15,15 @@ _Idiom = Callable[[Statement, Resolver], Suggestion | None]
 
 # Each idiom with its hints for `narrow.likely_idioms`.
 _IDIOMS: dict[_Idiom, tuple[str, str, str]] = {
-    containers.counter: ("for", r"^for\b", r"(\b0[\s,)]+\+|\][\s)]*\+=)[\s(]*1\b"),
-    containers.setdefault: ("not", r"^if\b[\s\S]*\bnot\s+in\b", r"\]\s*=[\s(]*(\[\s*\]|\{\s*\}|\w+\(\s*\))"),
-    containers.unique: ("for", r"^for\b", r":\s*if\b[^:]*\bin\b[^:]*:[^:]*\bappend\b"),
-    lazy.cache: ("def", r"^def\b", r"global\b"),
-    lazy.cached_property: ("def", r"^def\s+\w+\s*\(\s*self[\s,]*\)", r':[\s"]*if\b[^:]*\b(None|hasattr)\b'),
-    loops.any_or_all: ("for", r"^for\b", r"return[\s(]+(True|False)[\s);]*\Z"),
+    containers.counter: (r"for\b", r"^for\b", r"(\b0[\s,)]+\+|\][\s)]*\+=)[\s(]*1\b"),
+    containers.setdefault: (r"not\s+in\b", r"^if\b[\s\S]*\bnot\s+in\b", r"\]\s*=[\s(]*(\[\s*\]|\{\s*\}|\w+\(\s*\))"),
+    containers.unique: (r"for\b", r"^for\b", r":\s*if\b[^:]*\bin\b[^:]*:[^:]*\bappend\b"),
+    lazy.cache: ("global", r"^def\b", r"global\b"),
+    lazy.cached_property: (r"self[\s,]*\)", r"^def\s+\w+\s*\(\s*self[\s,]*\)", r':[\s"]*if\b[^:]*\b(None|hasattr)\b'),
+    loops.any_or_all: (r"for\b", r"^for\b", r"return[\s(]+(True|False)[\s);]*\Z"),
     loops.batched: ("range", r"\brange\s*\(\s*0\s*,\s*len\b", ""),
-    loops.pairwise: ("1", r"\bzip\s*\(|\brange\s*\([\d\s,]*len\b", r"\b1\b"),
-    loops.which: ("def", r"\bdef\b", r"environ|getenv|get_exec_path"),
+    loops.pairwise: ("zip|range", r"\bzip\s*\(|\brange\s*\([\d\s,]*len\b", r"\b1\b"),
+    loops.which: (r"for\b", r"\bdef\b", r"environ|getenv|get_exec_path"),
 }
 # The first Python that has the replacement, where an early Python 3 lacks it.
 _SINCE: dict[_Idiom, Version] = {
@@ -38,18 +38,17 @@ _SINCE: dict[_Idiom, Version] = {
 
 
 def find(unit: Statement, resolver: Resolver, lowest_python: Callable[[str], Version]) -> Iterator[Finding]:
-    for line in unit.own_lines():
-        for idiom in narrow.likely_idioms(line, _IDIOMS):
-            suggestion = idiom(line, resolver)
-            if suggestion and _SINCE.get(idiom, (3, 0)) <= lowest_python(unit.path):
-                yield Finding(
-                    tag="stdlib",
-                    grade="heuristic",
-                    path=unit.path,
-                    line=suggestion.line or line.line,
-                    symbol=unit.symbol,
-                    message=f"This code {suggestion.does}, which `{suggestion.replacement}` does already.",
-                    advice=suggestion.advice,
-                    shape=fragment_digest(syntax.parse_block(line), unit),
-                    excerpt=line.excerpt(),
-                )
+    for line, idiom in narrow.likely_idioms(unit, _IDIOMS):
+        suggestion = idiom(line, resolver)
+        if suggestion and _SINCE.get(idiom, (3, 0)) <= lowest_python(unit.path):
+            yield Finding(
+                tag="stdlib",
+                grade="heuristic",
+                path=unit.path,
+                line=suggestion.line or line.line,
+                symbol=unit.symbol,
+                message=f"This code {suggestion.does}, which `{suggestion.replacement}` does already.",
+                advice=suggestion.advice,
+                shape=fragment_digest(syntax.parse_block(line), unit),
+                excerpt=line.excerpt(),
+            )

@@ -15,6 +15,7 @@ _LOGIN = "ab@ex"  # a pattern that takes this may be for user@host or name@versi
 _VALID = ("a+b@ex.com", "o'b@ex.com", "a.b@ex.com", "a-b@e-x.com", "ab@ex.co.uk", "ab@ex.museum")
 _INVALID = ("a b@ex.com", "a@b@ex.com", "a..b@ex.com", "ab@ex..com")
 _REPETITION = re.compile("[+*{]")  # addresses vary in length
+_WIDE_CLASS = re.compile(r"(?<!\\)\[(?:\\.|[^]\\]){3,}\]")  # an @ in one is allowed, not required
 _CHARACTER_CLASS = re.compile(r"\[\^?\]?(?:\\.|[^]\\])*\]|\\[^AZz]")
 
 
@@ -23,7 +24,7 @@ def find(unit: Statement, resolver: Resolver) -> Iterator[Finding]:
         if line.is_docstring:
             continue
         for literal, pattern in literals_of(line):
-            if "@" not in pattern or not _REPETITION.search(pattern):
+            if "@" not in _WIDE_CLASS.sub("", pattern) or not _REPETITION.search(pattern):
                 continue
             uses = (use for use in uses_of_pattern(literal, line, resolver) if _judges_whole_text(use, pattern))
             if (use := next(uses, None)) and (fault := _fault(pattern, use, unit)):

@@ -1,5 +1,6 @@
 """The sentences that open and close a report, in every format for people."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from ratchet_gate.formats.plain import count
@@ -29,6 +30,10 @@ def verdict(result: Result) -> tuple[str, str]:
         if unchecked := {skipped.path for skipped in result.skipped}:
             summary += f", but {count(len(unchecked), 'file')} not fully checked"
     return word, " ".join([f"{summary}.", *_next_steps(result)])
+
+
+def waivers(result: Result) -> list[str]:
+    return [f"{number} waived by {by}" for by, number in Counter(waived.by for waived in result.waived).items()]
 
 
 def _causes(result: Result) -> Iterator[str]:

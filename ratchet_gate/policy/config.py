@@ -1,6 +1,5 @@
 """Read and validate the configuration, and choose the one that judges a change."""
 
-import difflib
 import json
 import re
 from collections.abc import Collection, Iterator, Mapping
@@ -138,6 +137,8 @@ def _table(name: str, value: object) -> dict[str, Any]:
 def _require_known(table: Mapping[str, Any], known: Collection[str]) -> None:
     for key in table:
         if key not in known:
+            import difflib  # seldom needed
+
             close = difflib.get_close_matches(key.lower(), known, n=1)
             hint = f"Did you mean {close[0]!r}?" if close else f"The keys are: {', '.join(known)}."
             raise GateError(f"unknown key {key!r}. {hint}")

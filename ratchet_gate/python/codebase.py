@@ -12,11 +12,12 @@ from ratchet_gate.errors import UnreadableError, require_readable_size
 from ratchet_gate.layout import Layout
 from ratchet_gate.python import narrow, syntax
 from ratchet_gate.python.faults import Fault
+from ratchet_gate.python.locations import Locations
 from ratchet_gate.python.outline import Module, Position, Statement
 
 _ENTRY_POINT = re.compile(rb"\w:(\w+)")
 _TOP_LEVEL_DEF = re.compile(rb"def(?<!  def)(?<!\tdef)(?<![ \t]async def)[ \t]+([^\s(\[]+)")
-_MAX_OUTLINED = 3_000_000  # characters; their outlines and trees take about thirty times as many bytes
+_MAX_OUTLINED = 6_000_000  # characters; their outlines and trees take about thirty times as many bytes
 
 Index = Mapping[str, Sequence[Position]]
 
@@ -30,21 +31,17 @@ class Codebase:
     def __init__(self, layout: Layout, *, scan_tests: bool) -> None:
         self.layout = layout
         self.scan_tests = scan_tests
+        self.locations = Locations(layout)
         self.faults: set[Fault] = set()
         self.index: Index | None = None  # the functions that share a copy key; without it, `lookalikes` searches
         self._modules: dict[str, Module] = {}
         self._by_key: defaultdict[str, list[Statement]] = defaultdict(list)
         self._is_source: dict[str, bool] = {}
 
-    @cached_property
+    @property
     def files(self) -> list[str]:
         """Every Python file. All of them count as evidence."""
-        return list(filter(paths.is_python, self.layout.snapshot.files))
-
-    @cached_property
-    def likely_sources(self) -> list[str]:
-        """The sources, and a few more: telling them apart is put off until a search finds something."""
-        return [path for path in self.files if self.scan_tests or not paths.is_test(path)]
+        return self.layout.snapshot.python_files
 
     def is_source(self, path: str) -> bool:
         """Whether it gets findings and may be offered for reuse."""
@@ -130,7 +127,9 @@ class Codebase:
 
     @cached_property
     def _searchable(self) -> dict[str, bytes]:
-        return self.layout.snapshot.load(self.likely_sources)
+        """The sources, and a few more: telling them apart is put off until a search finds something."""
+        snapshot = self.layout.snapshot
+        return snapshot.load(self.files if self.scan_tests else snapshot.python_without_tests)
 
     @cached_property
     def _without_keys(self) -> dict[str, bytes]:

@@ -113,15 +113,16 @@ def lines_with_commands(unit: Statement) -> list[Statement]:
     return _lines_matching(_SHORT_COMMAND, unit)
 
 
-def likely_idioms(line: Statement, hints: Mapping[_T, tuple[str, str, str]]) -> list[_T]:
-    """Each hint is a word and a pattern that the line must hold, and a pattern for the line with its block."""
-    code = line.code
+def likely_idioms(unit: Statement, hints: Mapping[_T, tuple[str, str, str]]) -> list[tuple[Statement, _T]]:
+    """Each hint is three patterns: for the whole unit, for a line, and for that line with its block."""
+    code = unit.module.code
+    end = unit.end if unit.keyword == "def" else unit.line_end
     return [
-        idiom
-        for idiom, (word, in_line, in_block) in hints.items()
-        if word in code
-        and _compiled(in_line).search(code)
-        and _compiled(in_block).search(line.module.code, line.start, line.end)
+        (line, idiom)
+        for idiom, (in_unit, in_line, in_block) in hints.items()
+        if _compiled(in_unit).search(code, unit.start, end)
+        for line in unit.own_lines()
+        if _compiled(in_line).search(line.code) and _compiled(in_block).search(code, line.start, line.end)
     ]
 
 

@@ -1,8 +1,6 @@
 """Follow a name through imports, aliases and re-exports to what it stands for."""
 
-from collections import defaultdict
 from collections.abc import Iterator
-from functools import cached_property
 
 import libcst as cst
 
@@ -19,10 +17,9 @@ Target = Statement | str | None
 
 
 class Resolver:
-    """A module's location is its path without `.py` or `/__init__.py`."""
-
     def __init__(self, codebase: Codebase) -> None:
         self.codebase = codebase
+        self._locations = codebase.locations
         self._known: dict[tuple[Module, Statement | None, Names], Target] = {}
         self._visited: set[tuple[Module, Statement | None, str]] = set()
 
@@ -31,10 +28,8 @@ class Resolver:
         return self.resolve_in(names, at.module, at.scope)
 
     def resolve_in(self, names: Names, module: Module, scope: Statement | None) -> Target:
-        if (
-            not (names and names[0].isidentifier()) or (module, scope, names[0]) in self._visited
-        ):  # imports can form a cycle
-            return None
+        if not (names and names[0].isidentifier()) or (module, scope, names[0]) in self._visited:
+            return None  # imports can form a cycle
         if self._visited:  # part of a longer search, so what it finds depends on where that has been
             self._visited.add((module, scope, names[0]))
             return self._look_up(names, module, scope)
@@ -55,7 +50,7 @@ class Resolver:
 
     def resolve_absolute(self, names: Names, module: Module) -> Target:
         """What a full dotted path leads to when this module imports it."""
-        tops = self._importable(names[0], module.path)
+        tops = self._locations.importable(names[0], module.path)
         return next(filter(None, (self._descend(top, names[1:]) for top in tops)), ".".join(names))
 
     def bases(self, definition: Statement) -> list[Target]:
@@ -106,7 +101,7 @@ class Resolver:
                 imports = (found for line in module.mentioning(definition.name) for found in imports_of(line))
                 if any(self.resolve_import(found, module) is definition for found in imports):
                     return True
-        packages = (self._file_at(folder) for folder in paths.ancestors(definition.path))
+        packages = map(self._locations.file_at, paths.ancestors(definition.path))
         modules = (self.codebase.module(path) for path in packages if path and path != definition.path)
         return any(self.resolve_in((definition.name,), module, None) is definition for module in modules)
 
@@ -131,50 +126,12 @@ class Resolver:
     def _descend(self, location: str, names: Names) -> Target:
         if not names:
             return location
-        file, child = self._file_at(location), paths.join(location, names[0])
+        file, child = self._locations.file_at(location), paths.join(location, names[0])
         has_child = child in self._locations
         if has_child and len(names) > 1:  # in `from a.b import c`, b is a module even if a binds that name
             return self._descend(child, names[1:])
         found = self.resolve_in(names, self.codebase.module(file), None) if file else None
         return found or (child if has_child else None)
-
-    def _importable(self, name: str, importer: str) -> list[str]:
-        """Where `import name` may lead: above the importer, under a `src` or project folder, or to a package."""
-
-        def is_on_path(location: str) -> bool:
-            root = paths.parent(location)
-            is_package = self._is_package(location)
-            is_layout_root = paths.name(root) == "src" or root == self.codebase.layout.project(location)
-            return is_package or is_layout_root or paths.is_within(importer, root)
-
-        def distance(location: str) -> tuple[int, bool]:
-            shared = set(paths.ancestors(location)) & set(paths.ancestors(importer))
-            return -len(shared), paths.is_test(location + "/")
-
-        return sorted(filter(is_on_path, self._top_level.get(name, ())), key=distance)
-
-    def _file_at(self, location: str) -> str | None:
-        files = self.codebase.layout.snapshot.files
-        return next((path for path in (paths.join(location, "__init__.py"), f"{location}.py") if path in files), None)
-
-    def _is_package(self, folder: str) -> bool:
-        return f"{folder}/__init__.py" in self.codebase.layout.snapshot.files
-
-    @cached_property
-    def _locations(self) -> set[str]:
-        """Every module, and every folder that holds one: a package needs no `__init__.py`."""
-        modules = {path.rpartition(".")[0] for path in self.codebase.files}
-        folders = {paths.parent(module) for module in modules}
-        return modules | {above for folder in folders for above in paths.ancestors(folder + "/")} - {""}
-
-    @cached_property
-    def _top_level(self) -> dict[str, list[str]]:
-        found = defaultdict(list)
-        for location in sorted(self._locations):
-            root = paths.parent(location)
-            if not self._is_package(root) or paths.name(root) == "src":  # where an __init__.py is a common slip
-                found[paths.name(location)].append(location)
-        return found
 
 
 def _base_names(definition: Statement) -> list[Names]:

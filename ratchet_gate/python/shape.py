@@ -24,6 +24,11 @@ _OWN_TOKENS: dict[type[cst.CSTNode], int] = {
     **dict.fromkeys([cst.For, cst.CompFor, cst.IfExp, cst.Lambda, cst.DictElement, cst.ListComp, cst.SetComp], 2),
     cst.DictComp: 3,
 }
+_BINDING_FIELDS: dict[type[cst.CSTNode], str] = {
+    **dict.fromkeys([cst.AssignTarget, cst.AnnAssign, cst.AugAssign, cst.For, cst.CompFor, cst.NamedExpr], "target"),
+    **dict.fromkeys([cst.AsName, cst.Param, cst.FunctionDef, cst.ClassDef, cst.MatchAs, cst.MatchStar], "name"),
+    cst.MatchMapping: "rest",
+}
 
 
 @dataclass(frozen=True)
@@ -187,14 +192,7 @@ def _local_names(body: cst.CSTNode) -> set[str]:
 
 def names_bound_by(node: cst.CSTNode) -> list[str]:
     """The names that this node itself binds, imports aside."""
-    match node:
-        case cst.AssignTarget() | cst.AnnAssign() | cst.AugAssign() | cst.For() | cst.CompFor() | cst.NamedExpr():
-            target: cst.CSTNode | None = node.target
-        case cst.AsName() | cst.Param() | cst.FunctionDef() | cst.ClassDef() | cst.MatchAs() | cst.MatchStar():
-            target = node.name
-        case cst.MatchMapping():
-            target = node.rest
-        case _:
-            return []
+    field = _BINDING_FIELDS.get(type(node))
+    target = getattr(node, field) if field else None
     names = syntax.walk(target, leaves=(cst.Attribute, cst.Subscript)) if target else []
     return [name.value for name in names if isinstance(name, cst.Name)]

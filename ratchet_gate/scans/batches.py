@@ -12,7 +12,7 @@ from ratchet_gate.python.outline import Position
 from ratchet_gate.scans.detection import index_of
 from ratchet_gate.scans.inspector import Inspection, Inspector
 
-_BYTES_PER_WORKER = 1_000_000  # less does not pay for starting one
+_BYTES_PER_WORKER = 1_500_000  # less does not pay for starting one
 _BYTES_PER_BATCH = 100_000
 _FUNCTIONS_PER_BATCH = 50
 
@@ -25,10 +25,11 @@ def inspect_in_batches(inspector: Inspector) -> Inspection:
     def here(method: Callable[[Inspector, Any], Inspection], batches: Iterable[Any]) -> Iterator[Inspection]:
         return map(partial(method, inspector), batches)
 
-    if (count := min(process.most_workers(), sum(sizes.values()) // _BYTES_PER_WORKER)) > 1:
+    if workers := min(process.most_processes() - 1, sum(sizes.values()) // _BYTES_PER_WORKER):
         from ratchet_gate.workers import spread  # multiprocessing is slow to load
 
-    with spread(partial(Inspector, inspector.job, inspector.edits), count) if count > 1 else nullcontext(here) as run:
+    make = partial(Inspector, inspector.job, inspector.edits)
+    with spread(inspector, make, workers) if workers else nullcontext(here) as run:
 
         def gather(label: str, method: Callable[[Inspector, Any], Inspection], batches: Sequence[Any]) -> None:
             results: Iterable[Inspection] = run(method, batches)
@@ -36,7 +37,8 @@ def inspect_in_batches(inspector: Inspector) -> Inspection:
                 total.add(result)
 
         gather("Reading files", Inspector.survey, _by_size(sizes))
-        gather("Comparing functions", Inspector.compare, list(_by_key(total.subjects, index_of(total.keys))))
+        index = index_of(sorted(total.keys, key=lambda pair: pair[1]))
+        gather("Comparing functions", Inspector.compare, list(_by_key(total.subjects, index)))
     return total
 
 

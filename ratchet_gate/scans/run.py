@@ -25,7 +25,7 @@ def _scan(job: Job, stored: Stored) -> Scan:
     python = [path for path in changed if is_python(path) and (job.config.scan_tests or not is_test(path))]
     if python:
         after = job.change.after
-        with after.repository.reading_ahead(b for p, b in after.files.items() if is_python(p) and not is_test(p)):
+        with after.repository.reading_ahead(after.files[path] for path in after.python_without_tests):
             from ratchet_gate.scans.code import add_code
         add_code(job, scan, stored.entries)
     scripts = (data for _, data in job.change.after.stream(filter(is_python, changed)))
