@@ -82,7 +82,7 @@ def test_message_gives_an_address_that_the_pattern_gets_wrong(project, pattern, 
     assert bool(re.fullmatch(pattern, address)) == (verdict == "accepts")
 
 
-@pytest.mark.parametrize(("pattern", "reason"), [(r"(((((((.*)*)*)*)*)*)*)*@!", "backtracks"), ("(@", "compile")])
+@pytest.mark.parametrize(("pattern", "reason"), [(r"(((((((.*)*)*)*)*)*)*)*@!", "backtracks"), ("(.+@", "compile")])
 def test_pattern_that_cannot_be_tried_is_named(project, pattern, reason):
     result = project.judge({"shop/a.py": f"import re\nre.fullmatch({pattern!r}, x)\n"})
     assert not result.findings and reason in result.skipped[0].reason
