@@ -3,10 +3,13 @@ BIN := .venv/bin
 # The tests and the demo run the installed command.
 RUN := PATH="$(CURDIR)/$(BIN):$$PATH"
 
-.PHONY: demo test lint bench docs
+.PHONY: demo date-picker test lint bench docs
 
 demo: .venv/runtime
 	@$(RUN) sh examples/demo.sh
+
+date-picker: .venv/runtime
+	@$(RUN) python examples/date-picker/run.py
 
 test: .venv/dev
 	$(RUN) pytest -q -n auto

@@ -33,31 +33,35 @@ def check(
     `scope` is "staged", "worktree", "ci", "all", or None to choose as the command does; `base` selects a range.
     `paths`, relative to `directory`, limit what is reported and counted.
     """
-    if mode:
-        require_choice("mode", mode, MODES)
-    elif mode := os.environ.get("RATCHET_MODE", "").lower():
-        require_choice("RATCHET_MODE", mode, MODES)
+    mode = requested_mode(mode)
     if fail_on:
         require_choice("fail-on", fail_on, GRADES)
     with open_repository(Path(directory)) as repository:
         change = select_change(repository, scope, base, head)
         if mode == "off":
             return Result(mode=mode, scope=change.scope)
-        job, notes = job_for(change)
-        config = replace(job.config, mode=mode or job.config.mode, fail_on=fail_on or job.config.fail_on)
-        if config.mode == "off":
-            return Result(mode=config.mode, scope=change.scope)
+        job, notes = job_for(change, mode, fail_on)
+        if job.config.mode == "off":
+            return Result(mode="off", scope=change.scope)
         only = [_relative_to_root(Path(directory, path), job.change) for path in paths]
-        result = judge(replace(job, config=config, only=only), stored_for(job.change))
+        result = judge(replace(job, only=only), stored_for(job.change))
     return replace(result, notes=(*notes, *result.notes))
 
 
-def job_for(change: Change) -> tuple[Job, list[str]]:
+def requested_mode(flag: str | None) -> str | None:
+    """The mode that overrides the configuration, if any."""
+    if mode := flag or os.environ.get("RATCHET_MODE", "").lower():
+        require_choice("mode" if flag else "RATCHET_MODE", mode, MODES)
+    return mode or None
+
+
+def job_for(change: Change, mode: str | None = None, fail_on: str | None = None) -> tuple[Job, list[str]]:
     """The change with the configuration that judges it, and notes on both."""
     config, notes = config_for(change)
     if config.base and change.tips:
         change = from_base(change, config.base)
         config, notes = config_for(change)  # as its pull request will be judged
+    config = replace(config, mode=mode or config.mode, fail_on=fail_on or config.fail_on)
     return Job(change, config), [*change.notes, *notes]
 
 
@@ -73,7 +77,7 @@ def judge(job: Job, stored: Stored) -> Result:
     if not job.is_audit:
         new_deps = [finding for finding in findings if finding.tag == "dep"]
         shares = budget.shares_of(job.change, job.before, job.after, job.is_wanted, new_deps)
-        totals = budget.totals(shares, config.mode, config.budget, stored.added_marks)
+        totals = budget.totals(shares, budget.limits_for(config.mode, config.budget, stored.added_marks))
         if config.mode != "advise":
             findings += budget.overruns(shares, totals)
     return Result(

@@ -11,6 +11,12 @@ class UnreadableError(Exception):
     """One file or definition cannot be read. It is named as skipped and the rest is judged."""
 
 
+def failure_message(error: Exception) -> str:
+    if isinstance(error, GateError | OSError):
+        return str(error)
+    return f"Internal error, so nothing was checked. Please report it: {error!r}"
+
+
 def require_readable_size(data: bytes) -> None:
     if len(data) > MAX_FILE_BYTES:
         raise UnreadableError(f"larger than the limit of {MAX_FILE_BYTES // 1_000_000} MB")

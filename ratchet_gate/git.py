@@ -84,6 +84,10 @@ class Repository:
     def git_path(self, name: str) -> Path:
         return self.root / self.line("rev-parse", "--git-path", name)
 
+    def hooks_folder(self) -> Path:
+        *theirs, _ours = self.line("config", "--type=path", "--get-all", "core.hooksPath").split("\n")
+        return self.root / (theirs[-1] if theirs else Path(self.line("rev-parse", "--git-common-dir"), "hooks"))
+
     def commit(self, ref: str) -> str:
         """The commit that `ref` names, or an empty string."""
         try:

@@ -9,11 +9,7 @@ from ratchet_gate.policy.config import MODES
 from ratchet_gate.result import GRADES
 
 _FORMATS = ("text", "json", "github", "markdown", "sarif", "gitlab")  # each is a module, loaded only if it is used
-_USAGE = """%(prog)s [check] [SCOPE] [--mode M] [--fail-on GRADE] [--format F] [PATH ...]
-       %(prog)s accept REASON   say why this change exceeds its budget
-       %(prog)s baseline        accept old debt, for audits
-       %(prog)s explain TAG     what a tag reports, and why
-       %(prog)s report          the ledger and trend, from history"""
+_USAGE = "%(prog)s [check] [SCOPE] [--mode M] [--fail-on GRADE] [--format F] [PATH ...]"
 
 
 def run(arguments: list[str]) -> int:

@@ -9,18 +9,58 @@ from collections.abc import Callable
 from importlib import import_module
 
 from ratchet_gate import process
-from ratchet_gate.errors import GateError
+from ratchet_gate.errors import failure_message
 from ratchet_gate.formats.plain import printable
 
-_COMMANDS = ("check", "accept", "baseline", "explain", "report")  # each is a module here, loaded only if it runs
+# Each is a module here, loaded only if it runs.
+_COMMANDS = (
+    "check",
+    "accept",
+    "baseline",
+    "doctor",
+    "explain",
+    "hook",
+    "init",
+    "jury",
+    "report",
+    "review",
+    "uninstall",
+)
+_HELP = """\
+usage: ratchet-gate [COMMAND] [OPTIONS]
+
+Every day
+  ratchet-gate           check what is staged, else uncommitted work
+    --base REF, --all    check a whole branch; audit every file
+    --mode M             advise, guard (default), strict (which blocks) or off
+  accept REASON          say why this change exceeds its budget
+  explain TAG            what a tag reports, and why
+  report                 what each commit added, and the trend
+
+Setting up
+  init [--agent claude]  add the hooks and a first baseline
+  doctor                 test that the hooks really work
+  baseline [--prune]     accept old debt, for audits
+  uninstall              remove the hooks
+  hook                   answer a coding agent's event (init wires it)
+
+Second opinions, from a model of your choice
+  review --spec FILE     does the change meet your standards, and its spec?
+  jury                   two judges score it
+
+Exit codes: 0 passed, 1 blocked, 2 could not check.
+Each command has its own --help; `check --help` lists all scopes and formats."""
 _COULD_NOT_CHECK = 2
 _INTERRUPTED = 130
 
 
 def main() -> int:
     arguments = sys.argv[1:]
+    if arguments in (["-h"], ["--help"]):
+        print(_HELP)
+        return 0
     command = arguments.pop(0) if arguments and arguments[0] in _COMMANDS else "check"
-    if command != "report":
+    if command not in ("init", "report"):  # these go through many commits
         gc.disable()  # nearly all that one check builds lives to its end, so collecting only costs time
     return guarded(lambda: import_module(f"{__package__}.{command}").run(arguments))
 
@@ -40,9 +80,6 @@ def guarded(command: Callable[[], int]) -> int:
         return _COULD_NOT_CHECK
     except KeyboardInterrupt:
         return _INTERRUPTED
-    except (GateError, OSError) as error:
-        message = str(error)
     except Exception as error:  # Python's own exit code, 1, would read as "blocked"
-        message = f"Internal error, so nothing was checked. Please report it: {error!r}"
-    print(f"ratchet-gate: {printable(message)}", file=sys.stderr)
-    return _COULD_NOT_CHECK
+        print(f"ratchet-gate: {printable(failure_message(error))}", file=sys.stderr)
+        return _COULD_NOT_CHECK

@@ -11,10 +11,10 @@ from ratchet_gate.formats import ledger as ledger_text
 from ratchet_gate.git import open_repository
 from ratchet_gate.history import ledger
 from ratchet_gate.history.promises import promises_in
+from ratchet_gate.history.replay import last_commits
 from ratchet_gate.layout import Layout
 from ratchet_gate.policy import marks
 from ratchet_gate.policy.config import config_for
-from ratchet_gate.process import with_progress
 from ratchet_gate.scopes import select_change
 
 
@@ -23,15 +23,14 @@ def run(arguments: list[str]) -> int:
     if args.n < 1:
         raise GateError(f"-n is {args.n}, but must be 1 or more.")
     with open_repository(Path()) as repository:
-        commits = repository.first_parents(args.n) if repository.commit("HEAD") else []
-        if commits and not commits[0].parent and repository.is_shallow():
-            del commits[0]  # its parent is hidden, so it would seem to add everything
+        commits = last_commits(repository, args.n)
+        if len(commits) < args.n and repository.is_shallow():
             print("ratchet-gate: this clone is shallow; `git fetch --unshallow` brings the rest.", file=sys.stderr)
         if not commits:
             raise GateError("There is no commit to report on.")
         at_head = select_change(repository, "range", "HEAD")
         config, _ = config_for(at_head)
-        rows = list(ledger.rows(repository, with_progress(commits, "Reading history", len(commits)), config))
+        rows = list(ledger.rows(repository, commits, config))
         if args.format == "jsonl":
             print(*(json.dumps(asdict(row)) for row in rows), sep="\n")
             return 0

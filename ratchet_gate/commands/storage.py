@@ -1,6 +1,7 @@
-"""Write the files under .ratchet/."""
+"""Write files into the user's repository."""
 
 import os
+import shutil
 
 from ratchet_gate.errors import GateError
 from ratchet_gate.git import Repository
@@ -14,7 +15,7 @@ def require_trackable(repository: Repository, path: str) -> None:
 
 def store(repository: Repository, path: str, content: bytes) -> None:
     """Whatever happens, the file has either its old content or the new."""
-    file = repository.root / path
+    file = (repository.root / path).resolve()
     file.parent.mkdir(parents=True, exist_ok=True)
     draft = file.with_name(f".{file.name}.{os.getpid()}")
     try:
@@ -22,6 +23,8 @@ def store(repository: Repository, path: str, content: bytes) -> None:
             stream.write(content)
             stream.flush()
             os.fsync(stream.fileno())
+        if file.exists():
+            shutil.copymode(file, draft)
         draft.replace(file)
     finally:
         draft.unlink(missing_ok=True)

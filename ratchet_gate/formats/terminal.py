@@ -38,7 +38,7 @@ def _report(result: Result, width: int | None) -> Iterator[Text]:
         yield from (*_bars(result.budget, "red" if result.mode == "strict" else "yellow"), Text())
     remarks = [("skipped: ", f"{skipped.path}: {skipped.reason}", "yellow") for skipped in result.skipped]
     remarks += [("note: ", note, "cyan") for note in result.notes]
-    remarks += [("", f"{tally}.", "") for tally in waivers(result)]
+    remarks += [("", f"{waived}.", "") for waived in waivers(result)]
     if remarks:
         yield from (*(_paragraph(label, text, style, width) for label, text, style in remarks), Text())
     yield _paragraph(*verdict(result), "bold red" if result.blocked else "bold green", width, 0)

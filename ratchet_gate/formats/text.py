@@ -1,6 +1,6 @@
 """The `text` format, for people: one line when all is well."""
 
-from ratchet_gate.formats.verdict import TOTALS, heading, waivers
+from ratchet_gate.formats.verdict import heading, tally, waivers
 from ratchet_gate.result import Result
 
 
@@ -11,6 +11,5 @@ def render(result: Result) -> str:
         from ratchet_gate.formats.terminal import full_report  # rich is slow to load, and most commits are clean
 
         return full_report(result)
-    totals = [f"{TOTALS[key]} {total.used}/{total.limit}" for key, total in (result.budget or {}).items()]
-    details = ", ".join([*totals, *waivers(result)]) or "no findings"
+    details = ", ".join([*tally(result), *waivers(result)]) or "no findings"
     return f"ratchet-gate: {heading(result)}: passed ({details})"

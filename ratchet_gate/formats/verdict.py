@@ -32,6 +32,10 @@ def verdict(result: Result) -> tuple[str, str]:
     return word, " ".join([f"{summary}.", *_next_steps(result)])
 
 
+def tally(result: Result) -> list[str]:
+    return [f"{TOTALS[key]} {total.used}/{total.limit}" for key, total in (result.budget or {}).items()]
+
+
 def waivers(result: Result) -> list[str]:
     return [f"{number} waived by {by}" for by, number in Counter(waived.by for waived in result.waived).items()]
 
@@ -47,7 +51,7 @@ def _next_steps(result: Result) -> Iterator[str]:
     if any(map(result.blocks, result.skipped)):
         yield "Repair the manifest, or `exclude` the file if it is none."
     if pressing := [finding for finding in result.findings if result.blocks(finding) or not result.blocked]:
-        ways = " or ".join(_ways_to_keep(pressing, result))
+        ways = " or ".join(ways_to_keep(pressing, result))
         yield f"Fix what {'blocks' if result.blocked else 'is reported'}, or keep it with {ways}."
     if grades := {finding.grade for finding in result.findings if not result.blocks(finding)}:
         grade = min(grades, key=GRADES.index)
@@ -55,7 +59,7 @@ def _next_steps(result: Result) -> Iterator[str]:
         yield f"`--fail-on {grade}` would block on {grade} findings too." if is_strict else "Only strict mode blocks."
 
 
-def _ways_to_keep(findings: list[Finding], result: Result) -> Iterator[str]:
+def ways_to_keep(findings: list[Finding], result: Result) -> Iterator[str]:
     """Only those that would work: JSON has no comments, and a mark does not answer for code."""
     is_about_code = any(finding.grade != "certain" for finding in findings)
     takes_a_comment = any(f.tag != "budget" and not f.path.lower().endswith(".json") for f in findings)

@@ -1,16 +1,12 @@
 """One row for each commit, computed from git and never stored."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from ratchet_gate.change import Change, Snapshot
-from ratchet_gate.engine import judge
-from ratchet_gate.errors import GateError
 from ratchet_gate.git import Commit, Repository
+from ratchet_gate.history.replay import replay
 from ratchet_gate.policy import budget
 from ratchet_gate.policy.config import Config
-from ratchet_gate.policy.waivers import Stored, stored_for
-from ratchet_gate.scans.model import Job
 
 
 @dataclass(frozen=True)
@@ -28,18 +24,8 @@ class Row:
     skipped: int  # files that were not fully checked
 
 
-def rows(repository: Repository, commits: Iterable[Commit], config: Config) -> Iterator[Row]:
-    """Every commit is judged by one configuration, so that a trend shows the code and not the settings."""
-    config = replace(config, mode="advise")
-    before = None
-    for commit in commits:
-        before = before or Snapshot(repository, commit.parent or repository.empty_tree())
-        job = Job(Change("range", before, Snapshot(repository, commit.id)), config)
-        try:
-            stored = stored_for(job.change)
-        except GateError:
-            stored = Stored()  # history cannot be repaired, and a damaged file waives nothing
-        result = judge(job, stored)
+def rows(repository: Repository, commits: Sequence[Commit], config: Config) -> Iterator[Row]:
+    for commit, job, _, result in replay(repository, commits, replace(config, mode="advise")):
         added, removed = budget.added_and_removed(job.change, job.before, job.after)
         repo_lines, repo_files = budget.size_of(job.after)
         yield Row(
@@ -55,4 +41,3 @@ def rows(repository: Repository, commits: Iterable[Commit], config: Config) -> I
             repo_files=repo_files,
             skipped=len({skipped.path for skipped in result.skipped}),
         )
-        before = job.change.after

@@ -54,12 +54,14 @@ def shares_of(
     }
 
 
-def totals(
-    shares: Mapping[str, list[Share]], mode: str, own_limits: Mapping[str, int], marks: Sequence[Mark]
-) -> dict[str, Total]:
+def limits_for(mode: str, own_limits: Mapping[str, int], marks: Sequence[Mark] = ()) -> dict[str, int]:
     limits = _LIMITS[mode] | {key.replace("-", "_"): limit for key, limit in own_limits.items()}
     limits["new_files"] += sum(mark.files for mark in marks)
     limits["net_lines"] += sum(mark.lines for mark in marks)
+    return limits
+
+
+def totals(shares: Mapping[str, list[Share]], limits: Mapping[str, int]) -> dict[str, Total]:
     return {key: Total(sum(share.amount for share in shares[key]), limit) for key, limit in limits.items()}
 
 

@@ -40,7 +40,7 @@ class Inspector:
         self.before = Codebase(job.before, scan_tests=job.config.scan_tests)
         self.after = Codebase(job.after, scan_tests=job.config.scan_tests)
         self.lineage = Lineage(self.before, self.after, edits)
-        self.judged = {edit.new: None for edit in edits if edit.new and job.is_wanted(edit.new)}
+        self.judged = {edit.new: None for edit in edits if edit.new and job.inspects(edit.new)}
         self.tags = TAGS.difference(job.config.disable)
         self._ignores: dict[str, list[Ignore]] = {}
 

@@ -17,6 +17,7 @@ class Job:
     change: Change
     config: Config
     only: Sequence[str] = ()  # the files and folders to report on; all if empty
+    focus: str = ""  # the one file whose code is inspected, while all are counted
 
     @cached_property
     def before(self) -> Layout:
@@ -32,6 +33,9 @@ class Job:
 
     def is_wanted(self, path: str) -> bool:
         return not self.only or any(paths.is_within(path, folder) for folder in self.only)
+
+    def inspects(self, path: str) -> bool:
+        return self.focus in ("", path) and self.is_wanted(path)
 
 
 @dataclass

@@ -23,7 +23,7 @@ def scan_change(job: Job, stored: Stored) -> Scan:
 def _scan(job: Job, stored: Stored) -> Scan:
     scan, changed = Scan(), job.change.old_paths
     python = [path for path in changed if is_python(path) and (job.config.scan_tests or not is_test(path))]
-    if python:
+    if any(map(job.inspects, python)):
         after = job.change.after
         with after.repository.reading_ahead(after.files[path] for path in after.python_without_tests):
             from ratchet_gate.scans.code import add_code

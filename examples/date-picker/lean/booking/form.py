@@ -1,0 +1,5 @@
+from booking.fields import field
+
+
+def booking_form():
+    return f"<form>{field('guest', 'text')}{field('arrival', 'date')}</form>"

@@ -1,0 +1,116 @@
+"""`ratchet-gate init`."""
+
+import argparse
+import shutil
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from ratchet_gate.commands.storage import require_trackable, store
+from ratchet_gate.engine import check, job_for
+from ratchet_gate.errors import GateError
+from ratchet_gate.formats.plain import count, printable
+from ratchet_gate.git import Repository, find_repository, open_repository
+from ratchet_gate.history.modes import compare_modes
+from ratchet_gate.history.replay import last_commits
+from ratchet_gate.policy import baseline
+from ratchet_gate.scopes import select_change
+from ratchet_gate.wiring import claude, files, pre_commit
+from ratchet_gate.wiring.origin import installed_from
+
+_COMMITS = 100
+
+
+def run(arguments: list[str]) -> int:
+    args, repository = _parser().parse_args(arguments), find_repository(Path())
+    source = _source(args.repo, args.rev)
+    edits: dict[str, Callable[[str], str]] = {pre_commit.PATH: partial(pre_commit.add_hook, source=source)}
+    if args.agent:
+        edits[claude.PATH] = claude.add_hooks
+    # All that can fail comes before the first write.
+    rewrites = {path: files.plan(repository.root, path, edit) for path, edit in edits.items()}
+    first_baseline = None if (repository.root / baseline.PATH).exists() else _first_baseline(repository)
+
+    for path, rewrite in rewrites.items():
+        if not rewrite:
+            print(f"{path} has the gate already, and is left as it is.")
+        elif args.dry_run:
+            print(rewrite.diff(), end="\n\n")
+        else:
+            store(repository, path, rewrite.new)
+            print(f"Added the gate to {path}.")
+    if first_baseline is None:
+        print(f"{baseline.PATH} exists, and is left as it is.")
+    else:
+        if not args.dry_run:
+            store(repository, baseline.PATH, baseline.dump(first_baseline))
+        verb = "Would accept" if args.dry_run else "Accepted"
+        print(f"{verb} today's {count(len(first_baseline), 'finding')} as old debt, in {baseline.PATH}.")
+    steps = _install_git_hook(repository, args.dry_run)
+
+    _print_history(repository)
+    if args.dry_run:
+        print("\nNothing was changed.")
+        return 0
+    if rewrites[pre_commit.PATH] and source and source[0].startswith(("file:", Path.cwd().anchor)):
+        steps.append(f"For a team, put a git URL in place of {source[0]} in {pre_commit.PATH}.")
+    if (args.agent or not source) and not shutil.which("ratchet-gate"):
+        steps.append("Put `ratchet-gate` on PATH: the hooks call it by name.")
+    steps += [
+        f"Commit the set-up: `git add {' '.join(edits)} .ratchet`, then `git commit`.",
+        "Run `ratchet-gate doctor` to see the hooks work.",
+        'The gate only warns, until you set mode = "strict" in .ratchet/config.toml or under [tool.ratchet-gate].',
+    ]
+    print("\nNext:", *(f"  {number}. {printable(step)}" for number, step in enumerate(steps, 1)), sep="\n")
+    return 0
+
+
+def _source(repo: str | None, rev: str | None) -> tuple[str, str] | None:
+    own_repo, own_rev = installed_from()
+    repo, rev = repo or own_repo, rev or own_rev
+    if bool(repo) != bool(rev):
+        raise GateError("This copy was not installed from git, so give both --repo and --rev.")
+    return (repo, rev) if repo else None
+
+
+def _first_baseline(repository: Repository) -> list[baseline.Entry]:
+    require_trackable(repository, baseline.PATH)
+    audit = check(repository.root, scope="all", mode="advise")
+    for skipped in audit.skipped:
+        print(printable(f"skipped: {skipped.path}: {skipped.reason}"))
+    return [baseline.entry_for(finding) for finding in audit.findings]
+
+
+def _install_git_hook(repository: Repository, is_dry_run: bool) -> list[str]:
+    """Gives the step that is left to the user, if any."""
+    if pre_commit.is_installed(repository):
+        return []
+    if is_dry_run:
+        print("Would run `pre-commit install`.")
+    elif problem := pre_commit.manage("install", repository.root):
+        return [f"Run `pre-commit install`; until then no commit is checked. It failed just now: {problem}"]
+    else:
+        print("Ran `pre-commit install`, so that git calls the hook. Each teammate runs that once.")
+    return []
+
+
+def _print_history(real: Repository) -> None:
+    with open_repository(real.root) as repository:
+        if commits := last_commits(repository, _COMMITS):
+            job, _ = job_for(select_change(repository, "all"))
+            print("", *compare_modes(repository, commits, job.config), sep="\n")
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="ratchet-gate init",
+        description="Add the commit hook and a first baseline, and show what each mode would have blocked.",
+        allow_abbrev=False,
+    )
+    parser.add_argument("--agent", choices=["claude"], help="also check each edit of this coding agent")
+    parser.add_argument("--dry-run", action="store_true", help="show the diff, and change nothing")
+    parser.add_argument(
+        "--repo", metavar="URL", help="where pre-commit gets the gate (default: where this copy is from)"
+    )
+    parser.add_argument("--rev", help="the commit or tag there (default: this copy's)")
+    return parser

@@ -1,0 +1,92 @@
+"""Edit a YAML list with ruamel.yaml, in the file's own style and without losing a comment."""
+
+import io
+import re
+import sys
+from collections import Counter
+from typing import Any
+
+from ruamel.yaml import YAML
+from ruamel.yaml.comments import CommentedMap, CommentedSeq
+from ruamel.yaml.error import CommentMark, YAMLError
+from ruamel.yaml.tokens import CommentToken
+
+from ratchet_gate.errors import UnreadableError
+
+# The indent of a mapping, of a list's items, and of their dashes.
+_STYLES = [(2, 4, 2), (2, 2, 0), (4, 4, 0), (2, 4, 0), (4, 4, 2), (4, 6, 4), (4, 8, 4), (2, 6, 2), (2, 3, 1), (4, 2, 0)]
+_COMMENT_LINE = re.compile(r"^\s*(#.*)", re.MULTILINE)
+
+
+def load(text: str) -> Any:
+    yaml = YAML()
+    yaml.preserve_quotes = True
+    try:
+        return yaml.load(text)
+    except (YAMLError, ValueError, RecursionError) as error:
+        mark = getattr(error, "problem_mark", None)
+        raise UnreadableError("it is not valid YAML" + (f" (line {mark.line + 1})" if mark else "")) from None
+
+
+def dump(document: Any, original: str) -> str:
+    """In the style that keeps most of the original's lines."""
+    lines = Counter(original.splitlines())
+    preamble = re.match(r"(\s*#.*\n)*\s*---.*\n", original)  # the library drops it
+    attempts = (_dump(document, *style) for style in _STYLES)
+    text = max(attempts, key=lambda attempt: (Counter(attempt.splitlines()) & lines).total())
+    text = (preamble[0] if preamble else "") + text
+    if any(comment.strip() not in text for comment in _COMMENT_LINE.findall(original)):
+        raise UnreadableError("that would lose a comment. Please make this edit yourself")
+    return text
+
+
+def append(items: Any, item: Any) -> None:
+    """The comments below the list stay below it."""
+    below = _take_comments_below(items[-1]) if items else ""
+    if not items:
+        items.fa.set_block_style()
+    items.append(item)
+    _put_comments_below(item, below)
+
+
+def remove(items: Any, item: Any) -> None:
+    """The comments below the item are about what follows, and stay."""
+    position, below = items.index(item), _take_comments_below(item)
+    del items[position]
+    if position:
+        _put_comments_below(items[position - 1], below)
+    elif items and below:
+        items.ca.items[0] = [None, [CommentToken(below, CommentMark(0))], None, None]
+
+
+def _dump(document: Any, mapping: int, sequence: int, offset: int) -> str:
+    yaml, output = YAML(), io.StringIO()
+    yaml.width = sys.maxsize
+    yaml.indent(mapping=mapping, sequence=sequence, offset=offset)
+    yaml.dump(document, output)
+    return output.getvalue()
+
+
+def _last_slot(node: Any) -> tuple[list[Any], int]:
+    """Where the library keeps the comments that follow a node: with the last value inside it."""
+    key = list(node)[-1] if isinstance(node, dict) else len(node) - 1
+    if isinstance(child := node[key], CommentedMap | CommentedSeq) and child and not child.fa.flow_style():
+        return _last_slot(child)
+    return node.ca.items.setdefault(key, [None] * 4), 2 if isinstance(node, dict) else 0
+
+
+def _take_comments_below(node: Any) -> str:
+    slots, index = _last_slot(node)
+    if not slots[index]:
+        return ""
+    beside, _, below = slots[index].value.partition("\n")
+    slots[index].value = beside + "\n"
+    slots[index] = slots[index] if beside else None
+    return str(below)
+
+
+def _put_comments_below(node: Any, below: str) -> None:
+    if below:
+        slots, index = _last_slot(node)
+        slots[index] = slots[index] or CommentToken("\n", CommentMark(0))
+        slots[index].value += below

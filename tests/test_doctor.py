@@ -1,0 +1,59 @@
+"""`doctor`, with real pre-commit and the gate as a local hook."""
+
+import json
+
+import pytest
+
+from ratchet_gate.wiring import claude, pre_commit
+
+CONFIG, SETTINGS = pre_commit.add_hook("", None), claude.add_hooks("")
+FAULTS = {
+    "bad setting": ({".ratchet/config.toml": "mod = 1"}, "configuration", "Did you mean 'mode'"),
+    "off": ({".ratchet/config.toml": 'mode = "off"'}, "configuration", "mode is off"),
+    "missing base": ({".ratchet/config.toml": 'base = "trunk"'}, "configuration", "git fetch"),
+    "damaged baseline": ({".ratchet/baseline.jsonl": "{"}, "baseline", "Restore"),
+    "no git hook": ({".git/hooks/pre-commit": None}, "git hook", "pre-commit install"),
+    "another git hook": ({".git/hooks/pre-commit": "#!/bin/sh\n"}, "git hook", "pre-commit install"),
+    "no entry": ({pre_commit.PATH: None}, "commit hook", "ratchet-gate init"),
+    "other stage": ({pre_commit.PATH: CONFIG.replace("[pre-commit]", "[manual]")}, "commit hook", "stages"),
+    "dud": ({pre_commit.PATH: CONFIG.replace("entry: ratchet-gate", "entry: echo")}, "commit hook", "did not report"),
+    "no event": ({claude.PATH: SETTINGS.replace("Stop", "Other")}, "agent hooks", "none for Stop"),
+    "matcher": ({claude.PATH: SETTINGS.replace("|Write", "")}, "agent hooks", "matcher"),
+    "disabled": ({claude.LOCAL_PATH: json.dumps({"disableAllHooks": True})}, "agent hooks", "disableAllHooks"),
+    "no program": ({claude.PATH: SETTINGS.replace('"ratchet', '"bin/ratchet')}, "agent hooks", "not on PATH"),
+    "muted": ({claude.PATH: SETTINGS.replace("gate hook", "gate hook --mode off")}, "agent hooks", "said nothing"),
+}
+
+
+@pytest.fixture
+def wired(project, monkeypatch, tmp_path):
+    monkeypatch.setenv("PRE_COMMIT_HOME", str(tmp_path / "cache"))
+    project.commit({pre_commit.PATH: CONFIG, claude.PATH: SETTINGS})
+    assert project.run("pre-commit", "install").returncode == 0
+    return project
+
+
+def test_a_working_set_up_passes_and_is_left_alone(wired):
+    other_hook = "      - {id: other, name: other, entry: 'false', language: system, always_run: true}\n"
+    head = wired.commit({pre_commit.PATH: CONFIG + other_hook})
+    done = wired.gate("doctor", cwd="shop")
+    assert (done.returncode, done.stdout.count("ok  "), done.stdout.count("planted")) == (0, 6, 2), done.stdout
+    assert (wired.git("status", "--porcelain"), wired.git("rev-parse", "HEAD")) == ("", head)
+
+
+@pytest.mark.parametrize(("files", "part", "cure"), FAULTS.values(), ids=FAULTS)
+def test_each_fault_comes_with_its_cure(wired, files, part, cure):
+    wired.write(files)
+    done = wired.gate("doctor")
+    [fault] = (line for line in done.stdout.splitlines() if line.startswith("FAIL"))
+    assert done.returncode == 1 and fault.startswith(f"FAIL  {part}:") and cure in fault
+
+
+def test_a_hook_that_git_looks_past_is_a_fault(wired):
+    wired.git("config", "core.hooksPath", ".husky")
+    assert ".husky/pre-commit does not run" in wired.gate("doctor").stdout
+
+
+def test_outside_a_repository(project):
+    done = project.gate("doctor", cwd="..")
+    assert done.returncode == 1 and "inside a git working tree" in done.stdout

@@ -1,0 +1,176 @@
+"""`init` and `uninstall`."""
+
+import json
+import re
+
+import pytest
+from ruamel.yaml import YAML
+from scratch import DEBT, WRAPPER, filler, found
+
+CONFIG, SETTINGS = ".pre-commit-config.yaml", ".claude/settings.json"
+INIT = ("init", "--agent", "claude", "--repo", "https://example.com/gate", "--rev", "1234")
+PLAIN = """\
+# Ours.
+repos:
+  # Formatting.
+  - repo: https://example.com/ruff
+    rev: "v1.0"  # pinned
+    hooks:
+      - id: ruff
+        args: [--fix, '--select=E']
+"""
+CONFIGS = {
+    "plain": PLAIN,
+    "CRLF and BOM": "\ufeff" + PLAIN.replace("\n", "\r\n"),
+    "no last newline": PLAIN.rstrip(),
+    "document start": "# Licence.\n---\n" + PLAIN,
+    "keys below": PLAIN + "\n# For the service.\nci:\n  skip: [ruff]\n",
+    "comment below a scalar": PLAIN + "      - id: format  # last\n\n  # - repo: retired\n",
+    "wide dashes": "ci:\n    skip: []\nrepos:\n-   repo: meta\n    hooks:\n    -   id: identity\n",
+    "flush dashes": "repos:\n- repo: meta\n  hooks:\n  - id: identity\n    exclude: |\n      (?x)^(a|\n      b)$\n",
+    "anchors": "repos:\n  - repo: meta\n    hooks:\n      - &one\n        id: identity\n      - <<: *one\n",
+    "empty list": "repos: []\n",
+}
+OWN_HOOK = {"hooks": [{"type": "command", "command": "make lint && ratchet-gate hook"}]}
+SETTINGS_FILES = {
+    "empty": "{}\n",
+    "own hooks": json.dumps({"hooks": {"Stop": [OWN_HOOK], "PreToolUse": []}, "z": "é"}, indent=4, ensure_ascii=False),
+    "tabs, CRLF, BOM": '\ufeff{\r\n\t"model": "x"\r\n}\r\n',
+}
+
+
+@pytest.fixture(autouse=True)
+def own_cache(monkeypatch, tmp_path):
+    monkeypatch.setenv("PRE_COMMIT_HOME", str(tmp_path / "cache"))
+
+
+def succeeds(project, *arguments):
+    done = project.gate(*arguments)
+    assert (done.returncode, done.stderr) == (0, "")
+    return done.stdout
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [*((CONFIG, text) for text in CONFIGS.values()), *((SETTINGS, text) for text in SETTINGS_FILES.values())],
+    ids=[*CONFIGS, *SETTINGS_FILES],
+)
+def test_init_only_adds_and_uninstall_restores_every_byte(project, path, text):
+    project.commit({path: text.encode()})
+    succeeds(project, *INIT)
+    assert "ratchet-gate" in project.read(path).replace("&& ratchet-gate", "")
+    assert project.run("pre-commit", "validate-config", CONFIG).returncode == 0
+    succeeds(project, "uninstall")
+    assert (project.root / path).read_bytes() == text.encode()
+    assert project.git("status", "--porcelain") == "?? .ratchet/"
+
+
+def test_a_comment_stays_with_what_it_is_about(project):
+    project.commit({CONFIG: CONFIGS["keys below"]})
+    succeeds(project, *INIT)
+    assert project.read(CONFIG).endswith("      - id: ratchet-gate\n\n# For the service.\nci:\n  skip: [ruff]\n")
+
+
+@pytest.mark.parametrize("start", [{}, {CONFIG: PLAIN}])
+@pytest.mark.parametrize("args", ["", "        args: [--mode, strict]\n"])
+def test_uninstall_keeps_what_was_added_since(project, start, args):
+    project.commit(start)
+    succeeds(project, *INIT)
+    later = "  # Added later.\n  - repo: meta\n    hooks:\n      - id: identity\n"
+    project.write({CONFIG: project.read(CONFIG) + args + later})
+    succeeds(project, "uninstall")
+    assert project.read(CONFIG).endswith(later) and "id: ratchet-gate" not in project.read(CONFIG)
+
+
+def test_uninstall_takes_the_gate_out_of_shared_groups(project):
+    handlers = [{"type": "command", "command": command} for command in ("make", "ratchet-gate hook --mode strict")]
+    config = "repos:\n- repo: local\n  hooks:\n  - id: mine\n"
+    project.write(
+        {CONFIG: config + "  - id: ratchet-gate\n", SETTINGS: json.dumps({"hooks": {"Stop": [{"hooks": handlers}]}})}
+    )
+    succeeds(project, "uninstall")
+    assert project.read(CONFIG) == config
+    assert json.loads(project.read(SETTINGS)) == {"hooks": {"Stop": [{"hooks": handlers[:1]}]}}
+
+
+def test_after_uninstall_commits_still_work(project):
+    succeeds(project, *INIT)
+    assert (project.root / ".git/hooks/pre-commit").exists()
+    succeeds(project, "uninstall")
+    project.git("commit", "--allow-empty", "-m", "no hook is left")
+    assert not (project.root / ".claude").exists()
+    assert "No hook" in succeeds(project, "uninstall")
+
+
+def test_only_the_first_init_accepts_debt(project):
+    project.commit(DEBT)
+    assert "4 findings" in succeeds(project, *INIT)
+    written = project.read(CONFIG), project.read(SETTINGS)
+    assert YAML().load(written[0])["repos"][0]["rev"] == "1234"
+    project.commit({"shop/more.py": WRAPPER.replace("_net", "_more")})
+    succeeds(project, *INIT)
+    assert (project.read(CONFIG), project.read(SETTINGS)) == written
+    assert found(project.check(scope="all")) == ["wrapper shop/more.py:4 _more"]
+
+
+def test_dry_run_shows_the_diff_and_writes_nothing(project):
+    project.commit({CONFIG: PLAIN})
+    output = succeeds(project, *INIT, "--dry-run")
+    assert "\n+      - id: ratchet-gate\n" in output and '"PostToolUse"' in output
+    assert project.git("status", "--porcelain") == "" and not (project.root / ".git/hooks/pre-commit").exists()
+
+
+def test_history_is_judged_by_each_mode(project):
+    for number, lines in enumerate([10, 61, 151, 401]):
+        project.commit({f"shop/a{number}.py": filler(lines, f"A{number}_")})
+    project.commit({"shop/cart.py": WRAPPER})
+    output = succeeds(project, *INIT, "--dry-run")
+    rows = re.findall(r"(\w+) +[\d/]+ +(\d+) +(\d+)\n", output)
+    assert rows == [("advise", "1", "0"), ("guard", "2", "0"), ("strict", "4", "4")]  # the first commit adds flask
+    assert "last 6 commits" in output and "would have blocked 5" in output
+
+
+def test_before_the_first_commit_and_from_a_subfolder(bare):
+    bare.write({"shop/a.py": "x = 1\n"})
+    assert bare.gate(*INIT, cwd="shop").returncode == 0
+    assert "ratchet-gate" in bare.read(CONFIG)
+
+
+def test_a_git_hook_that_cannot_be_installed_is_the_first_step(project):
+    project.git("config", "core.hooksPath", ".husky")
+    assert re.search(r"1\. Run `pre-commit install`.*hooksPath", succeeds(project, *INIT))
+
+
+@pytest.mark.parametrize("command", [INIT, ["uninstall"]])
+@pytest.mark.parametrize(
+    ("path", "data"),
+    [
+        (CONFIG, b"repos: [\n"),
+        (CONFIG, b"repos: 3\n"),
+        (CONFIG, b"repos:\n- just text\n"),
+        (CONFIG, PLAIN.encode("utf-16")),
+        (SETTINGS, b'{"a": 1, // why\n}'),
+        (SETTINGS, b'{"a": 1, "a": 2}'),
+        (SETTINGS, b'{"hooks": {"Stop": "make"}}'),
+    ],
+)
+def test_a_file_that_cannot_be_parsed_is_named_and_nothing_is_written(project, command, path, data):
+    project.commit({path: data})
+    done = project.gate(*command)
+    assert done.returncode == 2 and path in done.stderr and "Internal" not in done.stderr
+    assert project.git("status", "--porcelain") == ""
+
+
+def test_a_link_is_followed_only_within_the_repository(project, tmp_path):
+    project.write({"config/hooks.yaml": PLAIN})
+    (project.root / CONFIG).symlink_to("config/hooks.yaml")
+    succeeds(project, *INIT)
+    assert (project.root / CONFIG).is_symlink() and "ratchet-gate" in project.read("config/hooks.yaml")
+    (project.root / CONFIG).unlink()
+    (project.root / CONFIG).symlink_to(tmp_path / "elsewhere.yaml")
+    assert "outside" in project.gate(*INIT).stderr
+
+
+def test_help_fits_on_a_screen(project):
+    lines = succeeds(project, "--help").splitlines()
+    assert len(lines) < 24 and max(map(len, lines)) <= 80
