@@ -67,26 +67,36 @@ def _dump(document: Any, mapping: int, sequence: int, offset: int) -> str:
     return output.getvalue()
 
 
+def _last_blocks(node: Any) -> list[Any]:
+    """A node, its last block, that one's last, and so on. The library keeps the comments below a node with these."""
+    child = node[_last_key(node)]
+    is_block = isinstance(child, CommentedMap | CommentedSeq) and child and not child.fa.flow_style()
+    return [node, *_last_blocks(child)] if is_block else [node]
+
+
+def _last_key(node: Any) -> Any:
+    return list(node)[-1] if isinstance(node, dict) else len(node) - 1
+
+
 def _last_slot(node: Any) -> tuple[list[Any], int]:
-    """Where the library keeps the comments that follow a node: with the last value inside it."""
-    key = list(node)[-1] if isinstance(node, dict) else len(node) - 1
-    if isinstance(child := node[key], CommentedMap | CommentedSeq) and child and not child.fa.flow_style():
-        return _last_slot(child)
-    return node.ca.items.setdefault(key, [None] * 4), 2 if isinstance(node, dict) else 0
+    innermost = _last_blocks(node)[-1]
+    return innermost.ca.items.setdefault(_last_key(innermost), [None] * 4), 2 if isinstance(innermost, dict) else 0
 
 
 def _take_comments_below(node: Any) -> str:
-    slots, index = _last_slot(node)
-    if not slots[index]:
-        return ""
-    beside, _, below = slots[index].value.partition("\n")
-    slots[index].value = beside + "\n"
-    slots[index] = slots[index] if beside else None
-    return str(below)
+    (slots, index), below = _last_slot(node), ""
+    if token := slots[index]:
+        beside, _, below = token.value.partition("\n")
+        token.value = beside + "\n"
+        slots[index] = token if beside else None
+    for block in reversed(_last_blocks(node)):  # where they are after a `[...]`
+        below += "".join(" " * token.column + token.value for token in block.ca.end)
+        block.ca.end = []
+    return below
 
 
 def _put_comments_below(node: Any, below: str) -> None:
-    if below:
+    if below := _take_comments_below(node) + below:
         slots, index = _last_slot(node)
         slots[index] = slots[index] or CommentToken("\n", CommentMark(0))
         slots[index].value += below
