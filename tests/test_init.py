@@ -29,6 +29,8 @@ CONFIGS = {
     "wide dashes": "ci:\n    skip: []\nrepos:\n-   repo: meta\n    hooks:\n    -   id: identity\n",
     "flush dashes": "repos:\n- repo: meta\n  hooks:\n  - id: identity\n    exclude: |\n      (?x)^(a|\n      b)$\n",
     "anchors": "repos:\n  - repo: meta\n    hooks:\n      - &one\n        id: identity\n      - <<: *one\n",
+    "mixed styles": "repos:\n- repo: meta\n  hooks:\n    -   id: identity\n        args: [\n          a,\n        ]\n"
+    "-   repo: meta\n    hooks:\n    - id: identity\n      args: [ b ]\n",
     "empty list": "repos: []\n",
 }
 OWN_HOOK = {"hooks": [{"type": "command", "command": "make lint && ratchet-gate hook"}]}

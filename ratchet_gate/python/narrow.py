@@ -57,12 +57,13 @@ def may_hold_copy(files: Mapping[str, bytes], function: Statement) -> list[str]:
         return []
     identifiers = body_shape(function).identifiers
     needed = sorted((word.encode() for word in identifiers if word.isascii()), key=len, reverse=True)
+    whole_words = [_compiled(rb"%b(?<![A-Za-z_]%b)(?!\w)" % (word, word)) for word in in_order]
     spans_defs = len(re.findall(r"def\b", function.text)) > 1
 
     def has_words(data: bytes) -> bool:
         position = 0
         return all(word in data for word in needed) and all(
-            position := data.find(word, position) + 1 for word in in_order
+            (found := pattern.search(data, position)) and (position := found.end()) for pattern in whole_words
         )
 
     return [

@@ -4,6 +4,8 @@ import io
 import re
 import sys
 from collections import Counter
+from collections.abc import Iterator
+from difflib import SequenceMatcher
 from typing import Any
 
 from ruamel.yaml import YAML
@@ -29,12 +31,13 @@ def load(text: str) -> Any:
 
 
 def dump(document: Any, original: str) -> str:
-    """In the style that keeps most of the original's lines."""
+    """The library writes a whole file in one style, so its output is used only for the lines that really differ."""
     lines = Counter(original.splitlines())
     preamble = re.match(r"(\s*#.*\n)*\s*---.*\n", original)  # the library drops it
-    attempts = (_dump(document, *style) for style in _STYLES)
-    text = max(attempts, key=lambda attempt: (Counter(attempt.splitlines()) & lines).total())
-    text = (preamble[0] if preamble else "") + text
+    dumps = [(preamble[0] if preamble else "") + _dump(document, *style) for style in _STYLES]
+    dumps.sort(key=lambda dumped: -(Counter(dumped.splitlines()) & lines).total())
+    merged = ("".join(_with_own_layout(dumped, original)) for dumped in dumps)
+    text = next((attempt for attempt in merged if _means(attempt, document)), dumps[0])
     if any(comment.strip() not in text for comment in _COMMENT_LINE.findall(original)):
         raise UnreadableError("that would lose a comment. Please make this edit yourself")
     return text
@@ -65,6 +68,24 @@ def _dump(document: Any, mapping: int, sequence: int, offset: int) -> str:
     yaml.indent(mapping=mapping, sequence=sequence, offset=offset)
     yaml.dump(document, output)
     return output.getvalue()
+
+
+def _with_own_layout(dumped: str, original: str) -> Iterator[str]:
+    def bare(lines: str) -> str:
+        return re.sub(r"[\s,]", "", lines)
+
+    olds, news = (re.findall(".*\n", text.removesuffix("\n") + "\n") for text in (original, dumped))
+    matcher = SequenceMatcher(None, [*map(bare, olds)], [*map(bare, news)], autojunk=False)
+    for _, old_start, old_end, new_start, new_end in matcher.get_opcodes():
+        old, new = "".join(olds[old_start:old_end]), "".join(news[new_start:new_end])
+        yield old if bare(old) == bare(new) else new
+
+
+def _means(text: str, document: Any) -> bool:
+    try:
+        return bool(load(text) == document)
+    except UnreadableError:
+        return False
 
 
 def _last_blocks(node: Any) -> list[Any]:
