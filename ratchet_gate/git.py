@@ -110,6 +110,10 @@ class Repository:
         listing = self.line("rev-list", "--first-parent", "--reverse", f"-{number}", "--format=%H %cI %P", "HEAD", "--")
         return [Commit(*[*row.split(), ""][:3]) for row in listing.split("\n")[1::2]]
 
+    def subjects(self, start: str, end: str) -> list[str]:
+        """The id and first line of each commit in a range, oldest first."""
+        return self.line("rev-list", "--reverse", "--format=%H %s", f"{start}..{end}", "--").split("\n")[1::2]
+
     def incoming_commits(self) -> list[str]:
         """The other parents of the merge that is being committed. A clean merge names them only in the environment."""
         if (merge_head := self.git_path("MERGE_HEAD")).exists():

@@ -2,6 +2,7 @@ import os
 
 import pytest
 from hypothesis import settings
+from reviewers import Reviewers
 from scratch import PRICES, Project
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
@@ -39,3 +40,8 @@ def project(bare):
         }
     )
     return bare
+
+
+@pytest.fixture
+def reviewers(tmp_path):
+    return Reviewers(tmp_path / "reviewers")

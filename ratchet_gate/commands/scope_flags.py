@@ -8,10 +8,11 @@ MEANINGS = {
     "ci": "what the GitHub event or GitLab merge request changed",
     "all": "an audit of every file: no dependency or budget check",
 }
+_USUAL = "what is staged, else uncommitted work"
 
 
-def add_scope_flags(parser: argparse.ArgumentParser, *scopes: str) -> None:
-    group = parser.add_argument_group("scope (default: what is staged, else uncommitted work)")
+def add_scope_flags(parser: argparse.ArgumentParser, *scopes: str, default: str = _USUAL) -> None:
+    group = parser.add_argument_group(f"scope (default: {default})")
     one_of = group.add_mutually_exclusive_group()
     for scope in scopes:
         one_of.add_argument(f"--{scope}", dest="scope", action="store_const", const=scope, help=MEANINGS[scope])

@@ -21,16 +21,16 @@ def render(result: Result) -> str:
     if result.budget:
         blocks.append("\n".join(_budget(result)))
     findings = sorted(result.findings, key=lambda finding: GRADES.index(finding.grade))
-    waived = (f"- {_place(w.finding)}, by {w.by}: {_text(w.reason)}" for w in result.waived)
+    waived = (f"- {_place(w.finding)}, by {w.by}: {as_text(w.reason)}" for w in result.waived)
     blocks += _section("Findings", "finding", [_finding(finding, result) for finding in findings])
     blocks += _section("Waived", "waiver", list(waived))
-    blocks += _section("Notes", "note", [f"- {_text(note)}" for note in result.notes])
-    blocks += _section("Not checked", "file", [f"- {_code(s.path)}: {_text(s.reason)}" for s in result.skipped])
+    blocks += _section("Notes", "note", [f"- {as_text(note)}" for note in result.notes])
+    blocks += _section("Not checked", "file", [f"- {as_code(s.path)}: {as_text(s.reason)}" for s in result.skipped])
     return "\n\n".join(blocks)
 
 
 def error(message: str) -> str:
-    return f"## ratchet-gate: could not check\n\n{_text(message)}"
+    return f"## ratchet-gate: could not check\n\n{as_text(message)}"
 
 
 def _budget(result: Result) -> Iterator[str]:
@@ -42,12 +42,12 @@ def _budget(result: Result) -> Iterator[str]:
 
 def _finding(finding: Finding, result: Result) -> str:
     grade = finding.grade + ", **blocks**" * result.blocks(finding)
-    see = "".join(f" See {_code(f'{place.path}:{place.line}')}." for place in finding.related[:1])
-    return f"- {_place(finding)} ({grade})\\\n  {_text(finding.message)}{see}\\\n  {_text(finding.advice)}"
+    see = "".join(f" See {as_code(f'{place.path}:{place.line}')}." for place in finding.related[:1])
+    return f"- {_place(finding)} ({grade})\\\n  {as_text(finding.message)}{see}\\\n  {as_text(finding.advice)}"
 
 
 def _place(finding: Finding) -> str:
-    return f"{_code(f'{finding.path}:{finding.line}')} **{finding.tag}** {_code(finding.symbol)}"
+    return f"{as_code(f'{finding.path}:{finding.line}')} **{finding.tag}** {as_code(finding.symbol)}"
 
 
 def _section(title: str, noun: str, items: list[str]) -> list[str]:
@@ -60,17 +60,17 @@ def _section(title: str, noun: str, items: list[str]) -> list[str]:
     return [f"### {title} ({len(items)})", "\n".join(shown), *left_out] if items else []
 
 
-def _code(text: str) -> str:
+def as_code(text: str) -> str:
     """A code span whose fence is longer than any run of backticks inside it."""
     text = printable(text[:_MAX_TEXT])
     fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
     return f"{fence} {text} {fence}" if "`" in text else f"`{text}`"
 
 
-def _text(text: str) -> str:
+def as_text(text: str) -> str:
     """Users' words are mixed with ours, so none may format, link, embed or mention. Quoted code stays code."""
     pieces = _QUOTED_OR_LINK.split(printable(text[:_MAX_TEXT]))
     plain = [_MARKUP.sub(r"\\\g<0>", piece) for piece in pieces[::3]]
-    code = [_code(quoted or link) for quoted, link in zip(pieces[1::3], pieces[2::3], strict=True)]
+    code = [as_code(quoted or link) for quoted, link in zip(pieces[1::3], pieces[2::3], strict=True)]
     # A space parts two code spans that would touch, which would join their fences.
     return (plain[0] + "".join(span + (after or " ") for span, after in zip(code, plain[1:], strict=True))).strip()

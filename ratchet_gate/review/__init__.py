@@ -1,0 +1,1 @@
+"""Second opinions from a model. No check imports this."""
