@@ -8,7 +8,10 @@ from scratch import WRAPPER
 from test_review import refusal
 
 AXES = ("Feature", "Code quality", "Efficiency")
-RUBRIC = "# Ours\r\n\r\n| Axis | Points | Question |\r\n|:-|--:|-|\r\n| **Safety** | 0-3 | a \\| b? |\r\nDocs | 1.5 | Clear?\r\n"
+RUBRIC = (
+    "# Ours\r\n\r\n| Axis | Points | Question |\r\n|:-|--:|-|\r\n"
+    "| **Safety** | 0-3 | a \\| b? |\r\nDocs | 1.5 | Clear?\r\n"
+)
 
 
 def scored(*points, axes=AXES):
