@@ -51,6 +51,27 @@ def test_valid_code_that_libcst_rejects_skips_one_definition(project):
     assert "`text` was not checked" in result.skipped[0].reason
 
 
+CHAINS = {
+    "operators": "x = " + "a + " * 30_000 + "a",
+    "and": "x = " + "a and " * 30_000 + "a",
+    "calls": "x = a" + "(1, 2)" * 30_000,
+    "not": "x = " + "not " * 30_000 + "a",
+    "elif": "if a: pass\n" + "elif a: pass\n" * 30_000,
+}
+
+
+@pytest.mark.parametrize("chain", CHAINS.values(), ids=CHAINS)
+def test_long_chain_in_syntax_that_only_libcst_reads(project, chain):
+    project.stage({"shop/bad.py": f"lazy import a\n{chain}\n", "shop/cart.py": WRAPPER})
+    done = project.gate()
+    assert done.returncode == 0 and "shop/bad.py: nested too deeply" in done.stdout and "_net" in done.stdout
+
+
+def test_a_long_table_is_no_chain(project):
+    table = "lazy import a\nT = [\n" + "    (-1.5, a.b + 2),\n" * 1500 + "]\n" + "if a: pass\nelif a: pass\n" * 1500
+    assert not project.judge({"shop/table.py": table}).skipped
+
+
 def test_broken_evidence_is_named_and_costs_no_finding(project):
     project.commit({"shop/bad.py": PRICES.replace("tax =", "tax = ="), "tests/old.py": "print _net\n"})
     result = project.judge({"shop/cart.py": WRAPPER + COPY})

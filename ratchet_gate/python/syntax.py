@@ -14,6 +14,7 @@ from typing import TypeVar
 import libcst as cst
 
 from ratchet_gate.errors import UnreadableError
+from ratchet_gate.python.depth import require_shallow
 from ratchet_gate.python.outline import Module, Statement
 
 T = TypeVar("T")
@@ -23,7 +24,6 @@ _LAYOUT_FIELDS = """
     lpar rpar lbrace rbrace lbracket rbracket comma trailing_comma colon first_colon second_colon dot equal
     semicolon separator header footer indent leading_lines lines_after_decorators
 """
-_ALWAYS_SHALLOW = 2000  # characters: too few to nest past the end of LibCST's stack
 # What must stand before a clause for it to parse alone.
 _OPENINGS = {"elif": "if _: _", "else": "if _: _", "except": "try: _", "finally": "try: _"}
 
@@ -44,6 +44,7 @@ def memoized(compute: Callable[[Statement], T]) -> Callable[[Statement], T]:
 def require_valid(module: Module) -> None:
     """Python's own parser is ten times as fast, so LibCST reads a whole file only if that rejects it."""
     if error := _syntax_error(module.text):
+        require_shallow(module.text)
         try:
             _parse(module.text)
         except UnreadableError:
@@ -87,8 +88,7 @@ def _parse_fragment(statement: Statement, text: str) -> cst.CSTNode:
     is_indented = text.lstrip("\f")[0].isspace()
     source = f"if _:\n{text}\n" if is_indented else f"{text}\n"
     try:
-        if len(source) > _ALWAYS_SHALLOW:
-            _syntax_error(source)
+        require_shallow(source)
         node = _parse(source).body[0]
     except UnreadableError as error:
         raise UnreadableError(f"{statement.path}:{statement.line}: {error}") from None
@@ -96,7 +96,6 @@ def _parse_fragment(statement: Statement, text: str) -> cst.CSTNode:
 
 
 def _syntax_error(text: str) -> str:
-    """What Python's parser objects to. Nesting too deep for it would overflow LibCST's stack and kill the process."""
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
@@ -104,8 +103,6 @@ def _syntax_error(text: str) -> str:
     except (RecursionError, MemoryError):
         raise UnreadableError("nested too deeply to parse") from None
     except SyntaxError as error:
-        if error.msg.startswith("too many"):
-            raise UnreadableError("nested too deeply to parse") from None
         return f"line {error.lineno}: {error.msg}"
     return ""
 
