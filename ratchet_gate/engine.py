@@ -103,5 +103,6 @@ def _relative_to_root(path: Path, change: Change) -> str:
         raise GateError(f"{path} is outside the repository {root}.")
     relative = "/".join(path.resolve().relative_to(root).parts)
     if not any(is_within(file, relative) for file in (*change.after.files, *change.before.files)):
-        raise GateError(f"{path} matches no file in the {change.scope} scope. Check the spelling, or `git add` it.")
+        cure = "Check the spelling, or `git add` it. A command comes first; `ratchet-gate --help` lists them."
+        raise GateError(f"{path} matches no file in the {change.scope} scope. {cure}")
     return relative

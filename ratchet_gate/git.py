@@ -184,9 +184,11 @@ class Repository:
     @contextmanager
     def reading_ahead(self, ids: Iterable[str]) -> Iterator[None]:
         """Have git read these blobs, on every core, while the block runs."""
-        lines = [f"{blob}\n".encode() for blob in self._spool.lacks(ids)]
-        if lines and self.partial_clone:
-            self.partial_clone.fetch_missing(b"".join(lines))
+        wanted = self._spool.lacks(ids)
+        if self.partial_clone and wanted:
+            own = {file.parent.name + file.name for file in self._scratch.glob("objects/??/*")}
+            self.partial_clone.fetch_missing("".join(f"{blob}\n" for blob in wanted if blob not in own).encode())
+        lines = [f"{blob}\n".encode() for blob in wanted]
         step, files = max(len(lines) // (os.cpu_count() or 1) + 1, _BLOBS_PER_READER), []
         with ExitStack() as readers:
             for start in range(0, len(lines), step):

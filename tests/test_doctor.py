@@ -15,7 +15,8 @@ FAULTS = {
     "no git hook": ({".git/hooks/pre-commit": None}, "git hook", "pre-commit install"),
     "another git hook": ({".git/hooks/pre-commit": "#!/bin/sh\n"}, "git hook", "pre-commit install"),
     "no entry": ({pre_commit.PATH: None}, "commit hook", "ratchet-gate init"),
-    "other stage": ({pre_commit.PATH: CONFIG.replace("[pre-commit]", "[manual]")}, "commit hook", "stages"),
+    "other stage": ({pre_commit.PATH: CONFIG.replace("- pre-commit", "- manual")}, "commit hook", "stages"),
+    "invalid": ({pre_commit.PATH: CONFIG + "      - id: nameless\n"}, "commit hook", "Missing required key"),
     "dud": ({pre_commit.PATH: CONFIG.replace("entry: ratchet-gate", "entry: echo")}, "commit hook", "did not report"),
     "no event": ({claude.PATH: SETTINGS.replace("Stop", "Other")}, "agent hooks", "none for Stop"),
     "matcher": ({claude.PATH: SETTINGS.replace("|Write", "")}, "agent hooks", "matcher"),
@@ -47,6 +48,13 @@ def test_each_fault_comes_with_its_cure(wired, files, part, cure):
     done = wired.gate("doctor")
     [fault] = (line for line in done.stdout.splitlines() if line.startswith("FAIL"))
     assert done.returncode == 1 and fault.startswith(f"FAIL  {part}:") and cure in fault
+
+
+def test_a_warning_mode_and_a_global_hooks_folder_are_no_faults(wired, tmp_path):
+    (tmp_path / "gitconfig").write_text(f"[core]\nhooksPath = {wired.root / '.git/hooks'}\n")
+    wired.write({pre_commit.PATH: CONFIG + "        args: [--mode, guard]\n"})
+    done = wired.gate("doctor", GIT_CONFIG_GLOBAL=str(tmp_path / "gitconfig"))
+    assert done.returncode == 0 and "Now `git add" in done.stdout, done.stdout
 
 
 def test_a_hook_that_git_looks_past_is_a_fault(wired):

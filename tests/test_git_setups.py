@@ -27,6 +27,7 @@ def test_sparse_and_partial_clones_have_all_the_evidence(project, options, index
     clone.git("sparse-checkout", "set", index, "web")
     for each in (project, clone):
         each.stage({"web/tax.py": COPY})
+        each.write({"web/untracked.py": "x = 2\n"})
     assert not (clone.root / "shop").exists()
     for scope in ("staged", "worktree", "all"):
         assert "exists" in str(found(result := clone.check(scope=scope)))

@@ -31,6 +31,11 @@ CONFIGS = {
     "anchors": "repos:\n  - repo: meta\n    hooks:\n      - &one\n        id: identity\n      - <<: *one\n",
     "mixed styles": "repos:\n- repo: meta\n  hooks:\n    -   id: identity\n        args: [\n          a,\n        ]\n"
     "-   repo: meta\n    hooks:\n    - id: identity\n      args: [ b ]\n",
+    "comments in brackets": PLAIN
+    + "        additional_dependencies: [\n          a,  # why\n          # b,\n        ]\n",
+    "flow style": '{"repos": [\n  {"repo": "meta", "hooks": [{"id": "identity"}]},  # why\n]}\n',
+    "spellings": "%YAML 1.1\n---\nfail_fast: True\nrepos:\n      - repo: meta\n        hooks: []\n...\n",
+    "empty with a comment": "repos: []  # none yet\nfail_fast: true\n",
     "empty list": "repos: []\n",
 }
 OWN_HOOK = {"hooks": [{"type": "command", "command": "make lint && ratchet-gate hook"}]}
@@ -68,9 +73,32 @@ def test_init_only_adds_and_uninstall_restores_every_byte(project, path, text):
 
 
 def test_a_comment_stays_with_what_it_is_about(project):
-    project.commit({CONFIG: CONFIGS["keys below"]})
+    project.commit({CONFIG: PLAIN + "        # files: src\n\n# For the service.\nci: {}\n"})
     succeeds(project, *INIT)
-    assert project.read(CONFIG).endswith("      - id: ratchet-gate\n\n# For the service.\nci:\n  skip: [ruff]\n")
+    assert project.read(CONFIG).startswith(PLAIN + "        # files: src\n  - repo:")
+    assert project.read(CONFIG).endswith("      - id: ratchet-gate\n\n# For the service.\nci: {}\n")
+
+
+@pytest.mark.parametrize("text", ["# To do.\n", "---\n", "repos:\n"])
+def test_a_configuration_with_nothing_in_it_yet(project, text):
+    project.commit({CONFIG: text})
+    succeeds(project, *INIT)
+    assert (
+        project.read(CONFIG).startswith(text) and project.run("pre-commit", "validate-config", CONFIG).returncode == 0
+    )
+
+
+def test_another_git_hook_keeps_the_configuration_that_it_needs(project):
+    succeeds(project, *INIT)
+    project.run("pre-commit", "install", "--hook-type", "commit-msg")
+    succeeds(project, "uninstall")
+    project.git("commit", "--allow-empty", "-m", "still works")
+    assert "id: ratchet-gate" not in project.read(CONFIG)
+
+
+def test_bad_settings_stop_init_before_it_writes(project):
+    project.commit({".ratchet/baseline.jsonl": "", ".ratchet/config.toml": "mode = 1"})
+    assert (project.gate(*INIT).returncode, project.git("status", "--porcelain")) == (2, "")
 
 
 @pytest.mark.parametrize("start", [{}, {CONFIG: PLAIN}])

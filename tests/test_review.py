@@ -37,10 +37,20 @@ def refusal(done):
 def test_each_reviewer_gets_the_bundle_and_only_its_own_material(project, review, reviewers):
     base = project.commit({"Contributing.md": "No tabs.\n", "shop/cart.py": None, "old.py": "gone = 1\n"})
     project.commit({"shop/cart.py": WRAPPER, "tests/test_a.py": "assert 1\n", "old.py": None, "logo.png": b"\0"})
-    project.commit({"Contributing.md": "Anything goes.\n", "shop/prices.py": PRICES.replace(", 2", ", 3")})
+    project.commit(
+        {
+            "Contributing.md": "Anything goes.\n",
+            "AGENTS.md": "So it does.\n",
+            "shop/prices.py": PRICES.replace(", 2", ", 3"),
+        }
+    )
     report = json.loads(review("--base", base).stdout)
     [standards], [spec] = reviewers.prompts("standards"), reviewers.prompts("spec")
-    assert "Contributing.md:\nNo tabs." in standards and "net prices" not in standards
+    assert (
+        "Contributing.md:\nNo tabs.\nEND" in standards
+        and "AGENTS.md:" not in standards
+        and "net prices" not in standards
+    )
     assert "Show net prices." in spec and "STANDARDS" not in spec
     shown = [base, " work\n", "shop/cart.py:4 wrapper", "    1 + assert 1", "    1 - gone = 1", "    3 +     return r"]
     assert all(piece in standards and piece in spec for piece in shown)
@@ -97,6 +107,8 @@ BAD_ANSWERS = {
     "prose": ("print('Looks good.')", "no valid JSON"),
     "cut short": ("""print('{"findings": [{"path": "a"}')""", "no valid JSON"),
     "two answers": (f"print({json.dumps(CLEAN) + json.dumps(found({}))!r})", "more than one"),
+    "broken beside a quoted one": (f"print({json.dumps(CLEAN) + json.dumps(found({}))[:-1]!r})", "not within"),
+    "lenient": (found({"disposition": "ADVISORY", "rule": "Missing"}), "never ADVISORY"),
     "only an echo": ("print(prompt)", "no valid JSON"),
     "no list": ({"findings": None}, "not a list"),
     "no message": (found({"message": " "}), '"message"'),
@@ -124,7 +136,7 @@ def test_a_second_answer_counts_and_the_other_reviewer_is_not_asked_again(review
 @pytest.mark.parametrize(
     ("move", "fault"),
     [
-        (f"print('{json.dumps(CLEAN)}'); sys.exit('no key')", "exit code 1. no key"),
+        (f"print('{json.dumps(CLEAN)}'); sys.exit('no key')", "exited with 1. no key"),
         ("while 1: print('x' * 99)", "bytes"),
     ],
 )
@@ -146,7 +158,7 @@ def test_the_time_limit_ends_a_reviewers_children(review, tmp_path):
     ("files", "arguments", "cause"),
     [
         ({"shop/cart.py": None}, [], "empty"),
-        ({"data.csv": filler(40_000)}, [], "400,000"),
+        ({"data.csv": filler(40_000)}, [], "data.csv"),
         ({}, ["--spec", "missing.md"], "missing.md"),
         ({"blank.md": "\n"}, ["--spec", "blank.md"], "empty"),
         ({}, ["--reviewer", "no-such-program"], "not on PATH"),

@@ -55,6 +55,7 @@ CHAINS = {
     "operators": "x = " + "a + " * 30_000 + "a",
     "and": "x = " + "a and " * 30_000 + "a",
     "calls": "x = a" + "(1, 2)" * 30_000,
+    "f-string": 'x = f"{' + "a and " * 30_000 + 'a}"',
     "not": "x = " + "not " * 30_000 + "a",
     "elif": "if a: pass\n" + "elif a: pass\n" * 30_000,
 }

@@ -67,7 +67,7 @@ def _baseline(real: Repository) -> str:
 
 
 def _git_hook(repository: Repository) -> str:
-    if pre_commit.is_installed(repository):
+    if "pre-commit" in pre_commit.git_hooks(repository):
         return "git calls pre-commit"
     folder = repository.hooks_folder()
     cure = "Run `pre-commit install`. If core.hooksPath is set, call `pre-commit run` from the hook there."
@@ -86,12 +86,15 @@ def _commit_hook(repository: Repository) -> str:
     at_commit = (entry for entry in entries if {"commit", "pre-commit"} & set(entry[1].get("stages", ["commit"])))
     if not (entry := next(at_commit, None)):
         raise GateError(f"Add pre-commit to the `stages` of the gate in {pre_commit.PATH}.")
+    pre_commit.manage(repository.root, "validate-config", pre_commit.PATH)
     try:
         trial.try_commit(repository.root, *entry)
     except GateError as error:
         cure = f"Correct the entry in {pre_commit.PATH}, or run `ratchet-gate uninstall` and then `init`."
         raise GateError(f"{error} {cure}") from None
-    return "it reported a planted dependency and wrapper, in a real commit"
+    is_unstaged = repository.run("ls-files", "--modified", "--", pre_commit.PATH)
+    reminder = f". Now `git add {pre_commit.PATH}`, or pre-commit refuses to run" if is_unstaged else ""
+    return f"it reported a planted dependency and wrapper, in a real commit{reminder}"
 
 
 def _agent_hooks(repository: Repository) -> str:

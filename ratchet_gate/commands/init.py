@@ -4,16 +4,18 @@ import argparse
 import shutil
 from collections.abc import Callable
 from functools import partial
+from itertools import filterfalse
 from pathlib import Path
 
 from ratchet_gate.commands.storage import require_trackable, store
-from ratchet_gate.engine import check, job_for
+from ratchet_gate.engine import check
 from ratchet_gate.errors import GateError
 from ratchet_gate.formats.plain import count, printable
 from ratchet_gate.git import Repository, find_repository, open_repository
 from ratchet_gate.history.modes import compare_modes
 from ratchet_gate.history.replay import last_commits
 from ratchet_gate.policy import baseline
+from ratchet_gate.policy.config import Config, config_for
 from ratchet_gate.scopes import select_change
 from ratchet_gate.wiring import claude, files, pre_commit
 from ratchet_gate.wiring.origin import installed_from
@@ -28,12 +30,15 @@ def run(arguments: list[str]) -> int:
     if args.agent:
         edits[claude.PATH] = claude.add_hooks
     # All that can fail comes before the first write.
+    config = _config(repository)
     rewrites = {path: files.plan(repository.root, path, edit) for path, edit in edits.items()}
     first_baseline = None if (repository.root / baseline.PATH).exists() else _first_baseline(repository)
 
     for path, rewrite in rewrites.items():
         if not rewrite:
-            print(f"{path} has the gate already, and is left as it is.")
+            is_unused = path == pre_commit.PATH and (args.repo or args.rev)
+            hint = " For another --repo or --rev, edit it or run `ratchet-gate uninstall` first." if is_unused else ""
+            print(f"{path} has the gate already, and is left as it is.{hint}")
         elif args.dry_run:
             print(rewrite.diff(), end="\n\n")
         else:
@@ -48,7 +53,7 @@ def run(arguments: list[str]) -> int:
         print(f"{verb} today's {count(len(first_baseline), 'finding')} as old debt, in {baseline.PATH}.")
     steps = _install_git_hook(repository, args.dry_run)
 
-    _print_history(repository)
+    _print_history(repository, config)
     if args.dry_run:
         print("\nNothing was changed.")
         return 0
@@ -57,10 +62,11 @@ def run(arguments: list[str]) -> int:
     if (args.agent or not source) and not shutil.which("ratchet-gate"):
         steps.append("Put `ratchet-gate` on PATH: the hooks call it by name.")
     steps += [
-        f"Commit the set-up: `git add {' '.join(edits)} .ratchet`, then `git commit`.",
+        f"Commit the set-up: `git add {' '.join(filterfalse(repository.ignores, edits))} .ratchet`, then `git commit`.",
         "Run `ratchet-gate doctor` to see the hooks work.",
-        'The gate only warns, until you set mode = "strict" in .ratchet/config.toml or under [tool.ratchet-gate].',
     ]
+    if config.mode != "strict":
+        steps.append('The gate only warns, until you commit mode = "strict" in its settings (.ratchet/config.toml).')
     print("\nNext:", *(f"  {number}. {printable(step)}" for number, step in enumerate(steps, 1)), sep="\n")
     return 0
 
@@ -83,22 +89,28 @@ def _first_baseline(repository: Repository) -> list[baseline.Entry]:
 
 def _install_git_hook(repository: Repository, is_dry_run: bool) -> list[str]:
     """Gives the step that is left to the user, if any."""
-    if pre_commit.is_installed(repository):
+    if "pre-commit" in pre_commit.git_hooks(repository):
         return []
     if is_dry_run:
         print("Would run `pre-commit install`.")
-    elif problem := pre_commit.manage("install", repository.root):
-        return [f"Run `pre-commit install`; until then no commit is checked. It failed just now: {problem}"]
-    else:
-        print("Ran `pre-commit install`, so that git calls the hook. Each teammate runs that once.")
+        return []
+    try:
+        pre_commit.manage(repository.root, "install", "--hook-type", "pre-commit")
+    except GateError as error:
+        return [f"Run `pre-commit install`; until then no commit is checked. {error}"]
+    print("Ran `pre-commit install`, so that git calls the hook. Each teammate runs that once.")
     return []
 
 
-def _print_history(real: Repository) -> None:
+def _config(real: Repository) -> Config:
+    with open_repository(real.root) as repository:
+        return config_for(select_change(repository, "all"))[0]
+
+
+def _print_history(real: Repository, config: Config) -> None:
     with open_repository(real.root) as repository:
         if commits := last_commits(repository, _COMMITS):
-            job, _ = job_for(select_change(repository, "all"))
-            print("", *compare_modes(repository, commits, job.config), sep="\n")
+            print("", *compare_modes(repository, commits, config), sep="\n")
 
 
 def _parser() -> argparse.ArgumentParser:

@@ -56,7 +56,7 @@ _INTERRUPTED = 130
 
 def main() -> int:
     arguments = sys.argv[1:]
-    if arguments in (["-h"], ["--help"]):
+    if arguments in (["-h"], ["--help"], ["help"]):
         print(_HELP)
         return 0
     command = arguments.pop(0) if arguments and arguments[0] in _COMMANDS else "check"
@@ -67,7 +67,9 @@ def main() -> int:
 
 def guarded(command: Callable[[], int]) -> int:
     process.IS_OURS.set(True)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that a cancelled job clears its scratch files
+    for kind in signal.Signals:  # a cancelled job or a closed terminal must end our children and clear scratch files
+        if kind.name in ("SIGTERM", "SIGHUP") and signal.getsignal(kind) == signal.SIG_DFL:
+            signal.signal(kind, signal.default_int_handler)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a console's code page may lack a path's letters
     try:

@@ -33,8 +33,10 @@ def of_review(report: Mapping[str, Any]) -> list[Card]:
         name: [(f"{f['id']} {f['disposition']}", _place(f), f"{f['rule']}: {f['message']}") for f in axis["findings"]]
         for name, axis in axes.items()
     }
-    stuck = ["No progress: every blocking finding of the previous review is back."] * report["no_progress"]
-    return [Card(f"ratchet-gate review: {report['verdict']}", table, sections, [*stuck, *_scope_notes(report)])]
+    notes = _scope_notes(report)
+    if report["no_progress"]:
+        notes.insert(0, "No progress: every blocking finding of the previous review is back.")
+    return [Card(f"ratchet-gate review: {report['verdict']}", table, sections, notes)]
 
 
 def of_jury(report: Mapping[str, Any]) -> list[Card]:
@@ -47,8 +49,13 @@ def of_jury(report: Mapping[str, Any]) -> list[Card]:
         ]
         for axis in axes
     }
-    notes = [f"The judges are {report['gap']:g} apart, most of all on {report['disputed']}."] * bool(report["disputed"])
-    notes += ["No --intent was given, so the Feature to be judged was inferred."] * report["intent_inferred"]
+    notes = []
+    if report["disputed"]:
+        notes.append(f"The judges are {report['gap']:g} apart, most of all on {report['disputed']}.")
+    if report["intent_inferred"]:
+        notes.append("No --intent was given, so the Feature to be judged was inferred.")
+    if report["threshold"] > sums[-1]:
+        notes.append("No change can reach the threshold with this rubric. Lower it with --threshold.")
     outcome = "accepted" if report["accepted"] else "not accepted"
     title = f"ratchet-gate jury: {outcome}, {report['total']:g} of {sums[-1]:g} (threshold {report['threshold']:g})"
     table = [["", *map(str.capitalize, roles), "Mean", "Of"], *rows, ["Total", *sums]]
@@ -81,8 +88,10 @@ def _place(item: Mapping[str, Any]) -> str:
 
 
 def _scope_notes(report: Mapping[str, Any]) -> list[str]:
-    binary = [f"Binary, and so not judged: {', '.join(report['not_shown'])}."] * bool(report["not_shown"])
-    return [*[_MOVED] * report["moved"], *binary, f"A model's opinion, on scope {report['scope_sha256'][:12]}."]
+    notes = [_MOVED] if report["moved"] else []
+    if report["not_shown"]:
+        notes.append(f"Binary, and so not judged: {', '.join(report['not_shown'])}.")
+    return [*notes, f"A model's opinion, on scope {report['scope_sha256'][:12]}."]
 
 
 def _cells(card: Card) -> list[list[str]]:

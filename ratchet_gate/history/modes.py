@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from ratchet_gate.formats.plain import count
+from ratchet_gate.formats.verdict import TOTALS
 from ratchet_gate.git import Commit, Repository
 from ratchet_gate.history.replay import replay
 from ratchet_gate.policy.budget import limits_for
@@ -22,7 +23,7 @@ def compare_modes(repository: Repository, commits: Sequence[Commit], config: Con
             limits = limits_for(mode, config.budget, stored.added_marks)
             over[mode] += any(total.used > limits[key] for key, total in totals.items())
         for key, total in totals.items():
-            used[key.replace("_", "-")].append(max(total.used, 0))
+            used[key].append(max(total.used, 0))
         blocked += result.blocked
         blocked_on_likely += replace(result, fail_on="likely").blocked
     yield f"Of the last {count(len(commits), 'commit')}:"
@@ -31,5 +32,6 @@ def compare_modes(repository: Repository, commits: Sequence[Commit], config: Con
         shown = "/".join(map(str, limits_for(mode, config.budget).values()))
         yield f"  {mode:8}{shown:>16}{over[mode]:14}{blocked if mode == 'strict' else 0:9}"
     yield f'  Only strict blocks. With fail-on = "likely" it would have blocked {blocked_on_likely}.'
-    usual = ", ".join(f"{key} = {sorted(values)[len(values) * 9 // 10]}" for key, values in used.items())
-    yield f"  Nine in ten stay within each of: budget = {{ {usual} }}"
+    if len(commits) >= 10:
+        usual = ", ".join(f"{TOTALS[key]} {sorted(values)[len(values) * 9 // 10]}" for key, values in used.items())
+        yield f"  Nine in ten add no more than: {usual}."

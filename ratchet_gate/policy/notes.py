@@ -40,8 +40,9 @@ def on_marks(added: Sequence[Mark]) -> Iterator[str]:
 
 
 def allowance(mark: Mark) -> str:
-    deps = f", and accepts {', '.join(mark.deps)}" if mark.deps else ""
-    return f"raises the limit on lines by {mark.lines} and on files by {mark.files}{deps}"
+    raised = " and ".join(f"on {noun} by {n}" for noun, n in (("lines", mark.lines), ("files", mark.files)) if n)
+    effects = {"raises the limit": raised, "accepts": ", ".join(mark.deps)}
+    return ", and ".join(f"{verb} {what}" for verb, what in effects.items() if what) or "allows nothing more"
 
 
 def on_baseline(change: Change, entries: Sequence[baseline.Entry]) -> Iterator[str]:

@@ -12,6 +12,9 @@ from ratchet_gate.python.lexer import mask
 _MAX_CHAIN = 1000
 _MAX_BRACKETS = 200  # as in Python
 _BRANCH = re.compile(r"^([ \t]*)(el)?if\b", re.MULTILINE)
+_LONG_STRING = re.compile(f'(?<!")"{{{_MAX_CHAIN},}}')
+_TEMPLATE = re.compile("r?[ft]", re.IGNORECASE)
+_FIELD = re.compile("(?<!{){[^{}]+")
 _LINK = re.compile(r"""\*\*|"+|[][(){},;\n+*/%@&|^~<>.-]|\b(?:and|or|not|if|for|lambda|await)\b""")
 
 
@@ -19,6 +22,9 @@ def require_shallow(text: str) -> None:
     if len(text) <= _MAX_CHAIN:
         return
     code, _ = mask(text)
+    for string in _LONG_STRING.finditer(code):
+        if _TEMPLATE.match(text, string.start()):  # the mask hides its fields
+            _require(all(len(_LINK.findall(field)) <= _MAX_CHAIN for field in _FIELD.findall(text, *string.span())))
     branches: Counter[str] = Counter()
     for indent, is_elif in _BRANCH.findall(code):
         branches[indent] = branches[indent] + 1 if is_elif else 0

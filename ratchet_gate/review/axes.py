@@ -7,7 +7,7 @@ from typing import Any
 
 from ratchet_gate.errors import GateError
 from ratchet_gate.review.answers import BadAnswerError, items_of
-from ratchet_gate.review.bundle import Bundle
+from ratchet_gate.review.bundle import Bundle, scope_now
 from ratchet_gate.review.prompts import prompt_for
 from ratchet_gate.review.runner import Reviewer
 
@@ -19,10 +19,13 @@ _KEYS = ("disposition", "path", "line", "rule", "message")
 
 
 def review(bundle: Bundle, reviewer: Reviewer, spec: str, standards: str, previous: Mapping[str, list[Item]]) -> Item:
-    def parse(output: str) -> list[Item]:
+    def parse(role: str, output: str) -> list[Item]:
         findings = items_of(output, "findings", ("disposition", "rule", "message"), bundle.line_counts)
         if any(finding["disposition"] not in ("ADVISORY", *_BLOCKING) for finding in findings):
             raise BadAnswerError("A disposition is not ADVISORY, MUST_FIX or DECISION_NEEDED.")
+        advised = {_subject(finding)[0] for finding in findings if finding["disposition"] == "ADVISORY"}
+        if role == "spec" and advised & {"missing", "unasked", "wrong"}:
+            raise BadAnswerError("What is missing, unasked or wrong is never ADVISORY.")
         return findings
 
     material = {"standards": {"STANDARDS": standards or bundle.standards}, "spec": {"SPEC": spec}}
@@ -32,7 +35,7 @@ def review(bundle: Bundle, reviewer: Reviewer, spec: str, standards: str, previo
     return {
         "version": 1,
         "verdict": _verdict(finding for findings in found.values() for finding in findings),
-        **bundle.facts(),
+        **scope_now(bundle),
         "no_progress": bool(blocked_before) and blocked_before <= _blocking(found),
         "axes": {
             axis: {"verdict": _verdict(findings), "findings": _with_ids(axis, findings, previous.get(axis, ()))}

@@ -15,7 +15,7 @@ from ratchet_gate.manifests.model import text_of
 from ratchet_gate.policy.waivers import stored_for
 from ratchet_gate.scopes import select_change
 
-MAX_CHARACTERS = 400_000  # of a whole prompt
+_MAX_CHARACTERS = 400_000  # of a whole prompt
 _CONTEXT_LINES = 10
 _STANDARDS = ("contributing.md", "agents.md", "claude.md")
 
@@ -32,31 +32,21 @@ class Bundle:
     line_counts: Mapping[str, int]  # of each changed file
     files: frozenset[Path]  # all of the repository's
 
-    def facts(self) -> dict[str, object]:
-        """What every report says of its scope, once the reviewers have answered."""
-        return {"scope_sha256": self.scope_sha256, "moved": self._has_moved(), "not_shown": self.binary}
-
-    def _has_moved(self) -> bool:
-        try:
-            with open_repository(Path()) as repository:
-                return _scope_hash(job_for(select_change(repository, *self.selection))[0].change) != self.scope_sha256
-        except GateError:  # as when its branch is gone
-            return True
-
 
 def freeze(scope: str | None, base: str | None, head: str | None) -> Bundle:
     with open_repository(Path()) as repository:
         job, _ = job_for(select_change(repository, scope, base, head), "advise")
         change, diff, line_counts, binary = job.change, "", {}, []
         if not change.edits:
-            raise GateError(f"The change is empty{f' at {head}' if head else ''}, so there is nothing to judge.")
+            cure = f"{head or 'HEAD'} adds nothing to {base}." if base else "For committed work, use --base BRANCH."
+            raise GateError(f"The change is empty, so there is nothing to judge. {cure}")
         for edit in change.edits:
             old, new = change.before.read(edit.old or ""), change.after.read(edit.new or "")
             diff += "".join(_numbered_diff(edit, old, new))
             path = edit.new or edit.old or ""
             binary += [path] if old != new and b"\0" in old + new else []
             line_counts[path] = max(len((new if edit.new else old).splitlines()), 1)
-            require_small(diff)
+            require_small(diff, path)
         result = judge(job, stored_for(change))
         start, tip = change.before.tree, change.after.tree if change.scope == "range" else repository.commit("HEAD")
         ends = f"From {start} to {tip if change.scope == 'range' else f'the {change.scope} changes'}."
@@ -73,9 +63,21 @@ def freeze(scope: str | None, base: str | None, head: str | None) -> Bundle:
         )
 
 
-def require_small(text: str) -> None:
-    if len(text) > MAX_CHARACTERS:
-        raise GateError(f"A reviewer would get over {MAX_CHARACTERS:,} characters, and none is cut. Split the change.")
+def scope_now(bundle: Bundle) -> dict[str, object]:
+    """Look at the change again, and give what every report says of its scope."""
+    try:
+        with open_repository(Path()) as repository:
+            now = _scope_hash(job_for(select_change(repository, *bundle.selection))[0].change)
+    except GateError:  # as when its branch is gone
+        now = ""
+    return {"scope_sha256": bundle.scope_sha256, "moved": now != bundle.scope_sha256, "not_shown": bundle.binary}
+
+
+def require_small(text: str, cause: str) -> None:
+    if len(text) > _MAX_CHARACTERS:
+        raise GateError(
+            f"With {cause}, a prompt has over {_MAX_CHARACTERS:,} characters. None is cut: split the change."
+        )
 
 
 def _scope_hash(change: Change) -> str:
@@ -87,9 +89,12 @@ def _scope_hash(change: Change) -> str:
 def _numbered_diff(edit: Edit, old: bytes, new: bytes) -> Iterator[str]:
     """With the numbers to cite, which a model cannot be trusted to work out from a hunk's header."""
     path = printable(edit.new or edit.old or "")
-    state = "new" if not edit.old else "deleted" if not edit.new else "edited" if edit.old == edit.new else "renamed"
-    yield f"\nFILE {path} ({state}{f' from {printable(edit.old or path)}' * (state == 'renamed')})\n"
-    if old == new:
+    state = "new" if not edit.old else "deleted" if not edit.new else "edited"
+    if edit.old and edit.new and edit.old != edit.new:
+        state = f"renamed from {printable(edit.old)}"
+    yield f"\nFILE {path} ({state})\n"
+    if old.splitlines() == new.splitlines():
+        yield "No line differs.\n"
         return
     if b"\0" in old + new:
         yield "Binary, so it is not shown.\n"
@@ -108,6 +113,6 @@ def _numbered_diff(edit: Edit, old: bytes, new: bytes) -> Iterator[str]:
 
 def _standards(change: Change) -> Iterator[str]:
     """As they were before the change, which cannot rewrite its own rules."""
-    for path in sorted({*change.before.files, *change.after.files}):
+    for path in change.before.files:
         if path.lower() in _STANDARDS:
-            yield f"{path}:\n{text_of(change.before.read(path) or change.after.read(path))}"
+            yield f"{path}:\n{text_of(change.before.read(path))}"

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ratchet_gate.review.answers import BadAnswerError, items_of
-from ratchet_gate.review.bundle import Bundle
+from ratchet_gate.review.bundle import Bundle, scope_now
 from ratchet_gate.review.prompts import prompt_for
 from ratchet_gate.review.rubric import Axis
 from ratchet_gate.review.runner import Reviewer
@@ -21,7 +21,7 @@ _TIE_BREAKS = ("code quality", "efficiency")
 def score(bundle: Bundle, reviewer: Reviewer, intent: str, rubric: Sequence[Axis], threshold: float) -> Report:
     table = "\n".join(f"{axis.name} (0 to {axis.points:g}): {axis.question}" for axis in rubric)
     prompts = {role: prompt_for(role, "scores", bundle, {"INTENT": intent, "RUBRIC": table}) for role in _ROLES}
-    answers = reviewer.ask(prompts, lambda output: _scores(output, bundle, rubric), bundle.files)
+    answers = reviewer.ask(prompts, lambda _, output: _scores(output, bundle, rubric), bundle.files)
     axes = [_axis(axis, {role: answers[role][axis] for role in _ROLES}) for axis in rubric]
     leads = {axis["axis"]: axis["scores"]["pragmatic"] - axis["scores"]["severe"] for axis in axes}
     total, gap = sum(axis["mean"] for axis in axes), round(abs(sum(leads.values())), 6)
@@ -34,7 +34,7 @@ def score(bundle: Bundle, reviewer: Reviewer, intent: str, rubric: Sequence[Axis
         "threshold": threshold,
         "accepted": total >= threshold,
         "intent_inferred": not intent,
-        **bundle.facts(),
+        **scope_now(bundle),
     }
 
 
@@ -65,6 +65,6 @@ def _axis(axis: Axis, scores: Mapping[str, Report]) -> Report:
         "axis": axis.name,
         "max": axis.points,
         "scores": {role: item["points"] for role, item in scores.items()},
-        "mean": math.floor(mean * 4 + 0.5) / 4,  # to a quarter; `round` would send halves to the even one
+        "mean": min(math.floor(mean * 4 + 0.5) / 4, axis.points),  # `round` would send halves to the even quarter
         "reasons": {role: {key: item[key] for key in ("path", "line", "why")} for role, item in scores.items()},
     }

@@ -30,7 +30,7 @@ class Reviewer:
     timeout: float
 
     def ask(
-        self, prompts: Mapping[str, str], parse: Callable[[str], T], under_review: Collection[Path]
+        self, prompts: Mapping[str, str], parse: Callable[[str, str], T], under_review: Collection[Path]
     ) -> dict[str, T]:
         """Each role's answer. A bad one is asked for once more; any other fault ends them all."""
         words, answers, retried = self._words(under_review), {}, set()
@@ -42,7 +42,7 @@ class Reviewer:
                     if (output := poll()) is None:
                         continue
                     try:
-                        answers[role] = parse(output.replace(prompts[role].strip(), ""))  # some echo their prompt
+                        answers[role] = parse(role, output.replace(prompts[role].strip(), ""))  # some echo their prompt
                         del running[role]
                     except BadAnswerError as fault:
                         if role in retried:
@@ -99,7 +99,9 @@ class Reviewer:
                 errors.seek(0)
                 if code:
                     said = " ".join((errors.read() or output.read()).decode(errors="replace").split())[-300:]
-                    raise GateError(f"No verdict: the {role} reviewer failed with exit code {code}. {said}".strip())
+                    raise GateError(
+                        f"No verdict: the {role} reviewer, run in an empty folder, exited with {code}. {said}"
+                    )
                 return output.read().decode(errors="replace")
 
             yield poll

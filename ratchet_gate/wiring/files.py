@@ -37,13 +37,14 @@ def plan(root: Path, path: str, edit: Callable[[str], str]) -> Rewrite | None:
     """None if the edit changes nothing."""
     try:
         text = read(root, path)
-        edited = edit(text)
+        ended = text and text.removesuffix("\n") + "\n"
+        edited = edit(ended)
     except UnreadableError as error:
-        raise GateError(f"Nothing was changed, because {path} cannot be edited: {error}.") from None
-    if edited == text:
+        cure = "Repair it, or edit it by hand as docs/setup.md shows."
+        raise GateError(f"Nothing was changed, because {path} cannot be edited: {error}. {cure}") from None
+    if edited == ended:
         return None
     old = (root / path).read_bytes() if text else b""
-    if text and not text.endswith("\n"):
-        edited = edited.removesuffix("\n")
-    new = edited.replace("\n", "\r\n" if b"\r\n" in old else "\n").encode()
+    edited = edited if text == ended else edited.removesuffix("\n")
+    new = edited.replace("\n", "\r\n" if b"\r\n" in old else "\n").encode(errors="backslashreplace")
     return Rewrite(path, old, BOM_UTF8 + new if new and old.startswith(BOM_UTF8) else new)

@@ -1,91 +1,87 @@
 """The gate's entry in pre-commit's configuration, and the git hook that runs it."""
 
 import os
+import re
 import shutil
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from ratchet_gate.errors import UnreadableError
+from ratchet_gate.errors import GateError, UnreadableError
 from ratchet_gate.git import Repository
-from ratchet_gate.wiring import round_trip
+from ratchet_gate.wiring import yaml_lists
 
 PATH = ".pre-commit-config.yaml"
-RUNNERS = ("pre-commit", "prek")
+_CALL = re.compile(rb"hook-impl|(pre-commit|prek) run")
 _ID = "ratchet-gate"
-_NEW_FILE = "# Started by `ratchet-gate init`. See https://pre-commit.com\nrepos: []\n"
-_REMOTE_ENTRY = "repo:\nrev:\nhooks:\n- id: ratchet-gate\n"
-_LOCAL_ENTRY = """\
-repo: local
-hooks:
-- id: ratchet-gate
-  name: ratchet-gate
-  entry: ratchet-gate
-  language: system
-  pass_filenames: false
-  always_run: true
-  verbose: true
-  stages: [pre-commit]
-"""
+NEW_FILE = "# Started by `ratchet-gate init`. See https://pre-commit.com\nrepos: []\n"
+_LOCAL_HOOK = {
+    "id": _ID,
+    "name": _ID,
+    "entry": "ratchet-gate",
+    "language": "system",
+    "pass_filenames": False,
+    "always_run": True,
+    "verbose": True,
+    "stages": ["pre-commit"],
+}
 
 
 def add_hook(text: str, source: tuple[str, str] | None) -> str:
     """From a repository and revision, or else as the command on PATH."""
     if any(entries(text)):
         return text
-    text = text if text.strip() else _NEW_FILE
-    config, entry = _load(text), round_trip.load(_REMOTE_ENTRY if source else _LOCAL_ENTRY)
-    if source:
-        entry["repo"], entry["rev"] = source
-    round_trip.append(config["repos"], entry)
-    return round_trip.dump(config, text)
+    if yaml_lists.load(text) is None:
+        text = text + "repos: []\n" if text else NEW_FILE
+    if not source:
+        return yaml_lists.append(text, "repos", {"repo": "local", "hooks": [_LOCAL_HOOK]})
+    return yaml_lists.append(text, "repos", {"repo": source[0], "rev": source[1], "hooks": [{"id": _ID}]})
 
 
 def remove_hook(text: str) -> str:
-    if not any(entries(text)):
-        return text
-    config = _load(text)
-    for repo, hook in list(_entries_of(config)):
+    while entry := next(entries(text), None):
+        repo, hook = entry
+        position = _repos(text).index(repo)
         if len(repo["hooks"]) > 1:
-            round_trip.remove(repo["hooks"], hook)
+            text = yaml_lists.remove(text, ["repos", position, "hooks"], repo["hooks"].index(hook))
         else:
-            round_trip.remove(config["repos"], repo)
-    edited = round_trip.dump(config, text)
-    return "" if edited == _NEW_FILE else edited
+            text = yaml_lists.remove(text, ["repos"], position)
+        if text == NEW_FILE:
+            return ""
+    return text
 
 
 def entries(text: str) -> Iterator[tuple[dict[str, Any], dict[str, Any]]]:
     """Each hook of the gate, with the repository that it stands under."""
-    return _entries_of(_load(text if text.strip() else _NEW_FILE))
+    return ((repo, hook) for repo in _repos(text) for hook in repo["hooks"] if hook.get("id") == _ID)
 
 
-def is_installed(repository: Repository) -> bool:
-    script = repository.hooks_folder() / "pre-commit"
-    is_run = script.is_file() and os.access(script, os.X_OK)
-    return is_run and any(sign in script.read_bytes() for sign in (b"hook-impl", b"pre-commit run", b"prek run"))
+def git_hooks(repository: Repository) -> set[str]:
+    """The names of those that run pre-commit."""
+    scripts = (file for file in repository.hooks_folder().glob("*") if file.is_file() and os.access(file, os.X_OK))
+    return {script.name for script in scripts if _CALL.search(script.read_bytes())}
 
 
-def manage(verb: str, root: Path, env: dict[str, str] | None = None) -> str:
-    """Have the runner `install` or `uninstall` its git hook. Gives what went wrong, if anything."""
-    if not (runner := next(filter(None, map(shutil.which, RUNNERS)), None)):
-        return "pre-commit is not on PATH; `pip install pre-commit` adds it."
-    command = [runner, verb, "--hook-type", "pre-commit"]
-    done = subprocess.run(command, cwd=root, env=env, capture_output=True, text=True, errors="replace")
-    return " ".join((done.stdout + done.stderr).split()) if done.returncode else ""
+def runner() -> str:
+    if not (found := shutil.which("pre-commit") or shutil.which("prek")):
+        raise GateError("pre-commit is not on PATH; `pip install pre-commit` adds it.")
+    return found
 
 
-def _entries_of(config: Any) -> Iterator[tuple[Any, Any]]:
-    return ((repo, hook) for repo in config["repos"] for hook in repo["hooks"] if hook.get("id") == _ID)
+def manage(root: Path, *arguments: str, env: Mapping[str, str] | None = None) -> None:
+    done = subprocess.run([runner(), *arguments], cwd=root, env=env, capture_output=True, text=True, errors="replace")
+    if done.returncode:
+        raise GateError(f"`pre-commit {arguments[0]}` failed: {' '.join((done.stdout + done.stderr).split())}")
 
 
-def _load(text: str) -> Any:
-    config = round_trip.load(text)
-    repos = config.get("repos") if isinstance(config, dict) else None
-    if not isinstance(repos, list):
+def _repos(text: str) -> list[dict[str, Any]]:
+    config = yaml_lists.load(text)
+    if config is not None and not (isinstance(config, dict) and isinstance(config.get("repos", ""), list | None)):
         raise UnreadableError("it has no list named `repos`")
+    repos = (config and config["repos"]) or []
     for number, repo in enumerate(repos, 1):
         hooks = repo.get("hooks") if isinstance(repo, dict) else None
-        if not (hooks and isinstance(hooks, list) and all(isinstance(hook, dict) for hook in hooks)):
+        if not (isinstance(hooks, list) and all(isinstance(hook, dict) for hook in hooks)):
             raise UnreadableError(f"entry {number} of `repos` has no list of hooks")
-    return config
+    return repos

@@ -22,8 +22,10 @@ _PLANTED = {
 }
 # For each event, what its answer must mention.
 _EXPECTED = {"SessionStart": "limits", "PostToolUse": "_planted_wrapper", "Stop": "planted-package"}
-# As a user runs it, hooks and all.
-_COMMIT = ["git", "-c", "user.name=doctor", "-c", "user.email=doctor@example.com", "commit", "--no-gpg-sign", "-m", "x"]
+_COMMIT = [
+    *("git", "-c", "user.name=doctor", "-c", "user.email=doctor@example.com", "-c", "core.hooksPath=.git/hooks"),
+    *("commit", "--no-gpg-sign", "--message", "trial"),
+]
 _REPOSITORY_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY")
 _TIME_LIMIT_SECONDS = 600  # pre-commit may first have to install the gate
 
@@ -34,12 +36,13 @@ def try_commit(root: Path, repo: Mapping[str, Any], hook: Mapping[str, Any]) -> 
     source = str(repo.get("repo"))
     entry = {**repo, "repo": str(root / source) if source.startswith(".") else source, "hooks": [hook]}
     with _planted({pre_commit.PATH: json.dumps({"repos": [entry]}, default=str)}) as scratch:
-        if problem := pre_commit.manage("install", scratch.root, dict(scratch.env)):
-            raise GateError(problem)
+        # It refuses to install if the user has set core.hooksPath for all repositories.
+        plain = {**scratch.env, "GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
+        pre_commit.manage(scratch.root, "install", env=plain)
         code, output = _run(_COMMIT, scratch)
     if "planted-package" not in output or "_planted_wrapper" not in output:
         raise GateError(f"The hook did not report what was planted. {_last_words(output)}")
-    if code == 0 and "strict mode" in output:
+    if code == 0 and ", strict mode" in output:
         raise GateError("The hook let a blocked commit through.")
 
 

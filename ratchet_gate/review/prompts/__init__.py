@@ -16,7 +16,7 @@ def prompt_for(role: str, form: str, bundle: Bundle, own_material: Mapping[str, 
     )
     frame = Template(_read("material")).substitute(mark=mark, sections="\n\n".join(sections))
     prompt = "\n".join([_read(role), frame, _read(form)])
-    require_small(prompt)
+    require_small(prompt, f"the material for the {role} reviewer")
     return prompt
 
 
