@@ -103,6 +103,7 @@ def test_ignore_comment(project, name):
         ("environment.yml", "dependencies:\n- pandas: 2\n", 2),
         ("Gemfile", "gem 'a'\n<<<<<<< HEAD\n", 2),
         ("go.mod", "module a\nrequire b\n", 2),
+        ("go.mod", 'module a\nrequire "" v1\n', 2),
         ("go.mod", "module a\nrequire (\n", 2),
     ],
 )

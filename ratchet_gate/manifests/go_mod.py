@@ -25,7 +25,7 @@ def parse(data: bytes) -> Manifest:
                 manifest.package = path
             case ["require", "(", ")"]:
                 pass
-            case ["require", path, version] if version != "(":
+            case ["require", path, version] if path and version != "(":
                 if not _INDIRECT.search(lines[number - 1]):
                     manifest.dependencies.append(Dependency(path, number))
             case ["require", *_]:

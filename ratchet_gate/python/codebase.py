@@ -36,6 +36,7 @@ class Codebase:
         self.index: Index | None = None  # the functions that share a copy key; without it, `lookalikes` searches
         self._modules: dict[str, Module] = {}
         self._by_key: defaultdict[str, list[Statement]] = defaultdict(list)
+        self._searches: dict[tuple[str, bool], list[str]] = {}
         self._is_source: dict[str, bool] = {}
 
     @property
@@ -83,11 +84,10 @@ class Codebase:
 
     def modules_mentioning(self, word: str, *, sources_only: bool = False) -> Iterator[Module]:
         """Source first: it often settles a question before the tests have to be read."""
-        found = narrow.may_mention(self._searchable.items(), word)
+        found = self._search(word, in_tests=False)
         yield from map(self.module, filter(self.is_source, found))
         if not sources_only:
-            tests = self.layout.snapshot.stream(path for path in self.files if path not in self._searchable)
-            yield from map(self.module, (*filterfalse(self.is_source, found), *narrow.may_mention(tests, word)))
+            yield from map(self.module, (*filterfalse(self.is_source, found), *self._search(word, in_tests=True)))
 
     def lines_mentioning(self, word: str) -> Iterator[Statement]:
         """Logical lines that hold a word and can be parsed, docstrings aside."""
@@ -118,6 +118,13 @@ class Codebase:
         for path in filter(self.is_source, narrow.may_hold_copy(self._without_keys, function)):
             self._add_keys(path)
         return [other for other in self._by_key[key] if other is not function]
+
+    def _search(self, word: str, *, in_tests: bool) -> list[str]:
+        if (word, in_tests) not in self._searches:
+            tests = (path for path in self.files if path not in self._searchable)
+            files = self.layout.snapshot.stream(tests) if in_tests else self._searchable.items()
+            self._searches[word, in_tests] = narrow.may_mention(files, word)
+        return self._searches[word, in_tests]
 
     def _add_keys(self, path: str) -> None:
         if self._without_keys.pop(path, None) is not None:

@@ -88,7 +88,7 @@ class Inspector:
         # Any other change pairs old and new statements across all its files, and so must keep them.
         if self.job.is_audit and self.after.forget_if_large():
             self.lineage = Lineage(self.before, self.after, self.edits)
-            gc.collect()
+            gc.collect(0)  # the command turns collection off, so all that was dropped is young
 
 
 def ignores_of(path: str, codebase: Codebase) -> list[Ignore]:
