@@ -177,8 +177,9 @@ class Repository:
 
     def blobs(self, ids: Collection[str]) -> Iterator[bytes]:
         """git reads each only once."""
-        with self.reading_ahead(ids):
-            pass
+        if self._spool.lacks(ids):
+            with self.reading_ahead(ids):
+                pass
         return self._spool.read(ids)
 
     @contextmanager

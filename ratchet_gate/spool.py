@@ -27,7 +27,7 @@ class Spool:
 
     def read(self, ids: Iterable[str]) -> Iterator[bytes]:
         for file, spans in groupby(map(self._spans.__getitem__, ids), lambda span: span[0]):
-            with file.open("rb", buffering=1 << 16) as stream:
+            with file.open("rb") as stream:
                 for _, offset, size in spans:
                     stream.seek(offset)
                     yield stream.read(size)

@@ -1,5 +1,6 @@
 """Spread a large job over processes. Each holds its own copy of one object, and calls its methods."""
 
+import atexit
 import gc
 import multiprocessing
 import os
@@ -78,7 +79,7 @@ def _set_up(recipe: Path) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Windows does not pass that on
     threading.Thread(target=_end_with_parent, daemon=True).start()
     _held = pickle.loads(recipe.read_bytes())()
-    gc.freeze()
+    atexit.register(gc.freeze)  # spares a last collection, which the parent would wait for
 
 
 def _end_with_parent() -> None:

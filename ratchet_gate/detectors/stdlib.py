@@ -23,7 +23,7 @@ _IDIOMS: dict[_Idiom, tuple[str, str, str]] = {
     loops.any_or_all: (r"for\b", r"^for\b", r"return[\s(]+(True|False)[\s);]*\Z"),
     loops.batched: ("range", r"\brange\s*\(\s*0\s*,\s*len\b", ""),
     loops.pairwise: ("zip|range", r"\bzip\s*\(|\brange\s*\([\d\s,]*len\b", r"\b1\b"),
-    loops.which: (r"for\b", r"\bdef\b", r"environ|getenv|get_exec_path"),
+    loops.which: ("environ|getenv|get_exec_path", r"\bdef\b", "isfile|is_file|exists|access"),
 }
 # The first Python that has the replacement, where an early Python 3 lacks it.
 _SINCE: dict[_Idiom, Version] = {

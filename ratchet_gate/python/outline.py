@@ -234,12 +234,15 @@ class Module:
 def _logical_lines(code: str) -> Iterator[tuple[int, int, int]]:
     """The start, end and indentation of each."""
     offset = depth = start = indent = 0
+    has_odd_indents = "\t" in code or "\f" in code
     for line in code.translate(_ROUND_BRACKETS).split("\n"):
         if stripped := line.lstrip():
             if depth <= 0:
                 start, depth = offset, 0
-                indent = len(line[: -len(stripped)].rpartition("\f")[2].expandtabs())
-            depth += line.count("(") - line.count(")")
+                indent = len(line) - len(stripped)
+                if has_odd_indents:
+                    indent = len(line[:indent].rpartition("\f")[2].expandtabs())
+            depth += stripped.count("(") - stripped.count(")")
             if depth <= 0:
                 yield start, offset + len(line), indent
         offset += len(line) + 1
