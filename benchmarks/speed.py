@@ -3,6 +3,7 @@
 All work is done in scratch copies. The comparisons with jscpd need it on PATH.
 """
 
+import json
 import shutil
 import statistics
 import subprocess
@@ -21,9 +22,9 @@ PARSE_ALL = "import libcst, pathlib\nfor f in pathlib.Path('django').rglob('*.py
 QUICK_RUNS, SLOW_RUNS = 15, 3
 
 
-def seconds(tree, command):
+def seconds(tree, command, stdin=b""):
     start = time.perf_counter()
-    subprocess.run(command, cwd=tree, check=True, stdout=subprocess.DEVNULL)
+    subprocess.run(command, cwd=tree, input=stdin, check=True, stdout=subprocess.DEVNULL)
     return time.perf_counter() - start
 
 
@@ -60,6 +61,9 @@ def commits(once, tenfold):
         compare(f"{label}, tenfold / once", 3, QUICK_RUNS, (tenfold, COMMIT), (once, COMMIT))
     peer = ["jscpd", "--silent", "--baseline-from-ref", "HEAD"]
     compare("the wrapper / jscpd --baseline-from-ref", 1 / 3, SLOW_RUNS, (once, COMMIT), (once, peer))
+    edit = {"hook_event_name": "PostToolUse", "cwd": str(once), "tool_input": {"file_path": str(once / trees.TARGET)}}
+    hook = (once, ["ratchet-gate", "hook"], json.dumps(edit).encode())
+    compare("the wrapper, as an agent's edit / as a commit", 1, QUICK_RUNS, hook, (once, COMMIT))
     trees.stage(once, {"Gruntfile.js": "grunt.log.ok();\n", "README.rst": "More.\n"})
     compare("no Python / import", 0.7, QUICK_RUNS, (once, COMMIT), (once, IMPORT))
     trees.stage(once, trees.large_change(once))

@@ -141,9 +141,11 @@ class Repository:
         """Stage the `wanted` unstaged and untracked files in the scratch index, and give its tree."""
         listed = self.fields("ls-files", "-z", "--modified", "--others", "--exclude-standard")
         files = dict.fromkeys(path for path in listed if (self.root / path).is_file())
-        others = (path for path in listed if path not in files and not path.endswith("/"))  # "x/" is a repository
-        self.run("update-index", "--force-remove", "-z", "--stdin", stdin=_terminated(others))
-        self.run("update-index", "--add", "--replace", "-z", "--stdin", stdin=_terminated(filter(wanted, files)))
+        others = [path for path in listed if path not in files and not path.endswith("/")]  # "x/" is a repository
+        if others:
+            self.run("update-index", "--force-remove", "-z", "--stdin", stdin=_terminated(others))
+        if added := list(filter(wanted, files)):
+            self.run("update-index", "--add", "--replace", "-z", "--stdin", stdin=_terminated(added))
         return self.index_tree()
 
     def files(self, tree: str) -> dict[str, str]:
