@@ -27,7 +27,9 @@ FILES = st.dictionaries(
 NOTHING_RULED_OUT = {
     "may_mention": lambda files, word: [path for path, _ in files],
     "sketch": lambda unit: "",
-    "may_hold_copy": lambda files, function: list(files),
+    "may_hold_copy": lambda files, function: [path for path in files if path != function.path],
+    "likely_copies": lambda functions, function: list(functions),
+    "may_have_two_statements": lambda function: True,
     "copy_key": lambda function: "",
     "largest_size": lambda function: math.inf,
     "lines_with_commands": lambda unit: unit.own_lines(),

@@ -104,6 +104,7 @@ def _may_be_original(function: Statement) -> bool:
     return (
         function.keyword == "def"
         and not function.is_dunder
+        and (not function.owner or narrow.may_have_two_statements(function))
         and narrow.largest_size(function) >= (_METHOD if function.owner else _SMALL)
     )
 

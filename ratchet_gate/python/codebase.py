@@ -35,7 +35,6 @@ class Codebase:
         self.faults: set[Fault] = set()
         self.index: Index | None = None  # the functions that share a copy key; without it, `lookalikes` searches
         self._modules: dict[str, Module] = {}
-        self._by_key: defaultdict[str, list[Statement]] = defaultdict(list)
         self._searches: dict[tuple[str, bool], list[str]] = {}
         self._is_source: dict[str, bool] = {}
 
@@ -111,13 +110,14 @@ class Codebase:
 
     def lookalikes(self, function: Statement) -> list[Statement]:
         """The other functions and methods in source that may have this one's body."""
-        key = narrow.copy_key(function)
         if self.index is not None:
-            return [self.statement_at(other) for other in self.index.get(key, ()) if other != function.position]
-        self._add_keys(function.path)
-        for path in filter(self.is_source, narrow.may_hold_copy(self._without_keys, function)):
-            self._add_keys(path)
-        return [other for other in self._by_key[key] if other is not function]
+            positions = self.index.get(narrow.copy_key(function), ())
+            return [self.statement_at(other) for other in positions if other != function.position]
+        others = narrow.may_hold_copy(self._searchable, function)
+        units = (unit for path in [function.path, *filter(self.is_source, others)] for unit in self.module(path).units)
+        return narrow.likely_copies(
+            (unit for unit in units if unit.keyword == "def" and unit is not function), function
+        )
 
     def _search(self, word: str, *, in_tests: bool) -> list[str]:
         if (word, in_tests) not in self._searches:
@@ -126,21 +126,11 @@ class Codebase:
             self._searches[word, in_tests] = narrow.may_mention(files, word)
         return self._searches[word, in_tests]
 
-    def _add_keys(self, path: str) -> None:
-        if self._without_keys.pop(path, None) is not None:
-            for unit in self.module(path).units:
-                if unit.keyword == "def":
-                    self._by_key[narrow.copy_key(unit)].append(unit)
-
     @cached_property
     def _searchable(self) -> dict[str, bytes]:
         """The sources, and a few more: telling them apart is put off until a search finds something."""
         snapshot = self.layout.snapshot
         return snapshot.load(self.files if self.scan_tests else snapshot.python_without_tests)
-
-    @cached_property
-    def _without_keys(self) -> dict[str, bytes]:
-        return dict(self._searchable)
 
     @cached_property
     def _manual(self) -> list[str]:

@@ -29,6 +29,7 @@ _AT_SIGN = re.compile("@")
 _FIELD = re.compile(r"""\b[rR]?[fFtT][rR]?["']""")
 _SHORT_COMMAND = re.compile(r"""["'](/usr)?(/bin/)?(rm|rmdir|mkdir|cp|mv|ln|chmod|touch|ls|pwd|which)["' ]""")
 _BINDING_KEYWORD = re.compile(r"\b(import|for|as)\b")
+_COMPOUND = re.compile(r"(if|for|while|with|match|async|def|class)\b")
 _FEW_LINES = 4
 _compiled = cache(re.compile)
 _TOKEN = re.compile(r'\w+|"+|\S')
@@ -50,10 +51,10 @@ def sketch(unit: Statement) -> str:
 
 
 def may_hold_copy(files: Mapping[str, bytes], function: Statement) -> list[str]:
-    """Between two `def` lines, a copy has the key's words in order, and the identifiers."""
+    """Among the other files. Between two `def` lines, a copy has the key's words in order, and the identifiers."""
     in_order = [word.encode() for word in copy_key(function).split() if word != "_" and word.isascii()]
-    rarest = max(in_order, key=lambda word: (not iskeyword(word.decode()), len(word)), default=b"")
-    if not (files := {path: data for path, data in files.items() if rarest in data}):
+    rarest = _rarest_word(function).encode()
+    if not (files := {path: data for path, data in files.items() if rarest in data and path != function.path}):
         return []
     identifiers = body_shape(function).identifiers
     needed = sorted((word.encode() for word in identifiers if word.isascii()), key=len, reverse=True)
@@ -71,6 +72,11 @@ def may_hold_copy(files: Mapping[str, bytes], function: Statement) -> list[str]:
         for path, data in files.items()
         if has_words(data) and (spans_defs or any(map(has_words, _DEF_LINE.split(data))))
     ]
+
+
+def likely_copies(functions: Iterable[Statement], function: Statement) -> list[Statement]:
+    word, key = _rarest_word(function), copy_key(function)
+    return [other for other in functions if word in other.text and copy_key(other) == key]
 
 
 @memoized
@@ -94,6 +100,11 @@ def largest_size(function: Statement) -> float:
     if len(function.body) > _FEW_LINES or _FIELD.search(function.text):  # the masked code hides an f-string's fields
         return math.inf
     return 2 * len(_TOKEN.findall(_body_code(function)))
+
+
+def may_have_two_statements(function: Statement) -> bool:
+    lines = [line for line in function.body if not line.is_docstring]
+    return len(lines) != 1 or ";" in _body_code(function) or bool(_COMPOUND.match(lines[0].code))
 
 
 def may_forward(function: Statement) -> bool:
@@ -129,6 +140,11 @@ def likely_idioms(unit: Statement, hints: Mapping[_T, tuple[str, str, str]]) -> 
 
 def may_bind(line: Statement, name: str) -> bool:
     return bool(_BINDING_KEYWORD.search(line.code)) or name in line.code.rpartition("=")[0]
+
+
+def _rarest_word(function: Statement) -> str:
+    words = (word for word in copy_key(function).split() if word != "_" and word.isascii())
+    return max(words, key=lambda word: (not iskeyword(word), len(word)), default="")
 
 
 def _lines_matching(pattern: re.Pattern[str], unit: Statement) -> list[Statement]:
