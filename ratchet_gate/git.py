@@ -155,13 +155,16 @@ class Repository:
             files, fields = known.copy(), iter(self.fields("diff-tree", "-r", "--raw", "-z", other, tree))
             for entry, path in zip(fields, fields, strict=True):
                 _, mode, _, blob, _ = entry.split()
-                files.pop(path, None)
                 if mode.startswith(_REGULAR_FILE):
                     files[path] = blob
+                else:
+                    files.pop(path, None)
+            if next(reversed(files), None) != next(reversed(known), None):  # new paths stand last
+                files = dict(sorted(files.items()))
         else:
             rows = (row.partition("\t") for row in self.fields("ls-tree", "-r", "-z", tree))
             files = {path: entry[len("100644 blob ") :] for entry, _, path in rows if entry.startswith(_REGULAR_FILE)}
-        self._last_listing[tree] = files = {path: files[path] for path in sorted(files)}
+        self._last_listing[tree] = files
         return files
 
     def edits(self, before: str, after: str) -> list[Edit]:

@@ -9,7 +9,6 @@ from typing import Any
 from ratchet_gate import paths
 from ratchet_gate.change import Change, Snapshot
 from ratchet_gate.errors import GateError, UnreadableError
-from ratchet_gate.manifests import toml
 from ratchet_gate.manifests.model import text_of
 from ratchet_gate.result import GRADES, TAGS
 
@@ -90,6 +89,8 @@ def _settings(snapshot: Snapshot) -> dict[str, Any]:
     text = text_of(snapshot.read(path))
     if path == _PYPROJECT and "ratchet-gate" not in re.sub("#.*", "", text):
         return {}  # if it is malformed, that is a manifest's fault and no reason to refuse
+    from ratchet_gate.manifests import toml  # slow to load, for a commit that needs little else
+
     try:
         settings = toml.values(text)
         if path == _PYPROJECT:
