@@ -6,6 +6,7 @@ import multiprocessing
 import os
 import pickle
 import signal
+import sysconfig
 import tempfile
 import threading
 from collections import deque
@@ -34,7 +35,7 @@ def spread(held: object, make: Callable[[], object], count: int) -> Iterator[Map
         recipe = Path(folder, "recipe")  # sent down a pipe, it would make each worker wait for the one before
         recipe.write_bytes(pickle.dumps(make))
         try:
-            with _starting_in(folder):
+            with _safe_start():
                 pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _set_up, (recipe,))
         except (OSError, NotImplementedError) as error:
             raise GateError(f"Worker processes cannot be started here ({error}). {_CURE}") from None
@@ -43,7 +44,7 @@ def spread(held: object, make: Callable[[], object], count: int) -> Iterator[Map
             waiting, running = deque(arguments), set[Future[Any]]()
             while waiting or running:
                 while waiting and len(running) < count * _QUEUED_PER_WORKER:
-                    with _starting_in(folder):
+                    with _safe_start():
                         running.add(pool.submit(_call, method, waiting.popleft()))
                 if waiting:
                     yield method(held, waiting.pop())  # from the far end, so that each keeps to its own files
@@ -59,14 +60,14 @@ def spread(held: object, make: Callable[[], object], count: int) -> Iterator[Map
 
 
 @contextmanager
-def _starting_in(folder: str) -> Iterator[None]:
+def _safe_start() -> Iterator[None]:
     """A new Python imports from its working directory, which must not be the code under check.
 
     It also inherits deafness to Ctrl-C, which is the parent's to handle.
     """
     home, handler = Path.cwd(), signal.signal(signal.SIGINT, signal.SIG_IGN)
     try:
-        os.chdir(folder)
+        os.chdir(sysconfig.get_path("stdlib"))
         yield
     finally:
         os.chdir(home)

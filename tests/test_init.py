@@ -143,6 +143,22 @@ def test_only_the_first_init_accepts_debt(project):
     assert found(project.check(scope="all")) == ["wrapper shop/more.py:4 _more"]
 
 
+@pytest.mark.parametrize("source", ["git URL", "clone", "wheel"])
+def test_the_entry_points_at_where_the_gate_was_installed_from(project, tmp_path, source):
+    url, head = "https://example.com/gate", project.git("rev-parse", "HEAD")
+    record, expected = {
+        "git URL": ({"url": url, "vcs_info": {"vcs": "git", "commit_id": "abc"}}, (url, "abc")),
+        "clone": ({"url": project.root.as_uri(), "dir_info": {}}, (str(project.root), head)),
+        "wheel": ({"url": f"{url}.whl", "archive_info": {}}, ("local", None)),
+    }[source]
+    (info := tmp_path / "site/ratchet_gate-1.dist-info").mkdir(parents=True)
+    (info / "METADATA").write_text("Name: ratchet-gate\n")
+    (info / "direct_url.json").write_text(json.dumps(record))
+    project.gate("init", PYTHONPATH=str(info.parent))
+    [entry] = YAML().load(project.read(CONFIG))["repos"]
+    assert (entry["repo"], entry.get("rev")) == expected
+
+
 def test_dry_run_shows_the_diff_and_writes_nothing(project):
     project.commit({CONFIG: PLAIN})
     output = succeeds(project, *INIT, "--dry-run")

@@ -53,7 +53,10 @@ def run(arguments: list[str]) -> int:
         print(f"{verb} today's {count(len(first_baseline), 'finding')} as old debt, in {baseline.PATH}.")
     steps = _install_git_hook(repository, args.dry_run)
 
-    _print_history(repository, config)
+    try:
+        _print_history(repository, config)
+    except GateError as error:  # the set-up stands without it
+        print(printable(f"The history was not judged: {error}"))
     if args.dry_run:
         print("\nNothing was changed.")
         return 0
@@ -66,7 +69,8 @@ def run(arguments: list[str]) -> int:
         "Run `ratchet-gate doctor` to see the hooks work.",
     ]
     if config.mode != "strict":
-        steps.append('The gate only warns, until you commit mode = "strict" in its settings (.ratchet/config.toml).')
+        where = ".ratchet/config.toml, or under [tool.ratchet-gate] if pyproject.toml has that"
+        steps.append(f'The gate only warns until you commit mode = "strict" in {where}.')
     print("\nNext:", *(f"  {number}. {printable(step)}" for number, step in enumerate(steps, 1)), sep="\n")
     return 0
 
