@@ -59,8 +59,8 @@ def _baseline(real: Repository) -> str:
     with open_repository(real.root) as repository:
         audit = select_change(repository, "all")
         entries = stored_for(audit).entries
-    if baseline.PATH in audit.after.files:
-        return count(len(entries), "entry", "entries")
+        if baseline.PATH in audit.after.files:
+            return count(len(entries), "entry", "entries")
     if (real.root / baseline.PATH).exists():
         raise GateError(f"No check sees {baseline.PATH}. Make it a plain file that git does not ignore.")
     return "none; only audits need one"

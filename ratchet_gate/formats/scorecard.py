@@ -4,7 +4,7 @@ import re
 import shutil
 import textwrap
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from ratchet_gate.formats.markdown import as_code, as_text
@@ -39,7 +39,7 @@ def of_review(report: Mapping[str, Any]) -> list[Card]:
     return [Card(f"ratchet-gate review: {report['verdict']}", table, sections, notes)]
 
 
-def of_jury(report: Mapping[str, Any]) -> list[Card]:
+def of_jury(report: Mapping[str, Any], name: str = "ratchet-gate jury") -> list[Card]:
     axes, roles = report["axes"], list(report["axes"][0]["scores"])
     rows = [[axis["axis"], *axis["scores"].values(), axis["mean"], axis["max"]] for axis in axes]
     sums = [round(sum(column), 6) for column in list(zip(*rows, strict=True))[1:]]
@@ -57,7 +57,7 @@ def of_jury(report: Mapping[str, Any]) -> list[Card]:
     if report["threshold"] > sums[-1]:
         notes.append("No change can reach the threshold with this rubric. Lower it with --threshold.")
     outcome = "accepted" if report["accepted"] else "not accepted"
-    title = f"ratchet-gate jury: {outcome}, {report['total']:g} of {sums[-1]:g} (threshold {report['threshold']:g})"
+    title = f"{name}: {outcome}, {report['total']:g} of {sums[-1]:g} (threshold {report['threshold']:g})"
     table = [["", *map(str.capitalize, roles), "Mean", "Of"], *rows, ["Total", *sums]]
     return [Card(title, table, sections, [*notes, *_scope_notes(report)])]
 
@@ -65,11 +65,9 @@ def of_jury(report: Mapping[str, Any]) -> list[Card]:
 def of_duel(report: Mapping[str, Any]) -> list[Card]:
     candidates = report["candidates"]
     totals = [["", *candidates], ["Total", *(each["total"] for each in candidates.values())]]
-    title = (
-        f"ratchet-gate jury: {report['winner']} wins" if report["winner"] else "ratchet-gate jury: the two are level"
-    )
-    own = ((ref, card) for ref, each in candidates.items() for card in of_jury(each))
-    return [Card(title, totals, {}, []), *(replace(c, title=f"{ref}: {c.title.partition(': ')[2]}") for ref, c in own)]
+    outcome = f"{report['winner']} wins" if report["winner"] else "the two are level"
+    own = (card for ref, each in candidates.items() for card in of_jury(each, ref))
+    return [Card(f"ratchet-gate jury: {outcome}", totals, {}, []), *own]
 
 
 def text(cards: Sequence[Card]) -> str:
@@ -109,8 +107,10 @@ def _text_blocks(card: Card) -> Iterator[str]:
         for label, place, words in remarks:
             wrapped = textwrap.wrap(printable(" ".join(words.split())), max(width - 4, 20), break_on_hyphens=False)
             lines += [printable(f"  {place}  {label}"), *(f"    {line}" for line in wrapped)]
-        yield from ["\n".join(lines)] if remarks else []
-    yield from ["\n".join(map(printable, card.notes))] if card.notes else []
+        if remarks:
+            yield "\n".join(lines)
+    if card.notes:
+        yield "\n".join(map(printable, card.notes))
 
 
 def _markdown_blocks(card: Card) -> Iterator[str]:
@@ -120,7 +120,9 @@ def _markdown_blocks(card: Card) -> Iterator[str]:
     yield "\n".join(f"| {' | '.join(row)} |" for row in (heading, ["-", *["-:"] * len(heading[1:])], *rows))
     yield from map(as_text, card.notes)
     for title, remarks in card.sections.items():
-        items = (
-            f"- **{as_text(label)}** {as_code(at)} {as_text(' '.join(words.split()))}" for label, at, words in remarks
-        )
-        yield from [f"### {as_text(title)}", "\n".join(items)] if remarks else []
+        if remarks:
+            yield f"### {as_text(title)}"
+            yield "\n".join(
+                f"- **{as_text(label)}** {as_code(at)} {as_text(' '.join(words.split()))}"
+                for label, at, words in remarks
+            )

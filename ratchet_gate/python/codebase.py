@@ -104,9 +104,8 @@ class Codebase:
         """The other module-level functions in source whose name is the same but for its spelling."""
         name = normalised(function.name)
         others = [path for path in self._paths_by_function.get(name, ()) if path != function.path]
-        units = (unit for path in [function.path, *filter(self.is_source, others)] for unit in self.module(path).units)
-        functions = (unit for unit in units if unit.keyword == "def" and not unit.parent)
-        return [other for other in functions if other is not function and normalised(other.name) == name]
+        functions = self._other_functions(function, others)
+        return [other for other in functions if not other.parent and normalised(other.name) == name]
 
     def lookalikes(self, function: Statement) -> list[Statement]:
         """The other functions and methods in source that may have this one's body."""
@@ -114,10 +113,12 @@ class Codebase:
             positions = self.index.get(narrow.copy_key(function), ())
             return [self.statement_at(other) for other in positions if other != function.position]
         others = narrow.may_hold_copy(self._searchable, function)
-        units = (unit for path in [function.path, *filter(self.is_source, others)] for unit in self.module(path).units)
-        return narrow.likely_copies(
-            (unit for unit in units if unit.keyword == "def" and unit is not function), function
-        )
+        return narrow.likely_copies(self._other_functions(function, others), function)
+
+    def _other_functions(self, function: Statement, files: Iterable[str]) -> Iterator[Statement]:
+        """Those of its own file, and of the sources among these others."""
+        units = (unit for path in [function.path, *filter(self.is_source, files)] for unit in self.module(path).units)
+        return (unit for unit in units if unit.keyword == "def" and unit is not function)
 
     def _search(self, word: str, *, in_tests: bool) -> list[str]:
         if (word, in_tests) not in self._searches:

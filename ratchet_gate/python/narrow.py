@@ -52,13 +52,14 @@ def sketch(unit: Statement) -> str:
 
 def may_hold_copy(files: Mapping[str, bytes], function: Statement) -> list[str]:
     """Among the other files. Between two `def` lines, a copy has the key's words in order, and the identifiers."""
-    in_order = [word.encode() for word in copy_key(function).split() if word != "_" and word.isascii()]
     rarest = _rarest_word(function).encode()
     if not (files := {path: data for path, data in files.items() if rarest in data and path != function.path}):
         return []
     identifiers = body_shape(function).identifiers
     needed = sorted((word.encode() for word in identifiers if word.isascii()), key=len, reverse=True)
-    whole_words = [_compiled(rb"%b(?<![A-Za-z_]%b)(?!\w)" % (word, word)) for word in in_order]
+    whole_words = [
+        _compiled(rb"%b(?<![A-Za-z_]%b)(?!\w)" % (word, word)) for word in map(str.encode, _key_words(function))
+    ]
     spans_defs = len(re.findall(r"def\b", function.text)) > 1
 
     def has_words(data: bytes) -> bool:
@@ -127,8 +128,7 @@ def lines_with_commands(unit: Statement) -> list[Statement]:
 
 def likely_idioms(unit: Statement, hints: Mapping[_T, tuple[str, str, str]]) -> list[tuple[Statement, _T]]:
     """Each hint is three patterns: for the whole unit, for a line, and for that line with its block."""
-    code = unit.module.code
-    end = unit.end if unit.keyword == "def" else unit.line_end
+    code, end = unit.module.code, unit.own_end
     return [
         (line, idiom)
         for idiom, (in_unit, in_line, in_block) in hints.items()
@@ -142,19 +142,19 @@ def may_bind(line: Statement, name: str) -> bool:
     return bool(_BINDING_KEYWORD.search(line.code)) or name in line.code.rpartition("=")[0]
 
 
+def _key_words(function: Statement) -> list[str]:
+    return [word for word in copy_key(function).split() if word != "_" and word.isascii()]
+
+
 def _rarest_word(function: Statement) -> str:
-    words = (word for word in copy_key(function).split() if word != "_" and word.isascii())
-    return max(words, key=lambda word: (not iskeyword(word), len(word)), default="")
+    return max(_key_words(function), key=lambda word: (not iskeyword(word), len(word)), default="")
 
 
 def _lines_matching(pattern: re.Pattern[str], unit: Statement) -> list[Statement]:
     text = unit.module.text
-    lines = (
-        unit.own_lines()
-        if pattern.search(text, unit.start, unit.end if unit.keyword == "def" else unit.line_end)
-        else []
-    )
-    return [line for line in lines if pattern.search(text, line.start, line.line_end)]
+    if not pattern.search(text, unit.start, unit.own_end):
+        return []
+    return [line for line in unit.own_lines() if pattern.search(text, line.start, line.line_end)]
 
 
 def _without_annotation(code: str) -> str:

@@ -114,6 +114,11 @@ class Statement:
     def has_else(self) -> bool:
         return bool(self.following and re.match(r"el(se|if)\b", self.following.code))
 
+    @property
+    def own_end(self) -> int:
+        """Where `own_lines` end."""
+        return self.end if self.keyword == "def" else self.line_end
+
     def holds(self, other: Statement) -> bool:
         return other.module is self.module and self.start <= other.start < self.end
 

@@ -40,8 +40,9 @@ def freeze(scope: str | None, base: str | None, head: str | None) -> Bundle:
         if not change.edits:
             cure = f"{head or 'HEAD'} adds nothing to {base}." if base else "For committed work, use --base BRANCH."
             raise GateError(f"The change is empty, so there is nothing to judge. {cure}")
+        olds, news = change.before.load(change.paths), change.after.load(change.paths)
         for edit in change.edits:
-            old, new = change.before.read(edit.old or ""), change.after.read(edit.new or "")
+            old, new = olds.get(edit.old or "", b""), news.get(edit.new or "", b"")
             diff += "".join(_numbered_diff(edit, old, new))
             path = edit.new or edit.old or ""
             binary += [path] if old != new and b"\0" in old + new else []

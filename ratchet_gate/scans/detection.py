@@ -49,7 +49,7 @@ def are_many(units: Iterable[Statement]) -> bool:
 
 
 def keys_in(files: Iterable[str], codebase: Codebase) -> list[tuple[str, Position]]:
-    units = (unit for path in files for unit in codebase.module(path).units if unit.keyword == "def")
+    units = (unit for path in files for unit in codebase.module(path).units)
     return [(key, unit.position) for unit in units for key in exists.index_keys(unit)]
 
 

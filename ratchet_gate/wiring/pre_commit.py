@@ -63,14 +63,10 @@ def git_hooks(repository: Repository) -> set[str]:
     return {script.name for script in scripts if _CALL.search(script.read_bytes())}
 
 
-def runner() -> str:
-    if not (found := shutil.which("pre-commit") or shutil.which("prek")):
-        raise GateError("pre-commit is not on PATH; `pip install pre-commit` adds it.")
-    return found
-
-
 def manage(root: Path, *arguments: str, env: Mapping[str, str] | None = None) -> None:
-    done = subprocess.run([runner(), *arguments], cwd=root, env=env, capture_output=True, text=True, errors="replace")
+    if not (runner := shutil.which("pre-commit") or shutil.which("prek")):
+        raise GateError("pre-commit is not on PATH; `pip install pre-commit` adds it.")
+    done = subprocess.run([runner, *arguments], cwd=root, env=env, capture_output=True, text=True, errors="replace")
     if done.returncode:
         raise GateError(f"`pre-commit {arguments[0]}` failed: {' '.join((done.stdout + done.stderr).split())}")
 

@@ -21,7 +21,7 @@ from ruamel.yaml.events import CollectionEndEvent, CollectionStartEvent
 
 from ratchet_gate.errors import UnreadableError
 
-Path = Sequence[str | int]
+_Steps = Sequence[str | int]  # keys and indexes, from the top
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ def append(text: str, name: str, item: object) -> str:
     return _checked(text[:at] + _block(item, margin, dash, _column(text, last.start)) + text[at:], expected)
 
 
-def remove(text: str, path: Path, index: int) -> str:
+def remove(text: str, path: _Steps, index: int) -> str:
     expected, (key, items) = load(text), _find(text, path)
     del reduce(getitem, path, expected)[index]
     item, others = items.children[index], len(items.children) - 1
@@ -71,7 +71,7 @@ def remove(text: str, path: Path, index: int) -> str:
     return _checked(text[: item.start] + text[items.children[1].start if others else items.end - 1 :], expected)
 
 
-def _find(text: str, path: Path) -> tuple[_Node, _Node]:
+def _find(text: str, path: _Steps) -> tuple[_Node, _Node]:
     """The last key of a path, and its value."""
     events = YAML(typ="safe", pure=True).parse(text)
     key = node = _node(next(event for event in events if isinstance(event, CollectionStartEvent)), events)
