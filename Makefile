@@ -24,7 +24,7 @@ bench: .venv/dev
 	-npm install --silent --prefix .venv/peer jscpd@5.4.3
 	$(RUN):"$(CURDIR)/.venv/peer/node_modules/.bin" python benchmarks/speed.py
 
-# Everything from the first heading on comes from ratchet_gate/explanations.
+# Everything from the first heading on comes from ratchet_gate/detectors/*.md.
 docs: .venv/runtime
 	{ sed '/^## /,$$d' docs/detectors.md && $(BIN)/ratchet-gate explain; } > .venv/detectors.md
 	mv .venv/detectors.md docs/detectors.md

@@ -54,4 +54,4 @@ runs:
         python="$venv/bin/python"
         if [ -d "$venv/Scripts" ]; then python="$venv/Scripts/python"; fi
         "$python" -I -m pip install --quiet --disable-pip-version-check "$GITHUB_ACTION_PATH"
-        "$python" -I -X utf8 -m ratchet_gate.commands.action
+        "$python" -I -X utf8 -m ratchet_gate.cli.action

@@ -48,7 +48,12 @@ def peak_gibibytes(tree, command):
     process, peak = psutil.Popen(command, cwd=tree, stdout=subprocess.DEVNULL), 0
     while process.poll() is None:
         with suppress(psutil.NoSuchProcess):
-            peak = max(peak, sum(each.memory_info().rss for each in [process, *process.children(recursive=True)]))
+            peak = max(
+                peak,
+                sum(
+                    each.memory_info().rss for each in [process, *process.children(recursive=True)]
+                ),
+            )
         time.sleep(0.05)
     return peak / 2**30
 
@@ -60,8 +65,14 @@ def commits(once, tenfold):
         compare(f"{label} / import", 2, QUICK_RUNS, (once, COMMIT), (once, IMPORT))
         compare(f"{label}, tenfold / once", 3, QUICK_RUNS, (tenfold, COMMIT), (once, COMMIT))
     peer = ["jscpd", "--silent", "--baseline-from-ref", "HEAD"]
-    compare("the wrapper / jscpd --baseline-from-ref", 1 / 3, SLOW_RUNS, (once, COMMIT), (once, peer))
-    edit = {"hook_event_name": "PostToolUse", "cwd": str(once), "tool_input": {"file_path": str(once / trees.TARGET)}}
+    compare(
+        "the wrapper / jscpd --baseline-from-ref", 1 / 3, SLOW_RUNS, (once, COMMIT), (once, peer)
+    )
+    edit = {
+        "hook_event_name": "PostToolUse",
+        "cwd": str(once),
+        "tool_input": {"file_path": str(once / trees.TARGET)},
+    }
     hook = (once, ["ratchet-gate", "hook"], json.dumps(edit).encode())
     compare("the wrapper, as an agent's edit / as a commit", 1, QUICK_RUNS, hook, (once, COMMIT))
     trees.stage(once, {"Gruntfile.js": "grunt.log.ok();\n", "README.rst": "More.\n"})
@@ -73,8 +84,20 @@ def commits(once, tenfold):
 def audits(once, tenfold):
     for tree in (once, tenfold):
         trees.git(tree, "reset", "-q", "--hard")
-    compare("audit / libcst.parse_module", 0.35, SLOW_RUNS, (once, AUDIT), (once, [sys.executable, "-c", PARSE_ALL]))
-    compare("audit / jscpd --similarity (a goal)", 1, SLOW_RUNS, (once, AUDIT), (once, ["jscpd", "-s", "--similarity"]))
+    compare(
+        "audit / libcst.parse_module",
+        0.35,
+        SLOW_RUNS,
+        (once, AUDIT),
+        (once, [sys.executable, "-c", PARSE_ALL]),
+    )
+    compare(
+        "audit / jscpd --similarity (a goal)",
+        1,
+        SLOW_RUNS,
+        (once, AUDIT),
+        (once, ["jscpd", "-s", "--similarity"]),
+    )
     compare("audit, tenfold / once", 12, SLOW_RUNS, (tenfold, AUDIT), (once, AUDIT))
     report("audit, tenfold: memory", peak_gibibytes(tenfold, AUDIT), 1, "GiB")
 

@@ -44,7 +44,11 @@ def summarise_batch_{0}(rows, limit):
     return total / len(kept)
 """
 WORD = re.compile(r"(?<![\\\dA-Za-z])[A-Za-z]{4,}")
-MEANINGFUL = [*keyword.kwlist, *sys.stdlib_module_names, "self match case test tests docs migrations vendor toml"]
+MEANINGFUL = [
+    *keyword.kwlist,
+    *sys.stdlib_module_names,
+    "self match case test tests docs migrations vendor toml",
+]
 KEPT = set(WORD.findall(" ".join([*MEANINGFUL, *dir(builtins), *dir(str), *dir(dict), *dir(list)])))
 
 
@@ -62,11 +66,23 @@ def commit_all(tree):
 def django(scratch, source):
     """From an unpacked source release, or else from pip."""
     if not source:
-        download = ["download", "-q", "--no-deps", "--no-binary", "django", "--ignore-requires-python", RELEASE]
+        download = [
+            "download",
+            "-q",
+            "--no-deps",
+            "--no-binary",
+            "django",
+            "--ignore-requires-python",
+            RELEASE,
+        ]
         subprocess.run([sys.executable, "-m", "pip", *download], cwd=scratch, check=True)
-        subprocess.run(["tar", "xf", *scratch.glob("*.tar.gz"), "--no-same-owner"], cwd=scratch, check=True)
+        subprocess.run(
+            ["tar", "xf", *scratch.glob("*.tar.gz"), "--no-same-owner"], cwd=scratch, check=True
+        )
         [source] = (path for path in scratch.iterdir() if path.is_dir())
-    return commit_all(shutil.copytree(source, scratch / "once", ignore=shutil.ignore_patterns(".git")))
+    return commit_all(
+        shutil.copytree(source, scratch / "once", ignore=shutil.ignore_patterns(".git"))
+    )
 
 
 def tenfold(once):
@@ -80,14 +96,18 @@ def tenfold(once):
             copy.parent.mkdir(parents=True, exist_ok=True)
             data = file.read_bytes()
             is_text = file.suffix in (".py", ".txt")
-            copy.write_bytes(disguise(data.decode("latin-1")).encode("latin-1") if is_text else data)
+            copy.write_bytes(
+                disguise(data.decode("latin-1")).encode("latin-1") if is_text else data
+            )
     return commit_all(tree)
 
 
 @cache
 def shifted(word, shift):
     alphabets = (string.ascii_lowercase, string.ascii_uppercase)
-    table = str.maketrans("".join(alphabets), "".join(letters[shift:] + letters[:shift] for letters in alphabets))
+    table = str.maketrans(
+        "".join(alphabets), "".join(letters[shift:] + letters[:shift] for letters in alphabets)
+    )
     return word if word in KEPT else word.translate(table)
 
 
@@ -103,6 +123,13 @@ def stage(tree, additions):
 def large_change(tree):
     """3,000 lines in 50 files, taken at even steps from the smallest to the largest."""
     files = sorted((file.stat().st_size, file) for file in tree.glob("django/**/*.py"))
-    files = [file for size, file in files if size > 1000 and not {"migrations", "locale"} & set(file.parts)]
+    files = [
+        file
+        for size, file in files
+        if size > 1000 and not {"migrations", "locale"} & set(file.parts)
+    ]
     chosen = [files[(len(files) - 1) * step // 49] for step in range(50)]
-    return {file: "".join(map(FILLER.format, range(6 * n, 6 * n + 6)))[1:] for n, file in enumerate(chosen)}
+    return {
+        file: "".join(map(FILLER.format, range(6 * n, 6 * n + 6)))[1:]
+        for n, file in enumerate(chosen)
+    }

@@ -1,4 +1,4 @@
-"""What a path says about a file. Letter case never matters."""
+"""What a path alone says about a file. Letter case never matters."""
 
 import re
 
@@ -19,16 +19,10 @@ _TEST = re.compile(
 _GENERATED_OR_VENDORED = re.compile(
     r"/((migrations|alembic/versions|_{0,2}generated_{0,2}|_?vendor(ed)?|third[-_]?party"
     r"|node_modules|site-packages|\.?venv|\.yarn)/"
-    r"|[^/]*(\.min\.(js|css)|_pb2(_grpc)?\.pyi?|\.pb\.(go|cc|h)|\.(g|freezed)\.dart|[._]generated\.\w+)$)"
+    r"|[^/]*(\.min\.(js|css)|_pb2(_grpc)?\.pyi?|\.pb\.(go|cc|h)|\.(g|freezed)\.dart"
+    r"|[._]generated\.\w+)$)"
 )
 _TOOL_SETTINGS = re.compile(r"/(([^/]*\.config|\.[^/]*rc)\.[cm]?[jt]s|build\.gradle\.kts)$")
-_REQUIREMENTS = re.compile(r"/([^/]*requirements[^/]*|requirements/.*)\.(txt|in)$")
-_NO_REQUIREMENTS = re.compile(r"constraint|^(readme|licen[cs]e)\.|^(apt|apk|brew|system)[-_.]")
-_CONDA = re.compile(r"(.*[-_.])?(environment|conda|env)([-_.].*)?\.ya?ml")
-_MANIFEST_NAMES = (
-    *("pyproject.toml", "setup.py", "setup.cfg", "hatch.toml", "pipfile"),
-    *("package.json", "cargo.toml", "go.mod", "gemfile", "composer.json"),
-)
 _DOCS_FOLDER = re.compile(r"/docs?/")
 _PROSE = (".md", ".mdx", ".rst", ".txt", ".adoc")
 
@@ -81,39 +75,16 @@ def is_tool_settings(path: str) -> bool:
     return bool(_TOOL_SETTINGS.search("/" + path.lower()))
 
 
-def manifest_kind(path: str) -> str | None:
-    """The format that a file's name promises."""
-    own_name = name(path).lower()
-    if own_name in _MANIFEST_NAMES:
-        return own_name
-    if own_name.endswith((".txt", ".in")) and _REQUIREMENTS.search("/" + path.lower()):
-        return None if _NO_REQUIREMENTS.search(own_name) else "requirements"
-    return "conda" if own_name.endswith("ml") and _CONDA.fullmatch(own_name) else None
-
-
-def may_declare_dependencies(path: str) -> bool:
-    """A manifest, or a file that one could include."""
-    is_other = is_code(path) or path.lower().endswith((".md", ".rst", ".json", ".yml", ".yaml"))
-    return bool(manifest_kind(path)) or not is_other
-
-
 def docs_folder(path: str) -> str | None:
     """The outermost `doc` or `docs` folder above a path."""
     match = _DOCS_FOLDER.search("/" + path.lower())
-    return path[: match.end() - 2] if match else None
+    if not match:
+        return None
+    return path[: match.end() - len("//")]
 
 
 def is_manual(path: str) -> bool:
     """Prose for users: a README, or a page in a docs folder."""
-    is_readme = name(path).lower().startswith("readme")
-    return path.lower().endswith(_PROSE) and (is_readme or docs_folder(path) is not None)
-
-
-def glob_pattern(glob: str) -> re.Pattern[str]:
-    """A glob read as in .gitignore: it covers all below a folder, and a slash ties it to the root."""
-    glob = glob.rstrip("/")
-    anywhere = "" if "/" in glob else "(.*/)?"
-    wildcards = {"**/": "(.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
-    pieces = re.split(r"(\*\*/|\*\*|\*|\?)", glob.removeprefix("./").removeprefix("/"))
-    body = "".join(wildcards.get(piece) or re.escape(piece) for piece in pieces)
-    return re.compile(rf"{anywhere}{body}(/|\Z)", re.DOTALL)
+    if not path.lower().endswith(_PROSE):
+        return False
+    return name(path).lower().startswith("readme") or docs_folder(path) is not None

@@ -3,14 +3,15 @@
 import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Literal
 
-TAGS = ("dep", "native", "exists", "wrapper", "yagni", "validation", "stdlib", "budget")
 GRADES = ("certain", "likely", "heuristic")  # strongest first
 
 
 def digest(*parts: str) -> str:
     """Baselines store this hash, so it can never change."""
-    return hashlib.sha256("\0".join(parts).encode("utf-8", "backslashreplace")).hexdigest()[:16]
+    data = "\0".join(parts).encode("utf-8", "backslashreplace")
+    return hashlib.sha256(data).hexdigest()[:16]
 
 
 def at_least(grade: str, floor: str) -> bool:
@@ -35,16 +36,12 @@ class Finding:
     related: tuple[Place, ...] = ()
     shape: str = field(default="", repr=False)  # the hash that a baseline entry matches
     excerpt: tuple[tuple[int, str], ...] = field(default=(), repr=False)  # numbered source lines
+    about: Literal["code", "package", "total"] = field(default="code", repr=False)
 
     @property
     def fingerprint(self) -> str:
         """The same after reformatting, renaming locals or moving the code to another file."""
         return digest(self.tag, self.symbol, self.shape)
-
-    @property
-    def is_package(self) -> bool:
-        """Whether it is about a manifest's entry, and not about code or a total."""
-        return self.grade == "certain" and self.tag != "budget"
 
 
 @dataclass(frozen=True)
@@ -85,5 +82,8 @@ class Result:
 
     def blocks(self, item: Finding | Skipped) -> bool:
         """Whether this alone would block the change."""
-        is_grave = item.is_malformed_manifest if isinstance(item, Skipped) else at_least(item.grade, self.fail_on)
-        return self.mode == "strict" and is_grave
+        if self.mode != "strict":
+            return False
+        if isinstance(item, Skipped):
+            return item.is_malformed_manifest
+        return at_least(item.grade, self.fail_on)

@@ -14,7 +14,17 @@ def plain_environment(monkeypatch):
     """The tests may themselves run in a hook, and must not see the developer's git settings."""
     for name in list(os.environ):
         if name.startswith(
-            ("GIT_", "GITHUB_", "GITLAB_", "CI_", "PRE_COMMIT", "RATCHET_", "FORCE_COLOR", "NO_COLOR", "TTY_")
+            (
+                "GIT_",
+                "GITHUB_",
+                "GITLAB_",
+                "CI_",
+                "PRE_COMMIT",
+                "RATCHET_",
+                "FORCE_COLOR",
+                "NO_COLOR",
+                "TTY_",
+            )
         ):
             monkeypatch.delenv(name)
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)

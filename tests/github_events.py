@@ -28,7 +28,12 @@ def history(project):
 
 def events(commits):
     """For each case: the event, its payload, the commit that is checked out, and the net lines to be charged."""
-    request = {"pull_request": {"base": {"ref": "main", "sha": commits["fork"]}, "head": {"sha": commits["head"]}}}
+    request = {
+        "pull_request": {
+            "base": {"ref": "main", "sha": commits["fork"]},
+            "head": {"sha": commits["head"]},
+        }
+    }
     push = {"ref": "refs/heads/feature", "before": commits["first"], "after": commits["head"]}
     to_main = {"ref": "refs/heads/main", "before": commits["main"], "after": commits["merge"]}
     group = {"merge_group": {"base_sha": commits["main"], "head_sha": commits["merge"]}}

@@ -45,7 +45,12 @@ ADDRESS = re.compile(r"^\\w+@\\w+\\.\\w+$")
 def is_valid(text):
     return ADDRESS.match(text) is not None
 """
-DEBT = {"shop/cart.py": WRAPPER, "shop/tax.py": COPY, "shop/store.py": INTERFACE, "shop/users.py": VALIDATOR}
+DEBT = {
+    "shop/cart.py": WRAPPER,
+    "shop/tax.py": COPY,
+    "shop/store.py": INTERFACE,
+    "shop/users.py": VALIDATOR,
+}
 
 
 def filler(count, prefix="N"):
@@ -54,7 +59,9 @@ def filler(count, prefix="N"):
 
 def found(result, tag=None):
     """Each finding as "tag path:line symbol"."""
-    return [f"{f.tag} {f.path}:{f.line} {f.symbol}" for f in result.findings if tag in (None, f.tag)]
+    return [
+        f"{f.tag} {f.path}:{f.line} {f.symbol}" for f in result.findings if tag in (None, f.tag)
+    ]
 
 
 def graded(result, tag):
@@ -74,7 +81,12 @@ class Project:
 
     def run(self, *command, cwd=".", **env):
         return subprocess.run(
-            command, cwd=self.root / cwd, env=os.environ | env, capture_output=True, encoding="utf-8", timeout=600
+            command,
+            cwd=self.root / cwd,
+            env=os.environ | env,
+            capture_output=True,
+            encoding="utf-8",
+            timeout=600,
         )
 
     def git(self, *args):
@@ -99,7 +111,9 @@ class Project:
             if content is None:
                 file.unlink()
             else:
-                file.write_bytes(content if isinstance(content, bytes) else dedent(content).lstrip("\n").encode())
+                file.write_bytes(
+                    content if isinstance(content, bytes) else dedent(content).lstrip("\n").encode()
+                )
 
     def stage(self, files):
         self.write(files)

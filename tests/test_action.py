@@ -29,34 +29,59 @@ def shallow_checkout(remote, commit, folder):
 
 def run_action(checkout, folder, event, inputs=(), *, install=False):
     """The finished process, the outputs and the summary. Without `install`, only the step's last line runs."""
-    values = {f"inputs.{name}": dict(inputs).get(name, each["default"]) for name, each in ACTION["inputs"].items()}
+    values = {
+        f"inputs.{name}": dict(inputs).get(name, each["default"])
+        for name, each in ACTION["inputs"].items()
+    }
     values["steps.python.outputs.python-path"] = sys.executable
     env = {name: values[expression.strip("${ }")] for name, expression in STEP["env"].items()}
     output, summary = folder / "output", folder / "summary"
-    env |= {"GITHUB_OUTPUT": str(output), "GITHUB_STEP_SUMMARY": str(summary), "RUNNER_TEMP": str(folder)}
+    env |= {
+        "GITHUB_OUTPUT": str(output),
+        "GITHUB_STEP_SUMMARY": str(summary),
+        "RUNNER_TEMP": str(folder),
+    }
     script = STEP["run"] if install else 'python="$GATE_PYTHON"\n' + STEP["run"].splitlines()[-1]
     done = checkout.run(*BASH, script, GITHUB_ACTION_PATH=str(ROOT), **env, **event)
-    return done, dict(line.split("=", 1) for line in output.read_text().splitlines()), summary.read_text("utf-8")
+    return (
+        done,
+        dict(line.split("=", 1) for line in output.read_text().splitlines()),
+        summary.read_text("utf-8"),
+    )
 
 
 @pytest.fixture
 def pull_request(project, tmp_path):
     commits = history(project)
     name, payload, *_ = events(commits)["pull request"]
-    return shallow_checkout(project, commits["merge"], tmp_path), tmp_path, event_variables(tmp_path, name, payload)
+    return (
+        shallow_checkout(project, commits["merge"], tmp_path),
+        tmp_path,
+        event_variables(tmp_path, name, payload),
+    )
 
 
 def test_whole_step_installs_itself_and_blocks(pull_request):
     checkout = pull_request[0]
-    checkout.write(dict.fromkeys(["venv.py", "pip/__main__.py", "ratchet_gate/__init__.py"], "open('ran', 'w')\n"))
+    checkout.write(
+        dict.fromkeys(
+            ["venv.py", "pip/__main__.py", "ratchet_gate/__init__.py"], "open('ran', 'w')\n"
+        )
+    )
     inputs = {"mode": "strict", "fail-on": "likely", "sarif-file": "out/a b.sarif"}
     done, outputs, summary = run_action(*pull_request, inputs, install=True)
-    assert (done.returncode, outputs["blocked"], outputs["findings"]) == (1, "true", "1"), done.stderr
+    assert (done.returncode, outputs["blocked"], outputs["findings"]) == (1, "true", "1"), (
+        done.stderr
+    )
     assert outputs.keys() == ACTION["outputs"].keys()
     assert "::error file=shop/cart.py,line=4," in done.stdout and "shop/cart.py:4" in summary
-    assert json.loads(checkout.read("out/a b.sarif"))["runs"][0]["results"][0]["ruleId"] == "wrapper"
+    assert (
+        json.loads(checkout.read("out/a b.sarif"))["runs"][0]["results"][0]["ruleId"] == "wrapper"
+    )
     assert not (checkout.root / "ran").exists()
-    assert checkout.git("rev-parse", "--is-shallow-repository") == "true"  # a pull request needs only depth 2
+    assert (
+        checkout.git("rev-parse", "--is-shallow-repository") == "true"
+    )  # a pull request needs only depth 2
 
 
 @pytest.mark.parametrize("case", CASES)
@@ -84,7 +109,13 @@ def test_inputs(pull_request, inputs, lines):
 
 
 @pytest.mark.parametrize(
-    "inputs", [{"mode": "$(touch ran)"}, {"base": "--upload-pack=touch ran"}, {"paths": "'"}, {"sarif-file": "shop"}]
+    "inputs",
+    [
+        {"mode": "$(touch ran)"},
+        {"base": "--upload-pack=touch ran"},
+        {"paths": "'"},
+        {"sarif-file": "shop"},
+    ],
 )
 def test_bad_input_fails_visibly_and_runs_nothing(pull_request, inputs):
     done, outputs, summary = run_action(*pull_request, inputs)
@@ -94,9 +125,15 @@ def test_bad_input_fails_visibly_and_runs_nothing(pull_request, inputs):
 
 
 def test_base_that_holds_head_leaves_it_to_the_event(project, tmp_path):
-    push = {"ref": "refs/heads/main", "before": project.git("rev-parse", "HEAD"), "after": project.commit(DEBT)}
+    push = {
+        "ref": "refs/heads/main",
+        "before": project.git("rev-parse", "HEAD"),
+        "after": project.commit(DEBT),
+    }
     checkout = shallow_checkout(project, push["after"], tmp_path)
-    _, outputs, _ = run_action(checkout, tmp_path, event_variables(tmp_path, "push", push), {"base": "main"})
+    _, outputs, _ = run_action(
+        checkout, tmp_path, event_variables(tmp_path, "push", push), {"base": "main"}
+    )
     assert outputs["findings"] == "5"
 
 
@@ -114,7 +151,9 @@ def test_quoted_code_is_never_a_workflow_command(project, tmp_path):
 
 
 def test_refresh_job_opens_one_pull_request_and_only_for_stale_entries(project, tmp_path):
-    script = YAML(typ="safe").load(ROOT / "examples/ci/baseline-refresh.yml")["jobs"]["prune"]["steps"][-1]["run"]
+    script = YAML(typ="safe").load(ROOT / "examples/ci/baseline-refresh.yml")["jobs"]["prune"][
+        "steps"
+    ][-1]["run"]
     # Stands in for GitHub's CLI: it counts and records pull requests.
     gh, opened = tmp_path / "gh", tmp_path / "opened"
     gh.write_text(
@@ -137,4 +176,7 @@ def test_refresh_job_opens_one_pull_request_and_only_for_stale_entries(project, 
     assert (refresh("nothing stale"), project.git("branch", "--list", "ratchet-gate/*")) == (0, "")
     project.commit({"shop/cart.py": None})
     assert (refresh("stale"), refresh("again")) == (1, 1)
-    assert project.git("diff", "--numstat", "main", "ratchet-gate/prune-baseline") == "0\t1\t.ratchet/baseline.jsonl"
+    assert (
+        project.git("diff", "--numstat", "main", "ratchet-gate/prune-baseline")
+        == "0\t1\t.ratchet/baseline.jsonl"
+    )

@@ -43,12 +43,17 @@ def test_entries_keep_matching(accepted, edit):
     assert accepted.gate("baseline", "--check").returncode == 0
 
 
-@pytest.mark.parametrize("options", [{"scope": "staged"}, {"scope": "all"}, {"scope": "all", "paths": ["shop/z.py"]}])
+@pytest.mark.parametrize(
+    "options", [{"scope": "staged"}, {"scope": "all"}, {"scope": "all", "paths": ["shop/z.py"]}]
+)
 def test_an_entry_covers_no_further_copy(accepted, options):
     accepted.git("mv", "shop/cart.py", "shop/basket.py")
     accepted.commit()
     accepted.stage({"shop/z.py": WRAPPER + COPY})
-    assert found(accepted.check(**options)) == ["wrapper shop/z.py:4 _net", "exists shop/z.py:6 without_tax"]
+    assert found(accepted.check(**options)) == [
+        "wrapper shop/z.py:4 _net",
+        "exists shop/z.py:6 without_tax",
+    ]
 
 
 def test_a_change_can_accept_its_own_findings_and_says_so(project):
@@ -61,7 +66,11 @@ def test_a_change_can_accept_its_own_findings_and_says_so(project):
 
 def test_prune_removes_only_stale_entries_and_check_writes_nothing(accepted):
     accepted.write(
-        {"shop/users.py": None, "shop/store.py": "class (:\n", "shop/new.py": WRAPPER.replace("return ", "")}
+        {
+            "shop/users.py": None,
+            "shop/store.py": "class (:\n",
+            "shop/new.py": WRAPPER.replace("return ", ""),
+        }
     )
     checked = accepted.gate("baseline", "--check")
     assert (checked.returncode, accepted.read(BASELINE)) == (1, STORED)
@@ -87,10 +96,17 @@ def test_entries_that_were_not_checked_are_kept(accepted, edit, arguments):
     assert accepted.read(BASELINE) == STORED
 
 
-@pytest.mark.parametrize("arguments", [["--all"], ["--staged"], ["baseline"], ["baseline", "--prune"]])
+@pytest.mark.parametrize(
+    "arguments", [["--all"], ["--staged"], ["baseline"], ["baseline", "--prune"]]
+)
 @pytest.mark.parametrize(
     ("line", "message"),
-    [("=======", "Line 5"), ("[]", "Line 5"), ('{"version": 1}', "Line 5"), (json.dumps({"version": 2}), "Upgrade")],
+    [
+        ("=======", "Line 5"),
+        ("[]", "Line 5"),
+        ('{"version": 1}', "Line 5"),
+        (json.dumps({"version": 2}), "Upgrade"),
+    ],
 )
 def test_damaged_baseline_is_refused_and_left_alone(accepted, arguments, line, message):
     accepted.stage({BASELINE: STORED + line})

@@ -3,24 +3,53 @@ from scratch import PRICES, filler, found, used
 
 CODE = filler(4)
 FREE = [
-    *("tests/a.py", "Tests/a.py", "web/__tests__/a.js", "spec/a.rb", "e2e/a.ts", "shop/fixtures/a.py"),
+    *(
+        "tests/a.py",
+        "Tests/a.py",
+        "web/__tests__/a.js",
+        "spec/a.rb",
+        "e2e/a.ts",
+        "shop/fixtures/a.py",
+    ),
     *("shop/test_a.py", "a_test.go", "a.test.js", "a.spec.ts", "shop/tests.py", "conftest.py"),
-    *("docs/conf.py", "notes.md", "data.json", "settings.toml", "vite.config.ts", "poetry.lock", "Makefile"),
-    *("shop/migrations/0001.py", "vendor/a.go", "node_modules/a/index.js", "a.min.js", "shop/a_pb2.py"),
+    *(
+        "docs/conf.py",
+        "notes.md",
+        "data.json",
+        "settings.toml",
+        "vite.config.ts",
+        "poetry.lock",
+        "Makefile",
+    ),
+    *(
+        "shop/migrations/0001.py",
+        "vendor/a.go",
+        "node_modules/a/index.js",
+        "a.min.js",
+        "shop/a_pb2.py",
+    ),
 ]
 
 
-@pytest.mark.parametrize("path", ["a.py", "A.PY", "web/a.tsx", "a.css", "a.go", "shop/latest.py", "contest/a.rs"])
+@pytest.mark.parametrize(
+    "path", ["a.py", "A.PY", "web/a.tsx", "a.css", "a.go", "shop/latest.py", "contest/a.rs"]
+)
 def test_source_in_any_language_counts(project, path):
     assert used(project.judge({path: CODE})) == (1, 0, 4)
 
 
 def test_free_files(project):
-    assert used(project.judge({**dict.fromkeys(FREE, CODE), "shop/a/__init__.py": "\n", "a.py": CODE})) == (1, 0, 4)
+    assert used(
+        project.judge({**dict.fromkeys(FREE, CODE), "shop/a/__init__.py": "\n", "a.py": CODE})
+    ) == (1, 0, 4)
 
 
 def test_script_without_a_suffix_and_a_package_named_docs_count(project):
-    files = {"bin/deploy": "#!/bin/sh\ntrue\n", "shop/docs/__init__.py": "", "shop/docs/views.py": CODE}
+    files = {
+        "bin/deploy": "#!/bin/sh\ntrue\n",
+        "shop/docs/__init__.py": "",
+        "shop/docs/views.py": CODE,
+    }
     assert used(project.judge(files)) == (2, 0, 6)
 
 
@@ -38,7 +67,9 @@ def test_script_without_a_suffix_and_a_package_named_docs_count(project):
 )
 def test_generated_header_is_free_and_named(project, header, is_free):
     result = project.judge({"shop/a.py": f"{header}\n{CODE}"})
-    assert (used(result), len(result.notes)) == (((0, 0, 0), 1) if is_free else ((1, 0, 5 + header.count("\n")), 0))
+    assert (used(result), len(result.notes)) == (
+        ((0, 0, 0), 1) if is_free else ((1, 0, 5 + header.count("\n")), 0)
+    )
 
 
 def test_linguist_attributes_come_from_the_snapshot(project):
@@ -49,7 +80,9 @@ def test_linguist_attributes_come_from_the_snapshot(project):
     assert used(result) == (1, 0, 1) and result.notes[0].endswith(": gen/** linguist-generated.")
 
 
-@pytest.mark.parametrize("data", [b"A = 1\r\nB = 2\r\n", b"\xef\xbb\xbfA = 1\nB = 2", b"A = 1\rB = 2\r"])
+@pytest.mark.parametrize(
+    "data", [b"A = 1\r\nB = 2\r\n", b"\xef\xbb\xbfA = 1\nB = 2", b"A = 1\rB = 2\r"]
+)
 def test_lines_are_counted_however_they_end(project, data):
     assert used(project.judge({"a.py": data})) == (1, 0, 2)
 
@@ -64,7 +97,14 @@ def test_lines_are_counted_however_they_end(project, data):
         ({"tests/big.py": None, "shop/big.py": filler(20)}, (1, 0, 20)),
         ({"shop/prices.py": "", "shop/a.py": PRICES, "shop/b.py": PRICES}, (1, 0, 3)),
     ],
-    ids=["deleted", "renamed", "moved out", "declared generated", "moved in", "removed lines pay once"],
+    ids=[
+        "deleted",
+        "renamed",
+        "moved out",
+        "declared generated",
+        "moved in",
+        "removed lines pay once",
+    ],
 )
 def test_moves_and_deletions(project, edit, expected):
     project.commit({"tests/big.py": filler(20)})
@@ -72,12 +112,19 @@ def test_moves_and_deletions(project, edit, expected):
 
 
 def test_overrun_points_at_the_first_changed_line_of_the_largest_contributor(project):
-    result = project.judge({"shop/a.py": filler(10, "A"), "shop/prices.py": PRICES + filler(51)}, mode="strict")
+    result = project.judge(
+        {"shop/a.py": filler(10, "A"), "shop/prices.py": PRICES + filler(51)}, mode="strict"
+    )
     assert (found(result), result.blocked) == (["budget shop/prices.py:4 net_lines"], True)
-    assert result.findings[0].message == "The change adds 61 net lines; the limit is 60. This file adds 51."
+    assert (
+        result.findings[0].message
+        == "The change adds 61 net lines; the limit is 60. This file adds 51."
+    )
 
 
-@pytest.mark.parametrize(("mode", "warns", "blocks"), [("advise", 0, False), ("guard", 1, False), ("strict", 1, True)])
+@pytest.mark.parametrize(
+    ("mode", "warns", "blocks"), [("advise", 0, False), ("guard", 1, False), ("strict", 1, True)]
+)
 def test_modes(project, mode, warns, blocks):
     result = project.judge({"a.py": filler(401)}, mode=mode)
     assert (len(result.findings), result.blocked) == (warns, blocks)

@@ -21,8 +21,16 @@ def test_github_event_is_charged_for_its_own_lines(project, tmp_path, case):
 def test_forced_push_to_main_starts_where_the_histories_part(project, tmp_path):
     replaced = project.commit({"a.py": filler(50)})
     project.git("reset", "-q", "--hard", "HEAD~")
-    push = {"ref": "refs/heads/main", "before": replaced, "after": project.commit({"b.py": filler(7)}), "forced": True}
-    assert report(project, **event_variables(tmp_path, "push", push))["budget"]["net_lines"]["used"] == 7
+    push = {
+        "ref": "refs/heads/main",
+        "before": replaced,
+        "after": project.commit({"b.py": filler(7)}),
+        "forced": True,
+    }
+    assert (
+        report(project, **event_variables(tmp_path, "push", push))["budget"]["net_lines"]["used"]
+        == 7
+    )
 
 
 def test_what_has_no_range_is_audited(project, tmp_path):
@@ -48,20 +56,26 @@ def test_no_base_is_a_failure_with_a_cure(project, tmp_path):
     name, payload, *_ = events(history(project))["pull request"]
     project.git("clone", "-q", "--depth=1", project.root.as_uri(), str(tmp_path / "shallow"))
     refusals = {
-        "fetch-depth": project.gate("--ci", cwd=tmp_path / "shallow", **event_variables(tmp_path, name, payload)),
+        "fetch-depth": project.gate(
+            "--ci", cwd=tmp_path / "shallow", **event_variables(tmp_path, name, payload)
+        ),
         "--base REF": project.gate("--ci"),
         "no base of a GitLab": project.gate("--ci", GITLAB_CI="true", CI_MERGE_REQUEST_IID="1"),
         "GITHUB_EVENT_PATH": project.gate("--ci", **event_variables(tmp_path, "push", {})),
     }
-    assert {cure: (done.returncode, cure in done.stderr) for cure, done in refusals.items()} == dict.fromkeys(
-        refusals, (2, True)
-    )
+    assert {
+        cure: (done.returncode, cure in done.stderr) for cure, done in refusals.items()
+    } == dict.fromkeys(refusals, (2, True))
 
 
 def test_pre_push_is_not_charged_for_a_merged_main(project, monkeypatch):
     commits = history(project)
     project.git("update-ref", "refs/remotes/origin/main", "main")
-    for name, value in {"REMOTE_NAME": "origin", "FROM_REF": commits["first"], "TO_REF": commits["head"]}.items():
+    for name, value in {
+        "REMOTE_NAME": "origin",
+        "FROM_REF": commits["first"],
+        "TO_REF": commits["head"],
+    }.items():
         monkeypatch.setenv(f"PRE_COMMIT_{name}", value)
     assert used(project.check()) == (0, 0, 3)
 
@@ -101,7 +115,9 @@ def test_clean_merge_in_its_own_hook(project):
 def test_base_gives_each_commit_the_totals_of_its_branch(project):
     project.commit({".ratchet/config.toml": 'base = "main"\n'})
     project.git("switch", "-qc", "feature")
-    project.commit({"shop/cart.py": WRAPPER, ".ratchet/config.toml": 'base = "main"\nexclude = ["shop"]\n'})
+    project.commit(
+        {"shop/cart.py": WRAPPER, ".ratchet/config.toml": 'base = "main"\nexclude = ["shop"]\n'}
+    )
     project.git("switch", "-q", "main")
     project.commit({"theirs.py": filler(500)})
     project.git("switch", "-q", "feature")
@@ -109,7 +125,9 @@ def test_base_gives_each_commit_the_totals_of_its_branch(project):
     staged = project.judge({"a.py": filler(2)})
     assert (found(staged), used(staged)) == (["wrapper shop/cart.py:4 _net"], (2, 0, 7))
     project.commit()
-    assert project.check(base="main").budget == project.check(scope="worktree").budget == staged.budget
+    assert (
+        project.check(base="main").budget == project.check(scope="worktree").budget == staged.budget
+    )
 
 
 def test_missing_base_is_noted(project):

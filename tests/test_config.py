@@ -2,7 +2,7 @@ import pytest
 from scratch import DEBT, WRAPPER, filler, found, used
 
 from ratchet_gate import GateError
-from ratchet_gate.paths import glob_pattern
+from ratchet_gate.globs import matcher
 
 CONFIG = ".ratchet/config.toml"
 
@@ -36,12 +36,19 @@ def test_bad_mode_in_the_environment(project):
 
 def test_own_file_wins_whole_and_may_have_a_bom_and_crlf(project):
     in_pyproject = project.read("pyproject.toml") + '[tool.ratchet-gate]\nexclude = ["shop"]\n'
-    project.commit({"pyproject.toml": in_pyproject, CONFIG: b'\xef\xbb\xbfmode = "strict"\r\nfail-on = "likely"\r\n'})
+    project.commit(
+        {
+            "pyproject.toml": in_pyproject,
+            CONFIG: b'\xef\xbb\xbfmode = "strict"\r\nfail-on = "likely"\r\n',
+        }
+    )
     result = project.judge({"shop/cart.py": WRAPPER})
     assert result.blocked and "is not read" in result.notes[0]
 
 
-@pytest.mark.parametrize("edit", [{CONFIG: None}, {CONFIG: 'mode = "off"\n'}, {CONFIG: "budget.net-lines = 999\n"}])
+@pytest.mark.parametrize(
+    "edit", [{CONFIG: None}, {CONFIG: 'mode = "off"\n'}, {CONFIG: "budget.net-lines = 999\n"}]
+)
 def test_a_change_and_its_range_are_judged_by_the_rules_before(project, edit):
     base = project.commit({CONFIG: 'mode = "strict"\n'})
     staged = project.judge({**edit, "a.py": filler(61)})
@@ -107,4 +114,4 @@ def test_off_checks_nothing(project):
     ],
 )
 def test_exclude_globs(glob, matches, misses):
-    assert glob_pattern(glob).match(matches) and not glob_pattern(glob).match(misses)
+    assert matcher([glob])(matches) and not matcher([glob])(misses)

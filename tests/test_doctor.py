@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from ratchet_gate.wiring import claude, pre_commit
+from ratchet_gate.agents import claude
+from ratchet_gate.install import pre_commit
 
 CONFIG, SETTINGS = pre_commit.add_hook("", None), claude.add_hooks("")
 FAULTS = {
@@ -13,16 +14,44 @@ FAULTS = {
     "missing base": ({".ratchet/config.toml": 'base = "trunk"'}, "configuration", "git fetch"),
     "damaged baseline": ({".ratchet/baseline.jsonl": "{"}, "baseline", "Restore"),
     "no git hook": ({".git/hooks/pre-commit": None}, "git hook", "pre-commit install"),
-    "another git hook": ({".git/hooks/pre-commit": "#!/bin/sh\n"}, "git hook", "pre-commit install"),
+    "another git hook": (
+        {".git/hooks/pre-commit": "#!/bin/sh\n"},
+        "git hook",
+        "pre-commit install",
+    ),
     "no entry": ({pre_commit.PATH: None}, "commit hook", "ratchet-gate init"),
-    "other stage": ({pre_commit.PATH: CONFIG.replace("- pre-commit", "- manual")}, "commit hook", "stages"),
-    "invalid": ({pre_commit.PATH: CONFIG + "      - id: nameless\n"}, "commit hook", "Missing required key"),
-    "dud": ({pre_commit.PATH: CONFIG.replace("entry: ratchet-gate", "entry: echo")}, "commit hook", "did not report"),
+    "other stage": (
+        {pre_commit.PATH: CONFIG.replace("- pre-commit", "- manual")},
+        "commit hook",
+        "stages",
+    ),
+    "invalid": (
+        {pre_commit.PATH: CONFIG + "      - id: nameless\n"},
+        "commit hook",
+        "Missing required key",
+    ),
+    "dud": (
+        {pre_commit.PATH: CONFIG.replace("entry: ratchet-gate", "entry: echo")},
+        "commit hook",
+        "did not report",
+    ),
     "no event": ({claude.PATH: SETTINGS.replace("Stop", "Other")}, "agent hooks", "none for Stop"),
     "matcher": ({claude.PATH: SETTINGS.replace("|Write", "")}, "agent hooks", "matcher"),
-    "disabled": ({claude.LOCAL_PATH: json.dumps({"disableAllHooks": True})}, "agent hooks", "disableAllHooks"),
-    "no program": ({claude.PATH: SETTINGS.replace('"ratchet', '"bin/ratchet')}, "agent hooks", "not on PATH"),
-    "muted": ({claude.PATH: SETTINGS.replace("gate hook", "gate hook --mode off")}, "agent hooks", "said nothing"),
+    "disabled": (
+        {claude.LOCAL_PATH: json.dumps({"disableAllHooks": True})},
+        "agent hooks",
+        "disableAllHooks",
+    ),
+    "no program": (
+        {claude.PATH: SETTINGS.replace('"ratchet', '"bin/ratchet')},
+        "agent hooks",
+        "not on PATH",
+    ),
+    "muted": (
+        {claude.PATH: SETTINGS.replace("gate hook", "gate hook --mode off")},
+        "agent hooks",
+        "said nothing",
+    ),
 }
 
 
@@ -35,10 +64,16 @@ def wired(project, monkeypatch, tmp_path):
 
 
 def test_a_working_set_up_passes_and_is_left_alone(wired):
-    other_hook = "      - {id: other, name: other, entry: 'false', language: system, always_run: true}\n"
+    other_hook = (
+        "      - {id: other, name: other, entry: 'false', language: system, always_run: true}\n"
+    )
     head = wired.commit({pre_commit.PATH: CONFIG + other_hook})
     done = wired.gate("doctor", cwd="shop")
-    assert (done.returncode, done.stdout.count("ok  "), done.stdout.count("planted")) == (0, 6, 2), done.stdout
+    assert (done.returncode, done.stdout.count("ok  "), done.stdout.count("planted")) == (
+        0,
+        6,
+        2,
+    ), done.stdout
     assert (wired.git("status", "--porcelain"), wired.git("rev-parse", "HEAD")) == ("", head)
 
 

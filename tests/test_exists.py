@@ -27,9 +27,12 @@ COPIES = {
     "same import": pair("from io import load\n", "from io import load\n"),
     "equal constant": pair("LIMIT = 10\n", "LIMIT: int = 10\n"),
     "a logger for each module": pair(*["LIMIT = logging.getLogger(__name__)\n"] * 2),
-    "equal pattern": pair("import re\nLIMIT = re.compile('a')\n", 'import re\nLIMIT = re.compile("a")\n'),
+    "equal pattern": pair(
+        "import re\nLIMIT = re.compile('a')\n", 'import re\nLIMIT = re.compile("a")\n'
+    ),
     "recursion": tuple(
-        f"def {n}(x):\n    y = x.parent\n    return {n}(y) + 1 if y else 0\n" for n in ("first", "second")
+        f"def {n}(x):\n    y = x.parent\n    return {n}(y) + 1 if y else 0\n"
+        for n in ("first", "second")
     ),
     "f-string locals": tuple(
         f"def {n}({v}):\n    log({v}.a, {v}.b)\n    return f'{{{v}.c}}!'\n"
@@ -46,10 +49,15 @@ DIFFERENT = {
     "bound by with": pair(*["with open(NAME) as LIMIT:\n    pass\n"] * 2),
     "other star import": pair("from io import *\n", "from json import *\n"),
     "dispatched by type": pair(*["@encode.register\n"] * 2),
-    "other injected default": tuple(READ.format("f", "load").replace("(path)", f"(path=Depends({n}))") for n in "ab"),
-    "small, for other types": tuple(f"def {n}(x: {n.upper()}):\n    return post(x.dump(), URL)\n" for n in "ab"),
+    "other injected default": tuple(
+        READ.format("f", "load").replace("(path)", f"(path=Depends({n}))") for n in "ab"
+    ),
+    "small, for other types": tuple(
+        f"def {n}(x: {n.upper()}):\n    return post(x.dump(), URL)\n" for n in "ab"
+    ),
     "each fills an interface": (
-        "class Base:\n    def _join(self): ...\n" + in_class("A(Base)", HELPER.format("_join", "'.'")),
+        "class Base:\n    def _join(self): ...\n"
+        + in_class("A(Base)", HELPER.format("_join", "'.'")),
         "from b import Base\n" + in_class("B(Base)", HELPER.format("_join", "'.'")),
     ),
     "a nested class of that name": (
@@ -62,14 +70,24 @@ DIFFERENT = {
     "async": pair("", "async "),
     "other literal": (PRICES, COPY.replace("100", "1000")),
     "other operator": (PRICES, COPY.replace("amount - share", "amount + share")),
-    "swapped parameters": (PRICES, COPY.replace("amount: float, percent", "percent: float, amount")),
+    "swapped parameters": (
+        PRICES,
+        COPY.replace("amount: float, percent", "percent: float, amount"),
+    ),
     "conditional": (PRICES, "if OLD:\n" + indent(COPY, "    ")),
-    "declared": (PRICES, COPY.replace(":\n", ':\n    """A duplicate of net_price, to spare an import."""\n')),
+    "declared": (
+        PRICES,
+        COPY.replace(":\n", ':\n    """A duplicate of net_price, to spare an import."""\n'),
+    ),
     "tiny": ("def first(a):\n    return a.b\n", "def second(a):\n    return a.b\n"),
-    "placeholder": pair("", "", 'def {}(a):\n    raise NotImplementedError(f"{} {{a.b.c}}" % (a.name, a.kind))\n'),
+    "placeholder": pair(
+        "", "", 'def {}(a):\n    raise NotImplementedError(f"{} {{a.b.c}}" % (a.name, a.kind))\n'
+    ),
     "empty hook": pair("", "", "def {}(a, b, c):\n    {} = (a, b, c)\n    return []\n"),
     "public methods": tuple(in_class(name, HELPER.format("join", "'.'")) for name in "AB"),
-    "methods with state": tuple(in_class(name, HELPER.format("_join", "self.end")) for name in "AB"),
+    "methods with state": tuple(
+        in_class(name, HELPER.format("_join", "self.end")) for name in "AB"
+    ),
     "super": tuple(in_class(name, HELPER.format("_join", "super().end")) for name in "AB"),
 }
 
@@ -107,15 +125,22 @@ def test_long_methods_are_heuristic_even_if_they_use_their_instance(project):
 def test_override_that_repeats_its_parent(project):
     method = HELPER.format("join", "self.end")
     project.commit({"shop/z.py": in_class("Base", method)})
-    [finding] = project.judge({"shop/a.py": "from .z import Base\n" + in_class("Child(Base)", method)}).findings
+    [finding] = project.judge(
+        {"shop/a.py": "from .z import Base\n" + in_class("Child(Base)", method)}
+    ).findings
     assert (finding.symbol, finding.advice) == ("Child.join", "Delete the override.")
     other_default = method.replace("rows):", "rows=()):")
-    assert not project.judge({"shop/a.py": "from .z import Base\n" + in_class("Child(Base)", other_default)}).findings
+    assert not project.judge(
+        {"shop/a.py": "from .z import Base\n" + in_class("Child(Base)", other_default)}
+    ).findings
 
 
 def test_of_equally_new_copies_all_but_one_are_reported(bare):
     result = bare.judge({"a.py": COPY.replace("without", "_without"), "b.py": PRICES, "c.py": COPY})
-    assert [(f.path, f.related[0].path) for f in result.findings] == [("a.py", "b.py"), ("c.py", "b.py")]
+    assert [(f.path, f.related[0].path) for f in result.findings] == [
+        ("a.py", "b.py"),
+        ("c.py", "b.py"),
+    ]
 
 
 @pytest.mark.parametrize("path", ["tests/helpers.py", "vendor/lib.py", "docs/conf.py"])
@@ -137,34 +162,58 @@ def test_a_copy_in_another_project_is_heuristic(project):
 
 NAMESAKE = "def netPrice(total, vat):\n    factor = 1 + vat / 100\n    return int(total / factor)\n"
 LONGER = PRICES.replace("2)", "2) if tax.real > 0 else gross")
-SAME_SIGNATURE = NAMESAKE.replace("netPrice", "net_price").replace("total", "gross").replace("vat", "rate")
-NEAR_COPY = LONGER.replace("gross", "a").replace("rate", "b").replace("b):", "b, digits):").replace("2)", "digits)")
+SAME_SIGNATURE = (
+    NAMESAKE.replace("netPrice", "net_price").replace("total", "gross").replace("vat", "rate")
+)
+NEAR_COPY = (
+    LONGER.replace("gross", "a")
+    .replace("rate", "b")
+    .replace("b):", "b, digits):")
+    .replace("2)", "digits)")
+)
 NAMESAKES_LEFT_ALONE = {
     "a word means something else": {"shop/ui.py": "from money import round\n" + NEAR_COPY},
     "private, with only the parameters in common": {
-        f"shop/{name}.py": SAME_SIGNATURE.replace("net_price", "_add_fee").replace("int", name) for name in ("a", "b")
+        f"shop/{name}.py": SAME_SIGNATURE.replace("net_price", "_add_fee").replace("int", name)
+        for name in ("a", "b")
     },
-    "other job": {"shop/ui.py": "def net_price(page):\n    cell = page.find('net')\n    return cell.text.strip()\n"},
-    "builds on it": {"shop/ui.py": "from shop import prices\n" + NAMESAKE.replace("int(", "prices.net_price(")},
+    "other job": {
+        "shop/ui.py": "def net_price(page):\n    cell = page.find('net')\n    return cell.text.strip()\n"
+    },
+    "builds on it": {
+        "shop/ui.py": "from shop import prices\n" + NAMESAKE.replace("int(", "prices.net_price(")
+    },
     "one file name for each backend": {"shop/eu/prices.py": NAMESAKE},
-    "plug-ins": {f"shop/{name}.py": NAMESAKE.replace("100", str(n)) for n, name in enumerate(["de", "fr", "it"])},
+    "plug-ins": {
+        f"shop/{name}.py": NAMESAKE.replace("100", str(n))
+        for n, name in enumerate(["de", "fr", "it"])
+    },
     "decorated": {"shop/ui.py": "@filter\n" + NAMESAKE},
     "one word": {
-        f"shop/{name}.py": NAMESAKE.replace("netPrice", "convert").replace("100", name[1]) for name in ("a1", "a2")
+        f"shop/{name}.py": NAMESAKE.replace("netPrice", "convert").replace("100", name[1])
+        for name in ("a1", "a2")
     },
 }
 
 
-@pytest.mark.parametrize("code", [NAMESAKE, SAME_SIGNATURE, NEAR_COPY], ids=["respelt", "same signature", "near copy"])
+@pytest.mark.parametrize(
+    "code", [NAMESAKE, SAME_SIGNATURE, NEAR_COPY], ids=["respelt", "same signature", "near copy"]
+)
 def test_namesake(project, code):
     project.commit({"shop/prices.py": LONGER})
     [finding] = project.judge({"shop/ui.py": code}).findings
-    assert (finding.tag, finding.grade, finding.related[0].path) == ("exists", "heuristic", "shop/prices.py")
+    assert (finding.tag, finding.grade, finding.related[0].path) == (
+        "exists",
+        "heuristic",
+        "shop/prices.py",
+    )
 
 
 def test_parallel_modules_share_names_on_purpose(project):
     def interface(name):
-        return "".join(f"def {verb}_it():\n    print('{name}')\n" for verb in ("open", "read", "close"))
+        return "".join(
+            f"def {verb}_it():\n    print('{name}')\n" for verb in ("open", "read", "close")
+        )
 
     project.commit({"shop/prices.py": LONGER + interface("prices")})
     assert found(project.judge({"shop/ui.py": NEAR_COPY + interface("ui")})) == []

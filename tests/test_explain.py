@@ -4,16 +4,20 @@ from pathlib import Path
 import pytest
 from scratch import found
 
-from ratchet_gate.result import TAGS
+from ratchet_gate.detectors import TAGS
 
 
 @pytest.mark.parametrize("tag", [tag for tag in TAGS if tag != "budget"])
 def test_the_example_is_reported_where_it_says(bare, tag):
-    [(language, example)] = re.findall(r"```(\w+)\n(.*?)```", bare.gate("explain", tag).stdout, re.DOTALL)
+    [(language, example)] = re.findall(
+        r"```(\w+)\n(.*?)```", bare.gate("explain", tag).stdout, re.DOTALL
+    )
     path = "a.py" if language == "python" else "requirements.txt"
     bare.commit({"requirements.txt": "flask\n"})
     line = example[: example.index("# reported")].count("\n") + 1
-    assert [place.rpartition(" ")[0] for place in found(bare.judge({path: example}))] == [f"{tag} {path}:{line}"]
+    assert [place.rpartition(" ")[0] for place in found(bare.judge({path: example}))] == [
+        f"{tag} {path}:{line}"
+    ]
 
 
 def test_the_manual_holds_the_same_texts(bare):

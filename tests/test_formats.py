@@ -21,7 +21,12 @@ def with_text_everywhere(text):
     one = finding(text)
     waived = (Waived(one, "comment", text),)
     return Result(
-        mode="guard", scope="range", findings=(one,), waived=waived, skipped=(Skipped(text, text),), notes=(text,)
+        mode="guard",
+        scope="range",
+        findings=(one,),
+        waived=waived,
+        skipped=(Skipped(text, text),),
+        notes=(text,),
     )
 
 
@@ -41,23 +46,35 @@ def test_a_malformed_manifest_that_blocks_is_an_error(project):
 
 def test_annotation_levels_and_limits():
     grades = ["certain"] * 12 + ["likely", "heuristic"]
-    lines = github.render(Result(mode="strict", scope="all", findings=tuple(finding(grade=g) for g in grades))).split(
-        "\n"
-    )
+    lines = github.render(
+        Result(mode="strict", scope="all", findings=tuple(finding(grade=g) for g in grades))
+    ).split("\n")
     assert [line.split()[0] for line in lines[:12]] == ["::error"] * 10 + ["::warning", "::notice"]
     assert "2 more findings left out" in lines[12] and "Blocked by 12" in lines[13]
 
 
 def test_users_text_makes_no_workflow_command():
     annotation, *log = github.render(with_text_everywhere(HOSTILE)).split("\n")
-    assert annotation.split("::")[1].count(",") == 2 and "@team%0A%3A%3Aerror" in annotation and "100%25" in annotation
-    assert len(log) == 3 and all(line.startswith("ratchet-gate: ") and "##[" not in line for line in log)
+    assert (
+        annotation.split("::")[1].count(",") == 2
+        and "@team%0A%3A%3Aerror" in annotation
+        and "100%25" in annotation
+    )
+    assert len(log) == 3 and all(
+        line.startswith("ratchet-gate: ") and "##[" not in line for line in log
+    )
 
 
-@pytest.mark.parametrize("text", [HOSTILE, "# a", "1. a", "- a", "> a", "`a``b` <b>", "\\`<b>`", "a `", "---"])
+@pytest.mark.parametrize(
+    "text", [HOSTILE, "# a", "1. a", "- a", "> a", "`a``b` <b>", "\\`<b>`", "a `", "---"]
+)
 def test_users_text_makes_no_markup(text):
     def markup(text):
-        blocks = MarkdownIt().enable(["table", "strikethrough"]).parse(markdown.render(with_text_everywhere(text)))
+        blocks = (
+            MarkdownIt()
+            .enable(["table", "strikethrough"])
+            .parse(markdown.render(with_text_everywhere(text)))
+        )
         tokens = (token for block in blocks for token in block.children or [block])
         return [token.type for token in tokens if token.type not in ("text", "code_inline")]
 
@@ -69,14 +86,20 @@ def test_summary_stays_under_githubs_limit_and_says_what_is_left_out():
     summary = markdown.render(Result(mode="guard", scope="all", findings=many, notes=("the note",)))
     shown = summary.count("**wrapper**")
     assert (
-        len(summary.encode()) < 2**20 and f"{3000 - shown} more findings left out" in summary and "the note" in summary
+        len(summary.encode()) < 2**20
+        and f"{3000 - shown} more findings left out" in summary
+        and "the note" in summary
     )
 
 
 def test_summary_lists_what_the_change_waives(project):
-    project.stage({"shop/cart.py": WRAPPER.replace("def", "# ratchet-ignore: a cache comes next\ndef")})
+    project.stage(
+        {"shop/cart.py": WRAPPER.replace("def", "# ratchet-ignore: a cache comes next\ndef")}
+    )
     summary = project.gate("--format", "markdown").stdout
-    assert "| Net lines | 6 | 150 |" in summary and "`_net`, by comment: a cache comes next" in summary
+    assert (
+        "| Net lines | 6 | 150 |" in summary and "`_net`, by comment: a cache comes next" in summary
+    )
 
 
 def test_sarif_has_what_code_scanning_requires():

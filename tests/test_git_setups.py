@@ -52,12 +52,19 @@ def test_partial_clone_without_its_remote_is_no_pass(project):
 def test_a_submodule_is_its_own_repository(project, tmp_path):
     library = Project(tmp_path / "library")
     library.commit({"shop/prices.py": PRICES, **DEBT})
-    project.git("-c", "protocol.file.allow=always", "submodule", "add", "-q", str(library.root), "lib")
+    project.git(
+        "-c", "protocol.file.allow=always", "submodule", "add", "-q", str(library.root), "lib"
+    )
     project.write({"lib/extra.py": filler(5)})
     for scope in ("staged", "worktree"):
         assert (found(result := project.check(scope=scope)), used(result)) == ([], (0, 0, 0))
     assert found(project.check(scope="all")) == []
-    assert json.loads(project.gate("--format", "json", cwd="lib").stdout)["budget"]["net_lines"]["used"] == 5
+    assert (
+        json.loads(project.gate("--format", "json", cwd="lib").stdout)["budget"]["net_lines"][
+            "used"
+        ]
+        == 5
+    )
 
 
 @pytest.mark.parametrize("autocrlf", ["true", "input"])
@@ -69,15 +76,21 @@ def test_line_endings_that_git_converts_are_no_change(project, autocrlf):
 
 
 def test_a_thousand_edited_renames_add_no_file(project):
-    files = {f"m{number}.py": filler(10, f"M{number}_") for number in range(1100)} | {"cart.py": WRAPPER}
+    files = {f"m{number}.py": filler(10, f"M{number}_") for number in range(1100)} | {
+        "cart.py": WRAPPER
+    }
     project.commit({f"old/{name}": text for name, text in files.items()})
     project.git("config", "diff.renameLimit", "10")
     project.write({f"old/{name}": None for name in files})
-    result = project.judge({f"new/x{name}": text + "y = 1\n" for name, text in files.items()}, mode="advise")
+    result = project.judge(
+        {f"new/x{name}": text + "y = 1\n" for name, text in files.items()}, mode="advise"
+    )
     assert (found(result), used(result)) == ([], (0, 0, 1101))
 
 
-@pytest.mark.parametrize("name", ["a b", "[x]*", ":(glob)a", "--all", 'q"\\', "tab\tline\nescape\x1b[2J", "é\u202e"])
+@pytest.mark.parametrize(
+    "name", ["a b", "[x]*", ":(glob)a", "--all", 'q"\\', "tab\tline\nescape\x1b[2J", "é\u202e"]
+)
 def test_odd_paths_stay_whole_and_stay_text(project, name):
     path = f"{name}/{name}.py"
     project.stage({path: WRAPPER})

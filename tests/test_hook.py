@@ -18,13 +18,28 @@ def feed(data, *arguments):
 
 
 def send(cwd, name, *arguments, **fields):
-    common = {"session_id": "abc", "transcript_path": "t.jsonl", "permission_mode": "default", "cwd": str(cwd)}
-    return feed(json.dumps({**common, "hook_event_name": name, **fields}, ensure_ascii=False).encode(), *arguments)
+    common = {
+        "session_id": "abc",
+        "transcript_path": "t.jsonl",
+        "permission_mode": "default",
+        "cwd": str(cwd),
+    }
+    return feed(
+        json.dumps({**common, "hook_event_name": name, **fields}, ensure_ascii=False).encode(),
+        *arguments,
+    )
 
 
 def edit(project, path, *arguments, tool="Edit", cwd="."):
     tool_input = {"file_path": str(project.root / path), "old_string": "a", "new_string": "b"}
-    return send(project.root / cwd, "PostToolUse", *arguments, tool_name=tool, tool_input=tool_input, tool_response={})
+    return send(
+        project.root / cwd,
+        "PostToolUse",
+        *arguments,
+        tool_name=tool,
+        tool_input=tool_input,
+        tool_response={},
+    )
 
 
 def stop(project, *arguments, active=False):
@@ -37,11 +52,17 @@ def context(answer):
 
 @pytest.mark.parametrize(("tool", "cwd"), [("Edit", "."), ("MultiEdit", "shop"), ("Write", ".")])
 def test_an_edit_gets_its_own_findings_and_the_whole_budget(project, tool, cwd):
-    project.write({"shop/é cart.py": WRAPPER, "shop/users.py": VALIDATOR, "requirements.txt": "tenacity\n"})
+    project.write(
+        {"shop/é cart.py": WRAPPER, "shop/users.py": VALIDATOR, "requirements.txt": "tenacity\n"}
+    )
     answer = edit(project, "shop/é cart.py", tool=tool, cwd=cwd)
     assert list(answer) == ["hookSpecificOutput"]
-    assert "shop/é cart.py:4 wrapper" in context(answer) and "Fix: Call `net_price`" in context(answer)
-    assert "new files 2/3, new deps 1/1, net lines 12/150" in context(answer) and "users.py" not in context(answer)
+    assert "shop/é cart.py:4 wrapper" in context(answer) and "Fix: Call `net_price`" in context(
+        answer
+    )
+    assert "new files 2/3, new deps 1/1, net lines 12/150" in context(
+        answer
+    ) and "users.py" not in context(answer)
     assert edit(project, "shop/prices.py") is None
 
 
@@ -49,7 +70,11 @@ def test_only_what_strict_would_block_on_blocks_an_edit(project):
     project.write({"shop/cart.py": WRAPPER})
     assert "decision" not in edit(project, "shop/cart.py", *STRICT)
     answer = edit(project, "shop/cart.py", *STRICT, "--fail-on", "likely")
-    assert answer["decision"] == "block" and "_net" in answer["reason"] and "ratchet-ignore" in answer["reason"]
+    assert (
+        answer["decision"] == "block"
+        and "_net" in answer["reason"]
+        and "ratchet-ignore" in answer["reason"]
+    )
     assert edit(project, "shop/prices.py", *STRICT, "--fail-on", "likely") is None
 
 
@@ -80,7 +105,9 @@ def test_session_start_gives_the_repositorys_limits(project):
     assert "strict mode" in text and "new files 1, new deps 0, net lines 77" in text
 
 
-@pytest.mark.parametrize("files", [{"shop/a.py": "def half(:\n"}, {"package.json": '{"dependencies": {'}])
+@pytest.mark.parametrize(
+    "files", [{"shop/a.py": "def half(:\n"}, {"package.json": '{"dependencies": {'}]
+)
 def test_a_half_written_file_is_named_and_does_not_block(project, files):
     project.write(files)
     answer = edit(project, *files, *STRICT)
@@ -90,13 +117,18 @@ def test_a_half_written_file_is_named_and_does_not_block(project, files):
 def test_what_is_none_of_its_business_gets_no_answer(project, tmp_path):
     project.write({"shop/a.py": filler(99)})
     assert edit(project, "../notes.py", *STRICT) is None
-    assert send(project.root, "PostToolUse", *STRICT, tool_name="Bash", tool_input={"command": "ls"}) is None
+    assert (
+        send(project.root, "PostToolUse", *STRICT, tool_name="Bash", tool_input={"command": "ls"})
+        is None
+    )
     assert send(project.root, "PreCompact", *STRICT) is None
     assert send(tmp_path, "Stop", *STRICT) is None
     assert send(project.root, "SessionStart", "--mode", "off") is None
 
 
-@pytest.mark.parametrize("data", [b"", b"not json", b"[]", b"\xff", b'{"hook_event_name": "Stop", "cwd": 1}'])
+@pytest.mark.parametrize(
+    "data", [b"", b"not json", b"[]", b"\xff", b'{"hook_event_name": "Stop", "cwd": 1}']
+)
 def test_bad_input_is_shown_to_the_user(data):
     assert "event on stdin" in feed(data).pop("systemMessage")
 
@@ -114,7 +146,11 @@ def test_a_fault_is_shown_to_the_user(project):
 def test_a_long_answer_is_cut_and_says_so(project):
     project.write({"requirements.txt": "".join(f"package-{number}\n" for number in range(500))})
     answer = edit(project, "requirements.txt", *STRICT)
-    assert len(json.dumps(answer)) < 10_000 and "more, which" in context(answer) and "500/0" in context(answer)
+    assert (
+        len(json.dumps(answer)) < 10_000
+        and "more, which" in context(answer)
+        and "500/0" in context(answer)
+    )
 
 
 def test_the_date_picker_example_shows_real_output():

@@ -26,7 +26,10 @@ NOT_WAIVED = {
 @pytest.mark.parametrize("code", WAIVED.values(), ids=WAIVED)
 def test_waived(project, code):
     result = project.judge({"shop/a.py": IMPORT + code})
-    assert (result.findings, [(w.by, w.reason) for w in result.waived]) == ((), [("comment", "why")])
+    assert (result.findings, [(w.by, w.reason) for w in result.waived]) == (
+        (),
+        [("comment", "why")],
+    )
 
 
 @pytest.mark.parametrize("code", NOT_WAIVED.values(), ids=NOT_WAIVED)
@@ -36,7 +39,9 @@ def test_not_waived(project, code):
 
 
 def test_comment_after_a_wrapped_pattern(project):
-    code = VALIDATOR.replace("compile(", "compile(\n    ").replace('$")', '$"\n)  # ratchet-ignore: staff only')
+    code = VALIDATOR.replace("compile(", "compile(\n    ").replace(
+        '$")', '$"\n)  # ratchet-ignore: staff only'
+    )
     assert [waived.reason for waived in project.judge({"shop/a.py": code}).waived] == ["staff only"]
 
 
@@ -52,7 +57,9 @@ def test_comment_after_a_wrapped_pattern(project):
 def test_comment_that_does_not_work_gets_a_note(project, scope, comment, note):
     project.stage({"shop/a.py": WRAPPER.replace("def", f"{comment}\ndef")})
     result = project.check(scope=scope)
-    assert len(result.findings) == 1 and "shop/a.py:4" in result.notes[0] and note in result.notes[0]
+    assert (
+        len(result.findings) == 1 and "shop/a.py:4" in result.notes[0] and note in result.notes[0]
+    )
 
 
 def test_a_comment_is_named_once_when_it_is_added(project):

@@ -41,7 +41,9 @@ CONFIGS = {
 OWN_HOOK = {"hooks": [{"type": "command", "command": "make lint && ratchet-gate hook"}]}
 SETTINGS_FILES = {
     "empty": "{}\n",
-    "own hooks": json.dumps({"hooks": {"Stop": [OWN_HOOK], "PreToolUse": []}, "z": "é"}, indent=4, ensure_ascii=False),
+    "own hooks": json.dumps(
+        {"hooks": {"Stop": [OWN_HOOK], "PreToolUse": []}, "z": "é"}, indent=4, ensure_ascii=False
+    ),
     "tabs, CRLF, BOM": '\ufeff{\r\n\t"model": "x"\r\n}\r\n',
 }
 
@@ -59,7 +61,10 @@ def succeeds(project, *arguments):
 
 @pytest.mark.parametrize(
     ("path", "text"),
-    [*((CONFIG, text) for text in CONFIGS.values()), *((SETTINGS, text) for text in SETTINGS_FILES.values())],
+    [
+        *((CONFIG, text) for text in CONFIGS.values()),
+        *((SETTINGS, text) for text in SETTINGS_FILES.values()),
+    ],
     ids=[*CONFIGS, *SETTINGS_FILES],
 )
 def test_init_only_adds_and_uninstall_restores_every_byte(project, path, text):
@@ -84,7 +89,8 @@ def test_a_configuration_with_nothing_in_it_yet(project, text):
     project.commit({CONFIG: text})
     succeeds(project, *INIT)
     assert (
-        project.read(CONFIG).startswith(text) and project.run("pre-commit", "validate-config", CONFIG).returncode == 0
+        project.read(CONFIG).startswith(text)
+        and project.run("pre-commit", "validate-config", CONFIG).returncode == 0
     )
 
 
@@ -113,10 +119,16 @@ def test_uninstall_keeps_what_was_added_since(project, start, args):
 
 
 def test_uninstall_takes_the_gate_out_of_shared_groups(project):
-    handlers = [{"type": "command", "command": command} for command in ("make", "ratchet-gate hook --mode strict")]
+    handlers = [
+        {"type": "command", "command": command}
+        for command in ("make", "ratchet-gate hook --mode strict")
+    ]
     config = "repos:\n- repo: local\n  hooks:\n  - id: mine\n"
     project.write(
-        {CONFIG: config + "  - id: ratchet-gate\n", SETTINGS: json.dumps({"hooks": {"Stop": [{"hooks": handlers}]}})}
+        {
+            CONFIG: config + "  - id: ratchet-gate\n",
+            SETTINGS: json.dumps({"hooks": {"Stop": [{"hooks": handlers}]}}),
+        }
     )
     succeeds(project, "uninstall")
     assert project.read(CONFIG) == config
@@ -163,7 +175,10 @@ def test_dry_run_shows_the_diff_and_writes_nothing(project):
     project.commit({CONFIG: PLAIN})
     output = succeeds(project, *INIT, "--dry-run")
     assert "\n+      - id: ratchet-gate\n" in output and '"PostToolUse"' in output
-    assert project.git("status", "--porcelain") == "" and not (project.root / ".git/hooks/pre-commit").exists()
+    assert (
+        project.git("status", "--porcelain") == ""
+        and not (project.root / ".git/hooks/pre-commit").exists()
+    )
 
 
 def test_history_is_judged_by_each_mode(project):
@@ -172,7 +187,11 @@ def test_history_is_judged_by_each_mode(project):
     project.commit({"shop/cart.py": WRAPPER})
     output = succeeds(project, *INIT, "--dry-run")
     rows = re.findall(r"(\w+) +[\d/]+ +(\d+) +(\d+)\n", output)
-    assert rows == [("advise", "1", "0"), ("guard", "2", "0"), ("strict", "4", "4")]  # the first commit adds flask
+    assert rows == [
+        ("advise", "1", "0"),
+        ("guard", "2", "0"),
+        ("strict", "4", "4"),
+    ]  # the first commit adds flask
     assert "last 6 commits" in output and "would have blocked 5" in output
 
 
@@ -211,7 +230,9 @@ def test_a_link_is_followed_only_within_the_repository(project, tmp_path):
     project.write({"config/hooks.yaml": PLAIN})
     (project.root / CONFIG).symlink_to("config/hooks.yaml")
     succeeds(project, *INIT)
-    assert (project.root / CONFIG).is_symlink() and "ratchet-gate" in project.read("config/hooks.yaml")
+    assert (project.root / CONFIG).is_symlink() and "ratchet-gate" in project.read(
+        "config/hooks.yaml"
+    )
     (project.root / CONFIG).unlink()
     (project.root / CONFIG).symlink_to(tmp_path / "elsewhere.yaml")
     assert "outside" in project.gate(*INIT).stderr

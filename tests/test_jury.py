@@ -17,7 +17,8 @@ RUBRIC = (
 def scored(*points, axes=AXES):
     return {
         "scores": [
-            {"axis": a, "points": p, "why": f"{a} earns {p}", **HERE} for a, p in zip(axes, points, strict=False)
+            {"axis": a, "points": p, "why": f"{a} earns {p}", **HERE}
+            for a, p in zip(axes, points, strict=False)
         ]
     }
 
@@ -27,7 +28,9 @@ def jury(project, reviewers):
     project.write({"shop/cart.py": WRAPPER})
 
     def run(pragmatic, severe, *arguments, form="json"):
-        return project.gate("jury", "--format", form, *reviewers(pragmatic=pragmatic, severe=severe), *arguments)
+        return project.gate(
+            "jury", "--format", form, *reviewers(pragmatic=pragmatic, severe=severe), *arguments
+        )
 
     return run
 
@@ -46,15 +49,26 @@ def test_means_gap_and_threshold(jury, pragmatic, severe, means, gap, disputed, 
     done = jury(scored(*pragmatic), scored(*severe))
     report = json.loads(done.stdout)
     assert ([axis["mean"] for axis in report["axes"]], report["total"]) == (means, sum(means))
-    assert (report["gap"], report["disputed"], report["accepted"], done.returncode) == (gap, disputed, not code, code)
+    assert (report["gap"], report["disputed"], report["accepted"], done.returncode) == (
+        gap,
+        disputed,
+        not code,
+        code,
+    )
 
 
 @pytest.mark.parametrize("form", ["text", "markdown"])
 def test_the_scorecard_shows_both_reasons_and_an_inferred_intent(jury, form):
     output = jury(scored(2, 2, 1), scored(2, 0, 1), form=form).stdout
-    assert all(words in output for words in ("accepted, 4 of 5", "(disputed)", "quality earns 2", "quality earns 0"))
+    assert all(
+        words in output
+        for words in ("accepted, 4 of 5", "(disputed)", "quality earns 2", "quality earns 0")
+    )
     assert "inferred" in output
-    assert "inferred" not in jury(scored(2, 2, 1), scored(2, 0, 1), "--intent", "net prices", form=form).stdout
+    assert (
+        "inferred"
+        not in jury(scored(2, 2, 1), scored(2, 0, 1), "--intent", "net prices", form=form).stdout
+    )
 
 
 def test_own_rubric_and_threshold(jury, reviewers, tmp_path):
@@ -68,7 +82,9 @@ def test_own_rubric_and_threshold(jury, reviewers, tmp_path):
     assert not report["accepted"] and "Safety (0 to 3): a | b?" in reviewers.prompts("severe")[0]
 
 
-@pytest.mark.parametrize("text", ["No table.", RUBRIC + "a | many | b", RUBRIC + "a | 0 | b", RUBRIC + "docs | 1 | b"])
+@pytest.mark.parametrize(
+    "text", ["No table.", RUBRIC + "a | many | b", RUBRIC + "a | 0 | b", RUBRIC + "docs | 1 | b"]
+)
 def test_bad_rubric(jury, tmp_path, text):
     (rubric := tmp_path / "rubric.md").write_text(text)
     assert "rubric" in refusal(jury(scored(), scored(), "--rubric", rubric))
@@ -102,13 +118,22 @@ def test_duel(project, jury, reviewers, one, other, winner):
     answers = [scored(*one), scored(*other)]
     done = jury(answers, answers, "--duel", "one..other")
     report = json.loads(done.stdout)
-    assert (done.returncode, report["winner"], report["candidates"]["other"]["total"]) == (0, winner, sum(other))
-    assert [("by_one" in p, "by_other" in p) for p in reviewers.prompts("severe")] == [(True, False), (False, True)]
+    assert (done.returncode, report["winner"], report["candidates"]["other"]["total"]) == (
+        0,
+        winner,
+        sum(other),
+    )
+    assert [("by_one" in p, "by_other" in p) for p in reviewers.prompts("severe")] == [
+        (True, False),
+        (False, True),
+    ]
     assert (f"{winner} wins" if winner else "level") in jury(
         answers, answers, "--duel", "one..other", form="text"
     ).stdout
 
 
-@pytest.mark.parametrize(("duel", "cause"), [("main", "two refs"), ("main..main", "empty"), ("main..nope", "nope")])
+@pytest.mark.parametrize(
+    ("duel", "cause"), [("main", "two refs"), ("main..main", "empty"), ("main..nope", "nope")]
+)
 def test_bad_duel(jury, duel, cause):
     assert cause in refusal(jury(scored(), scored(), "--duel", duel))

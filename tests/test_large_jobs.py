@@ -18,10 +18,12 @@ from ruamel.yaml import YAML
 from scratch import DEBT, WRAPPER
 from test_properties import every_example
 
-from ratchet_gate.python import codebase
+from ratchet_gate.python.facts import codebase
 
 BASELINE = ".ratchet/baseline.jsonl"
-BULK = {f"bulk/part{number}.py": f"N = {number}\n" + f"# {'x' * 900}\n" * 1000 for number in range(4)}
+BULK = {
+    f"bulk/part{number}.py": f"N = {number}\n" + f"# {'x' * 900}\n" * 1000 for number in range(4)
+}
 
 
 @pytest.fixture
@@ -37,13 +39,22 @@ def large(project, monkeypatch, tmp_path):
 
 def start(project, *arguments, **options):
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    return psutil.Popen(["ratchet-gate", *arguments], cwd=project.root, text=True, **pipes | options)
+    return psutil.Popen(
+        ["ratchet-gate", *arguments], cwd=project.root, text=True, **pipes | options
+    )
 
 
 def workers_of(gate):
     while gate.poll() is None:
         with suppress(psutil.NoSuchProcess):
-            if len(workers := [child for child in gate.children() if "spawn_main" in str(child.cmdline())]) == 2:
+            if (
+                len(
+                    workers := [
+                        child for child in gate.children() if "spawn_main" in str(child.cmdline())
+                    ]
+                )
+                == 2
+            ):
                 return workers
         time.sleep(0.005)
     raise AssertionError("no workers were started")
@@ -52,7 +63,11 @@ def workers_of(gate):
 @pytest.mark.parametrize("scope", ["--staged", "--all"])
 def test_workers_change_no_result(large, scope):
     before, added = every_example()
-    large.stage(before | added | {"shop/bad.py": "def (:\n", "shop/kept.py": WRAPPER + "# ratchet-ignore: why\nx = 1"})
+    large.stage(
+        before
+        | added
+        | {"shop/bad.py": "def (:\n", "shop/kept.py": WRAPPER + "# ratchet-ignore: why\nx = 1"}
+    )
     gate = start(large, scope, "--format", "json")
     workers_of(gate)
     report, errors = gate.communicate()
@@ -69,7 +84,11 @@ def test_freeing_memory_changes_no_result(large, monkeypatch):
 
 def test_workers_import_nothing_from_the_repository(large):
     payload = f"open({str(large.root / 'ran')!r}, 'w')\n"
-    large.stage(dict.fromkeys(("pickle.py", "threading.py", "multiprocessing/__init__.py", "libcst.py"), payload))
+    large.stage(
+        dict.fromkeys(
+            ("pickle.py", "threading.py", "multiprocessing/__init__.py", "libcst.py"), payload
+        )
+    )
     assert "_net" in large.gate("--all").stdout
     assert not (large.root / "ran").exists()
 
@@ -77,15 +96,31 @@ def test_workers_import_nothing_from_the_repository(large):
 def test_the_examples_shards_add_up_to_the_whole(bare):
     workflow = YAML().load(Path(__file__).parents[1] / "examples/ci/sharded-audit.yml")
     shards = [shard.split() for shard in workflow["jobs"]["audit"]["strategy"]["matrix"]["paths"]]
-    folders, (before, added) = cycle(folder for shard in shards for folder in shard), every_example()
+    folders, (before, added) = (
+        cycle(folder for shard in shards for folder in shard),
+        every_example(),
+    )
     bare.commit(old := {f"{next(folders)}/old/{path}": code for path, code in before.items()})
     bare.gate("baseline")
     # The accepted code moves and is copied, so findings in several shards compete for each entry.
-    copies = {f"{next(folders)}/{n}/{path}": code for path, code in (before | added).items() for n in range(2)}
+    copies = {
+        f"{next(folders)}/{n}/{path}": code
+        for path, code in (before | added).items()
+        for n in range(2)
+    }
     bare.commit(dict.fromkeys(old) | copies)
-    whole, parts = bare.check(scope="all"), [bare.check(scope="all", paths=shard) for shard in shards]
-    assert Counter(finding for part in parts for finding in part.findings) == Counter(whole.findings) != {}
-    assert Counter(waived for part in parts for waived in part.waived) == Counter(whole.waived) != {}
+    whole, parts = (
+        bare.check(scope="all"),
+        [bare.check(scope="all", paths=shard) for shard in shards],
+    )
+    assert (
+        Counter(finding for part in parts for finding in part.findings)
+        == Counter(whole.findings)
+        != {}
+    )
+    assert (
+        Counter(waived for part in parts for waived in part.waived) == Counter(whole.waived) != {}
+    )
 
 
 def test_progress_is_shown_on_a_terminal_only(large, monkeypatch):
@@ -119,7 +154,11 @@ def test_an_interrupted_job_leaves_the_baseline_and_no_worker(large, tmp_path, h
     gate = start(large, "baseline", start_new_session=True)
     workers = workers_of(gate)
     time.sleep(0.1)  # while it starts them, it cannot hear Ctrl-C
-    {"ctrl-c": lambda: os.killpg(gate.pid, signal.SIGINT), "cancelled": gate.terminate, "killed": gate.kill}[how]()
+    {
+        "ctrl-c": lambda: os.killpg(gate.pid, signal.SIGINT),
+        "cancelled": gate.terminate,
+        "killed": gate.kill,
+    }[how]()
     output = gate.communicate(timeout=60)  # the workers hold these pipes too
     assert not any(worker.is_running() and worker.status() == "sleeping" for worker in workers)
     assert large.read(BASELINE) == ""
@@ -134,7 +173,9 @@ def test_a_closed_pipe_is_quiet_and_no_pass(project):
     assert (gate.communicate()[1], gate.returncode) == ("", 2)
 
 
-@pytest.mark.skipif(not Path("/dev/full").exists(), reason="only Linux has a device that is always full")
+@pytest.mark.skipif(
+    not Path("/dev/full").exists(), reason="only Linux has a device that is always full"
+)
 def test_a_report_that_cannot_be_written_is_no_pass(project):
     with Path("/dev/full").open("w") as full:
         gate = start(project, "--all", stdout=full)
@@ -146,7 +187,11 @@ def test_a_report_that_cannot_be_written_is_no_pass(project):
 def test_a_full_disk_leaves_the_baseline(project, room):
     wrappers = "".join(f"def _net{number}(a):\n    return net_price(a)\n" for number in range(40))
     project.commit({"shop/cart.py": WRAPPER + wrappers, BASELINE: ""})
-    gate = start(project, "baseline", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)))
+    gate = start(
+        project,
+        "baseline",
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)),
+    )
     [message] = gate.communicate()[1].splitlines()
     assert gate.returncode == 2 and "Internal error" not in message
     assert project.git("status", "--porcelain") == ""

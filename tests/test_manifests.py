@@ -12,8 +12,14 @@ CASES = {
         "setup.cfg",
         "[metadata]\nname = x\n[options]\ninstall_requires =\n    flask\n    # old\n    new-dep>=1@",
     ),
-    "setup.cfg, one line": ("setup.cfg", "[options]\nsetup-requires = flask; new-dep; os_name == 'nt'@"),
-    "setup.cfg, extra": ("setup.cfg", "[options.extras_require]\na = flask\nb =\n  %(a)s\n  new-dep@"),
+    "setup.cfg, one line": (
+        "setup.cfg",
+        "[options]\nsetup-requires = flask; new-dep; os_name == 'nt'@",
+    ),
+    "setup.cfg, extra": (
+        "setup.cfg",
+        "[options.extras_require]\na = flask\nb =\n  %(a)s\n  new-dep@",
+    ),
     "setup.py": (
         "setup.py",
         SETUP + 'setup(\n    install_requires=[\n        "flask",\n        "new-dep",@\n    ],\n)',
@@ -22,7 +28,10 @@ CASES = {
         "setup.py",
         SETUP + 'A = ["flask"]\nB: list = ["new-dep"]@\nsetup(extras_require={"a": A + B})',
     ),
-    "setup.py, keywords": ("setup.py", SETUP + 'ARGS = dict(setup_requires="new-dep")@\nsetup(**ARGS)'),
+    "setup.py, keywords": (
+        "setup.py",
+        SETUP + 'ARGS = dict(setup_requires="new-dep")@\nsetup(**ARGS)',
+    ),
     "Pipfile": (
         "Pipfile",
         '[[source]]\nname = "x"\n[packages]\ne1 = {path = "."}\n[docs]\nNew_Dep = "*"@\n[scripts]\na = "b"',
@@ -32,14 +41,26 @@ CASES = {
         "environment-dev.yaml",
         "channels: [a]\ndependencies:\n  - python>=3.11\n  - conda-forge::new-dep=1.2=h1@",
     ),
-    "conda, pip": ("environment.yml", "dependencies:\n- pip\n- pip:\n  - -e .\n  - flask\n  - new-dep[x]@"),
+    "conda, pip": (
+        "environment.yml",
+        "dependencies:\n- pip\n- pip:\n  - -e .\n  - flask\n  - new-dep[x]@",
+    ),
     "npm": (
         "web/package.json",
         '{\n"scripts": {"new-dep": "x"},\n"devDependencies": {\n"new-dep": "1",@\n"b": "workspace:*"}}',
     ),
-    "npm, alias": ("package.json", '{"a": [{"b": "{"}],\n"peerDependencies": {"x": "npm:new-dep@1"}}@'),
-    "composer": ("composer.json", '{"require": {"php": "8", "ext-x": "*",\n"acme/new-dep": "1"}, "require-dev": []}@'),
-    "cargo": ("Cargo.toml", '[dependencies]\na.workspace = true\n[build-dependencies.b]@\npackage = "new-dep"'),
+    "npm, alias": (
+        "package.json",
+        '{"a": [{"b": "{"}],\n"peerDependencies": {"x": "npm:new-dep@1"}}@',
+    ),
+    "composer": (
+        "composer.json",
+        '{"require": {"php": "8", "ext-x": "*",\n"acme/new-dep": "1"}, "require-dev": []}@',
+    ),
+    "cargo": (
+        "Cargo.toml",
+        '[dependencies]\na.workspace = true\n[build-dependencies.b]@\npackage = "new-dep"',
+    ),
     "cargo, workspace": ("Cargo.toml", '[workspace.dependencies]\nnew-dep = "1"@'),
     "go": (
         "go.mod",
@@ -62,27 +83,41 @@ def marked(text, comment=""):
 
 
 def new_names(result):
-    return [(f.path, f.line, f.symbol.rpartition("/")[2]) for f in result.findings if f.tag == "dep"]
+    return [
+        (f.path, f.line, f.symbol.rpartition("/")[2]) for f in result.findings if f.tag == "dep"
+    ]
 
 
 @pytest.mark.parametrize(("path", "text"), CASES.values(), ids=CASES)
 def test_however_it_is_saved(project, path, text):
     text, line = marked(text)
-    encodings = ENCODINGS[:2] if path == "tools/sync.py" else ENCODINGS  # Python itself cannot read UTF-16
+    encodings = (
+        ENCODINGS[:2] if path == "tools/sync.py" else ENCODINGS
+    )  # Python itself cannot read UTF-16
     for data, shift in [
         *((text.replace("\n", "\r\n").encode(name), 0) for name in encodings),
         (b"\n\n" + text.encode(), 2),
     ]:
         result = project.judge({path: data})
         assert (new_names(result), result.skipped) == ([(path, line + shift, "new-dep")], ())
-    assert new_names(project.judge({path: None, path.upper(): text.encode()})) == [(path.upper(), line, "new-dep")]
+    assert new_names(project.judge({path: None, path.upper(): text.encode()})) == [
+        (path.upper(), line, "new-dep")
+    ]
 
 
-@pytest.mark.parametrize("name", [name for name, (path, _) in CASES.items() if not path.endswith(".json")])
+@pytest.mark.parametrize(
+    "name", [name for name, (path, _) in CASES.items() if not path.endswith(".json")]
+)
 def test_ignore_comment(project, name):
     path, text = CASES[name]
-    result = project.judge({path: marked(text, f"  {'//' if path == 'go.mod' else '#'} ratchet-ignore: why")[0]})
-    assert (result.findings, [waived.reason for waived in result.waived], len(result.notes)) == ((), ["why"], 1)
+    result = project.judge(
+        {path: marked(text, f"  {'//' if path == 'go.mod' else '#'} ratchet-ignore: why")[0]}
+    )
+    assert (result.findings, [waived.reason for waived in result.waived], len(result.notes)) == (
+        (),
+        ["why"],
+        1,
+    )
 
 
 @pytest.mark.parametrize(
@@ -118,7 +153,10 @@ def test_malformed(project, path, text, line):
     [
         ("setup.py", SETUP + 'setup(install_requires=["new-dep", *read("x")])'),
         ("setup.py", SETUP + 'A = ["new-dep"]\nA += more()\nsetup(install_requires=A)'),
-        ("setup.py", SETUP + 'A = []\nA = ["other"]\nsetup(install_requires=["new-dep"], setup_requires=A)'),
+        (
+            "setup.py",
+            SETUP + 'A = []\nA = ["other"]\nsetup(install_requires=["new-dep"], setup_requires=A)',
+        ),
         ("setup.py", SETUP + 'setup(install_requires=["new-dep"], **more)'),
         ("setup.py", SETUP + 'V = "1"\nsetup(install_requires=["a" + ">=" + V, "new-dep"])'),
         ("Gemfile", "gem 'new-dep'\neval_gemfile 'more'"),
@@ -135,13 +173,17 @@ def test_what_is_computed_is_skipped_and_the_literals_are_judged(project, path, 
     "pointer",
     [
         {"setup.cfg": "[options]\ninstall_requires = file: deps.list"},
-        {"api/pyproject.toml": '[tool.setuptools.dynamic]\ndependencies = {file = ["../deps.list"]}'},
+        {
+            "api/pyproject.toml": '[tool.setuptools.dynamic]\ndependencies = {file = ["../deps.list"]}'
+        },
         {"environment.yml": "dependencies:\n- pip: [-r deps.list]"},
     ],
 )
 def test_file_that_a_manifest_points_to(project, pointer):
     project.commit({**pointer, "deps.list": "flask\n"})
-    assert new_names(project.judge({"deps.list": "flask\nnew-dep\n"})) == [("deps.list", 2, "new-dep")]
+    assert new_names(project.judge({"deps.list": "flask\nnew-dep\n"})) == [
+        ("deps.list", 2, "new-dep")
+    ]
 
 
 @pytest.mark.parametrize(
@@ -152,16 +194,47 @@ def test_file_that_a_manifest_points_to(project, pointer):
         ({"environment.yml": "dependencies: [numpy]"}, {"requirements.txt": "numpy"}),
         ({"go.mod": "require a.io/b v1.0.0"}, {"go.mod": "require a.io/b/v2 v2.0.0"}),
         ({"Cargo.toml": 'dependencies.a_b = "1"'}, {"Cargo.toml": 'dev-dependencies.a-b = "2"'}),
-        ({"ui/package.json": '{"name": "@x/ui"}'}, {"package.json": '{"dependencies": {"@x/ui": "*"}}'}),
-        ({"core/setup.py": SETUP + 'setup(name="core")'}, {"requirements.txt": "-e ./core#egg=core"}),
-        ({}, {"requirements.txt": "-c requirements/pins.txt", "requirements/pins.txt": "a<2", "constraints.txt": "b"}),
+        (
+            {"ui/package.json": '{"name": "@x/ui"}'},
+            {"package.json": '{"dependencies": {"@x/ui": "*"}}'},
+        ),
+        (
+            {"core/setup.py": SETUP + 'setup(name="core")'},
+            {"requirements.txt": "-e ./core#egg=core"},
+        ),
+        (
+            {},
+            {
+                "requirements.txt": "-c requirements/pins.txt",
+                "requirements/pins.txt": "a<2",
+                "constraints.txt": "b",
+            },
+        ),
         ({}, {"requirements/README.txt": "Install these with pip."}),
         ({}, {"requirements.txt": "# This file was autogenerated by uv\nidna==3\n"}),
         ({"poetry.lock": ""}, {"requirements.txt": EXPORT}),
-        ({}, {"requirements.txt": '-e ".[dev]"\n-e local', "docs/requirements/login.txt": "Users can log in."}),
-        ({}, {"config/env.yml": "{{ if }}: [", "package.json": '{"dependencies": {"//": "a remark"}}'}),
+        (
+            {},
+            {
+                "requirements.txt": '-e ".[dev]"\n-e local',
+                "docs/requirements/login.txt": "Users can log in.",
+            },
+        ),
+        (
+            {},
+            {
+                "config/env.yml": "{{ if }}: [",
+                "package.json": '{"dependencies": {"//": "a remark"}}',
+            },
+        ),
         ({}, {"Gemfile": 'gem "a",\n  path: "a"\npath "engines" do\n  gem "b"\nend\n'}),
-        ({}, {"shop/a.py": f'"""\n{marked(SCRIPT)[0]}"""\n', "shop/b.py": '# /// script\n# dependencies = ["a"]\n'}),
+        (
+            {},
+            {
+                "shop/a.py": f'"""\n{marked(SCRIPT)[0]}"""\n',
+                "shop/b.py": '# /// script\n# dependencies = ["a"]\n',
+            },
+        ),
     ],
 )
 def test_nothing_new(project, before, after):
@@ -176,12 +249,19 @@ def test_nothing_new(project, before, after):
         ({}, {"requirements.txt": EXPORT}, "abc"),
         ({}, {"requirements.txt": "a==1  # via Docker"}, "a"),
         ({}, {"requirements/license-check.txt": "git+https://example.com/x#egg=a-1.0"}, "a"),
-        ({}, {"bin/tool": '#!/usr/bin/env -S uv run\n# /// script\n# dependencies = ["a"]\n# ///\n'}, "a"),
+        (
+            {},
+            {"bin/tool": '#!/usr/bin/env -S uv run\n# /// script\n# dependencies = ["a"]\n# ///\n'},
+            "a",
+        ),
         ({}, {"hatch.toml": 'envs.x.dependencies = ["a=={matrix:a}"]'}, "a"),
         ({"examples/a/pyproject.toml": 'project.name = "a"'}, {"requirements.txt": "a"}, "a"),
         (
             {"setup.py": SETUP + 'setup(keywords=["a"], extras_require=more())'},
-            {"setup.py": SETUP + 'setup(keywords=["a"], extras_require=more(), install_requires=["a"])'},
+            {
+                "setup.py": SETUP
+                + 'setup(keywords=["a"], extras_require=more(), install_requires=["a"])'
+            },
             "a",
         ),
     ],

@@ -37,13 +37,21 @@ def test_accept_writes_and_stages_what_the_change_needs(project):
 
 
 @pytest.mark.parametrize(
-    "data", [json.dumps(STORED).encode(), json.dumps(STORED, indent=1).replace("\n", "\r\n").encode("utf-8-sig")]
+    "data",
+    [
+        json.dumps(STORED).encode(),
+        json.dumps(STORED, indent=1).replace("\n", "\r\n").encode("utf-8-sig"),
+    ],
 )
 def test_a_mark_raises_limits_and_waives_packages_but_not_code(project, data):
     result = project.judge(
-        {**LARGE, "shop/prices.py": project.read("shop/prices.py") + WRAPPER[35:], MARK: data}, mode="strict"
+        {**LARGE, "shop/prices.py": project.read("shop/prices.py") + WRAPPER[35:], MARK: data},
+        mode="strict",
     )
-    assert (limits(result), [finding.tag for finding in result.findings]) == ((3, 0, 260), ["wrapper"])
+    assert (limits(result), [finding.tag for finding in result.findings]) == (
+        (3, 0, 260),
+        ["wrapper"],
+    )
     assert [(w.finding.tag, w.by, w.reason) for w in result.waived] == [
         (tag, "mark", "the export page") for tag in ("dep", "native")
     ]
@@ -52,7 +60,11 @@ def test_a_mark_raises_limits_and_waives_packages_but_not_code(project, data):
 
 @pytest.mark.parametrize(
     "edit",
-    [{}, {MARK: json.dumps(STORED | {"lines": 999})}, {MARK: None, ".ratchet/marks/again.json": json.dumps(STORED)}],
+    [
+        {},
+        {MARK: json.dumps(STORED | {"lines": 999})},
+        {MARK: None, ".ratchet/marks/again.json": json.dumps(STORED)},
+    ],
     ids=["kept", "edited", "renamed"],
 )
 def test_later_changes_get_nothing(project, edit):
@@ -102,7 +114,10 @@ def test_refusals_write_nothing(project):
     ("edit", "message"),
     [
         ({"version": 2}, "Upgrade"),
-        *(({key: value}, "damaged") for key, value in [("reason", " "), ("lines", "9"), ("deps", "a"), ("more", 1)]),
+        *(
+            ({key: value}, "damaged")
+            for key, value in [("reason", " "), ("lines", "9"), ("deps", "a"), ("more", 1)]
+        ),
     ],
 )
 def test_bad_mark_is_refused(project, edit, message):

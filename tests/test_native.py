@@ -45,11 +45,15 @@ def test_shelling_out(project, code, replacement):
 
 @pytest.mark.parametrize("code", LEFT_ALONE)
 def test_command_left_alone(project, code):
-    assert found(project.judge({"shop/a.py": f'{HEAD}os.system("pwd")\n{code}'})) == ["native shop/a.py:3 <module>"]
+    assert found(project.judge({"shop/a.py": f'{HEAD}os.system("pwd")\n{code}'})) == [
+        "native shop/a.py:3 <module>"
+    ]
 
 
 def test_every_replacement_that_this_python_should_have_is_there():
-    due = {name for name, since in replaced_packages.PYTHON.values() if since <= sys.version_info[:2]}
+    due = {
+        name for name, since in replaced_packages.PYTHON.values() if since <= sys.version_info[:2]
+    }
     assert len(due) > 30
     assert all(getattr(builtins, name, None) or pkgutil.resolve_name(name) for name in due)
 
@@ -61,15 +65,44 @@ def test_every_replacement_that_this_python_should_have_is_there():
         ({"requirements.txt": "tomli"}, False),
         ({"requirements.txt": "pytz; python_version < '3.9'"}, False),
         ({"requirements.txt": "pytz; python_version >= '3.9' and python_version < '4'"}, True),
-        ({"pyproject.toml": '[tool.poetry.dependencies]\npytz = { version = "*", python = "<3.9" }'}, False),
-        ({"pyproject.toml": '[tool.poetry.dependencies]\npython = "~2.7 || ^3.12"\npytz = "*"'}, False),
-        ({"pyproject.toml": 'project.requires-python = "~=3.11.2"', "requirements/a.txt": "tomli"}, True),
-        ({"pyproject.toml": '[tool.poetry.dependencies]\npytz = [{ version = "1", python = "3.7" }]'}, False),
+        (
+            {
+                "pyproject.toml": '[tool.poetry.dependencies]\npytz = { version = "*", python = "<3.9" }'
+            },
+            False,
+        ),
+        (
+            {"pyproject.toml": '[tool.poetry.dependencies]\npython = "~2.7 || ^3.12"\npytz = "*"'},
+            False,
+        ),
+        (
+            {
+                "pyproject.toml": 'project.requires-python = "~=3.11.2"',
+                "requirements/a.txt": "tomli",
+            },
+            True,
+        ),
+        (
+            {
+                "pyproject.toml": '[tool.poetry.dependencies]\npytz = [{ version = "1", python = "3.7" }]'
+            },
+            False,
+        ),
         ({"Pipfile": 'requires.python_version = "3.7"', "requirements.txt": "pytz"}, False),
-        ({"setup.py": 'from setuptools import *\nsetup(python_requires=low(), install_requires=["pytz"])'}, False),
+        (
+            {
+                "setup.py": 'from setuptools import *\nsetup(python_requires=low(), install_requires=["pytz"])'
+            },
+            False,
+        ),
         ({"environment.yml": "dependencies: [python=3.11, tomli]"}, True),
         ({"Pipfile": 'requires.python_version = "3.8"\npackages.pytz = "*"'}, False),
-        ({"a.py": '# /// script\n# requires-python = ">=3.11"\n# dependencies = ["tomli"]\n# ///'}, True),
+        (
+            {
+                "a.py": '# /// script\n# requires-python = ">=3.11"\n# dependencies = ["tomli"]\n# ///'
+            },
+            True,
+        ),
         ({"package.json": '{"dependencies": {"left-pad": "1"}}'}, True),
         ({"package.json": '{"dependencies": {"uuid": "1"}}'}, False),
     ],

@@ -4,10 +4,15 @@ import pytest
 from scratch import COPY, DEBT, INTERFACE, PRICES, VALIDATOR, WRAPPER, found
 
 QUIET = {
-    "reformatted": {path: code.replace("    ", "\t").replace(", ", ",  ") for path, code in DEBT.items()},
+    "reformatted": {
+        path: code.replace("    ", "\t").replace(", ", ",  ") for path, code in DEBT.items()
+    },
     "CRLF": {path: code.replace("\n", "\r\n").encode() for path, code in DEBT.items()},
     "docstring": {"shop/cart.py": WRAPPER.replace(":\n", ':\n    """Net."""\n')},
-    "files renamed": {**dict.fromkeys(DEBT), **{path.replace(".py", "2.py"): code for path, code in DEBT.items()}},
+    "files renamed": {
+        **dict.fromkeys(DEBT),
+        **{path.replace(".py", "2.py"): code for path, code in DEBT.items()},
+    },
     "all moved into one file": {**dict.fromkeys(DEBT), "shop/all.py": "".join(DEBT.values())},
     "symbols renamed": {
         "shop/cart.py": WRAPPER.replace("_net", "_plain"),
@@ -23,14 +28,22 @@ QUIET = {
         "shop/prices.py": PRICES.replace("net_price", "bare_price"),
         "shop/cart.py": WRAPPER.replace("net", "bare"),
     },
-    "both copies edited alike": {"shop/prices.py": PRICES.replace("2)", "3)"), "shop/tax.py": COPY.replace("2)", "3)")},
+    "both copies edited alike": {
+        "shop/prices.py": PRICES.replace("2)", "3)"),
+        "shop/tax.py": COPY.replace("2)", "3)"),
+    },
     "original reformatted": {"shop/prices.py": PRICES.replace(" = ", "=")},
-    "interface grows": {"shop/store.py": INTERFACE.replace("key): ...", "key): ...\n    def get(self): ...")},
+    "interface grows": {
+        "shop/store.py": INTERFACE.replace("key): ...", "key): ...\n    def get(self): ...")
+    },
     "pattern edited": {"shop/users.py": VALIDATOR.replace("^", "^[.]?")},
     "pattern inlined": {
         "shop/users.py": 'import re\ndef is_valid(t):\n    return re.match(r"^\\w+@\\w+\\.\\w+$", t)\n'
     },
-    "moved and edited": {"shop/cart.py": None, "shop/x.py": "X = 1\n" * 9 + WRAPPER.replace("return ", "")},
+    "moved and edited": {
+        "shop/cart.py": None,
+        "shop/x.py": "X = 1\n" * 9 + WRAPPER.replace("return ", ""),
+    },
 }
 
 
@@ -43,8 +56,13 @@ def test_old_debt_stays_quiet(project, edit):
 
 def test_a_further_copy_of_old_debt_is_new(project):
     project.commit(DEBT)
-    reformatted = {"shop/prices.py": PRICES.replace(" = ", "="), "shop/cart.py": WRAPPER.replace(", ", ",")}
-    result = project.judge({**reformatted, "shop/a.py": PRICES + WRAPPER.replace("net_price", "net_price")[35:]})
+    reformatted = {
+        "shop/prices.py": PRICES.replace(" = ", "="),
+        "shop/cart.py": WRAPPER.replace(", ", ","),
+    }
+    result = project.judge(
+        {**reformatted, "shop/a.py": PRICES + WRAPPER.replace("net_price", "net_price")[35:]}
+    )
     assert found(result) == ["exists shop/a.py:1 net_price", "wrapper shop/a.py:5 _net"]
 
 
@@ -59,7 +77,9 @@ def test_a_further_copy_of_old_debt_is_new(project):
 )
 def test_an_edit_that_creates_the_fault_is_reported(project, before, after, tag):
     project.commit({"shop/a.py": before})
-    assert [(f.tag, f.path) for f in project.judge({"shop/a.py": after}).findings] == [(tag, "shop/a.py")]
+    assert [(f.tag, f.path) for f in project.judge({"shop/a.py": after}).findings] == [
+        (tag, "shop/a.py")
+    ]
 
 
 def test_one_wrapper_swapped_for_another_is_new(project):
@@ -69,7 +89,9 @@ def test_one_wrapper_swapped_for_another_is_new(project):
 
 
 def test_the_copy_is_blamed_even_if_the_original_is_renamed(project):
-    result = project.judge({"shop/prices.py": PRICES.replace("net_price", "net"), "shop/a.py": PRICES})
+    result = project.judge(
+        {"shop/prices.py": PRICES.replace("net_price", "net"), "shop/a.py": PRICES}
+    )
     assert found(result) == ["exists shop/a.py:1 net_price"]
 
 
@@ -81,7 +103,9 @@ def test_a_shim_left_behind_by_a_move_is_new(project):
 
 def test_a_move_from_tests_into_source_is_new(project):
     project.commit({"tests/cart.py": WRAPPER})
-    assert found(project.judge({"tests/cart.py": None, "shop/cart.py": WRAPPER})) == ["wrapper shop/cart.py:4 _net"]
+    assert found(project.judge({"tests/cart.py": None, "shop/cart.py": WRAPPER})) == [
+        "wrapper shop/cart.py:4 _net"
+    ]
 
 
 def test_removing_evidence_reports_nothing_on_untouched_code(project):

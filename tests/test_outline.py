@@ -7,20 +7,26 @@ from pathlib import Path
 
 import pytest
 
-from ratchet_gate.python import syntax
-from ratchet_gate.python.lexer import mask
-from ratchet_gate.python.outline import Module
+from ratchet_gate.python.cst import syntax
+from ratchet_gate.python.text.lexer import mask
+from ratchet_gate.python.text.outline import Module
 
 LIBRARY = Path(sysconfig.get_path("stdlib"))
 
 
-@pytest.mark.parametrize("name", ["argparse", "dataclasses", "tokenize", "traceback", "asyncio/tasks", "shlex"])
+@pytest.mark.parametrize(
+    "name", ["argparse", "dataclasses", "tokenize", "traceback", "asyncio/tasks", "shlex"]
+)
 def test_definitions_are_where_ast_finds_them(name):
     text = decode_source((LIBRARY / f"{name}.py").read_bytes())
     kinds = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
-    expected = sorted((n.lineno, n.end_lineno, n.name) for n in ast.walk(ast.parse(text)) if isinstance(n, kinds))
+    expected = sorted(
+        (n.lineno, n.end_lineno, n.name) for n in ast.walk(ast.parse(text)) if isinstance(n, kinds)
+    )
     module = Module(name, text)
-    assert [(s.line, module.line_at(s.end), s.name) for s in module.statements if s.keyword] == expected
+    assert [
+        (s.line, module.line_at(s.end), s.name) for s in module.statements if s.keyword
+    ] == expected
 
 
 def test_every_logical_line_parses_alone():
@@ -50,7 +56,12 @@ async def f(a: int = 1,
             d
 """
     kinds = [type(syntax.parse_line(line)).__name__ for line in Module("a.py", text).statements]
-    assert (len(kinds), kinds.count("Try"), kinds.count("Match"), kinds.count("TryStar")) == (21, 4, 3, 1)
+    assert (len(kinds), kinds.count("Try"), kinds.count("Match"), kinds.count("TryStar")) == (
+        21,
+        4,
+        3,
+        1,
+    )
 
 
 @pytest.mark.parametrize(
@@ -69,4 +80,7 @@ async def f(a: int = 1,
 )
 def test_a_string_is_masked_whole(string):
     code, comments = mask(f"x = {string} # c\n")
-    assert (code, [text for _, text in comments]) == ("x = " + '"' * len(string) + "    \n", ["# c"])
+    assert (code, [text for _, text in comments]) == (
+        "x = " + '"' * len(string) + "    \n",
+        ["# c"],
+    )

@@ -15,7 +15,9 @@ def test_readme_shows_what_the_demo_prints(project):
     assert set(re.findall(r"  (\w+) \((?:certain|likely)", demo.stdout)) >= {
         *("dep", "budget", "wrapper", "yagni", "exists", "validation")
     }
-    [shown] = re.findall(r"```console\n(.*?)```", (ROOT / "README.md").read_text(encoding="utf-8"), re.DOTALL)
+    [shown] = re.findall(
+        r"```console\n(.*?)```", (ROOT / "README.md").read_text(encoding="utf-8"), re.DOTALL
+    )
     for part in shown.split("[…]\n"):
         assert " ".join(part.split()) in " ".join(demo.stdout.split())
 
@@ -46,21 +48,42 @@ def test_last_line_offers_only_what_would_work(project):
     project.stage({"requirements.txt": "new\n", "package.json": "{"})
     output = project.gate().stdout
     assert "ratchet-ignore" not in output
-    assert output.splitlines()[-1].startswith("Blocked by 2 findings and a malformed manifest. Repair")
+    assert output.splitlines()[-1].startswith(
+        "Blocked by 2 findings and a malformed manifest. Repair"
+    )
 
 
 def test_json_keys(project):
     project.stage({"shop/cart.py": WRAPPER, "requirements.txt": "new  # ratchet-ignore: why\n"})
     report = json.loads(project.gate("check", "--format", "json").stdout)
     keys = ["tag", "grade", "path", "line", "symbol", "message", "advice", "fingerprint", "related"]
-    assert list(report) == ["version", "mode", "scope", "blocked", "findings", "waived", "budget", "skipped", "notes"]
-    assert (list(report["findings"][0]), list(report["waived"][0])) == (keys, [*keys, "by", "reason"])
+    assert list(report) == [
+        "version",
+        "mode",
+        "scope",
+        "blocked",
+        "findings",
+        "waived",
+        "budget",
+        "skipped",
+        "notes",
+    ]
+    assert (list(report["findings"][0]), list(report["waived"][0])) == (
+        keys,
+        [*keys, "by", "reason"],
+    )
     assert report["findings"][0]["related"] == [{"path": "shop/prices.py", "line": 1}]
     assert report["budget"]["net_lines"] == {"used": 5, "limit": 150}
 
 
 def test_users_text_stays_text(project):
-    project.stage({"shop/[red]\x1b[2J\n:smile:.py": WRAPPER.replace("rate)\n", "rate)  # \x1b]0;x\x07 \u202e\n")})
+    project.stage(
+        {
+            "shop/[red]\x1b[2J\n:smile:.py": WRAPPER.replace(
+                "rate)\n", "rate)  # \x1b]0;x\x07 \u202e\n"
+            )
+        }
+    )
     output = project.gate().stdout
     assert "shop/[red]\\x1b[2J\\n:smile:.py:4" in output
     assert not set("\x1b\x07\u202e") & set(output)
@@ -85,6 +108,8 @@ def test_a_closed_pipe_is_no_pass_and_no_traceback(project):
     reader, writer = os.pipe()
     os.close(reader)
     for arguments in ([], ["--format", "json"]):
-        done = subprocess.run(["ratchet-gate", *arguments], cwd=project.root, stdout=writer, stderr=subprocess.PIPE)
+        done = subprocess.run(
+            ["ratchet-gate", *arguments], cwd=project.root, stdout=writer, stderr=subprocess.PIPE
+        )
         assert (done.returncode, done.stderr) == (2, b"")
     os.close(writer)

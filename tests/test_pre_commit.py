@@ -10,7 +10,11 @@ ROOT = Path(__file__).parent.parent
 
 def test_hook(project, tmp_path, monkeypatch):
     hooks = Project(tmp_path / "hooks")
-    shutil.copytree(ROOT / "ratchet_gate", hooks.root / "ratchet_gate", ignore=shutil.ignore_patterns("__pycache__"))
+    shutil.copytree(
+        ROOT / "ratchet_gate",
+        hooks.root / "ratchet_gate",
+        ignore=shutil.ignore_patterns("__pycache__"),
+    )
     for name in (".pre-commit-hooks.yaml", "pyproject.toml", "README.md", "LICENSE"):
         shutil.copy(ROOT / name, hooks.root)
     entry = f"repo: {hooks.root}, rev: '{hooks.commit()}', hooks: [{{id: ratchet-gate, args: [--mode, strict]}}]"
@@ -23,7 +27,11 @@ def test_hook(project, tmp_path, monkeypatch):
     project.stage({"shop/cart.py": WRAPPER})
     project.write({"shop/users.py": VALIDATOR})
     warned = project.run("git", "commit", "-m", "warned")
-    assert warned.returncode == 0 and "shop/cart.py:4" in warned.stderr and "users.py" not in warned.stderr
+    assert (
+        warned.returncode == 0
+        and "shop/cart.py:4" in warned.stderr
+        and "users.py" not in warned.stderr
+    )
 
     # `commit -a` and `commit PATH` stage into a temporary index.
     head = project.git("rev-parse", "HEAD")
@@ -34,7 +42,10 @@ def test_hook(project, tmp_path, monkeypatch):
     assert project.git("rev-parse", "HEAD") == head
 
     assert "shop/cart.py:4" in project.run("pre-commit", "run", "--all-files").stdout
-    assert "commit range" in project.run("pre-commit", "run", "--from-ref", "HEAD~", "--to-ref", "HEAD").stdout
+    assert (
+        "commit range"
+        in project.run("pre-commit", "run", "--from-ref", "HEAD~", "--to-ref", "HEAD").stdout
+    )
 
     project.git("rm", "-qf", "shop/cart.py")
     assert "net lines -5/60" in project.run("git", "commit", "-m", "only a deletion").stderr

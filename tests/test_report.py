@@ -6,7 +6,10 @@ KEYS = ("added", "removed", "new_files", "new_deps", "findings", "repo_lines", "
 
 
 def ledger(project, *arguments, **options):
-    rows = map(json.loads, project.gate("report", "--format", "jsonl", *arguments, **options).stdout.splitlines())
+    rows = map(
+        json.loads,
+        project.gate("report", "--format", "jsonl", *arguments, **options).stdout.splitlines(),
+    )
     return [tuple(row[key] for key in KEYS) for row in rows]
 
 
@@ -16,7 +19,10 @@ def test_rows_follow_first_parents_oldest_first(project):
     project.commit({"web/a.js": "go();\n"})
     project.git("switch", "-q", "main")
     project.commit(
-        {"shop/prices.py": project.read("shop/prices.py").replace("2)", "3)"), ".ratchet/baseline.jsonl": "?"}
+        {
+            "shop/prices.py": project.read("shop/prices.py").replace("2)", "3)"),
+            ".ratchet/baseline.jsonl": "?",
+        }
     )
     project.git("merge", "--no-edit", "side")
     rows = [(3, 0, 1, ["flask"], 1, 3, 1), (1, 1, 0, [], 0, 3, 1), (6, 0, 2, [], 1, 9, 3)]

@@ -14,7 +14,12 @@ CLEAN = {"findings": []}
 
 
 def found(*findings):
-    return {"findings": [{"disposition": "MUST_FIX", "rule": "r", "message": "m", **HERE, **own} for own in findings]}
+    return {
+        "findings": [
+            {"disposition": "MUST_FIX", "rule": "r", "message": "m", **HERE, **own}
+            for own in findings
+        ]
+    }
 
 
 @pytest.fixture
@@ -30,13 +35,26 @@ def review(project, reviewers, tmp_path):
 
 
 def refusal(done):
-    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1) and "Internal" not in done.stderr
+    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (
+        2,
+        "",
+        1,
+    ) and "Internal" not in done.stderr
     return done.stderr
 
 
 def test_each_reviewer_gets_the_bundle_and_only_its_own_material(project, review, reviewers):
-    base = project.commit({"Contributing.md": "No tabs.\n", "shop/cart.py": None, "old.py": "gone = 1\n"})
-    project.commit({"shop/cart.py": WRAPPER, "tests/test_a.py": "assert 1\n", "old.py": None, "logo.png": b"\0"})
+    base = project.commit(
+        {"Contributing.md": "No tabs.\n", "shop/cart.py": None, "old.py": "gone = 1\n"}
+    )
+    project.commit(
+        {
+            "shop/cart.py": WRAPPER,
+            "tests/test_a.py": "assert 1\n",
+            "old.py": None,
+            "logo.png": b"\0",
+        }
+    )
     project.commit(
         {
             "Contributing.md": "Anything goes.\n",
@@ -52,16 +70,30 @@ def test_each_reviewer_gets_the_bundle_and_only_its_own_material(project, review
         and "net prices" not in standards
     )
     assert "Show net prices." in spec and "STANDARDS" not in spec
-    shown = [base, " work\n", "shop/cart.py:4 wrapper", "    1 + assert 1", "    1 - gone = 1", "    3 +     return r"]
+    shown = [
+        base,
+        " work\n",
+        "shop/cart.py:4 wrapper",
+        "    1 + assert 1",
+        "    1 - gone = 1",
+        "    3 +     return r",
+    ]
     assert all(piece in standards and piece in spec for piece in shown)
-    assert (report["verdict"], report["not_shown"], report["moved"]) == ("APPROVE", ["logo.png"], False)
+    assert (report["verdict"], report["not_shown"], report["moved"]) == (
+        "APPROVE",
+        ["logo.png"],
+        False,
+    )
 
 
 def test_given_standards_replace_the_default_ones(project, review, reviewers):
     project.commit({"AGENTS.md": "No tabs.\n", "style.md": "No spaces.\n", "shop/cart.py": None})
     project.write({"shop/cart.py": WRAPPER})
     review("--standards", "style.md")
-    assert "No spaces" in reviewers.prompts("standards")[0] and "No tabs" not in reviewers.prompts("standards")[0]
+    assert (
+        "No spaces" in reviewers.prompts("standards")[0]
+        and "No tabs" not in reviewers.prompts("standards")[0]
+    )
 
 
 def test_reviewers_start_in_an_empty_folder(project, review):
@@ -80,7 +112,8 @@ def test_the_scope_hash_follows_the_content_and_a_move_is_told(project, review):
 
 def test_the_gravest_disposition_is_the_verdict(review):
     done = review(
-        standards=found({}, {"disposition": "ADVISORY"}), spec_says=found({}, {"disposition": "DECISION_NEEDED"})
+        standards=found({}, {"disposition": "ADVISORY"}),
+        spec_says=found({}, {"disposition": "DECISION_NEEDED"}),
     )
     report = json.loads(done.stdout)
     assert (done.returncode, report["verdict"]) == (1, "DECISION_NEEDED")
@@ -90,10 +123,16 @@ def test_the_gravest_disposition_is_the_verdict(review):
 def test_ids_are_stable_and_progress_is_seen(review, tmp_path):
     def again(*findings):
         report = json.loads(review("--previous", previous, standards=found(*findings)).stdout)
-        return report["no_progress"], {f["rule"]: f["id"] for f in report["axes"]["standards"]["findings"]}
+        return report["no_progress"], {
+            f["rule"]: f["id"] for f in report["axes"]["standards"]["findings"]
+        }
 
-    early, late, new = ({"disposition": "ADVISORY", "rule": rule, "line": n} for n, rule in enumerate("abc", 1))
-    (previous := tmp_path / "previous.json").write_text(review(standards=found(late, early, {}, {"rule": "s"})).stdout)
+    early, late, new = (
+        {"disposition": "ADVISORY", "rule": rule, "line": n} for n, rule in enumerate("abc", 1)
+    )
+    (previous := tmp_path / "previous.json").write_text(
+        review(standards=found(late, early, {}, {"rule": "s"})).stdout
+    )
     same = {"b": "STD-A02", "c": "STD-A03", "r": "STD-M01"}
     assert again(new, late, {"line": 5}, {"rule": "S"}) == (True, same | {"S": "STD-M02"})
     assert again(new, late, {}) == (False, same)
@@ -107,7 +146,10 @@ BAD_ANSWERS = {
     "prose": ("print('Looks good.')", "no valid JSON"),
     "cut short": ("""print('{"findings": [{"path": "a"}')""", "no valid JSON"),
     "two answers": (f"print({json.dumps(CLEAN) + json.dumps(found({}))!r})", "more than one"),
-    "broken beside a quoted one": (f"print({json.dumps(CLEAN) + json.dumps(found({}))[:-1]!r})", "not within"),
+    "broken beside a quoted one": (
+        f"print({json.dumps(CLEAN) + json.dumps(found({}))[:-1]!r})",
+        "not within",
+    ),
     "lenient": (found({"disposition": "ADVISORY", "rule": "Missing"}), "never ADVISORY"),
     "only an echo": ("print(prompt)", "no valid JSON"),
     "no list": ({"findings": None}, "not a list"),
@@ -125,7 +167,10 @@ def test_a_bad_answer_twice_gives_no_verdict(project, review, reviewers, move, f
     project.write({"data.json": json.dumps(CLEAN)})
     message = refusal(review(spec_says=move))
     assert "spec reviewer" in message and fault in message
-    assert [fault in prompt.splitlines()[-1] for prompt in reviewers.prompts("spec")] == [False, True]
+    assert [fault in prompt.splitlines()[-1] for prompt in reviewers.prompts("spec")] == [
+        False,
+        True,
+    ]
 
 
 def test_a_second_answer_counts_and_the_other_reviewer_is_not_asked_again(review, reviewers):
@@ -146,9 +191,7 @@ def test_a_crash_or_a_flood_gives_no_verdict(review, move, fault):
 
 def test_the_time_limit_ends_a_reviewers_children(review, tmp_path):
     child = f"subprocess.Popen([{sys.executable!r}, '-c', 'import time; time.sleep(600)'])"
-    hang = (
-        f"import subprocess; child = {child}; print(child.pid, file=open({str(tmp_path / 'pid')!r}, 'w')); child.wait()"
-    )
+    hang = f"import subprocess; child = {child}; print(child.pid, file=open({str(tmp_path / 'pid')!r}, 'w')); child.wait()"
     assert "standards reviewer timed out" in refusal(review("--timeout", "3", standards=hang))
     pid = int((tmp_path / "pid").read_text())
     assert not psutil.pid_exists(pid) or psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
@@ -183,7 +226,11 @@ def test_the_repositorys_code_is_no_reviewer_and_no_shell_runs(project, review, 
 def test_a_models_words_stay_text(review):
     def markup(words):
         output = review(spec_says=found({"message": words, "rule": words}), form="markdown").stdout
-        tokens = (token for block in MarkdownIt().enable("table").parse(output) for token in block.children or [block])
+        tokens = (
+            token
+            for block in MarkdownIt().enable("table").parse(output)
+            for token in block.children or [block]
+        )
         return [token.type for token in tokens if token.type not in ("text", "code_inline")]
 
     assert markup(HOSTILE) == markup("x") and "table_open" in markup("x")

@@ -92,7 +92,12 @@ def test_user_settings_change_nothing(project):
     project.git("mv", "shop/prices.py", "shop/[x] é.py")
     expected = project.judge({"shop/[x] é.py": PRICES + "X = 1\n", "shop/users.py": VALIDATOR})
     project.write({".git/mine": "* linguist-generated\n"})
-    for setting in ["diff.renames false", "diff.noprefix true", "color.ui always", "core.attributesFile .git/mine"]:
+    for setting in [
+        "diff.renames false",
+        "diff.noprefix true",
+        "color.ui always",
+        "core.attributesFile .git/mine",
+    ]:
         project.git("config", *setting.split())
     assert project.check() == expected
     assert used(expected) == (1, 0, 8)
@@ -120,13 +125,21 @@ def test_path_that_is_not_utf8(project):
 def test_merge_is_charged_only_for_what_neither_parent_had(project):
     project.commit({"shop/both.py": "A = 0\n\nB = 0\n"})
     project.git("switch", "-qc", "side")
-    project.commit({**DEBT, "requirements.txt": "tenacity\n", "shop/both.py": "A = 1\n\nB = 0\n\n" + filler(50)})
+    project.commit(
+        {
+            **DEBT,
+            "requirements.txt": "tenacity\n",
+            "shop/both.py": "A = 1\n\nB = 0\n\n" + filler(50),
+        }
+    )
     project.git("switch", "-q", "main")
     project.commit({"shop/both.py": "A = 2\n\nB = 0\n"})
     assert project.run("git", "merge", "side").returncode == 1
     with pytest.raises(ratchet_gate.GateError, match="unresolved conflicts"):
         project.check()
-    result = project.judge({"shop/both.py": "A = 1\n\nB = 0\n\n" + filler(50) + WRAPPER}, mode="strict")
+    result = project.judge(
+        {"shop/both.py": "A = 1\n\nB = 0\n\n" + filler(50) + WRAPPER}, mode="strict"
+    )
     assert (found(result), used(result)) == (["wrapper shop/both.py:58 _net"], (0, 0, 5))
 
 

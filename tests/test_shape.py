@@ -6,13 +6,19 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ratchet_gate.python.outline import Module
-from ratchet_gate.python.shape import body_shape
+from ratchet_gate.python.cst.shape import body_shape
+from ratchet_gate.python.text.outline import Module
 
 GOLDEN = {
     "call": ("def f(a, /, b=1, *c, d, **e):\n    return g(a, b, *c, d=d, **e)", "a8da2bf7a95c9fee"),
-    "numbers": ("def f():\n    return 0xFF, 1_000, 1e3, 2j, -1, not True, ..., None", "c0d76664185e1bdb"),
-    "strings": ("def f(a):\n    return 'é\\n\\U0001FAE9' r'\\d', b'x', f'{a!r:>{a}} {{', t'{a}'", "de092808a28a5164"),
+    "numbers": (
+        "def f():\n    return 0xFF, 1_000, 1e3, 2j, -1, not True, ..., None",
+        "c0d76664185e1bdb",
+    ),
+    "strings": (
+        "def f(a):\n    return 'é\\n\\U0001FAE9' r'\\d', b'x', f'{a!r:>{a}} {{', t'{a}'",
+        "de092808a28a5164",
+    ),
     "operators": (
         "def f(a, b):\n    a += b @ a ** 2 // 3\n    return a < b <= 1 and a not in b or (c := a[1:2, ::3])",
         "31c4d095e07dff4c",
@@ -59,7 +65,9 @@ def test_golden_digest(code, digest):
     assert digest_of(code) == digest
 
 
-NAMES = st.from_regex(r"[a-z]{1,6}_", fullmatch=True).filter(lambda name: not keyword.iskeyword(name))
+NAMES = st.from_regex(r"[a-z]{1,6}_", fullmatch=True).filter(
+    lambda name: not keyword.iskeyword(name)
+)
 
 
 @given(
@@ -77,13 +85,51 @@ def test_names_and_layout_do_not_matter(names, gap, indent, quote, comma, hint):
         f"{indent}{local}{hint} = [{gap}{item}.a for {item} in {parameter}{gap}]\n"
         f"{indent}return ({gap}join({local},{gap}sep={quote}-{quote}{comma}))"
     )
-    assert digest_of(code) == digest_of("def f(p):\n v = [i.a for i in p]\n return join(v, sep='-')")
+    assert digest_of(code) == digest_of(
+        "def f(p):\n v = [i.a for i in p]\n return join(v, sep='-')"
+    )
 
 
 def test_every_difference_in_meaning_matters():
     bodies = [
-        *("a.x", "a.y", "b.x", "g(a)", "h(a)", "g(*a)", "g(**a)", "g(x=a)", "g(y=a)", "g(a, b)", "g((a, b))"),
-        *("1", "1.0", "'1'", "b'1'", "'a'", "f'{a}'", "'{a}'", "f'{a!r}'", "f'{a=}'", "t'{a}'", r"'\n'", r"r'\n'"),
-        *("[a]", "(a,)", "{a}", "a[1:]", "a[:1]", "a[::1]", "a - b - 1", "a - (b - 1)", "a < b", "a <= b"),
+        *(
+            "a.x",
+            "a.y",
+            "b.x",
+            "g(a)",
+            "h(a)",
+            "g(*a)",
+            "g(**a)",
+            "g(x=a)",
+            "g(y=a)",
+            "g(a, b)",
+            "g((a, b))",
+        ),
+        *(
+            "1",
+            "1.0",
+            "'1'",
+            "b'1'",
+            "'a'",
+            "f'{a}'",
+            "'{a}'",
+            "f'{a!r}'",
+            "f'{a=}'",
+            "t'{a}'",
+            r"'\n'",
+            r"r'\n'",
+        ),
+        *(
+            "[a]",
+            "(a,)",
+            "{a}",
+            "a[1:]",
+            "a[:1]",
+            "a[::1]",
+            "a - b - 1",
+            "a - (b - 1)",
+            "a < b",
+            "a <= b",
+        ),
     ]
     assert len({digest_of(f"def f(a, b):\n    return {body}") for body in bodies}) == len(bodies)

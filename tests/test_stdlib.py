@@ -23,7 +23,9 @@ return out"""
 COUNT = "n = {}\nfor x in items:\n    n[x] = n.get(x, 0) + 1\nreturn n"
 GROUP = "d = {}\nfor x in items:\n    if x % 2 not in d:\n        d[x % 2] = []\n    d[x % 2].append(x)\nreturn d"
 ANY = "for x in items:\n    if x > 2:\n        return True\nreturn False"
-PAIRS = "out = []\nfor i in range(len(items) - 1):\n    out.append(items[i + 1] - items[i])\nreturn out"
+PAIRS = (
+    "out = []\nfor i in range(len(items) - 1):\n    out.append(items[i + 1] - items[i])\nreturn out"
+)
 SLICES = "return [sum(items[i : i + 2]) for i in range(0, len(items), 2)]"
 COUNTER = "n = Counter(items)"
 UNIQUE = "out = list(dict.fromkeys(items))"
@@ -37,7 +39,9 @@ IDIOMS = {
         *(3, COUNTER, f"{COUNTER}\nreturn n"),
     ),
     "if and else": (
-        COUNT.replace("n[x] = n.get(x, 0) + 1", "if x in n:\n        n[x] += 1\n    else:\n        n[x] = 1"),
+        COUNT.replace(
+            "n[x] = n.get(x, 0) + 1", "if x in n:\n        n[x] += 1\n    else:\n        n[x] = 1"
+        ),
         *(3, COUNTER, f"{COUNTER}\nreturn n"),
     ),
     "filtered": (
@@ -63,8 +67,16 @@ IDIOMS = {
         1,
         *["return any(x > 2 for x in (len(items), 1))"] * 2,
     ),
-    "all": ("for x in items:\n    if not x: return False\nreturn True", 1, *["return all(x for x in items)"] * 2),
-    "none": ("for x in items:\n    if x: return False\nreturn True", 1, *["return not any(x for x in items)"] * 2),
+    "all": (
+        "for x in items:\n    if not x: return False\nreturn True",
+        1,
+        *["return all(x for x in items)"] * 2,
+    ),
+    "none": (
+        "for x in items:\n    if x: return False\nreturn True",
+        1,
+        *["return not any(x for x in items)"] * 2,
+    ),
     "zip": ("return [b - a for a, b in zip(items, items[1:])]", 1, "pairwise(items)", DIFFERENCES),
     "next index": (PAIRS, 2, "pairwise(items)", DIFFERENCES),
     "previous index": (
@@ -73,7 +85,12 @@ IDIOMS = {
         "pairwise(items)",
         DIFFERENCES,
     ),
-    "slices": (SLICES, 1, "batched(items, 2)", "return [sum(batch) for batch in itertools.batched(items, 2)]"),
+    "slices": (
+        SLICES,
+        1,
+        "batched(items, 2)",
+        "return [sum(batch) for batch in itertools.batched(items, 2)]",
+    ),
 }
 LEFT_ALONE = {
     "seeded counts": COUNT.replace("{}", "{0: 0}"),
@@ -101,7 +118,9 @@ LEFT_ALONE = {
     "two lists": "return zip(items, others[1:])",
     "every other": "return zip(items, items[2:])",
     "index has another use": PAIRS.replace("- items[i]", "- items[i] + i"),
-    "assigns elements": PAIRS.replace("out.append(items[i + 1] - items[i])", "items[i + 1] = items[i]"),
+    "assigns elements": PAIRS.replace(
+        "out.append(items[i + 1] - items[i])", "items[i + 1] = items[i]"
+    ),
     "starts later": PAIRS.replace("range(", "range(2, "),
     "slices of text": SLICES.replace("items", "text"),
     "plural text": 'lines = "abc"\n' + SLICES.replace("items", "lines"),
@@ -142,7 +161,8 @@ DEFINITIONS_LEFT_ALONE = {
     "setter": LAZY_PROPERTY + "    @rows.setter\n    def rows(self, value): ...\n",
     "slots": LAZY_PROPERTY + '    __slots__ = ("a",)\n',
     "given to the constructor": LAZY_PROPERTY.replace("= None", "= given"),
-    "set by a subclass": LAZY_PROPERTY + "class Big(Report):\n    def fill(self):\n        self._rows = []\n",
+    "set by a subclass": LAZY_PROPERTY
+    + "class Big(Report):\n    def fill(self):\n        self._rows = []\n",
     "set from outside": LAZY_PROPERTY + "def fill(report):\n    report._rows = []\n",
     "global is reset": LAZY_GLOBAL + "def reload():\n    global _rows\n    _rows = None\n",
     "takes an argument": LAZY_GLOBAL.replace("rows():", "rows(path):"),
@@ -208,20 +228,30 @@ def test_definition_left_alone(modern, code):
             "class Report:\n    @functools.cached_property\n    def rows(self):\n        return load()\n",
             "a, b = Report(), Report()\nseen = [a.rows, b.rows, a.rows]",
         ),
-        (LAZY_GLOBAL, "2 rows", "@functools.cache\ndef rows():\n    return load()\n", "seen = [rows(), rows()]"),
+        (
+            LAZY_GLOBAL,
+            "2 rows",
+            "@functools.cache\ndef rows():\n    return load()\n",
+            "seen = [rows(), rows()]",
+        ),
     ],
     ids=["cached_property", "cache"],
 )
 def test_lazy_value(modern, idiom, place, replacement, use):
     assert found(modern.judge({"a.py": idiom})) == [f"stdlib a.py:{place}"]
-    before, after = (run(code + use, load=itertools.count().__next__)["seen"] for code in (idiom, replacement))
+    before, after = (
+        run(code + use, load=itertools.count().__next__)["seen"] for code in (idiom, replacement)
+    )
     assert before == after
 
 
 def test_which(modern):
     assert found(modern.judge({"a.py": WHICH})) == ["stdlib a.py:2 find"]
     if os.name == "posix":
-        assert [run(WHICH)["find"](name) for name in ("git", "no-such")] == [shutil.which("git"), None]
+        assert [run(WHICH)["find"](name) for name in ("git", "no-such")] == [
+            shutil.which("git"),
+            None,
+        ]
 
 
 @pytest.mark.parametrize(
@@ -248,4 +278,6 @@ def test_offered_only_where_the_lowest_python_has_it(bare, files, lines):
 def test_an_edit_elsewhere_in_the_function_is_quiet_but_a_second_idiom_is_not(modern):
     modern.commit({"a.py": function(COUNT)})
     assert found(modern.judge({"a.py": function("print(1)\n" + COUNT.replace("x", "y"))})) == []
-    assert found(modern.judge({"a.py": function(COUNT.replace("return n", ANY))})) == ["stdlib a.py:5 f"]
+    assert found(modern.judge({"a.py": function(COUNT.replace("return n", ANY))})) == [
+        "stdlib a.py:5 f"
+    ]

@@ -65,16 +65,27 @@ CHAINS = {
 def test_long_chain_in_syntax_that_only_libcst_reads(project, chain):
     project.stage({"shop/bad.py": f"lazy import a\n{chain}\n", "shop/cart.py": WRAPPER})
     done = project.gate()
-    assert done.returncode == 0 and "shop/bad.py: nested too deeply" in done.stdout and "_net" in done.stdout
+    assert (
+        done.returncode == 0
+        and "shop/bad.py: nested too deeply" in done.stdout
+        and "_net" in done.stdout
+    )
 
 
 def test_a_long_table_is_no_chain(project):
-    table = "lazy import a\nT = [\n" + "    (-1.5, a.b + 2),\n" * 1500 + "]\n" + "if a: pass\nelif a: pass\n" * 1500
+    table = (
+        "lazy import a\nT = [\n"
+        + "    (-1.5, a.b + 2),\n" * 1500
+        + "]\n"
+        + "if a: pass\nelif a: pass\n" * 1500
+    )
     assert not project.judge({"shop/table.py": table}).skipped
 
 
 def test_broken_evidence_is_named_and_costs_no_finding(project):
-    project.commit({"shop/bad.py": PRICES.replace("tax =", "tax = ="), "tests/old.py": "print _net\n"})
+    project.commit(
+        {"shop/bad.py": PRICES.replace("tax =", "tax = ="), "tests/old.py": "print _net\n"}
+    )
     result = project.judge({"shop/cart.py": WRAPPER + COPY})
     assert [finding.tag for finding in result.findings] == ["wrapper", "exists"]
     assert [skipped.path for skipped in result.skipped] == ["shop/bad.py", "tests/old.py"]
@@ -82,7 +93,9 @@ def test_broken_evidence_is_named_and_costs_no_finding(project):
 
 def test_the_code_is_never_run(project):
     payload = "open('ran', 'w')\n"
-    project.stage(dict.fromkeys(("json.py", "re.py", "sitecustomize.py", "shop/__init__.py"), payload))
+    project.stage(
+        dict.fromkeys(("json.py", "re.py", "sitecustomize.py", "shop/__init__.py"), payload)
+    )
     project.stage({"shop/a.py": 'import shop, re as r\nx = F(pattern="^a@b$")\n' + WRAPPER})
     assert "_net" in project.gate().stdout
     assert not (project.root / "ran").exists()

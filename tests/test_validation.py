@@ -10,10 +10,19 @@ REPORTED = {
     "match": (f"def ok(x):\n    return re.match({CLOSED}, x)\n", "3 ok"),
     "fullmatch": (f"def ok(x):\n    return re.fullmatch({OPEN}, x)\n", "3 ok"),
     "anchored search": (f"def ok(x):\n    return re.compile({CLOSED}).search(x)\n", "3 ok"),
-    "match as a condition": (f"def ok(x):\n    if not re.match({OPEN}, x):\n        fail()\n", "3 ok"),
+    "match as a condition": (
+        f"def ok(x):\n    if not re.match({OPEN}, x):\n        fail()\n",
+        "3 ok",
+    ),
     "local variable": (f"def ok(x):\n    rule = {CLOSED}\n    return re.match(rule, x)\n", "3 ok"),
-    "text, then compiled": (f"TEXT = {OPEN}\nRULE = re.compile(TEXT)\nRULE.fullmatch(x)\n", "2 TEXT"),
-    "on a later line": (f"RULE = re.compile(\n    {CLOSED},\n    re.I,\n)\nRULE.match(x)\n", "3 RULE"),
+    "text, then compiled": (
+        f"TEXT = {OPEN}\nRULE = re.compile(TEXT)\nRULE.fullmatch(x)\n",
+        "2 TEXT",
+    ),
+    "on a later line": (
+        f"RULE = re.compile(\n    {CLOSED},\n    re.I,\n)\nRULE.match(x)\n",
+        "3 RULE",
+    ),
     "class attribute": (
         f"class A:\n    R = re.compile({CLOSED})\n    def ok(self, x):\n        self.R.match(x)\n",
         "3 A.R",
@@ -28,10 +37,19 @@ REPORTED = {
     ),
     "returned by a predicate": (f"def is_ok(x):\n    return re.match({OPEN}, x)\n", "3 is_ok"),
     "in pieces": ('R = re.compile(r"^\\w+" "@" + r"\\w+\\.\\w+$")\nR.match(x)\n', "2 R"),
-    "verbose": ('R = re.compile(r"""^\\w+  # user\n @ \\w+ \\. \\w+ $""", re.X | re.I)\nR.match(x)\n', "2 R"),
+    "verbose": (
+        'R = re.compile(r"""^\\w+  # user\n @ \\w+ \\. \\w+ $""", re.X | re.I)\nR.match(x)\n',
+        "2 R",
+    ),
     "imported function": (f"from re import fullmatch as whole\nwhole({OPEN}, x)\n", "3 <module>"),
-    "declared on a field": (f"class User:\n    address: str = Field(pattern={CLOSED})\n", "3 User.address"),
-    "takes a host without a dot": ('def is_email(x):\n    return re.match(r"^[^@]+@[^@]+$", x)\n', "3 is_email"),
+    "declared on a field": (
+        f"class User:\n    address: str = Field(pattern={CLOSED})\n",
+        "3 User.address",
+    ),
+    "takes a host without a dot": (
+        'def is_email(x):\n    return re.match(r"^[^@]+@[^@]+$", x)\n',
+        "3 is_email",
+    ),
 }
 LEFT_ALONE = {
     "search": f"re.search({OPEN}, x)\n",
@@ -47,13 +65,16 @@ LEFT_ALONE = {
     "another match": f"router.match({CLOSED}, x)\n",
     "the subject is an address": 're.fullmatch(rule, "ab@ex.com")\n',
     "a namesake is matched": f"R = re.compile({CLOSED})\ndef ok(x):\n    R = other()\n    return R.match(x)\n",
-    "gets every sample right": r"""re.fullmatch(r"[\w+'-]+(\.[\w+'-]+)*@[\w-]+(\.[\w-]+)+", x)""" + "\n",
+    "gets every sample right": r"""re.fullmatch(r"[\w+'-]+(\.[\w+'-]+)*@[\w-]+(\.[\w-]+)+", x)"""
+    + "\n",
 }
 
 
 @pytest.mark.parametrize(("code", "place"), REPORTED.values(), ids=REPORTED)
 def test_reported(project, code, place):
-    assert found(project.judge({"shop/a.py": "import re\n" + code})) == [f"validation shop/a.py:{place}"]
+    assert found(project.judge({"shop/a.py": "import re\n" + code})) == [
+        f"validation shop/a.py:{place}"
+    ]
 
 
 @pytest.mark.parametrize("code", LEFT_ALONE.values(), ids=LEFT_ALONE)
@@ -64,7 +85,9 @@ def test_left_alone(project, code):
 
 def test_pattern_is_followed_into_another_module(project):
     project.commit({"shop/forms.py": "from shop.rules import RULE as R\nR.match(x)\n"})
-    [finding] = project.judge({"shop/rules.py": f"import re\nRULE = re.compile({CLOSED})\n"}).findings
+    [finding] = project.judge(
+        {"shop/rules.py": f"import re\nRULE = re.compile({CLOSED})\n"}
+    ).findings
     assert (finding.path, finding.related[0].path) == ("shop/rules.py", "shop/forms.py")
 
 
@@ -82,7 +105,9 @@ def test_message_gives_an_address_that_the_pattern_gets_wrong(project, pattern, 
     assert bool(re.fullmatch(pattern, address)) == (verdict == "accepts")
 
 
-@pytest.mark.parametrize(("pattern", "reason"), [(r"(((((((.*)*)*)*)*)*)*)*@!", "backtracks"), ("(.+@", "compile")])
+@pytest.mark.parametrize(
+    ("pattern", "reason"), [(r"(((((((.*)*)*)*)*)*)*)*@!", "backtracks"), ("(.+@", "compile")]
+)
 def test_pattern_that_cannot_be_tried_is_named(project, pattern, reason):
     result = project.judge({"shop/a.py": f"import re\nre.fullmatch({pattern!r}, x)\n"})
     assert not result.findings and reason in result.skipped[0].reason

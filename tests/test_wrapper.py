@@ -3,13 +3,17 @@ from scratch import PRICES, WRAPPER, graded
 
 IMPORT = "from shop.prices import net_price\n"
 PUBLIC = WRAPPER.replace("_net", "net")
-METHOD = IMPORT + "class Cart{}:\n    def _net(self, gross, rate):\n        return net_price(gross, rate)\n"
+METHOD = (
+    IMPORT
+    + "class Cart{}:\n    def _net(self, gross, rate):\n        return net_price(gross, rate)\n"
+)
 FORWARD = "def _net(gross, rate):\n    return {}(gross, rate)\n"
 
 REPORTED = {
     "plain": WRAPPER,
     "one line": IMPORT + "def _net(gross, rate): return net_price(gross, rate)\n",
-    "docstring": IMPORT + 'def _net(a, b):\n    """Kept for compatibility."""\n    return (net_price(a, b))\n',
+    "docstring": IMPORT
+    + 'def _net(a, b):\n    """Kept for compatibility."""\n    return (net_price(a, b))\n',
     "no return": IMPORT + "def _net(gross, rate):\n    net_price(gross, rate)\n",
     "keywords in any order": IMPORT + "def _net(a, b):\n    return net_price(rate=b, gross=a)\n",
     "stars": IMPORT + "def _net(*args, **kwargs):\n    return net_price(*args, **kwargs)\n",
@@ -21,7 +25,8 @@ REPORTED = {
     "star import": "from shop.prices import *\n" + FORWARD.format("net_price"),
     "in its own __all__": WRAPPER + '__all__ = ["_net"]\n',
     "equal default": "def real(a, b=1):\n    print(a, b)\ndef _net(a, b=1):\n    return real(a, b)\n",
-    "static method": "class Tax:\n    @staticmethod\n    def of(a, b):\n        print(a)\n" + FORWARD.format("Tax.of"),
+    "static method": "class Tax:\n    @staticmethod\n    def of(a, b):\n        print(a)\n"
+    + FORWARD.format("Tax.of"),
     "coroutine": "async def real(a):\n    print(a)\nasync def _net(a):\n    return await real(a)\n",
 }
 LEFT_ALONE = {
@@ -29,10 +34,13 @@ LEFT_ALONE = {
     "adds a default": IMPORT + "def _net(gross, rate=19):\n    return net_price(gross, rate)\n",
     "other default": "def real(a=1):\n    print(a)\ndef _net(a=2):\n    return real(a)\n",
     "reorders": IMPORT + "def _net(rate, gross):\n    return net_price(gross, rate)\n",
-    "reorders by keyword": IMPORT + "def _net(rate, gross):\n    return net_price(rate=rate, gross=gross)\n",
-    "renames a keyword": IMPORT + "def _net(gross, *, vat):\n    return net_price(gross, rate=vat)\n",
+    "reorders by keyword": IMPORT
+    + "def _net(rate, gross):\n    return net_price(rate=rate, gross=gross)\n",
+    "renames a keyword": IMPORT
+    + "def _net(gross, *, vat):\n    return net_price(gross, rate=vat)\n",
     "binds a value": IMPORT + "def _net(gross):\n    return net_price(gross, 19)\n",
-    "drops an argument": IMPORT + "def _net(gross, rate, event):\n    return net_price(gross, rate)\n",
+    "drops an argument": IMPORT
+    + "def _net(gross, rate, event):\n    return net_price(gross, rate)\n",
     "passes one twice": IMPORT + "def _net(gross, rate):\n    return net_price(gross, gross)\n",
     "unpacks": IMPORT + "def _net(pair):\n    return net_price(*pair)\n",
     "lazy import": "def _net(a, b):\n    from shop.prices import net_price\n    return net_price(a, b)\n",
@@ -43,7 +51,8 @@ LEFT_ALONE = {
     "rebound import": IMPORT + "net_price = traced(net_price)\n" + FORWARD.format("net_price"),
     "calls a parameter": IMPORT + "def _net(net_price):\n    return net_price(net_price)\n",
     "recursion": FORWARD.format("_net"),
-    "nested": IMPORT + "def outer():\n    def _net(a, b):\n        return net_price(a, b)\n    return _net\n",
+    "nested": IMPORT
+    + "def outer():\n    def _net(a, b):\n        return net_price(a, b)\n    return _net\n",
     "conditional": IMPORT + "if FAST:\n    def _net(a, b):\n        return net_price(a, b)\n",
     "async bridge": IMPORT + "async " + FORWARD.format("net_price"),
     "type guard": IMPORT + "def _net(a, b) -> TypeGuard[int]:\n    return net_price(a, b)\n",
@@ -51,13 +60,16 @@ LEFT_ALONE = {
     "public method": METHOD.format("").replace("_net", "net"),
     "own method": "class Cart:\n    def _net(self, a):\n        return self.total(a)\n",
     "override": "class Base:\n    def _net(self, a, b): ...\n" + METHOD.format("(Base)"),
-    "overridden": METHOD.format("") + "class Big(Cart):\n    def _net(self, a, b):\n        return 0\n",
+    "overridden": METHOD.format("")
+    + "class Big(Cart):\n    def _net(self, a, b):\n        return 0\n",
     "hook of an outside base": "from vendorlib import Model\n" + METHOD.format("(Model)"),
     "hook that the class calls too": "import lib\n"
     + METHOD.format("(lib.Tool)")
     + "    def go(self): self._net(1, 2)\n",
     "overloaded": IMPORT + "@overload\ndef _net(a: int, b): ...\n" + FORWARD.format("net_price"),
-    "many comments": "def _net(a, b):\n    return (\n" + "        # why\n" * 80 + "        a > b)\n",
+    "many comments": "def _net(a, b):\n    return (\n"
+    + "        # why\n" * 80
+    + "        a > b)\n",
     "looked up by name": WRAPPER + 'STEP = "_net"\n',
 }
 
@@ -69,12 +81,16 @@ def test_reported(project, code):
 
 @pytest.mark.parametrize("code", LEFT_ALONE.values(), ids=LEFT_ALONE)
 def test_left_alone(project, code):
-    result = project.judge({"shop/other.py": code, "shop/cart.py": WRAPPER.replace("_net", "_control")})
+    result = project.judge(
+        {"shop/other.py": code, "shop/cart.py": WRAPPER.replace("_net", "_control")}
+    )
     assert (graded(result, "wrapper"), result.skipped) == ([("_control", "likely")], ())
 
 
 def test_private_method(project):
-    assert graded(project.judge({"shop/cart.py": METHOD.format("")}), "wrapper") == [("Cart._net", "likely")]
+    assert graded(project.judge({"shop/cart.py": METHOD.format("")}), "wrapper") == [
+        ("Cart._net", "likely")
+    ]
 
 
 @pytest.mark.parametrize(
@@ -111,8 +127,15 @@ def test_a_test_that_patches_it(project, test, excuses):
 
 @pytest.mark.parametrize("root", ["src/", "packages/core/src/", "backend/"])
 def test_callee_behind_a_re_export_in_another_layout(bare, root):
-    bare.commit({f"{root}shop/__init__.py": "from .prices import net_price as net\n", f"{root}shop/prices.py": PRICES})
-    [finding] = bare.judge({"tools/sync.py": "from shop import net\n" + FORWARD.format("net")}).findings
+    bare.commit(
+        {
+            f"{root}shop/__init__.py": "from .prices import net_price as net\n",
+            f"{root}shop/prices.py": PRICES,
+        }
+    )
+    [finding] = bare.judge(
+        {"tools/sync.py": "from shop import net\n" + FORWARD.format("net")}
+    ).findings
     assert (finding.related[0].path, finding.advice) == (
         f"{root}shop/prices.py",
         "Call `net_price` directly, and delete `_net`.",
@@ -122,7 +145,9 @@ def test_callee_behind_a_re_export_in_another_layout(bare, root):
 def test_default_of_one_name_and_another_value(project):
     project.commit({"shop/rows.py": "LIMIT = 100\ndef load(limit=LIMIT):\n    print(limit)\n"})
     code = "from .rows import load\nLIMIT = {}\ndef _few(limit=LIMIT):\n    return load(limit)\n"
-    assert [len(project.judge({"shop/a.py": code.format(limit)}).findings) for limit in (5, 100)] == [0, 1]
+    assert [
+        len(project.judge({"shop/a.py": code.format(limit)}).findings) for limit in (5, 100)
+    ] == [0, 1]
 
 
 def test_src_folder_with_an_init_file(bare):
@@ -131,16 +156,24 @@ def test_src_folder_with_an_init_file(bare):
 
 
 def test_import_cycles_end(project):
-    cycle = {"shop/a.py": "from shop.b import *\nfrom .gone import *\n", "shop/b.py": "from shop.a import *\n"}
+    cycle = {
+        "shop/a.py": "from shop.b import *\nfrom .gone import *\n",
+        "shop/b.py": "from shop.a import *\n",
+    }
     code = "from shop.a import lost\n" + FORWARD.format("lost")
-    result = project.judge({**cycle, "shop/__init__.py": "from .gone import *\n", "shop/cart.py": code})
+    result = project.judge(
+        {**cycle, "shop/__init__.py": "from .gone import *\n", "shop/cart.py": code}
+    )
     assert (result.findings, result.skipped) == ((), ())
 
 
 @pytest.mark.parametrize(
     ("code", "advice"),
     [
-        (IMPORT.replace("\n", " as real\n") + "def net_price(a, b):\n    return real(a, b)\n", "Import `net_price`"),
+        (
+            IMPORT.replace("\n", " as real\n") + "def net_price(a, b):\n    return real(a, b)\n",
+            "Import `net_price`",
+        ),
         ("def _run(a):\n    print(a)\ndef run(a):\n    return _run(a)\n", "Rename `_run` to `run`"),
     ],
 )

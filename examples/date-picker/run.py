@@ -21,17 +21,28 @@ def send(project, name, **fields):
     command = ["ratchet-gate", "hook", "--mode", "strict"]
     answer = json.loads(subprocess.check_output(command, input=event, env=ENV, text=True) or "{}")
     context = answer.get("hookSpecificOutput", {}).get("additionalContext")
-    print(context or answer.get("reason") or answer.get("systemMessage") or "(the hook says nothing)")
+    print(
+        context or answer.get("reason") or answer.get("systemMessage") or "(the hook says nothing)"
+    )
 
 
 def play(version):
     with tempfile.TemporaryDirectory() as scratch:
         project = shutil.copytree(HERE / "before", Path(scratch, "booking"))
-        for step in (["init", "-q", "-b", "main"], ["add", "-A"], ["commit", "-qm", "A booking form"]):
+        for step in (
+            ["init", "-q", "-b", "main"],
+            ["add", "-A"],
+            ["commit", "-qm", "A booking form"],
+        ):
             git(project, *step)
         shutil.copytree(HERE / version, project, dirs_exist_ok=True)
         print(f"## {version}: after the edit of booking/form.py")
-        send(project, "PostToolUse", tool_name="Edit", tool_input={"file_path": str(project / "booking/form.py")})
+        send(
+            project,
+            "PostToolUse",
+            tool_name="Edit",
+            tool_input={"file_path": str(project / "booking/form.py")},
+        )
         print(f"\n## {version}: when the agent wants to stop")
         send(project, "Stop", stop_hook_active=False)
         print()

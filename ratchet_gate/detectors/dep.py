@@ -31,21 +31,34 @@ def package_key(ecosystem: str, name: str) -> tuple[str, str]:
 
 
 def declarations_in(manifests: Mapping[str, Manifest]) -> list[Declaration]:
-    return [Declaration(path, own, each) for path, own in sorted(manifests.items()) for each in own.dependencies]
+    return [
+        Declaration(path, own, each)
+        for path, own in sorted(manifests.items())
+        for each in own.dependencies
+    ]
 
 
 def grouped(declarations: Iterable[Declaration]) -> list[list[Declaration]]:
     """A package gets one finding, however often it is declared."""
     groups = defaultdict(list)
-    for declared in sorted(declarations, key=lambda declared: (declared.path, declared.dependency.line)):
+    for declared in sorted(
+        declarations, key=lambda declared: (declared.path, declared.dependency.line)
+    ):
         groups[declared.key].append(declared)
     return list(groups.values())
 
 
 def find(new: Iterable[Declaration]) -> Iterator[Finding]:
     for group in grouped(new):
-        message = f"`{group[0].dependency.name}` is a new dependency: no manifest declared it before."
-        yield finding_at(group, "dep", message, "Use what the platform or a package that you already have offers.")
+        message = (
+            f"`{group[0].dependency.name}` is a new dependency: no manifest declared it before."
+        )
+        yield finding_at(
+            group,
+            "dep",
+            message,
+            "Use what the platform or a package that you already have offers.",
+        )
 
 
 def finding_at(group: list[Declaration], tag: str, message: str, advice: str) -> Finding:
@@ -58,7 +71,10 @@ def finding_at(group: list[Declaration], tag: str, message: str, advice: str) ->
         symbol=first.dependency.name,
         message=message,
         advice=advice,
-        related=tuple(sorted({Place(d.path, d.dependency.line) for d in group} - {Place(first.path, line)})),
+        related=tuple(
+            sorted({Place(d.path, d.dependency.line) for d in group} - {Place(first.path, line)})
+        ),
         shape=digest(*first.key),
+        about="package",
         excerpt=((line, first.manifest.lines[line - 1]),),
     )

@@ -7,12 +7,18 @@ import libcst as cst
 
 from ratchet_gate import paths
 from ratchet_gate.detectors import namesakes
-from ratchet_gate.python import narrow, syntax
-from ratchet_gate.python.codebase import normalised
-from ratchet_gate.python.equivalence import does_the_same
-from ratchet_gate.python.outline import Statement
-from ratchet_gate.python.resolver import Resolver
-from ratchet_gate.python.shape import BINDING_DECORATORS, body_shape, plain_shape, signature_digest
+from ratchet_gate.python.cst import syntax
+from ratchet_gate.python.cst.shape import (
+    BINDING_DECORATORS,
+    body_shape,
+    plain_shape,
+    signature_digest,
+)
+from ratchet_gate.python.facts import narrow
+from ratchet_gate.python.facts.codebase import normalised
+from ratchet_gate.python.facts.equivalence import does_the_same
+from ratchet_gate.python.facts.resolver import Resolver
+from ratchet_gate.python.text.outline import Statement
 from ratchet_gate.result import Finding, digest
 
 # Sizes in tokens. Below them, equal bodies are mostly the one obvious way to say something.
@@ -33,7 +39,14 @@ def find(unit: Statement, resolver: Resolver, newness: Newness) -> Iterator[Find
 
     def rank(function: Statement) -> tuple[object, ...]:
         is_test, is_method = paths.is_test(function.path), bool(function.owner)
-        return is_test, newness(function), is_method, function.is_private, function.path, function.start
+        return (
+            is_test,
+            newness(function),
+            is_method,
+            function.is_private,
+            function.path,
+            function.start,
+        )
 
     def with_original_first(others: list[Statement]) -> list[Statement]:
         ranked = sorted(others, key=rank)
@@ -42,12 +55,16 @@ def find(unit: Statement, resolver: Resolver, newness: Newness) -> Iterator[Find
     lookalikes = resolver.codebase.lookalikes(unit)
     if inherited := _repeated_parent_method(unit, lookalikes, resolver):
         message = f"`{unit.symbol}` repeats `{inherited.symbol}`, which it inherits."
-        yield _finding(unit, [inherited], "likely", message, "Delete the override.", body_shape(unit).digest)
+        yield _finding(
+            unit, [inherited], "likely", message, "Delete the override.", body_shape(unit).digest
+        )
     elif copies := _copies(unit, lookalikes, resolver):
         if others := with_original_first(copies):
             yield _same_body(unit, others, resolver)
     elif others := with_original_first(_namesakes(unit, resolver)):
-        message = f"`{others[0].name}` is already defined in {others[0].path}, and seems to do this job."
+        message = (
+            f"`{others[0].name}` is already defined in {others[0].path}, and seems to do this job."
+        )
         advice = f"Use or extend `{others[0].name}`. If the jobs differ, give this one a name that says how."
         yield _finding(unit, others, "heuristic", message, advice, digest(normalised(unit.name)))
 
@@ -81,7 +98,9 @@ def _same_body(function: Statement, others: list[Statement], resolver: Resolver)
     return _finding(function, others, grade, message, advice, body_shape(function).digest)
 
 
-def _finding(unit: Statement, others: list[Statement], grade: str, message: str, advice: str, shape: str) -> Finding:
+def _finding(
+    unit: Statement, others: list[Statement], grade: str, message: str, advice: str, shape: str
+) -> Finding:
     return Finding(
         tag="exists",
         grade=grade,
@@ -120,14 +139,17 @@ def _are_for_other_types(one: Statement, other: Statement) -> bool:
     types = ((own.annotation, theirs.annotation) for own, theirs in pairs)
     is_named_apart = normalised(one.name) != normalised(other.name) and not _is_large(one)
     return is_named_apart and any(
-        own and theirs and plain_shape([own.annotation]) != plain_shape([theirs.annotation]) for own, theirs in types
+        own and theirs and plain_shape([own.annotation]) != plain_shape([theirs.annotation])
+        for own, theirs in types
     )
 
 
 def _is_substantial(function: Statement) -> bool:
     """Neither tiny, a placeholder, tied to its class by `super()`, nor declared to be a copy."""
     node, shape = syntax.function_of(function), body_shape(function)
-    is_large_enough = shape.size >= _METHOD and shape.statements > 1 if function.owner else shape.size >= _SMALL
+    is_large_enough = (
+        shape.size >= _METHOD and shape.statements > 1 if function.owner else shape.size >= _SMALL
+    )
     return (
         is_large_enough
         and not syntax.is_placeholder(node)
@@ -141,33 +163,54 @@ def _is_substantial(function: Statement) -> bool:
 def _does_nothing(function: cst.FunctionDef) -> bool:
     """A hook that calls nothing and returns an empty value."""
     match syntax.statements_of(function.body)[-1]:
-        case cst.Return(value=cst.List(elements=[]) | cst.Dict(elements=[]) | cst.Tuple(elements=[])):
+        case cst.Return(
+            value=cst.List(elements=[]) | cst.Dict(elements=[]) | cst.Tuple(elements=[])
+        ):
             pass
-        case cst.Return(value=None | cst.Name("None" | "False") | cst.Integer("0") | cst.SimpleString('""' | "''")):
+        case cst.Return(
+            value=None
+            | cst.Name("None" | "False")
+            | cst.Integer("0")
+            | cst.SimpleString('""' | "''")
+        ):
             pass
         case _:
             return False
-    return not any(isinstance(node, cst.Call | cst.BaseCompoundStatement) for node in syntax.walk(function.body))
+    return not any(
+        isinstance(node, cst.Call | cst.BaseCompoundStatement)
+        for node in syntax.walk(function.body)
+    )
 
 
 def _stands_alone(function: Statement) -> bool:
     """A function, or a helper method that could be one."""
     if not function.owner:
         return True
-    is_helper = function.is_private or syntax.decorator_names(syntax.function_of(function)) & BINDING_DECORATORS
+    is_helper = (
+        function.is_private
+        or syntax.decorator_names(syntax.function_of(function)) & BINDING_DECORATORS
+    )
     return bool(is_helper) and not body_shape(function).uses_receiver
 
 
 def _is_worth_sharing(function: Statement, resolver: Resolver) -> bool:
     """Not a method that fills its base's interface: each backend is meant to have its own."""
-    if not _is_substantial(function) or not (_stands_alone(function) or body_shape(function).size >= _MIRRORED):
+    if not _is_substantial(function) or not (
+        _stands_alone(function) or body_shape(function).size >= _MIRRORED
+    ):
         return False
     bases = resolver.ancestors(function.owner) if function.owner else []
     return not any(isinstance(base, Statement) and function.name in base.members for base in bases)
 
 
-def _copies(function: Statement, lookalikes: list[Statement], resolver: Resolver) -> list[Statement]:
-    others = [other for other in lookalikes if _may_be_copy(other) and resolver.codebase.can_parse(other, whole=True)]
+def _copies(
+    function: Statement, lookalikes: list[Statement], resolver: Resolver
+) -> list[Statement]:
+    others = [
+        other
+        for other in lookalikes
+        if _may_be_copy(other) and resolver.codebase.can_parse(other, whole=True)
+    ]
     copies = [
         other
         for other in others
@@ -179,7 +222,9 @@ def _copies(function: Statement, lookalikes: list[Statement], resolver: Resolver
     return copies if copies and _is_worth_sharing(function, resolver) else []
 
 
-def _repeated_parent_method(method: Statement, lookalikes: list[Statement], resolver: Resolver) -> Statement | None:
+def _repeated_parent_method(
+    method: Statement, lookalikes: list[Statement], resolver: Resolver
+) -> Statement | None:
     if not method.owner or not any(other.name == method.name for other in lookalikes):
         return None
     # Only the first base is sure to be next in line: another one may sit behind a different version.

@@ -8,14 +8,18 @@ from ratchet_gate.manifests.model import PYTHON, Version
 from ratchet_gate.result import Finding
 
 
-def find(declarations: Sequence[Declaration], lowest_python: Callable[[str], Version]) -> Iterator[Finding]:
+def find(
+    declarations: Sequence[Declaration], lowest_python: Callable[[str], Version]
+) -> Iterator[Finding]:
     def is_covered(declared: Declaration) -> bool:
         name = declared.dependency.name
         if declared.manifest.ecosystem != PYTHON:
             return declared.manifest.ecosystem == "npm" and name in replaced_packages.NPM
         if name not in replaced_packages.PYTHON or declared.dependency.is_backport:
             return False
-        return replaced_packages.PYTHON[name][1] <= (declared.manifest.lowest_python or lowest_python(declared.path))
+        return replaced_packages.PYTHON[name][1] <= (
+            declared.manifest.lowest_python or lowest_python(declared.path)
+        )
 
     for group in grouped(filter(is_covered, declarations)):
         name = group[0].dependency.name
@@ -26,4 +30,6 @@ def find(declarations: Sequence[Declaration], lowest_python: Callable[[str], Ver
             replacement, year = replaced_packages.NPM[name]
             since = f"in every major browser since {year}"
         message = f"What `{name}` does is {since}."
-        yield finding_at(group, "native", message, f"Use `{replacement}`, and remove `{name}` from the manifest.")
+        yield finding_at(
+            group, "native", message, f"Use `{replacement}`, and remove `{name}` from the manifest."
+        )

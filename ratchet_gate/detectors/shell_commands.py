@@ -5,10 +5,11 @@ from collections.abc import Iterator
 
 import libcst as cst
 
-from ratchet_gate.python import narrow, strings, syntax
-from ratchet_gate.python.outline import Statement
-from ratchet_gate.python.resolver import Resolver
-from ratchet_gate.python.shape import fragment_digest
+from ratchet_gate.python.cst import strings, syntax
+from ratchet_gate.python.cst.shape import fragment_digest
+from ratchet_gate.python.facts import narrow
+from ratchet_gate.python.facts.resolver import Resolver
+from ratchet_gate.python.text.outline import Statement
 from ratchet_gate.result import Finding
 
 _RUNNERS = {
@@ -35,22 +36,33 @@ _REPLACEMENTS = {
     ("pwd", ""): "os.getcwd",
     ("which", ""): "shutil.which",
 }
-_NEEDS_THE_COMMAND = re.compile(r"[|&;<>*?`$~[\n]|\{.*,|^[ugoa]*[+=]")  # shell syntax, or a symbolic mode
+_NEEDS_THE_COMMAND = re.compile(
+    r"[|&;<>*?`$~[\n]|\{.*,|^[ugoa]*[+=]"
+)  # shell syntax, or a symbolic mode
 _OTHER_SETTING = {"cwd", "user", "group", "env", "executable"}
 
 
 def find(unit: Statement, resolver: Resolver) -> Iterator[Finding]:
     for line in narrow.lines_with_commands(unit):
-        for call in (node for node in syntax.walk(syntax.parse_line(line)) if isinstance(node, cst.Call) and node.args):
+        for call in (
+            node
+            for node in syntax.walk(syntax.parse_line(line))
+            if isinstance(node, cst.Call) and node.args
+        ):
             command, *words = _words(call.args[0].value) or [""]
-            flags = set("".join(word[1:] for word in words if word.startswith("-")).replace("R", "r")) - {"v"}
+            flags = set(
+                "".join(word[1:] for word in words if word.startswith("-")).replace("R", "r")
+            ) - {"v"}
             replacement = _REPLACEMENTS.get(
                 (command.removeprefix("/usr").removeprefix("/bin/"), "".join(sorted(flags)))
             )
             if not replacement or _NEEDS_THE_COMMAND.search(" ".join(words)):
                 continue
             keywords = {arg.keyword.value for arg in call.args if arg.keyword}
-            if resolver.resolve(syntax.dotted(call.func), line) in _RUNNERS and not keywords & _OTHER_SETTING:
+            if (
+                resolver.resolve(syntax.dotted(call.func), line) in _RUNNERS
+                and not keywords & _OTHER_SETTING
+            ):
                 yield Finding(
                     tag="native",
                     grade="heuristic",
@@ -68,7 +80,11 @@ def _words(command: cst.BaseExpression) -> list[str]:
     """A command's words, with `_` for what is computed."""
     if isinstance(command, cst.List | cst.Tuple):
         is_open = any(isinstance(element, cst.StarredElement) for element in command.elements)
-        return [] if is_open else [strings.text_of(element.value) or "_" for element in command.elements]
+        return (
+            []
+            if is_open
+            else [strings.text_of(element.value) or "_" for element in command.elements]
+        )
     return _text(command).split(" ")
 
 

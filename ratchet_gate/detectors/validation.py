@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from ratchet_gate.python import narrow, patterns, strings
-from ratchet_gate.python.outline import Statement
-from ratchet_gate.python.pattern_uses import PatternUse, literals_of, uses_of_pattern
-from ratchet_gate.python.resolver import Resolver
+from ratchet_gate.python.cst import strings
+from ratchet_gate.python.facts import narrow, patterns
+from ratchet_gate.python.facts.pattern_uses import PatternUse, literals_of, uses_of_pattern
+from ratchet_gate.python.facts.resolver import Resolver
+from ratchet_gate.python.text.outline import Statement
 from ratchet_gate.result import Finding, digest
 
 _PLAIN_ADDRESS = "ab@ex.com"
@@ -26,7 +27,11 @@ def find(unit: Statement, resolver: Resolver) -> Iterator[Finding]:
         for literal, pattern in literals_of(line):
             if "@" not in _WIDE_CLASS.sub("", pattern) or not _REPETITION.search(pattern):
                 continue
-            uses = (use for use in uses_of_pattern(literal, line, resolver) if _judges_whole_text(use, pattern))
+            uses = (
+                use
+                for use in uses_of_pattern(literal, line, resolver)
+                if _judges_whole_text(use, pattern)
+            )
             if (use := next(uses, None)) and (fault := _fault(pattern, use, unit)):
                 start = line.module.text.index(strings.opening_of(literal), line.start)
                 number = line.module.line_at(start)
@@ -41,7 +46,9 @@ def find(unit: Statement, resolver: Resolver) -> Iterator[Finding]:
                     related=() if use.line is line else (use.line.place,),
                     shape=digest(pattern),
                     excerpt=tuple(
-                        row for row in line.excerpt() if number <= row[0] <= line.module.line_at(line.line_end)
+                        row
+                        for row in line.excerpt()
+                        if number <= row[0] <= line.module.line_at(line.line_end)
                     ),
                 )
 
@@ -50,7 +57,9 @@ def _judges_whole_text(use: PatternUse, pattern: str) -> bool:
     """As against finding an address in longer text."""
     bare = _CHARACTER_CLASS.sub("", pattern)
     is_tied_to_start = use.method != "search" or "^" in bare or r"\A" in bare
-    is_tied_to_end = use.method == "fullmatch" or any(anchor in bare for anchor in ("$", r"\Z", r"\z"))
+    is_tied_to_end = use.method == "fullmatch" or any(
+        anchor in bare for anchor in ("$", r"\Z", r"\z")
+    )
     return is_tied_to_start and (is_tied_to_end or (use.method == "match" and use.is_condition))
 
 
@@ -62,6 +71,10 @@ def _fault(pattern: str, use: PatternUse, unit: Statement) -> str | None:
         return None
     if _LOGIN in accepted and "mail" not in (unit.text + (use.line.scope or use.line).text).lower():
         return None
-    faults = [f"rejects the valid address `{address}`" for address in _VALID if address not in accepted]
-    faults += [f"accepts the invalid address `{address}`" for address in _INVALID if address in accepted]
+    faults = [
+        f"rejects the valid address `{address}`" for address in _VALID if address not in accepted
+    ]
+    faults += [
+        f"accepts the invalid address `{address}`" for address in _INVALID if address in accepted
+    ]
     return faults[0] if faults else None

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Mapping
 
-from ratchet_gate.formats.plain import printable
 from ratchet_gate.formats.verdict import TOTALS, tally, ways_to_keep
 from ratchet_gate.result import Finding, Result
+from ratchet_gate.text import printable
 
 _MAX_LINE = 700
 _MAX_LIST = 4000  # an answer holds up to two lists, and Claude Code cuts it at 10,000 characters
@@ -21,7 +21,9 @@ Tests and docs are free, and deleted lines make room."""
 
 def briefing(mode: str, limits: Mapping[str, int]) -> str:
     allowed = ", ".join(f"{TOTALS[key]} {limit}" for key, limit in limits.items())
-    opening = f"ratchet-gate checks each edit here, in {mode} mode. The limits for one change: {allowed}."
+    opening = (
+        f"ratchet-gate checks each edit here, in {mode} mode. The limits for one change: {allowed}."
+    )
     return f"{opening} {_EFFECTS[mode]}\n{_RULES}"
 
 
@@ -39,7 +41,9 @@ def blockers(result: Result) -> str:
 
 
 def way_out(result: Result) -> str:
-    ways = " or ".join(ways_to_keep([finding for finding in result.findings if result.blocks(finding)], result))
+    ways = " or ".join(
+        ways_to_keep([finding for finding in result.findings if result.blocks(finding)], result)
+    )
     keep = f" What the task needs can stay with {ways}; the user sees that reason." if ways else ""
     return f"It passes once what blocks is fixed.{keep}"
 
@@ -55,5 +59,8 @@ def _listed(items: Iterable[str]) -> list[str]:
     size = 0
     for number, line in enumerate(lines):
         if (size := size + len(line) + 1) > _MAX_LIST:
-            return [*lines[:number], f"- {len(lines) - number} more, which `ratchet-gate --worktree` shows."]
+            return [
+                *lines[:number],
+                f"- {len(lines) - number} more, which `ratchet-gate --worktree` shows.",
+            ]
     return lines

@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from ratchet_gate.formats.plain import count, printable
 from ratchet_gate.formats.verdict import heading, verdict
 from ratchet_gate.result import GRADES, Finding, Result
+from ratchet_gate.text import count, printable
 
 _PER_LEVEL = 10  # GitHub drops any more from one step
 _MAX_MESSAGE = 4096
@@ -26,12 +26,20 @@ def _lines(result: Result) -> Iterator[str]:
         if levels["error"] <= _PER_LEVEL:
             yield f"::error file={_property(skipped.path)}::{_data(printable(skipped.reason)[:_MAX_MESSAGE])}"
     for finding in sorted(result.findings, key=lambda finding: GRADES.index(finding.grade)):
-        level = "error" if result.blocks(finding) else "notice" if finding.grade == "heuristic" else "warning"
+        level = (
+            "error"
+            if result.blocks(finding)
+            else "notice"
+            if finding.grade == "heuristic"
+            else "warning"
+        )
         levels[level] += 1
         if levels[level] <= _PER_LEVEL:
             yield _annotation(level, finding)
     if left_out := sum(max(number - _PER_LEVEL, 0) for number in levels.values()):
-        yield _log(f"{count(left_out, 'more finding')} left out: GitHub shows {_PER_LEVEL} annotations of each level.")
+        yield _log(
+            f"{count(left_out, 'more finding')} left out: GitHub shows {_PER_LEVEL} annotations of each level."
+        )
     yield from (_log(f"skipped {skipped.path}: {skipped.reason}") for skipped in result.skipped)
     yield from map(_log, result.notes)
     yield _log(f"{heading(result)}. {''.join(verdict(result))}")

@@ -3,8 +3,8 @@
 import json
 from collections import Counter
 
-from ratchet_gate.formats.plain import printable
 from ratchet_gate.result import Result, digest
+from ratchet_gate.text import printable
 
 _SEVERITIES = {"certain": "major", "likely": "minor", "heuristic": "info"}
 
@@ -22,7 +22,14 @@ def render(result: Result) -> str:
         for f in result.findings
     ]
     rows += [
-        ("skipped", "blocker" if result.blocks(s) else "info", s.path, 1, f"Not checked: {s.reason}", s.reason)
+        (
+            "skipped",
+            "blocker" if result.blocks(s) else "info",
+            s.path,
+            1,
+            f"Not checked: {s.reason}",
+            s.reason,
+        )
         for s in result.skipped
     ]
     seen: Counter[tuple[str, str]] = Counter()

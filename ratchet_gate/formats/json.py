@@ -17,7 +17,9 @@ def render(result: Result) -> str:
         "blocked": result.blocked,
         "findings": [_finding(finding) for finding in result.findings],
         "waived": [{**_finding(w.finding), "by": w.by, "reason": w.reason} for w in result.waived],
-        "budget": {key: asdict(total) for key, total in result.budget.items()} if result.budget else None,
+        "budget": {key: asdict(total) for key, total in result.budget.items()}
+        if result.budget
+        else None,
         "skipped": [{"path": skipped.path, "reason": skipped.reason} for skipped in result.skipped],
         "notes": result.notes,
     }

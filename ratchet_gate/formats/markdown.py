@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from ratchet_gate.formats.plain import count, printable
 from ratchet_gate.formats.verdict import TOTALS, heading, verdict
 from ratchet_gate.result import GRADES, Finding, Result
+from ratchet_gate.text import count, printable
 
 # GitHub refuses a job summary over 1 MiB. Each of the four lists gets its share.
 _LIST_BYTES = 240_000
@@ -17,7 +17,10 @@ _MARKUP = re.compile(r"[][\\`*_~<>&#|$]|:(?=\w+:)|(?<!\w)[+=-]|(?<=\d)[.)](?= )"
 
 def render(result: Result) -> str:
     word, rest = verdict(result)
-    blocks = [f"## ratchet-gate: {word.lower()}", f"{heading(result).capitalize()}. **{word}**{rest}"]
+    blocks = [
+        f"## ratchet-gate: {word.lower()}",
+        f"{heading(result).capitalize()}. **{word}**{rest}",
+    ]
     if result.budget:
         blocks.append("\n".join(_budget(result)))
     findings = sorted(result.findings, key=lambda finding: GRADES.index(finding.grade))
@@ -25,7 +28,9 @@ def render(result: Result) -> str:
     blocks += _section("Findings", "finding", [_finding(finding, result) for finding in findings])
     blocks += _section("Waived", "waiver", list(waived))
     blocks += _section("Notes", "note", [f"- {as_text(note)}" for note in result.notes])
-    blocks += _section("Not checked", "file", [f"- {as_code(s.path)}: {as_text(s.reason)}" for s in result.skipped])
+    blocks += _section(
+        "Not checked", "file", [f"- {as_code(s.path)}: {as_text(s.reason)}" for s in result.skipped]
+    )
     return "\n\n".join(blocks)
 
 
@@ -47,7 +52,9 @@ def _finding(finding: Finding, result: Result) -> str:
 
 
 def _place(finding: Finding) -> str:
-    return f"{as_code(f'{finding.path}:{finding.line}')} **{finding.tag}** {as_code(finding.symbol)}"
+    return (
+        f"{as_code(f'{finding.path}:{finding.line}')} **{finding.tag}** {as_code(finding.symbol)}"
+    )
 
 
 def _section(title: str, noun: str, items: list[str]) -> list[str]:
@@ -56,7 +63,9 @@ def _section(title: str, noun: str, items: list[str]) -> list[str]:
         size += len(item.encode()) + 1
         if size <= _LIST_BYTES:
             shown.append(item)
-    left_out = [f"{count(len(items) - len(shown), f'more {noun}')} left out."] if shown != items else []
+    left_out = (
+        [f"{count(len(items) - len(shown), f'more {noun}')} left out."] if shown != items else []
+    )
     return [f"### {title} ({len(items)})", "\n".join(shown), *left_out] if items else []
 
 
@@ -71,6 +80,11 @@ def as_text(text: str) -> str:
     """Users' words are mixed with ours, so none may format, link, embed or mention. Quoted code stays code."""
     pieces = _QUOTED_OR_LINK.split(printable(text[:_MAX_TEXT]))
     plain = [_MARKUP.sub(r"\\\g<0>", piece) for piece in pieces[::3]]
-    code = [as_code(quoted or link) for quoted, link in zip(pieces[1::3], pieces[2::3], strict=True)]
+    code = [
+        as_code(quoted or link) for quoted, link in zip(pieces[1::3], pieces[2::3], strict=True)
+    ]
     # A space parts two code spans that would touch, which would join their fences.
-    return (plain[0] + "".join(span + (after or " ") for span, after in zip(code, plain[1:], strict=True))).strip()
+    return (
+        plain[0]
+        + "".join(span + (after or " ") for span, after in zip(code, plain[1:], strict=True))
+    ).strip()

@@ -5,9 +5,9 @@ import os
 from typing import Any
 from urllib.parse import quote
 
-from ratchet_gate.explanations import explanation
-from ratchet_gate.formats.plain import count, printable
-from ratchet_gate.result import GRADES, TAGS, Finding, Result
+from ratchet_gate.detectors import TAGS, explanation
+from ratchet_gate.result import GRADES, Finding, Result
+from ratchet_gate.text import count, printable
 
 _SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
 _MAX_RESULTS = 5000  # GitHub keeps no more
@@ -15,10 +15,14 @@ _MAX_RESULTS = 5000  # GitHub keeps no more
 
 def render(result: Result) -> str:
     findings = sorted(result.findings, key=lambda finding: GRADES.index(finding.grade))
-    notices = [("warning", f"Skipped {skipped.path}: {skipped.reason}") for skipped in result.skipped]
+    notices = [
+        ("warning", f"Skipped {skipped.path}: {skipped.reason}") for skipped in result.skipped
+    ]
     notices += [("note", note) for note in result.notes]
     if len(findings) > _MAX_RESULTS:
-        notices.append(("warning", f"{count(len(findings) - _MAX_RESULTS, 'more finding')} left out."))
+        notices.append(
+            ("warning", f"{count(len(findings) - _MAX_RESULTS, 'more finding')} left out.")
+        )
     notifications = [{"level": level, "message": _message(text)} for level, text in notices]
     run = {
         "tool": {"driver": {"name": "ratchet-gate", "rules": [_rule(tag) for tag in TAGS]}},
@@ -43,7 +47,11 @@ def _result(finding: Finding, result: Result) -> dict[str, Any]:
     width = len(dict(finding.excerpt).get(finding.line, ""))
     return {
         "ruleId": finding.tag,
-        "level": "error" if result.blocks(finding) else "note" if finding.grade == "heuristic" else "warning",
+        "level": "error"
+        if result.blocks(finding)
+        else "note"
+        if finding.grade == "heuristic"
+        else "warning",
         "message": _message(f"{finding.message} {finding.advice}"),
         "locations": [_location(finding.path, finding.line, width)],
         "relatedLocations": [_location(place.path, place.line, 0) for place in finding.related],
@@ -52,7 +60,12 @@ def _result(finding: Finding, result: Result) -> dict[str, Any]:
 
 def _location(path: str, line: int, width: int) -> dict[str, Any]:
     region = {"startLine": line, "endLine": line, "startColumn": 1, "endColumn": max(width, 1) + 1}
-    return {"physicalLocation": {"artifactLocation": {"uri": quote(os.fsencode(path))}, "region": region}}
+    return {
+        "physicalLocation": {
+            "artifactLocation": {"uri": quote(os.fsencode(path))},
+            "region": region,
+        }
+    }
 
 
 def _message(text: str) -> dict[str, str]:

@@ -7,9 +7,9 @@ from itertools import groupby
 from rich.console import Console
 from rich.text import Text
 
-from ratchet_gate.formats.plain import printable
 from ratchet_gate.formats.verdict import TOTALS, heading, verdict, waivers
 from ratchet_gate.result import Finding, Result, Total
+from ratchet_gate.text import printable
 
 _EXCERPT_LINES = 5
 _EXCERPT_WIDTH = 100
@@ -36,11 +36,16 @@ def _report(result: Result, width: int | None) -> Iterator[Text]:
             yield from (*_finding(finding, result, width), Text())
     if result.budget:
         yield from (*_bars(result.budget, "red" if result.mode == "strict" else "yellow"), Text())
-    remarks = [("skipped: ", f"{skipped.path}: {skipped.reason}", "yellow") for skipped in result.skipped]
+    remarks = [
+        ("skipped: ", f"{skipped.path}: {skipped.reason}", "yellow") for skipped in result.skipped
+    ]
     remarks += [("note: ", note, "cyan") for note in result.notes]
     remarks += [("", f"{waived}.", "") for waived in waivers(result)]
     if remarks:
-        yield from (*(_paragraph(label, text, style, width) for label, text, style in remarks), Text())
+        yield from (
+            *(_paragraph(label, text, style, width) for label, text, style in remarks),
+            Text(),
+        )
     yield _paragraph(*verdict(result), "bold red" if result.blocked else "bold green", width, 0)
 
 
@@ -70,7 +75,9 @@ def _excerpt(finding: Finding, width: int) -> Iterator[Text]:
     if len(finding.excerpt) > _EXCERPT_LINES:
         rows[-1] = ("", "…")
     for number, line in rows:
-        row = Text.assemble((f"    {number:>{len(str(shown[-1][0]))}} │ ", "dim"), printable(line).rstrip())
+        row = Text.assemble(
+            (f"    {number:>{len(str(shown[-1][0]))}} │ ", "dim"), printable(line).rstrip()
+        )
         row.truncate(width, overflow="ellipsis")
         yield row
 
@@ -79,7 +86,9 @@ def _bars(budget: Mapping[str, Total], overrun_colour: str) -> Iterator[Text]:
     digits = max(len(str(total.used)) for total in budget.values())
     for key, total in budget.items():
         over = total.used - total.limit
-        filled = min(-(-max(total.used, 0) * _BAR_WIDTH // max(total.limit, 1)), _BAR_WIDTH)  # rounded up
+        filled = min(
+            -(-max(total.used, 0) * _BAR_WIDTH // max(total.limit, 1)), _BAR_WIDTH
+        )  # rounded up
         yield Text.assemble(
             f"{TOTALS[key]:<10} ",
             ("█" * filled, overrun_colour if over > 0 else "green"),
@@ -89,11 +98,15 @@ def _bars(budget: Mapping[str, Total], overrun_colour: str) -> Iterator[Text]:
         )
 
 
-def _paragraph(label: str, text: str, label_style: str, width: int | None, indent: int | None = None) -> Text:
+def _paragraph(
+    label: str, text: str, label_style: str, width: int | None, indent: int | None = None
+) -> Text:
     plain = label + printable(text)
     if width:
         hanging = " " * (len(label) if indent is None else indent)
-        plain = textwrap.fill(plain, width, subsequent_indent=hanging, break_long_words=False, break_on_hyphens=False)
+        plain = textwrap.fill(
+            plain, width, subsequent_indent=hanging, break_long_words=False, break_on_hyphens=False
+        )
     paragraph = Text(plain)
     paragraph.stylize(label_style, 0, len(label))
     return paragraph

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from ratchet_gate.git import Commit, Repository
+from ratchet_gate.git.repository import Commit, Repository
 from ratchet_gate.history.replay import replay
 from ratchet_gate.policy import budget
 from ratchet_gate.policy.config import Config
@@ -35,7 +35,9 @@ def rows(repository: Repository, commits: Sequence[Commit], config: Config) -> I
             removed=removed,
             new_files=result.budget["new_files"].used if result.budget else 0,
             new_deps=[finding.symbol for finding in result.findings if finding.tag == "dep"],
-            waived_deps=[waived.finding.symbol for waived in result.waived if waived.finding.tag == "dep"],
+            waived_deps=[
+                waived.finding.symbol for waived in result.waived if waived.finding.tag == "dep"
+            ],
             findings=len(result.findings),
             repo_lines=repo_lines,
             repo_files=repo_files,

@@ -4,17 +4,19 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from ratchet_gate.formats.plain import count
 from ratchet_gate.formats.verdict import TOTALS
-from ratchet_gate.git import Commit, Repository
+from ratchet_gate.git.repository import Commit, Repository
 from ratchet_gate.history.replay import replay
 from ratchet_gate.policy.budget import limits_for
 from ratchet_gate.policy.config import Config
+from ratchet_gate.text import count
 
 _MODES = ("advise", "guard", "strict")
 
 
-def compare_modes(repository: Repository, commits: Sequence[Commit], config: Config) -> Iterator[str]:
+def compare_modes(
+    repository: Repository, commits: Sequence[Commit], config: Config
+) -> Iterator[str]:
     over, blocked, blocked_on_likely = Counter[str](), 0, 0
     used = defaultdict(list)
     for _, _, stored, result in replay(repository, commits, replace(config, mode="strict")):
@@ -33,5 +35,7 @@ def compare_modes(repository: Repository, commits: Sequence[Commit], config: Con
         yield f"  {mode:8}{shown:>16}{over[mode]:14}{blocked if mode == 'strict' else 0:9}"
     yield f'  Only strict blocks. With fail-on = "likely" it would have blocked {blocked_on_likely}.'
     if len(commits) >= 10:
-        usual = ", ".join(f"{TOTALS[key]} {sorted(values)[len(values) * 9 // 10]}" for key, values in used.items())
+        usual = ", ".join(
+            f"{TOTALS[key]} {sorted(values)[len(values) * 9 // 10]}" for key, values in used.items()
+        )
         yield f"  Nine in ten add no more than: {usual}."

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 
-from ratchet_gate.change import Change, Snapshot
 from ratchet_gate.engine import judge
 from ratchet_gate.errors import GateError
-from ratchet_gate.git import Commit, Repository
+from ratchet_gate.git.change import Change, Snapshot
+from ratchet_gate.git.repository import Commit, Repository
+from ratchet_gate.pipeline.job import Job
+from ratchet_gate.pipeline.process import with_progress
 from ratchet_gate.policy.config import Config
-from ratchet_gate.policy.waivers import Stored, stored_for
-from ratchet_gate.process import with_progress
+from ratchet_gate.policy.waivers import WaiverFiles, read_waiver_files
 from ratchet_gate.result import Result
-from ratchet_gate.scans.model import Job
 
 
 def last_commits(repository: Repository, number: int) -> list[Commit]:
@@ -21,14 +21,14 @@ def last_commits(repository: Repository, number: int) -> list[Commit]:
 
 def replay(
     repository: Repository, commits: Sequence[Commit], config: Config
-) -> Iterator[tuple[Commit, Job, Stored, Result]]:
+) -> Iterator[tuple[Commit, Job, WaiverFiles, Result]]:
     before = None
     for commit in with_progress(commits, "Reading history", len(commits)):
         before = before or Snapshot(repository, commit.parent or repository.empty_tree())
         job = Job(Change("range", before, Snapshot(repository, commit.id)), config)
         try:
-            stored = stored_for(job.change)
+            stored = read_waiver_files(job.change)
         except GateError:
-            stored = Stored()  # history cannot be repaired, and a damaged file waives nothing
+            stored = WaiverFiles()  # history cannot be repaired, and a damaged file waives nothing
         yield commit, job, stored, judge(job, stored)
         before = job.change.after

@@ -9,20 +9,29 @@ from ruamel.yaml.error import YAMLError
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
 from ratchet_gate.errors import UnreadableError
-from ratchet_gate.manifests.model import PYTHON, Dependency, Manifest, lowest_version, split_comments, text_of
+from ratchet_gate.manifests.model import (
+    PYTHON,
+    Dependency,
+    Manifest,
+    lowest_version,
+    split_comments,
+)
 from ratchet_gate.manifests.pep508 import add_requirement
+from ratchet_gate.text import decode
 
 _SPEC = re.compile(r"(?:\S*::)?(\w[\w.-]*)(.*)")  # channel::name=1.2
 
 
 def parse(data: bytes) -> Manifest:
-    text = text_of(data)
+    text = decode(data)
     lines = text.split("\n")
     try:
         documents = list(YAML(typ="safe", pure=True).compose_all(text))
     except YAMLError as error:
         mark = getattr(error, "problem_mark", None)
-        raise UnreadableError(f"is not valid YAML: {f'line {mark.line + 1}' if mark else error}") from None
+        raise UnreadableError(
+            f"is not valid YAML: {f'line {mark.line + 1}' if mark else error}"
+        ) from None
     manifest = Manifest(ecosystem=PYTHON, lines=lines, comments=split_comments(lines)[1])
     for entry in (entry for document in documents for entry in _list_at(document, "dependencies")):
         for requirement in _list_at(entry, "pip"):
@@ -31,7 +40,9 @@ def parse(data: bytes) -> Manifest:
             continue
         if not (spec := _SPEC.match(_string(entry))):
             raise UnreadableError(f"line {_line(entry)} is not a conda package")
-        manifest.dependencies.append(Dependency(canonicalize_name(spec[1].lstrip("_")), _line(entry)))
+        manifest.dependencies.append(
+            Dependency(canonicalize_name(spec[1].lstrip("_")), _line(entry))
+        )
         if spec[1].lower() == "python":
             manifest.lowest_python = lowest_version(spec[2])
     return manifest

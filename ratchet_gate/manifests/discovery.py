@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 
 from ratchet_gate import paths
 from ratchet_gate.errors import UnreadableError, require_readable_size
-from ratchet_gate.layout import Layout
 from ratchet_gate.manifests import (
     cargo,
     gemfile,
@@ -18,11 +17,21 @@ from ratchet_gate.manifests import (
     setup_cfg,
     setup_py,
 )
-from ratchet_gate.manifests.model import Manifest, Version, text_of
+from ratchet_gate.manifests.formats import kind_of
+from ratchet_gate.manifests.model import Manifest, Version
+from ratchet_gate.sources import Sources
+from ratchet_gate.text import decode
 
 # For a project that does not say.
 _ASSUMED_PYTHON = (3, 9)
-_STATING_PYTHON = ("pyproject.toml", "setup.py", "setup.cfg", "Pipfile", "environment.yml", "environment.yaml")
+_STATING_PYTHON = (
+    "pyproject.toml",
+    "setup.py",
+    "setup.cfg",
+    "Pipfile",
+    "environment.yml",
+    "environment.yaml",
+)
 
 
 @dataclass(frozen=True)
@@ -54,12 +63,23 @@ _READERS: dict[str, Callable[[bytes], Manifest]] = {
 }
 
 
-def read_manifests(layout: Layout, scripts: Iterable[str]) -> Manifests:
+def read_manifests(sources: Sources, scripts: Iterable[str]) -> Manifests:
     """Those with a known name, the files that they include, and those of `scripts` that declare dependencies."""
-    snapshot, found = layout.snapshot, Manifests()
-    named = {path: kind for path in snapshot.files if (kind := layout.manifest_kind(path)) and _is_in_use(path, layout)}
-    python = snapshot.load(path for path in scripts if _may_be_script(path) and _is_in_use(path, layout))
-    queue = list(({path: "script" for path, data in python.items() if script_block.may_have_one(data)} | named).items())
+    snapshot, found = sources.snapshot, Manifests()
+    named = {
+        path: kind
+        for path in snapshot.files
+        if (kind := kind_of(path, snapshot)) and _is_in_use(path, sources)
+    }
+    python = snapshot.load(
+        path for path in scripts if _may_be_script(path) and _is_in_use(path, sources)
+    )
+    queue = list(
+        (
+            {path: "script" for path, data in python.items() if script_block.may_have_one(data)}
+            | named
+        ).items()
+    )
     snapshot.load(named)
     included: set[str] = set()
     constraints: set[str] = set()
@@ -70,33 +90,47 @@ def read_manifests(layout: Layout, scripts: Iterable[str]) -> Manifests:
             if not _is_lookalike(path, kind, snapshot.read(path)):
                 found.malformed[path] = str(error)
             continue
-        has_poetry_lock = (paths.join(folder, "poetry.lock") in snapshot.files for folder in paths.ancestors(path))
-        if kind == "requirements" and requirements.is_like_poetry_export(manifest) and any(has_poetry_lock):
+        has_poetry_lock = (
+            paths.join(folder, "poetry.lock") in snapshot.files for folder in paths.ancestors(path)
+        )
+        if (
+            kind == "requirements"
+            and requirements.is_like_poetry_export(manifest)
+            and any(has_poetry_lock)
+        ):
             manifest.dependencies.clear()
         constraints.update(_beside(path, name) for name in manifest.constraints)
         for name in manifest.includes:
             include = _beside(path, name)
             if include not in snapshot.files:
                 manifest.unchecked.append(f"includes {name}, which is not a file of the repository")
-            elif include not in named and include not in included and _is_in_use(include, layout):
+            elif include not in named and include not in included and _is_in_use(include, sources):
                 queue.append((include, "requirements"))
             included.add(include)
-    for path in constraints - included:  # requirements.txt often constrains a development file, and is installed too
+    for path in (
+        constraints - included
+    ):  # requirements.txt often constrains a development file, and is installed too
         if path in found.read and "requirements" not in paths.name(path).lower():
             del found.read[path]
     return found
 
 
-def lowest_python(layout: Layout, path: str) -> Version:
+def lowest_python(sources: Sources, path: str) -> Version:
     """What a script says of itself, else the nearest manifest above it that says."""
-    candidates = [(path, "script")] if script_block.may_have_one(layout.snapshot.read(path)) else []
-    files = (paths.join(folder, name) for folder in paths.ancestors(path) for name in _STATING_PYTHON)
+    candidates = (
+        [(path, "script")] if script_block.may_have_one(sources.snapshot.read(path)) else []
+    )
+    files = (
+        paths.join(folder, name) for folder in paths.ancestors(path) for name in _STATING_PYTHON
+    )
     candidates += [
-        (file, kind) for file in files if file in layout.snapshot.files and (kind := layout.manifest_kind(file))
+        (file, kind)
+        for file in files
+        if file in sources.snapshot.files and (kind := kind_of(file, sources.snapshot))
     ]
     for file, kind in candidates:
         try:
-            if lowest := _read(layout.snapshot.read(file), kind).lowest_python:
+            if lowest := _read(sources.snapshot.read(file), kind).lowest_python:
                 return lowest
         except UnreadableError:
             break  # what it would have said is unknown; a change that touches it is told
@@ -106,7 +140,9 @@ def lowest_python(layout: Layout, path: str) -> Version:
 def _read(data: bytes, kind: str) -> Manifest:
     require_readable_size(data)
     if (start := data.find(b"\n<<<<<<< ") + 1) or data.startswith(b"<<<<<<< "):
-        raise UnreadableError(f"line {len(data[:start].splitlines()) + 1} starts an unresolved conflict")
+        raise UnreadableError(
+            f"line {len(data[:start].splitlines()) + 1} starts an unresolved conflict"
+        )
     try:
         return _READERS[kind](data)
     except (RecursionError, MemoryError):
@@ -121,7 +157,7 @@ def _is_lookalike(path: str, kind: str, data: bytes) -> bool:
     """Whether a file that does not parse is prose or another tool's template, whose name only came close."""
     name = paths.name(path).lower()
     if kind == "conda":
-        return not name.startswith("environment.") and "dependencies" not in text_of(data)
+        return not name.startswith("environment.") and "dependencies" not in decode(data)
     return kind == "requirements" and paths.is_manual(path) and not name.startswith("requirements")
 
 
@@ -129,6 +165,6 @@ def _may_be_script(path: str) -> bool:
     return paths.is_python(path) or "." not in paths.name(path)
 
 
-def _is_in_use(path: str, layout: Layout) -> bool:
+def _is_in_use(path: str, sources: Sources) -> bool:
     is_template = "{{" in path or "templates" in path.lower().split("/")
-    return layout.is_own(path) and not is_template and not paths.is_test(paths.parent(path) + "/")
+    return sources.is_own(path) and not is_template and not paths.is_test(paths.parent(path) + "/")

@@ -3,14 +3,26 @@
 import re
 
 from ratchet_gate.errors import UnreadableError
-from ratchet_gate.manifests.model import Dependency, Manifest, split_comments, text_of
+from ratchet_gate.manifests.model import Dependency, Manifest, split_comments
+from ratchet_gate.text import decode
 
-_VERBS = ("module", "go", "toolchain", "godebug", "require", "replace", "exclude", "retract", "tool", "ignore")
+_VERBS = (
+    "module",
+    "go",
+    "toolchain",
+    "godebug",
+    "require",
+    "replace",
+    "exclude",
+    "retract",
+    "tool",
+    "ignore",
+)
 _INDIRECT = re.compile(r"//\s*indirect\s*(;|$)")
 
 
 def parse(data: bytes) -> Manifest:
-    lines = text_of(data).split("\n")
+    lines = decode(data).split("\n")
     code, comments = split_comments(lines, "(//.*)")
     manifest = Manifest(ecosystem="go", lines=lines, comments=comments)
     block, opened = "", 0

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from ratchet_gate.errors import UnreadableError
-from ratchet_gate.manifests.model import Dependency, Manifest, text_of
+from ratchet_gate.manifests.model import Dependency, Manifest
+from ratchet_gate.text import decode
 
 _NPM_SECTIONS = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
 _NPM_ALIAS = re.compile(r"npm:(@?[^@]+)")
@@ -27,13 +28,17 @@ def parse_npm(data: bytes) -> Manifest:
 def parse_composer(data: bytes) -> Manifest:
     manifest, entries = _read("composer", data, ("require", "require-dev"))
     # PHP itself and its extensions have no vendor.
-    manifest.dependencies += [Dependency(name.lower(), line) for name, _, line in entries if "/" in name]
+    manifest.dependencies += [
+        Dependency(name.lower(), line) for name, _, line in entries if "/" in name
+    ]
     return manifest
 
 
-def _read(ecosystem: str, data: bytes, sections: tuple[str, ...]) -> tuple[Manifest, list[tuple[str, str, int]]]:
+def _read(
+    ecosystem: str, data: bytes, sections: tuple[str, ...]
+) -> tuple[Manifest, list[tuple[str, str, int]]]:
     """The manifest without its dependencies, and the name, version and line of each entry."""
-    text = text_of(data)
+    text = decode(data)
     try:
         document: Any = json.loads(text)
     except ValueError as error:

@@ -1,6 +1,5 @@
 """What a manifest declares."""
 
-import json
 import re
 from bisect import bisect_left
 from collections.abc import Iterable
@@ -26,15 +25,14 @@ class Manifest:
     dependencies: list[Dependency] = field(default_factory=list)
     comments: list[Comment] = field(default_factory=list)
     includes: list[str] = field(default_factory=list)  # requirements files, relative to its folder
-    constraints: list[str] = field(default_factory=list)  # likewise; they pin versions and install nothing
-    unchecked: list[str] = field(default_factory=list)  # why an entry that is valid could not be read
+    constraints: list[str] = field(
+        default_factory=list
+    )  # likewise; they pin versions and install nothing
+    unchecked: list[str] = field(
+        default_factory=list
+    )  # why an entry that is valid could not be read
     package: str | None = None  # the name of the package that it describes
     lowest_python: Version | None = None
-
-
-def text_of(data: bytes) -> str:
-    """A BOM is honoured: PowerShell's `>` writes UTF-16. Bytes that do not decode cannot be in a package's name."""
-    return re.sub("\r\n?", "\n", data.decode(json.detect_encoding(data), "replace"))
 
 
 def lowest_version(specifier: object) -> Version | None:
@@ -42,7 +40,11 @@ def lowest_version(specifier: object) -> Version | None:
     bounds = []
     for alternative in str(specifier).split("|"):
         clauses = re.findall(r"([<>=!~^]*)\s*(\d+)(?:\.(\d+))?[\w.*]*", alternative)
-        lower = [(int(major), int(minor or 0)) for sign, major, minor in clauses if not sign.startswith(("<", "!"))]
+        lower = [
+            (int(major), int(minor or 0))
+            for sign, major, minor in clauses
+            if not sign.startswith(("<", "!"))
+        ]
         bounds += [max(lower)] if lower else []
     return min(bounds, default=None)
 
@@ -53,13 +55,19 @@ def line_comments(comments: Iterable[tuple[int, str]], code_lines: Iterable[int]
     covered = []
     for line, text in comments:
         index = bisect_left(numbers, line)
-        covered.append(Comment(text, line, range(line, numbers[index] + 1 if index < len(numbers) else line)))
+        covered.append(
+            Comment(text, line, range(line, numbers[index] + 1 if index < len(numbers) else line))
+        )
     return covered
 
 
-def split_comments(lines: list[str], comment: str = r"(?:^|\s)(#.*)") -> tuple[list[str], list[Comment]]:
+def split_comments(
+    lines: list[str], comment: str = r"(?:^|\s)(#.*)"
+) -> tuple[list[str], list[Comment]]:
     """Each line without its comment, and the comments. The pattern's one group is the comment."""
     parts = [re.split(comment, line, maxsplit=1) for line in lines]
     remarks = [(number, rest[0]) for number, (_, *rest) in enumerate(parts, 1) if rest]
     code = [own for own, *_ in parts]
-    return code, line_comments(remarks, (number for number, own in enumerate(code, 1) if own.strip()))
+    return code, line_comments(
+        remarks, (number for number, own in enumerate(code, 1) if own.strip())
+    )

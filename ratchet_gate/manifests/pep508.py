@@ -19,7 +19,9 @@ _EGG = re.compile(r"[#&]egg=([\w.-]+?)(?:-\d[\w.]*)?(?![\w.-])")
 _ARCHIVE = re.compile(r"(?!.*/archive/)(?:.*/)?([A-Za-z][\w.-]*?)-\d[^/]*\.(?:whl|tar\.gz|zip)\b")
 _LOCAL_PATH = re.compile(r"\.|file:|[\w.-]*[/\\]")
 _REMOTE = re.compile(r"[\w+]+://|git\+|\$?\{")
-_BELOW_SOME_PYTHON = re.compile(r"python\w*_version\s*(<=?\s*.[23]|==|in\b)|>=?\s*python\w*_version")
+_BELOW_SOME_PYTHON = re.compile(
+    r"python\w*_version\s*(<=?\s*.[23]|==|in\b)|>=?\s*python\w*_version"
+)
 
 
 def add_requirement(manifest: Manifest, requirement: str, line: int) -> None:

@@ -5,8 +5,9 @@ from dataclasses import replace
 from packaging.utils import canonicalize_name
 
 from ratchet_gate.manifests import script_block, toml
-from ratchet_gate.manifests.model import PYTHON, Dependency, Manifest, lowest_version, text_of
+from ratchet_gate.manifests.model import PYTHON, Dependency, Manifest, lowest_version
 from ratchet_gate.manifests.pep508 import add_requirement, limits_python
+from ratchet_gate.text import decode
 
 _HATCH = ("envs.*.dependencies", "envs.*.extra-dependencies")
 _ARRAYS = (
@@ -30,14 +31,22 @@ _PIPFILE_SETTINGS = ("source", "requires", "scripts", "pipenv", "build-system")
 
 
 def parse(data: bytes) -> Manifest:
-    document = toml.parse(text_of(data))
+    document = toml.parse(decode(data))
     manifest = _with_arrays(document, *_ARRAYS)
     # Beside project.dependencies, Poetry's main table only refines them.
-    tables = _POETRY_GROUPS if document.select("project.dependencies") else (_POETRY_MAIN, *_POETRY_GROUPS)
-    manifest.dependencies += [_keyed(document, key, value) for key, value in document.select(*tables)]
+    tables = (
+        _POETRY_GROUPS
+        if document.select("project.dependencies")
+        else (_POETRY_MAIN, *_POETRY_GROUPS)
+    )
+    manifest.dependencies += [
+        _keyed(document, key, value) for key, value in document.select(*tables)
+    ]
     for _, files in document.select(*_FILES):
         manifest.includes += map(str, files if isinstance(files, list) else [files])
-    manifest.package = canonicalize_name(document.string("project.name", "tool.poetry.name")) or None
+    manifest.package = (
+        canonicalize_name(document.string("project.name", "tool.poetry.name")) or None
+    )
     manifest.lowest_python = lowest_version(
         document.string("project.requires-python", "tool.poetry.dependencies.python")
     )
@@ -45,36 +54,50 @@ def parse(data: bytes) -> Manifest:
 
 
 def parse_hatch(data: bytes) -> Manifest:
-    return _with_arrays(toml.parse(text_of(data)), *_HATCH)
+    return _with_arrays(toml.parse(decode(data)), *_HATCH)
 
 
 def parse_pipfile(data: bytes) -> Manifest:
-    document = toml.parse(text_of(data))
+    document = toml.parse(decode(data))
     manifest = _with_arrays(document)
     for table, entries in document.data.items():
         if table not in _PIPFILE_SETTINGS:
             for name, value in document.require((table,), entries, dict).items():
-                if not (isinstance(value, dict) and "path" in value):  # a local folder, under a made-up name
+                if not (
+                    isinstance(value, dict) and "path" in value
+                ):  # a local folder, under a made-up name
                     manifest.dependencies.append(_keyed(document, (table, name), value))
-    manifest.lowest_python = lowest_version(document.string("requires.python_version", "requires.python_full_version"))
+    manifest.lowest_python = lowest_version(
+        document.string("requires.python_version", "requires.python_full_version")
+    )
     return manifest
 
 
 def parse_script(data: bytes) -> Manifest:
     """PEP 723. Blank lines stand in for the code above the block, so that line numbers hold."""
-    text = text_of(data)
+    text = decode(data)
     lines, block = text.split("\n"), script_block.lines_of(text)
-    document = toml.parse("\n" * (block.start - 1) + "".join(f"{lines[number - 1][2:]}\n" for number in block))
+    document = toml.parse(
+        "\n" * (block.start - 1) + "".join(f"{lines[number - 1][2:]}\n" for number in block)
+    )
     lowest = lowest_version(document.string("requires-python"))
     return replace(_with_arrays(document, "dependencies"), lines=lines, lowest_python=lowest)
 
 
 def _with_arrays(document: toml.Document, *patterns: str) -> Manifest:
-    manifest = Manifest(ecosystem=PYTHON, lines=document.text.split("\n"), comments=document.comments)
+    manifest = Manifest(
+        ecosystem=PYTHON, lines=document.text.split("\n"), comments=document.comments
+    )
     for key, array in document.select(*patterns):
         for index, item in enumerate(document.require(key, array, list)):
-            if not (key[0] == "dependency-groups" and isinstance(item, dict)):  # which includes another group
-                add_requirement(manifest, document.require((*key, index), item, str), document.line((*key, index)))
+            if not (
+                key[0] == "dependency-groups" and isinstance(item, dict)
+            ):  # which includes another group
+                add_requirement(
+                    manifest,
+                    document.require((*key, index), item, str),
+                    document.line((*key, index)),
+                )
     return manifest
 
 
@@ -87,4 +110,8 @@ def _keyed(document: toml.Document, key: toml.Key, value: object) -> Dependency:
 def _limits_python(value: object) -> bool:
     options = value if isinstance(value, dict) else {}
     pythons = str(options.get("python", options.get("python_version", "*")))
-    return "<" in pythons or not pythons.startswith((">", "^", "*")) or limits_python(str(options.get("markers")))
+    return (
+        "<" in pythons
+        or not pythons.startswith((">", "^", "*"))
+        or limits_python(str(options.get("markers")))
+    )

@@ -2,15 +2,15 @@
 
 import re
 
-from ratchet_gate.manifests.model import text_of
-from ratchet_gate.python.lexer import mask
+from ratchet_gate.python.text.lexer import mask
+from ratchet_gate.text import decode
 
 _OPENING = "# /// script"
 _BLOCK = re.compile(rf"^{_OPENING}[ \t]*\n((?:(?:#| *|# .*)\n)*?)# ///[ \t]*$", re.MULTILINE)
 
 
 def may_have_one(data: bytes) -> bool:
-    return _OPENING.encode() in data or (b"\0" in data and _OPENING in text_of(data))
+    return _OPENING.encode() in data or (b"\0" in data and _OPENING in decode(data))
 
 
 def lines_of(text: str) -> range:

@@ -6,14 +6,15 @@ import re
 from packaging.utils import canonicalize_name
 
 from ratchet_gate.errors import UnreadableError
-from ratchet_gate.manifests.model import PYTHON, Manifest, lowest_version, split_comments, text_of
+from ratchet_gate.manifests.model import PYTHON, Manifest, lowest_version, split_comments
 from ratchet_gate.manifests.pep508 import add_requirement
+from ratchet_gate.text import decode
 
 _LISTS = ("install_requires", "setup_requires")
 
 
 def parse(data: bytes) -> Manifest:
-    lines = text_of(data).split("\n")
+    lines = decode(data).split("\n")
     code, comments = split_comments(lines)
     manifest = Manifest(ecosystem=PYTHON, lines=lines, comments=comments)
     parser = configparser.ConfigParser(interpolation=None)
@@ -25,7 +26,9 @@ def parse(data: bytes) -> Manifest:
         raise UnreadableError(re.sub(r"\\x00\d+|\\n", "", " ".join(str(error).split()))) from None
     for section in parser.sections():
         for key, value in parser.items(section):
-            rows = [(text.strip(), int(number)) for text, number in re.findall(r"(.*)\0(\d+)", value)]
+            rows = [
+                (text.strip(), int(number)) for text, number in re.findall(r"(.*)\0(\d+)", value)
+            ]
             _read_option(manifest, section.lower(), key.replace("-", "_"), rows)
     return manifest
 
@@ -43,5 +46,7 @@ def _read_option(manifest: Manifest, section: str, key: str, rows: list[tuple[st
         for text, line in rows:
             # On a single line, a semicolon separates requirements, unless a marker follows it.
             for requirement in re.split(r";(?![^;]*['\"])", text) if len(rows) == 1 else [text]:
-                if not requirement.startswith("%("):  # another option's value, which is read where it stands
+                if not requirement.startswith(
+                    "%("
+                ):  # another option's value, which is read where it stands
                     add_requirement(manifest, requirement, line)

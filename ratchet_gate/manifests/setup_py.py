@@ -9,9 +9,10 @@ from dataclasses import dataclass
 from packaging.utils import canonicalize_name
 
 from ratchet_gate.errors import UnreadableError
-from ratchet_gate.manifests.model import PYTHON, Manifest, lowest_version, split_comments, text_of
+from ratchet_gate.manifests.model import PYTHON, Manifest, lowest_version, split_comments
 from ratchet_gate.manifests.pep508 import add_requirement
-from ratchet_gate.python.outline import Module
+from ratchet_gate.python.text.outline import Module
+from ratchet_gate.text import decode
 
 _DEPENDENCY_KEYWORDS = ("install_requires", "setup_requires", "extras_require")
 _MUTATORS = ("append", "extend", "insert", "update", "setdefault")
@@ -24,7 +25,7 @@ class _Names:
 
 
 def parse(data: bytes) -> Manifest:
-    text = text_of(data)
+    text = decode(data)
     if "\0" in text:
         raise UnreadableError("holds NUL bytes")
     try:
@@ -32,14 +33,18 @@ def parse(data: bytes) -> Manifest:
             warnings.simplefilter("ignore")
             tree = ast.parse(text)
     except SyntaxError as error:
-        from ratchet_gate.python.syntax import require_valid  # LibCST is slow to load
+        from ratchet_gate.python.cst.syntax import require_valid  # LibCST is slow to load
 
         require_valid(Module("setup.py", text))
         reason = f"its syntax is newer than the Python that runs the gate: {error}"
         return Manifest(ecosystem=PYTHON, lines=[], unchecked=[reason])
     lines, names = text.split("\n"), _names(tree)
     manifest = Manifest(ecosystem=PYTHON, lines=lines, comments=split_comments(lines)[1])
-    calls = (n for n in ast.walk(tree) if isinstance(n, ast.Call) and ast.unparse(n.func).split(".")[-1] == "setup")
+    calls = (
+        n
+        for n in ast.walk(tree)
+        if isinstance(n, ast.Call) and ast.unparse(n.func).split(".")[-1] == "setup"
+    )
     for keyword, value in (argument for call in calls for argument in _arguments(call, names)):
         if keyword is None:
             _note_computed(manifest, value)
@@ -48,7 +53,9 @@ def parse(data: bytes) -> Manifest:
         elif keyword == "name":
             manifest.package = canonicalize_name(_literal(value, names) or "") or None
         elif keyword == "python_requires":
-            manifest.lowest_python = lowest_version(_literal(value, names) or "3.0")  # if computed, it may be any
+            manifest.lowest_python = lowest_version(
+                _literal(value, names) or "3.0"
+            )  # if computed, it may be any
     return manifest
 
 
@@ -60,16 +67,22 @@ def _names(tree: ast.Module) -> _Names:
             case ast.Name(id=name, ctx=ast.Store()):
                 bound[name] += 1
             case ast.AugAssign(target=ast.Name(id=name)):
-                bound[name] -= 1  # its target is counted as a binding, but the first value stays in it
+                bound[name] -= (
+                    1  # its target is counted as a binding, but the first value stays in it
+                )
                 mutated.add(name)
             case ast.Subscript(value=ast.Name(id=name), ctx=ast.Store()):
                 mutated.add(name)
-            case ast.Attribute(value=ast.Name(id=name) | ast.Subscript(value=ast.Name(id=name)), attr=method):
+            case ast.Attribute(
+                value=ast.Name(id=name) | ast.Subscript(value=ast.Name(id=name)), attr=method
+            ):
                 mutated.update([name] if method in _MUTATORS else [])
     values = {}
     for statement in tree.body:
         match statement:
-            case ast.Assign([ast.Name(id=name)], value) | ast.AnnAssign(ast.Name(id=name), _, ast.expr() as value):
+            case ast.Assign([ast.Name(id=name)], value) | ast.AnnAssign(
+                ast.Name(id=name), _, ast.expr() as value
+            ):
                 if bound[name] == 1:
                     values[name] = value
     return _Names(values, mutated)
@@ -109,7 +122,9 @@ def _add(manifest: Manifest, node: ast.expr, names: _Names, followed: set[str]) 
     match node:
         case ast.Constant(value=str(text)):
             for offset, row in enumerate(split_comments(text.split("\n"))[0]):
-                add_requirement(manifest, row, min(node.lineno + offset, node.end_lineno or node.lineno))
+                add_requirement(
+                    manifest, row, min(node.lineno + offset, node.end_lineno or node.lineno)
+                )
         case ast.Name(id=name) if name in names.values:
             parts = [] if name in followed else [names.values[name]]
             followed.add(name)
@@ -139,4 +154,6 @@ def _is_text(node: ast.expr, names: _Names) -> bool:
 
 
 def _note_computed(manifest: Manifest, node: ast.expr) -> None:
-    manifest.unchecked.append(f"line {node.lineno} computes dependencies, and setup.py is never run")
+    manifest.unchecked.append(
+        f"line {node.lineno} computes dependencies, and setup.py is never run"
+    )

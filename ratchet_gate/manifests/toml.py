@@ -16,7 +16,8 @@ Key = tuple[str | int, ...]
 _Tokens = deque[tuple[int, str]]
 
 _TOKEN = re.compile(
-    r'''\#.*|"""(?:\\[\s\S]|[^\\])*?"{3,5}|"(?:\\.|[^"\\])*"|''' + r"""'''[\s\S]*?'{3,5}|'[^']*'|[\w+:-]+|[][{}=,\n]"""
+    r'''\#.*|"""(?:\\[\s\S]|[^\\])*?"{3,5}|"(?:\\.|[^"\\])*"|'''
+    + r"""'''[\s\S]*?'{3,5}|'[^']*'|[\w+:-]+|[][{}=,\n]"""
 )
 
 
@@ -34,7 +35,12 @@ class Document:
             found: list[tuple[Key, Any]] = [((), self.data)]
             for name in pattern.split("."):
                 tables = [(key, self.require(key, value, dict)) for key, value in found]
-                found = [((*key, own), table[own]) for key, table in tables for own in table if name in ("*", own)]
+                found = [
+                    ((*key, own), table[own])
+                    for key, table in tables
+                    for own in table
+                    if name in ("*", own)
+                ]
             selected += found
         return selected
 
@@ -45,11 +51,15 @@ class Document:
     def require(self, key: Key, value: Any, kind: type) -> Any:
         if not isinstance(value, kind):
             wanted = {"dict": "a table", "list": "an array", "str": "a string"}[kind.__name__]
-            raise UnreadableError(f"line {self.line(key)}: `{'.'.join(map(str, key))}` must be {wanted}")
+            raise UnreadableError(
+                f"line {self.line(key)}: `{'.'.join(map(str, key))}` must be {wanted}"
+            )
         return value
 
     def line(self, key: Key) -> int:
-        return next((self.line_of[key[:n]] for n in range(len(key), 0, -1) if key[:n] in self.line_of), 1)
+        return next(
+            (self.line_of[key[:n]] for n in range(len(key), 0, -1) if key[:n] in self.line_of), 1
+        )
 
 
 def values(text: str) -> dict[str, Any]:
@@ -76,7 +86,10 @@ def parse(text: str) -> Document:
 
 def _widened(comment: Comment, spans: list[range]) -> Comment:
     """A comment at either end of a wrapped value covers all of it, as it did before the value was wrapped."""
-    wrapped = next((span for span in spans if comment.covers.stop - 1 == span[0] or comment.line == span[-1]), None)
+    wrapped = next(
+        (span for span in spans if comment.covers.stop - 1 == span[0] or comment.line == span[-1]),
+        None,
+    )
     return replace(comment, covers=wrapped) if wrapped else comment
 
 

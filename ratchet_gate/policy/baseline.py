@@ -30,7 +30,9 @@ def parse(data: bytes) -> list[Entry]:
 
 
 def dump(entries: Iterable[Entry]) -> bytes:
-    return "".join(json.dumps({"version": _VERSION, **asdict(entry)}) + "\n" for entry in sorted(entries)).encode()
+    return "".join(
+        json.dumps({"version": _VERSION, **asdict(entry)}) + "\n" for entry in sorted(entries)
+    ).encode()
 
 
 def match(entries: Sequence[Entry], findings: Sequence[Finding]) -> dict[Finding, Entry]:
@@ -62,9 +64,15 @@ def _entry(line: bytes, number: int) -> Entry:
         row = None
     version = row.pop("version", None) if isinstance(row, dict) else None
     if isinstance(version, int) and version > _VERSION:
-        raise GateError(f"The baseline {PATH} has format version {version}. Upgrade ratchet-gate to read it.")
+        raise GateError(
+            f"The baseline {PATH} has format version {version}. Upgrade ratchet-gate to read it."
+        )
     names = {field.name for field in fields(Entry)}
-    if version != _VERSION or row.keys() != names or not all(isinstance(value, str) for value in row.values()):
+    if (
+        version != _VERSION
+        or row.keys() != names
+        or not all(isinstance(value, str) for value in row.values())
+    ):
         cure = "Restore the file from git. After a merge conflict, keep the lines of both sides."
         raise GateError(f"Line {number} of the baseline {PATH} is damaged. {cure}")
     return Entry(**row)

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from ratchet_gate import paths
-from ratchet_gate.change import Change
-from ratchet_gate.layout import Layout
+from ratchet_gate.git.change import Change
 from ratchet_gate.policy.marks import Mark
 from ratchet_gate.result import Finding, Total, digest
+from ratchet_gate.sources import Sources
 
 _LIMITS = {
     "advise": {"new_files": 8, "new_deps": 3, "net_lines": 400},
@@ -42,19 +42,36 @@ class _Versions:
 
 
 def shares_of(
-    change: Change, before: Layout, after: Layout, is_wanted: Callable[[str], bool], new_deps: Sequence[Finding]
+    change: Change,
+    before: Sources,
+    after: Sources,
+    is_wanted: Callable[[str], bool],
+    findings: Sequence[Finding],
 ) -> dict[str, list[Share]]:
     every = list(_source_versions(change, before, after))
     files = [file for file in every if is_wanted(file.path)]
-    added = sorted((file for file in _new_files(every) if is_wanted(file.path)), key=lambda file: -len(file.new))
+    added = sorted(
+        (file for file in _new_files(every) if is_wanted(file.path)),
+        key=lambda file: -len(file.new),
+    )
     return {
         "new_files": [Share(file.path, 1, 1) for file in added],
-        "new_deps": [Share(finding.path, finding.line, 1) for finding in new_deps],
-        "net_lines": [Share(file.path, _first_changed_line(file), _net_lines(file, change)) for file in files],
+        "new_deps": [
+            Share(finding.path, finding.line, 1) for finding in new_dependencies(findings)
+        ],
+        "net_lines": [
+            Share(file.path, _first_changed_line(file), _net_lines(file, change)) for file in files
+        ],
     }
 
 
-def limits_for(mode: str, own_limits: Mapping[str, int], marks: Sequence[Mark] = ()) -> dict[str, int]:
+def new_dependencies(findings: Sequence[Finding]) -> list[Finding]:
+    return [finding for finding in findings if finding.tag == "dep"]
+
+
+def limits_for(
+    mode: str, own_limits: Mapping[str, int], marks: Sequence[Mark] = ()
+) -> dict[str, int]:
     limits = _LIMITS[mode] | {key.replace("-", "_"): limit for key, limit in own_limits.items()}
     limits["new_files"] += sum(mark.files for mark in marks)
     limits["net_lines"] += sum(mark.lines for mark in marks)
@@ -62,18 +79,27 @@ def limits_for(mode: str, own_limits: Mapping[str, int], marks: Sequence[Mark] =
 
 
 def totals(shares: Mapping[str, list[Share]], limits: Mapping[str, int]) -> dict[str, Total]:
-    return {key: Total(sum(share.amount for share in shares[key]), limit) for key, limit in limits.items()}
+    return {
+        key: Total(sum(share.amount for share in shares[key]), limit)
+        for key, limit in limits.items()
+    }
 
 
-def added_and_removed(change: Change, before: Layout, after: Layout) -> tuple[int, int]:
+def added_and_removed(change: Change, before: Sources, after: Sources) -> tuple[int, int]:
     """The two sides of the net lines. A line that only moves within its file is on neither."""
-    versions = [(Counter(file.old), Counter(file.new)) for file in _source_versions(change, before, after)]
-    return sum((new - old).total() for old, new in versions), sum((old - new).total() for old, new in versions)
+    versions = [
+        (Counter(file.old), Counter(file.new)) for file in _source_versions(change, before, after)
+    ]
+    return sum((new - old).total() for old, new in versions), sum(
+        (old - new).total() for old, new in versions
+    )
 
 
-def size_of(layout: Layout) -> tuple[int, int]:
+def size_of(sources: Sources) -> tuple[int, int]:
     """The source lines and files of a whole snapshot."""
-    sizes = {path: len(_lines(data)) for path, data in layout.sources(layout.snapshot.files).items()}
+    sizes = {
+        path: len(_lines(data)) for path, data in sources.among(sources.snapshot.files).items()
+    }
     return sum(sizes.values()), sum(_is_a_file(path, size) for path, size in sizes.items())
 
 
@@ -100,17 +126,20 @@ def overruns(shares: Mapping[str, list[Share]], budget: Mapping[str, Total]) -> 
                 + (f" {largest}" if len(by_path) > 1 else ""),
                 advice=_ADVICE[key],
                 shape=digest(key),
+                about="total",
             )
 
 
-def _source_versions(change: Change, before: Layout, after: Layout) -> Iterator[_Versions]:
+def _source_versions(change: Change, before: Sources, after: Sources) -> Iterator[_Versions]:
     """A free file counts as absent, so moving it into source is new code. The reverse move buys no room."""
-    old_sources = before.sources(edit.old for edit in change.edits if edit.old)
-    new_sources = after.sources(change.old_paths)
+    old_sources = before.among(edit.old for edit in change.edits if edit.old)
+    new_sources = after.among(change.written)
     for edit in change.edits:
         path = edit.new or edit.old or ""
         is_from_other_parent = any(path not in other.paths for other in change.from_other_parents)
-        if not is_from_other_parent and (edit.new in new_sources if edit.new else edit.old in old_sources):
+        if not is_from_other_parent and (
+            edit.new in new_sources if edit.new else edit.old in old_sources
+        ):
             old, new = old_sources.get(edit.old or "", b""), new_sources.get(edit.new or "", b"")
             is_added = edit.old not in old_sources and not any(change.merged_versions(path))
             yield _Versions(path, is_added, _lines(old), _lines(new))
@@ -153,4 +182,7 @@ def _content(lines: list[bytes]) -> Counter[bytes]:
 
 def _first_changed_line(file: _Versions) -> int:
     pairs = enumerate(zip(file.old, file.new, strict=False), 1)
-    return next((number for number, (old, new) in pairs if old != new), min(len(file.old), len(file.new)) + 1)
+    return next(
+        (number for number, (old, new) in pairs if old != new),
+        min(len(file.old), len(file.new)) + 1,
+    )

@@ -7,10 +7,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ratchet_gate import paths
-from ratchet_gate.change import Change, Snapshot
+from ratchet_gate.detectors import TAGS
 from ratchet_gate.errors import GateError, UnreadableError
-from ratchet_gate.manifests.model import text_of
-from ratchet_gate.result import GRADES, TAGS
+from ratchet_gate.git.change import Change, Snapshot
+from ratchet_gate.result import GRADES
+from ratchet_gate.text import decode
 
 MODES = ("advise", "guard", "strict", "off")
 _VERSION = 1
@@ -50,10 +51,16 @@ def config_for(change: Change) -> tuple[Config, list[str]]:
             raise
         except GateError:
             effect = "It repairs the configuration, so it is judged by that."
-    is_merged_in = any(other.paths.isdisjoint({_OWN_FILE, _PYPROJECT}) for other in change.from_other_parents)
+    is_merged_in = any(
+        other.paths.isdisjoint({_OWN_FILE, _PYPROJECT}) for other in change.from_other_parents
+    )
     for key in [] if is_merged_in else sorted(current.keys() | proposed.keys()):
         if current.get(key) != proposed.get(key):
-            edit = f"sets {key} = {json.dumps(proposed[key])}" if key in proposed else f"removes the setting {key}"
+            edit = (
+                f"sets {key} = {json.dumps(proposed[key])}"
+                if key in proposed
+                else f"removes the setting {key}"
+            )
             notes.append(f"This change {edit}. {effect}")
     return _config(judging), notes
 
@@ -62,12 +69,16 @@ def _unread_settings(change: Change) -> Iterator[str]:
     """Settings that their author will think are in force."""
     snapshot = change.after
     has_own_file = _OWN_FILE in snapshot.files
-    if not has_own_file and change.scope != "range" and (snapshot.repository.root / _OWN_FILE).exists():
+    if (
+        not has_own_file
+        and change.scope != "range"
+        and (snapshot.repository.root / _OWN_FILE).exists()
+    ):
         yield f"{_OWN_FILE} is not read: it is a link, or git does not track it."
     # A nested project's settings are named when they are written, and in audits.
-    pyprojects = [_PYPROJECT, *(path for path in change.old_paths if path.endswith(f"/{_PYPROJECT}"))]
+    pyprojects = [_PYPROJECT, *(path for path in change.written if path.endswith(f"/{_PYPROJECT}"))]
     for path, data in snapshot.load(path for path in pyprojects if not paths.is_test(path)).items():
-        if not (table := _TABLE.search(text_of(data))):
+        if not (table := _TABLE.search(decode(data))):
             continue
         if has_own_file:
             yield f"[{table[0]}] in {path} is not read, because {_OWN_FILE} exists."
@@ -81,12 +92,14 @@ def require_choice(name: str, value: object, choices: Collection[str]) -> None:
 
 
 def _config(settings: Mapping[str, Any]) -> Config:
-    return Config(**{key.replace("-", "_"): value for key, value in settings.items() if key != "version"})
+    return Config(
+        **{key.replace("-", "_"): value for key, value in settings.items() if key != "version"}
+    )
 
 
 def _settings(snapshot: Snapshot) -> dict[str, Any]:
     path = _OWN_FILE if _OWN_FILE in snapshot.files else _PYPROJECT
-    text = text_of(snapshot.read(path))
+    text = decode(snapshot.read(path))
     if path == _PYPROJECT and "ratchet-gate" not in re.sub("#.*", "", text):
         return {}  # if it is malformed, that is a manifest's fault and no reason to refuse
     from ratchet_gate.manifests import toml  # slow to load, for a commit that needs little else
@@ -106,7 +119,9 @@ def _settings(snapshot: Snapshot) -> dict[str, Any]:
 
 def _validate(settings: Mapping[str, Any]) -> None:
     if (version := settings.get("version", _VERSION)) != _VERSION:
-        raise _NewerFormatError(f"version is {version!r}, but this release reads {_VERSION}. Upgrade ratchet-gate.")
+        raise _NewerFormatError(
+            f"version is {version!r}, but this release reads {_VERSION}. Upgrade ratchet-gate."
+        )
     _require_known(settings, ["version", *(name.replace("_", "-") for name in vars(Config()))])
     for key, value in settings.items():
         if key in ("mode", "fail-on"):
@@ -115,7 +130,9 @@ def _validate(settings: Mapping[str, Any]) -> None:
             raise GateError(f"base is {value!r}, but must be the name of a branch.")
         elif key in ("scan-tests", "ignore-comments") and not isinstance(value, bool):
             raise GateError(f"{key} is {value!r}, but must be true or false.")
-        elif key in ("exclude", "disable") and not (isinstance(value, list) and all(type(v) is str for v in value)):
+        elif key in ("exclude", "disable") and not (
+            isinstance(value, list) and all(type(v) is str for v in value)
+        ):
             raise GateError(f"{key} is {value!r}, but must be a list of strings.")
     for tag in settings.get("disable", ()):
         require_choice("an entry of disable", tag, TAGS)

@@ -5,9 +5,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from ratchet_gate.comments import Comment
-from ratchet_gate.result import TAGS
+from ratchet_gate.detectors import TAGS
 
-_IGNORE = re.compile(r"(?:#|//)\s*ratchet-ignore(?![\w-])\s*(?:\[([^\]]*)\])?\s*(?::(?!\s*#\D)(.*))?", re.IGNORECASE)
+_IGNORE = re.compile(
+    r"(?:#|//)\s*ratchet-ignore(?![\w-])\s*(?:\[([^\]]*)\])?\s*(?::(?!\s*#\D)(.*))?", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True)
@@ -17,7 +19,11 @@ class Ignore:
     reason: str
 
     def waives(self, tag: str, line: int) -> bool:
-        return bool(self.reason) and line in self.comment.covers and (not self.tags or tag in self.tags)
+        return (
+            bool(self.reason)
+            and line in self.comment.covers
+            and (not self.tags or tag in self.tags)
+        )
 
     @property
     def fault(self) -> str | None:

@@ -4,8 +4,8 @@ import json
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, fields
 
-from ratchet_gate.change import Change, Snapshot
 from ratchet_gate.errors import GateError
+from ratchet_gate.git.change import Change, Snapshot
 
 FOLDER = ".ratchet/marks/"
 _VERSION = 1
@@ -27,16 +27,22 @@ def dump(mark: Mark) -> bytes:
 
 
 def read(snapshot: Snapshot, wanted: Iterable[str]) -> dict[str, Mark]:
-    found = snapshot.load(sorted(path for path in wanted if path.startswith(FOLDER) and path.endswith(".json")))
+    found = snapshot.load(
+        sorted(path for path in wanted if path.startswith(FOLDER) and path.endswith(".json"))
+    )
     return {path: _parse(path, data) for path, data in found.items()}
 
 
 def added_by(change: Change) -> dict[str, Mark]:
     """An old mark that is edited, renamed or copied pays for nothing, and nor does one that a merge brings in."""
-    marks = read(change.after, change.old_paths)
+    marks = read(change.after, change.written)
     for side in [change, *change.from_other_parents] if marks else []:
         old = {path: blob for path, blob in side.before.files.items() if path.startswith(FOLDER)}
-        marks = {p: mark for p, mark in marks.items() if p not in old and change.after.files[p] not in old.values()}
+        marks = {
+            p: mark
+            for p, mark in marks.items()
+            if p not in old and change.after.files[p] not in old.values()
+        }
     return marks
 
 
@@ -45,10 +51,16 @@ def _parse(path: str, data: bytes) -> Mark:
         row = dict(json.loads(data))
         version = row.pop("version")
         if version > _VERSION:
-            raise GateError(f"The mark {path} has format version {version}. Upgrade ratchet-gate to read it.")
+            raise GateError(
+                f"The mark {path} has format version {version}. Upgrade ratchet-gate to read it."
+            )
         mark = Mark(**row)
         is_sound = (
-            all(type(row[field.name]) is field.type for field in fields(Mark) if field.name != "deps")
+            all(
+                type(row[field.name]) is field.type
+                for field in fields(Mark)
+                if field.name != "deps"
+            )
             and mark.deps == list(map(str, mark.deps))
             and mark.reason.strip()
             and min(mark.lines, mark.files) >= 0
@@ -56,5 +68,7 @@ def _parse(path: str, data: bytes) -> Mark:
     except (ValueError, TypeError, KeyError, RecursionError):
         is_sound = False
     if not is_sound:
-        raise GateError(f"The mark {path} is damaged. Restore it from git, or delete it and run `accept` again.")
+        raise GateError(
+            f"The mark {path} is damaged. Restore it from git, or delete it and run `accept` again."
+        )
     return mark

@@ -14,7 +14,9 @@ class BadAnswerError(Exception):
     """The message is shown to the reviewer, so that it can do better."""
 
 
-def items_of(output: str, key: str, texts: Sequence[str], line_counts: Mapping[str, int]) -> list[dict[str, Any]]:
+def items_of(
+    output: str, key: str, texts: Sequence[str], line_counts: Mapping[str, int]
+) -> list[dict[str, Any]]:
     """The list under `key`. Each item has these text fields, and cites a line of a changed file."""
     items = _only_object_with(key, output)[key]
     if not (isinstance(items, list) and all(isinstance(item, dict) for item in items)):
@@ -28,7 +30,9 @@ def items_of(output: str, key: str, texts: Sequence[str], line_counts: Mapping[s
         if path not in line_counts:
             raise BadAnswerError(f"It cites {path[:200]}, which is not one of the changed files.")
         if type(line) is not int or not 1 <= line <= line_counts[path]:
-            raise BadAnswerError(f"It cites line {line!r:.20} of {path}, which has lines 1 to {line_counts[path]}.")
+            raise BadAnswerError(
+                f"It cites line {line!r:.20} of {path}, which has lines 1 to {line_counts[path]}."
+            )
     return items
 
 
@@ -43,7 +47,9 @@ def _only_object_with(key: str, output: str) -> dict[str, Any]:
                     found += [] if value in found else [value]
                     rest = rest.replace(output[start:end], "")
     if len(found) != 1:
-        raise BadAnswerError(f'It holds {"more than one" if found else "no"} valid JSON object with the key "{key}".')
+        raise BadAnswerError(
+            f'It holds {"more than one" if found else "no"} valid JSON object with the key "{key}".'
+        )
     if _ITEM.search(rest):
         raise BadAnswerError("Some of its items are not within valid JSON.")
     return dict(found[0])

@@ -18,12 +18,22 @@ _BLOCKING = ("DECISION_NEEDED", "MUST_FIX")  # gravest first
 _KEYS = ("disposition", "path", "line", "rule", "message")
 
 
-def review(bundle: Bundle, reviewer: Reviewer, spec: str, standards: str, previous: Mapping[str, list[Item]]) -> Item:
+def review(
+    bundle: Bundle,
+    reviewer: Reviewer,
+    spec: str,
+    standards: str,
+    previous: Mapping[str, list[Item]],
+) -> Item:
     def parse(role: str, output: str) -> list[Item]:
-        findings = items_of(output, "findings", ("disposition", "rule", "message"), bundle.line_counts)
+        findings = items_of(
+            output, "findings", ("disposition", "rule", "message"), bundle.line_counts
+        )
         if any(finding["disposition"] not in ("ADVISORY", *_BLOCKING) for finding in findings):
             raise BadAnswerError("A disposition is not ADVISORY, MUST_FIX or DECISION_NEEDED.")
-        advised = {_subject(finding)[0] for finding in findings if finding["disposition"] == "ADVISORY"}
+        advised = {
+            _subject(finding)[0] for finding in findings if finding["disposition"] == "ADVISORY"
+        }
         if role == "spec" and advised & {"missing", "unasked", "wrong"}:
             raise BadAnswerError("What is missing, unasked or wrong is never ADVISORY.")
         return findings
@@ -38,7 +48,10 @@ def review(bundle: Bundle, reviewer: Reviewer, spec: str, standards: str, previo
         **scope_now(bundle),
         "no_progress": bool(blocked_before) and blocked_before <= _blocking(found),
         "axes": {
-            axis: {"verdict": _verdict(findings), "findings": _with_ids(axis, findings, previous.get(axis, ()))}
+            axis: {
+                "verdict": _verdict(findings),
+                "findings": _with_ids(axis, findings, previous.get(axis, ())),
+            }
             for axis, findings in found.items()
         },
     }
@@ -48,9 +61,14 @@ def findings_of_report(text: str) -> dict[str, list[Item]]:
     try:
         axes = json.loads(text)["axes"]
         keys = ("id", "disposition", "path", "rule")
-        return {axis: [{key: str(old[key]) for key in keys} for old in axes[axis]["findings"]] for axis in _PREFIXES}
+        return {
+            axis: [{key: str(old[key]) for key in keys} for old in axes[axis]["findings"]]
+            for axis in _PREFIXES
+        }
     except (ValueError, LookupError, TypeError, RecursionError):
-        raise GateError("--previous needs a report from `ratchet-gate review --format json`.") from None
+        raise GateError(
+            "--previous needs a report from `ratchet-gate review --format json`."
+        ) from None
 
 
 def _verdict(findings: Iterable[Item]) -> str:
@@ -63,17 +81,32 @@ def _subject(finding: Item) -> tuple[str, str]:
 
 
 def _blocking(axes: Mapping[str, list[Item]]) -> set[tuple[str, str, str]]:
-    return {(axis, *_subject(f)) for axis, findings in axes.items() for f in findings if f["disposition"] in _BLOCKING}
+    return {
+        (axis, *_subject(f))
+        for axis, findings in axes.items()
+        for f in findings
+        if f["disposition"] in _BLOCKING
+    }
 
 
 def _with_ids(axis: str, findings: Iterable[Item], previous: Sequence[Item]) -> list[Item]:
     """Numbered by place, not by the reviewer's order. One that is back keeps its id, and no id gets a new meaning."""
     taken, unclaimed, numbered = {old["id"] for old in previous}, list(previous), []
-    for finding in sorted(findings, key=lambda finding: (finding["path"], finding["line"], finding["rule"])):
+    for finding in sorted(
+        findings, key=lambda finding: (finding["path"], finding["line"], finding["rule"])
+    ):
         prefix = f"{_PREFIXES[axis]}-{finding['disposition'][0]}"
-        if same := [old for old in unclaimed if old["id"].startswith(prefix) and _subject(old) == _subject(finding)]:
+        if same := [
+            old
+            for old in unclaimed
+            if old["id"].startswith(prefix) and _subject(old) == _subject(finding)
+        ]:
             unclaimed.remove(same[0])
-        name = same[0]["id"] if same else next(n for n in (f"{prefix}{i:02}" for i in count(1)) if n not in taken)
+        name = (
+            same[0]["id"]
+            if same
+            else next(n for n in (f"{prefix}{i:02}" for i in count(1)) if n not in taken)
+        )
         taken.add(name)
         numbered.append({"id": name, **{key: finding[key] for key in _KEYS}})
     return numbered

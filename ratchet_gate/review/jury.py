@@ -18,9 +18,14 @@ _CLEAR_LEAD = 0.5
 _TIE_BREAKS = ("code quality", "efficiency")
 
 
-def score(bundle: Bundle, reviewer: Reviewer, intent: str, rubric: Sequence[Axis], threshold: float) -> Report:
+def score(
+    bundle: Bundle, reviewer: Reviewer, intent: str, rubric: Sequence[Axis], threshold: float
+) -> Report:
     table = "\n".join(f"{axis.name} (0 to {axis.points:g}): {axis.question}" for axis in rubric)
-    prompts = {role: prompt_for(role, "scores", bundle, {"INTENT": intent, "RUBRIC": table}) for role in _ROLES}
+    prompts = {
+        role: prompt_for(role, "scores", bundle, {"INTENT": intent, "RUBRIC": table})
+        for role in _ROLES
+    }
     answers = reviewer.ask(prompts, lambda _, output: _scores(output, bundle, rubric), bundle.files)
     axes = [_axis(axis, {role: answers[role][axis] for role in _ROLES}) for axis in rubric]
     leads = {axis["axis"]: axis["scores"]["pragmatic"] - axis["scores"]["severe"] for axis in axes}
@@ -40,7 +45,10 @@ def score(bundle: Bundle, reviewer: Reviewer, intent: str, rubric: Sequence[Axis
 
 def winner(candidates: Mapping[str, Report]) -> str | None:
     (one, first), (other, second) = candidates.items()
-    leads = {a["axis"].casefold(): a["mean"] - b["mean"] for a, b in zip(first["axes"], second["axes"], strict=True)}
+    leads = {
+        a["axis"].casefold(): a["mean"] - b["mean"]
+        for a, b in zip(first["axes"], second["axes"], strict=True)
+    }
     lead = first["total"] - second["total"]
     if abs(lead) < _CLEAR_LEAD:
         lead = next(filter(None, map(leads.get, _TIE_BREAKS)), 0)
@@ -51,11 +59,18 @@ def _scores(output: str, bundle: Bundle, rubric: Sequence[Axis]) -> dict[Axis, R
     items = items_of(output, "scores", ("axis", "why"), bundle.line_counts)
     named = {item["axis"].strip().casefold(): item for item in items}
     if len(items) != len(rubric) or named.keys() != {axis.name.casefold() for axis in rubric}:
-        raise BadAnswerError(f"It needs exactly one score for each of: {', '.join(axis.name for axis in rubric)}.")
+        raise BadAnswerError(
+            f"It needs exactly one score for each of: {', '.join(axis.name for axis in rubric)}."
+        )
     scores = {axis: named[axis.name.casefold()] for axis in rubric}
     for axis, item in scores.items():
-        if type(points := item.get("points")) not in (int, float) or not 0 <= item["points"] <= axis.points:
-            raise BadAnswerError(f"It gives {axis.name} {points!r:.20} points, but the range is 0 to {axis.points:g}.")
+        if (
+            type(points := item.get("points")) not in (int, float)
+            or not 0 <= item["points"] <= axis.points
+        ):
+            raise BadAnswerError(
+                f"It gives {axis.name} {points!r:.20} points, but the range is 0 to {axis.points:g}."
+            )
     return scores
 
 
@@ -65,6 +80,11 @@ def _axis(axis: Axis, scores: Mapping[str, Report]) -> Report:
         "axis": axis.name,
         "max": axis.points,
         "scores": {role: item["points"] for role, item in scores.items()},
-        "mean": min(math.floor(mean * 4 + 0.5) / 4, axis.points),  # `round` would send halves to the even quarter
-        "reasons": {role: {key: item[key] for key in ("path", "line", "why")} for role, item in scores.items()},
+        "mean": min(
+            math.floor(mean * 4 + 0.5) / 4, axis.points
+        ),  # `round` would send halves to the even quarter
+        "reasons": {
+            role: {key: item[key] for key in ("path", "line", "why")}
+            for role, item in scores.items()
+        },
     }

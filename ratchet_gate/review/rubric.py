@@ -27,10 +27,14 @@ DEFAULT = (
 def parse(text: str) -> list[Axis]:
     """The first table. Its heading is not read."""
     lines = [line.strip() for line in text.splitlines() if line.strip()]
-    start = next((number + 1 for number, line in enumerate(lines) if _RULE.fullmatch(line)), len(lines))
+    start = next(
+        (number + 1 for number, line in enumerate(lines) if _RULE.fullmatch(line)), len(lines)
+    )
     axes = [_axis(row) for row in takewhile(lambda line: "|" in line, lines[start:])]
     if not axes:
-        raise GateError("The rubric needs a Markdown table with three columns: axis, points and question.")
+        raise GateError(
+            "The rubric needs a Markdown table with three columns: axis, points and question."
+        )
     if len({axis.name.casefold() for axis in axes}) < len(axes):
         raise GateError("The rubric names an axis twice.")
     return axes
@@ -38,6 +42,10 @@ def parse(text: str) -> list[Axis]:
 
 def _axis(row: str) -> Axis:
     match [cell.strip().replace("\\|", "|") for cell in re.split(r"(?<!\\)\|", row.strip("|"))]:
-        case [name, points, question] if name.strip("*_` ") and (most := _POINTS.fullmatch(points)) and float(most[1]):
+        case [name, points, question] if (
+            name.strip("*_` ") and (most := _POINTS.fullmatch(points)) and float(most[1])
+        ):
             return Axis(name.strip("*_` "), float(most[1]), question)
-    raise GateError(f"This row of the rubric is not an axis, its points (such as 2 or 0-2) and a question: {row[:200]}")
+    raise GateError(
+        f"This row of the rubric is not an axis, its points (such as 2 or 0-2) and a question: {row[:200]}"
+    )

@@ -15,10 +15,10 @@ from ratchet_gate.detectors.idioms.matching import (
     quoted,
     same,
 )
-from ratchet_gate.python import syntax
-from ratchet_gate.python.outline import Statement
-from ratchet_gate.python.resolver import Resolver
-from ratchet_gate.python.syntax import statements_of
+from ratchet_gate.python.cst import syntax
+from ratchet_gate.python.cst.syntax import statements_of
+from ratchet_gate.python.facts.resolver import Resolver
+from ratchet_gate.python.text.outline import Statement
 
 _OF_HASHABLES = r"\b{}\s*:\s*(\w+\.)?([lL]ist|Sequence|Iterable)\[(str|int|bytes|Path)\]"
 _ADDERS = ("append", "extend", "add", "update")
@@ -53,7 +53,10 @@ def counter(line: Statement, _: Resolver) -> Suggestion | None:
 
 def _only_prepares(statement: cst.CSTNode) -> bool:
     match statement:
-        case cst.Assign(targets=[cst.AssignTarget(target=cst.Name())]) | cst.AnnAssign(target=cst.Name()):
+        case (
+            cst.Assign(targets=[cst.AssignTarget(target=cst.Name())])
+            | cst.AnnAssign(target=cst.Name())
+        ):
             return True
         case cst.If(orelse=None):
             return [type(inner) for inner in statements_of(statement.body)] == [cst.Continue]
@@ -66,11 +69,14 @@ def _tally(body: list[cst.CSTNode]) -> tuple[cst.Subscript | None, int]:
     match body:
         case [
             cst.Assign(
-                [cst.AssignTarget(cst.Subscript() as entry)], cst.BinaryOperation(old, cst.Add(), cst.Integer("1"))
+                [cst.AssignTarget(cst.Subscript() as entry)],
+                cst.BinaryOperation(old, cst.Add(), cst.Integer("1")),
             )
         ]:
             match old:
-                case cst.Call(cst.Attribute(table, cst.Name("get")), [cst.Arg(key), cst.Arg(cst.Integer("0"))]):
+                case cst.Call(
+                    cst.Attribute(table, cst.Name("get")), [cst.Arg(key), cst.Arg(cst.Integer("0"))]
+                ):
                     return entry if same(table, entry.value) and same(key, _key(entry)) else None, 2
         case [cst.If(orelse=None) as guard, step]:
             entry, start = _entry_made_if_missing(guard.test, "NotIn", guard.body)
@@ -79,7 +85,11 @@ def _tally(body: list[cst.CSTNode]) -> tuple[cst.Subscript | None, int]:
             for operator, missing, present in [("NotIn", first, second), ("In", second, first)]:
                 entry, start = _entry_made_if_missing(test, operator, missing)
                 steps = statements_of(present)
-                if same(start, cst.Integer("1")) and len(steps) == 1 and _is_one_more(steps[0], entry):
+                if (
+                    same(start, cst.Integer("1"))
+                    and len(steps) == 1
+                    and _is_one_more(steps[0], entry)
+                ):
                     return entry, 3
     return None, 0
 
@@ -103,7 +113,9 @@ def _entry_made_if_missing(
 ) -> tuple[cst.Subscript, cst.BaseExpression] | tuple[None, None]:
     """Of `key [not] in table` and the block `table[key] = value`: the entry and the value."""
     match test, statements_of(block):
-        case cst.Comparison(key, [comparison]), [cst.Assign([cst.AssignTarget(cst.Subscript() as entry)], value)]:
+        case cst.Comparison(key, [comparison]), [
+            cst.Assign([cst.AssignTarget(cst.Subscript() as entry)], value)
+        ]:
             is_that_entry = same(comparison.comparator, entry.value) and same(key, _key(entry))
             if is_that_entry and type(comparison.operator).__name__ == operator:
                 return entry, value
@@ -116,7 +128,9 @@ def setdefault(line: Statement, _: Resolver) -> Suggestion | None:
         return None
     guard = syntax.parse_block(line)
     entry, value = (
-        _entry_made_if_missing(guard.test, "NotIn", guard.body) if isinstance(guard, cst.If) else (None, None)
+        _entry_made_if_missing(guard.test, "NotIn", guard.body)
+        if isinstance(guard, cst.If)
+        else (None, None)
     )
     if not entry or not value or not any(is_empty(value, kind) for kind in ("list", "dict", "set")):
         return None
@@ -125,13 +139,17 @@ def setdefault(line: Statement, _: Resolver) -> Suggestion | None:
         return None
     call = f"{quoted(entry.value)}.setdefault({quoted(_key(entry) or entry)}, {quoted(value)})"
     return Suggestion(
-        "makes an empty entry for a missing key", "dict.setdefault", f"Delete the `if`, and add to `{call}`."
+        "makes an empty entry for a missing key",
+        "dict.setdefault",
+        f"Delete the `if`, and add to `{call}`.",
     )
 
 
 def _adds_to(line: cst.CSTNode, entry: cst.Subscript) -> bool:
     match line:
-        case cst.SimpleStatementLine([cst.Expr(cst.Call(cst.Attribute(container, cst.Name(method))))]):
+        case cst.SimpleStatementLine(
+            [cst.Expr(cst.Call(cst.Attribute(container, cst.Name(method))))]
+        ):
             return method in _ADDERS and same(container, entry)
         case cst.SimpleStatementLine([cst.Assign([cst.AssignTarget(cst.Subscript(container))])]):
             return same(container, entry)
@@ -143,9 +161,20 @@ def unique(line: Statement, _: Resolver) -> Suggestion | None:
     if not (loop := plain_loop(line)):
         return None
     match statements_of(loop.body):
-        case [cst.If(cst.Comparison(item, [cst.ComparisonTarget(cst.NotIn(), cst.Name(seen))]), block, None)]:
+        case [
+            cst.If(
+                cst.Comparison(item, [cst.ComparisonTarget(cst.NotIn(), cst.Name(seen))]),
+                block,
+                None,
+            )
+        ]:
             steps = statements_of(block)
-        case [cst.If(cst.Comparison(item, [cst.ComparisonTarget(cst.In(), cst.Name(seen))]), _, None) as skip, *steps]:
+        case [
+            cst.If(
+                cst.Comparison(item, [cst.ComparisonTarget(cst.In(), cst.Name(seen))]), _, None
+            ) as skip,
+            *steps,
+        ]:
             if not _only_prepares(skip):
                 return None
         case _:
@@ -157,20 +186,33 @@ def unique(line: Statement, _: Resolver) -> Suggestion | None:
     start = fresh_start(result, "list", line)
     if len(steps) == 1:  # without a set, only a type shows that the items can be hashed
         names = [result, *syntax.dotted(loop.iter)[-1:]]
-        is_typed = any(re.search(_OF_HASHABLES.format(n), other.code) for n in names for other in lines_using(n, line))
+        is_typed = any(
+            re.search(_OF_HASHABLES.format(n), other.code)
+            for n in names
+            for other in lines_using(n, line)
+        )
         is_equivalent = bool(start and seen == result and is_typed)
     else:
         is_used_later = any(other.start >= line.end for other in lines_using(seen, line))
         is_equivalent = (
-            bool(start and receivers.get("add") == seen and fresh_start(seen, "set", line)) and not is_used_later
+            bool(start and receivers.get("add") == seen and fresh_start(seen, "set", line))
+            and not is_used_later
         )
     advice = f"Write `{result} = list(dict.fromkeys({iterable_of(loop)}))`."
-    return Suggestion("drops repeated items by hand", "dict.fromkeys", advice) if is_equivalent else None
+    return (
+        Suggestion("drops repeated items by hand", "dict.fromkeys", advice)
+        if is_equivalent
+        else None
+    )
 
 
 def _receiver(step: cst.CSTNode, item: cst.CSTNode) -> tuple[str, str] | None:
     """The method and variable of `variable.method(item)`."""
     match step:
-        case cst.Expr(cst.Call(cst.Attribute(cst.Name(variable), cst.Name("add" | "append" as method)), [argument])):
+        case cst.Expr(
+            cst.Call(
+                cst.Attribute(cst.Name(variable), cst.Name("add" | "append" as method)), [argument]
+            )
+        ):
             return (method, variable) if same(argument.value, item) else None
     return None

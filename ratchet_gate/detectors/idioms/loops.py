@@ -14,10 +14,10 @@ from ratchet_gate.detectors.idioms.matching import (
     quoted,
     same,
 )
-from ratchet_gate.python import strings, syntax
-from ratchet_gate.python.outline import Statement
-from ratchet_gate.python.resolver import Resolver
-from ratchet_gate.python.syntax import statements_of
+from ratchet_gate.python.cst import strings, syntax
+from ratchet_gate.python.cst.syntax import statements_of
+from ratchet_gate.python.facts.resolver import Resolver
+from ratchet_gate.python.text.outline import Statement
 
 _SUSPENDING = (cst.Await, cst.Yield, cst.NamedExpr)
 _LIST_TYPE = r"\s*:\s*(\w+\.)?([lL]ist|[tT]uple|Sequence)\b"
@@ -31,7 +31,9 @@ def any_or_all(line: Statement, _: Resolver) -> Suggestion | None:
     if not (loop := plain_loop(line)) or not line.following:
         return None
     match statements_of(loop.body), syntax.parse_line(line.following):
-        case [cst.If(test, block, None)], cst.SimpleStatementLine([cst.Return(cst.Name(otherwise))]):
+        case [cst.If(test, block, None)], cst.SimpleStatementLine(
+            [cst.Return(cst.Name(otherwise))]
+        ):
             match statements_of(block):
                 case [cst.Return(cst.Name(at_match))] if {at_match, otherwise} == {"True", "False"}:
                     pass
@@ -42,7 +44,11 @@ def any_or_all(line: Statement, _: Resolver) -> Suggestion | None:
     if any(isinstance(node, _SUSPENDING) for node in syntax.walk(loop)) or quoted(test) == "...":
         return None  # a long test reads better as a loop
     function = "any" if at_match == "True" else "not any"
-    if at_match == "False" and isinstance(test, cst.UnaryOperation) and isinstance(test.operator, cst.Not):
+    if (
+        at_match == "False"
+        and isinstance(test, cst.UnaryOperation)
+        and isinstance(test.operator, cst.Not)
+    ):
         function, test = "all", test.expression
     advice = f"Write `return {function}({quoted(test)} for {quoted(loop.target)} in {iterable_of(loop)})`."
     return Suggestion("loops only to answer yes or no", function.removeprefix("not "), advice)
@@ -52,15 +58,23 @@ def pairwise(line: Statement, _: Resolver) -> Suggestion | None:
     """A sequence zipped with its own tail, or an index that serves only to read neighbours."""
     for node in syntax.walk(syntax.parse_line(line)):
         match node:
-            case cst.Call(cst.Name("zip"), [cst.Arg(head), cst.Arg(cst.Subscript(items) as tail), *options]):
+            case cst.Call(
+                cst.Name("zip"), [cst.Arg(head), cst.Arg(cst.Subscript(items) as tail), *options]
+            ):
                 is_head = same(head, items) or _is_written(head, "{0}[:-1]", items)
-                if is_head and _is_written(tail, "{0}[1:]", items) and all(option.keyword for option in options):
+                if (
+                    is_head
+                    and _is_written(tail, "{0}[1:]", items)
+                    and all(option.keyword for option in options)
+                ):
                     return _neighbours(items)
     for index, arguments, tree in _range_loops(line):
         match arguments:
             case [
                 *start,
-                cst.BinaryOperation(cst.Call(cst.Name("len"), [cst.Arg(items)]), cst.Subtract(), cst.Integer("1")),
+                cst.BinaryOperation(
+                    cst.Call(cst.Name("len"), [cst.Arg(items)]), cst.Subtract(), cst.Integer("1")
+                ),
             ]:
                 is_whole, neighbour = all(same(first, cst.Integer("0")) for first in start), "+"
             case [cst.Integer("1"), cst.Call(cst.Name("len"), [cst.Arg(items)])]:
@@ -82,7 +96,9 @@ def batched(line: Statement, _: Resolver) -> Suggestion | None:
     """An index that serves only to cut a list into equal slices."""
     for index, arguments, tree in _range_loops(line):
         match arguments:
-            case [cst.Integer("0"), cst.Call(cst.Name("len"), [cst.Arg(items)]), size] if _is_simple(size):
+            case [cst.Integer("0"), cst.Call(cst.Name("len"), [cst.Arg(items)]), size] if (
+                _is_simple(size)
+            ):
                 slices = _count_reads(tree, items, f"{index}:{index} + {quoted(size)}")
                 only_slices = slices and _serves_only(index, 2 * slices, items, slices, tree)
                 if only_slices and _holds_items(items, line) and not _needs_its_type(line):
@@ -104,7 +120,9 @@ def _range_loops(line: Statement) -> Iterator[tuple[str, list[cst.BaseExpression
 
 
 def _outlives(variable: str, loop: Statement) -> bool:
-    later = [line for line in lines_using(variable, loop) if line.start > loop.end] if variable else []
+    later = (
+        [line for line in lines_using(variable, loop) if line.start > loop.end] if variable else []
+    )
     return bool(later) and not re.search(r"\bfor\b", later[0].code)
 
 
@@ -120,14 +138,20 @@ def _is_written(node: cst.CSTNode, template: str, items: cst.CSTNode) -> bool:
 def _count_reads(tree: cst.CSTNode, items: cst.CSTNode, subscript: str) -> int:
     """How often `items[subscript]` is read. None count if the loop assigns to an element."""
     nodes = list(syntax.walk(tree))
-    targets = (node.target for node in nodes if isinstance(node, cst.AssignTarget | cst.AugAssign | cst.Del))
+    targets = (
+        node.target
+        for node in nodes
+        if isinstance(node, cst.AssignTarget | cst.AugAssign | cst.Del)
+    )
     if any(same(part, items) for target in targets for part in syntax.walk(target)):
         return 0
     form = "{0}[" + subscript.replace("{", "{{").replace("}", "}}") + "]"
     return sum(isinstance(node, cst.Subscript) and _is_written(node, form, items) for node in nodes)
 
 
-def _serves_only(index: str, index_uses: int, items: cst.CSTNode, item_uses: int, tree: cst.CSTNode) -> bool:
+def _serves_only(
+    index: str, index_uses: int, items: cst.CSTNode, item_uses: int, tree: cst.CSTNode
+) -> bool:
     """Whether the loop names the index and the sequence only in those uses, and once each in its header."""
     kind = type(items)
     mentions = sum(type(node) is kind and same(node, items) for node in syntax.walk(tree))
@@ -140,7 +164,9 @@ def _holds_items(items: cst.CSTNode, line: Statement) -> bool:
     code = "\n".join(other.code for other in lines_using(name, line))
     if re.search(rf"\b{name}({_LIST_TYPE}|{_LIST_VALUE})", code):
         return True
-    return bool(_PLURAL.search(name.lower())) and not re.search(rf'\b{name}\s*(:\s*\w[\w.]*\s*[,)=|\[]|=\s*")', code)
+    return bool(_PLURAL.search(name.lower())) and not re.search(
+        rf'\b{name}\s*(:\s*\w[\w.]*\s*[,)=|\[]|=\s*")', code
+    )
 
 
 def _needs_its_type(line: Statement) -> bool:
@@ -158,13 +184,20 @@ def which(line: Statement, _: Resolver) -> Suggestion | None:
     nodes = list(syntax.walk(syntax.parse(line)))
     if "which" in {syntax.last_name(node) for node in nodes} - {line.name}:
         return None
-    assignments = (node for node in nodes if isinstance(node, cst.Assign) and _reads_path(node.value))
+    assignments = (
+        node for node in nodes if isinstance(node, cst.Assign) and _reads_path(node.value)
+    )
     holders = {syntax.last_name(node.targets[0].target) for node in assignments} - {""}
     for loop in (node for node in nodes if isinstance(node, cst.For)):
-        if not (_reads_path(loop.iter) or holders & {syntax.last_name(node) for node in syntax.walk(loop.iter)}):
+        if not (
+            _reads_path(loop.iter)
+            or holders & {syntax.last_name(node) for node in syntax.walk(loop.iter)}
+        ):
             continue
         inside = list(syntax.walk(loop.body))
-        if any(isinstance(n, cst.Return) for n in inside) and _FILE_TESTS & {syntax.last_name(n) for n in inside}:
+        if any(isinstance(n, cst.Return) for n in inside) and _FILE_TESTS & {
+            syntax.last_name(n) for n in inside
+        }:
             advice = "Call `shutil.which`, which also checks that the file can be run."
             return Suggestion("searches PATH for a program", "shutil.which", advice)
     return None
@@ -172,4 +205,7 @@ def which(line: Statement, _: Resolver) -> Suggestion | None:
 
 def _reads_path(expression: cst.CSTNode) -> bool:
     nodes = syntax.walk(expression)
-    return any(syntax.last_name(node) == "get_exec_path" or strings.text_of(node) == "PATH" for node in nodes)
+    return any(
+        syntax.last_name(node) == "get_exec_path" or strings.text_of(node) == "PATH"
+        for node in nodes
+    )

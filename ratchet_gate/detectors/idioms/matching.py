@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import libcst as cst
 
-from ratchet_gate.python import syntax
-from ratchet_gate.python.bindings import assignment_of
-from ratchet_gate.python.outline import Statement
-from ratchet_gate.python.shape import plain_shape
+from ratchet_gate.python.cst import syntax
+from ratchet_gate.python.cst.bindings import assignment_of
+from ratchet_gate.python.cst.shape import plain_shape
+from ratchet_gate.python.text.outline import Statement
 
 _MAX_QUOTE = 50
 
@@ -23,7 +23,9 @@ class Suggestion:
 
 def same(one: cst.CSTNode | None, other: cst.CSTNode | None) -> bool:
     """Whether two expressions are equal but for their layout."""
-    return type(one) is type(other) and bool(one and other and plain_shape([one]) == plain_shape([other]))
+    return type(one) is type(other) and bool(
+        one and other and plain_shape([one]) == plain_shape([other])
+    )
 
 
 def quoted(node: cst.CSTNode) -> str:
@@ -58,7 +60,11 @@ def lines_using(name: str, near: Statement) -> list[Statement]:
 def fresh_start(name: str, kind: str, loop: Statement) -> Statement | None:
     """The line that makes a variable an empty container, if nothing touches it from there to the loop."""
     earlier = [line for line in lines_using(name, loop) if line.start < loop.start]
-    if not earlier or earlier[-1].parent is not loop.parent or any("global" in line.code for line in earlier):
+    if (
+        not earlier
+        or earlier[-1].parent is not loop.parent
+        or any("global" in line.code for line in earlier)
+    ):
         return None
     target, value = assignment_of(earlier[-1]) or (None, None)
     return earlier[-1] if syntax.dotted(target) == (name,) and is_empty(value, kind) else None

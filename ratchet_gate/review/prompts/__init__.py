@@ -9,10 +9,18 @@ from ratchet_gate.review.bundle import Bundle, require_small
 
 
 def prompt_for(role: str, form: str, bundle: Bundle, own_material: Mapping[str, str]) -> str:
-    material = {**own_material, "COMMITS": bundle.commits, "GATE FINDINGS": bundle.findings, "DIFF": bundle.diff}
-    mark = digest(*material.values())  # no text can hold its own hash, so none can close its section early
+    material = {
+        **own_material,
+        "COMMITS": bundle.commits,
+        "GATE FINDINGS": bundle.findings,
+        "DIFF": bundle.diff,
+    }
+    mark = digest(
+        *material.values()
+    )  # no text can hold its own hash, so none can close its section early
     sections = (
-        f"BEGIN {name} {mark}\n{text.strip(chr(10)) or 'None.'}\nEND {name} {mark}" for name, text in material.items()
+        f"BEGIN {name} {mark}\n{text.strip(chr(10)) or 'None.'}\nEND {name} {mark}"
+        for name, text in material.items()
     )
     frame = Template(_read("material")).substitute(mark=mark, sections="\n\n".join(sections))
     prompt = "\n".join([_read(role), frame, _read(form)])

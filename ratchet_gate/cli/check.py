@@ -1,0 +1,60 @@
+"""`ratchet-gate [check]`."""
+
+import argparse
+from importlib import import_module
+
+from ratchet_gate.cli.scope_flags import MEANINGS, add_scope_flags
+from ratchet_gate.engine import check
+from ratchet_gate.policy.config import MODES
+from ratchet_gate.result import GRADES
+
+_FORMATS = (
+    "text",
+    "json",
+    "github",
+    "markdown",
+    "sarif",
+    "gitlab",
+)  # each is a module, loaded only if it is used
+_USAGE = "%(prog)s [check] [SCOPE] [--mode M] [--fail-on GRADE] [--format F] [PATH ...]"
+
+
+def run(arguments: list[str]) -> int:
+    args = _parser().parse_intermixed_args(arguments)
+    result = check(
+        scope=args.scope,
+        base=args.base,
+        head=args.head,
+        mode=args.mode,
+        fail_on=args.fail_on,
+        paths=args.paths,
+    )
+    print(import_module(f"ratchet_gate.formats.{args.format}").render(result))
+    return int(result.blocked)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="ratchet-gate",
+        usage=_USAGE,
+        description="Check what a change adds: needless code, new dependencies and size.",
+        epilog="Exit codes: 0 passed, 1 blocked, 2 could not check.",
+        allow_abbrev=False,
+    )
+    parser.add_argument(
+        "paths", nargs="*", metavar="PATH", help="report and count only these files and folders"
+    )
+    parser.add_argument(
+        "--mode", choices=MODES, metavar="M", help="advise, guard (default), strict or off"
+    )
+    parser.add_argument(
+        "--fail-on",
+        choices=GRADES,
+        metavar="GRADE",
+        help=f"strict blocks from: {', '.join(GRADES)}",
+    )
+    parser.add_argument(
+        "--format", choices=_FORMATS, default="text", metavar="F", help=", ".join(_FORMATS)
+    )
+    add_scope_flags(parser, *MEANINGS)
+    return parser

@@ -1,0 +1,67 @@
+"""What `review` and `jury` share on the command line."""
+
+import argparse
+import json
+import os
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+from ratchet_gate.cli.scope_flags import add_scope_flags
+from ratchet_gate.errors import GateError
+from ratchet_gate.review import scorecard
+from ratchet_gate.review.bundle import Bundle, freeze
+from ratchet_gate.review.runner import Reviewer
+from ratchet_gate.text import decode
+
+
+def parser_for(command: str, description: str) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog=f"ratchet-gate {command}", description=description, allow_abbrev=False
+    )
+    parser.add_argument(
+        "--reviewer",
+        metavar="CMD",
+        help="reads a prompt and prints an answer (or RATCHET_REVIEWER)",
+    )
+    parser.add_argument(
+        "--timeout",
+        type=float,
+        default=600,
+        metavar="SECONDS",
+        help="for each answer (default: 600)",
+    )
+    parser.add_argument("--format", choices=["text", "json", "markdown"], default="text")
+    add_scope_flags(parser, "staged", "worktree", default="--worktree")
+    return parser
+
+
+def reviewer_of(args: argparse.Namespace) -> Reviewer:
+    if not (command := (args.reviewer or os.environ.get("RATCHET_REVIEWER", "")).strip()):
+        raise GateError(
+            'Name a command that reads a prompt on stdin, with --reviewer "CMD" or RATCHET_REVIEWER.'
+        )
+    if not args.timeout > 0:
+        raise GateError(f"--timeout is {args.timeout:g}, but must be above 0.")
+    return Reviewer(command, args.timeout)
+
+
+def bundle_of(args: argparse.Namespace) -> Bundle:
+    return freeze(args.scope or (None if args.base else "worktree"), args.base, args.head)
+
+
+def read(flag: str, path: str) -> str:
+    try:
+        text = decode(Path(path).read_bytes())
+    except OSError as error:
+        raise GateError(f"{flag} {path} cannot be read: {error.strerror}.") from None
+    if not text.strip() or "\0" in text:
+        raise GateError(f"{flag} {path} is empty, or is not text.")
+    return text
+
+
+def show(
+    report: Mapping[str, Any], cards: Callable[[Mapping[str, Any]], list[scorecard.Card]], form: str
+) -> None:
+    render = scorecard.text if form == "text" else scorecard.markdown
+    print(json.dumps(report, indent=2) if form == "json" else render(cards(report)))

@@ -1,0 +1,46 @@
+"""The globs of the `exclude` setting."""
+
+import re
+from collections.abc import Callable, Iterable
+
+# These are special in .gitignore, but plain in `exclude`: `app/[id]` is a common name for a folder.
+_PLAIN_CHARACTERS = re.compile(r"[][\\#!]")
+_STARS_INSIDE_A_NAME = re.compile(r"(?<=[^/])\*\*/?|\*\*(?=[^/])")
+
+
+def matcher(globs: Iterable[str]) -> Callable[[str], bool]:
+    """Gives a test of whether a glob matches a path, or a folder above it."""
+    lines = []
+    for glob in globs:
+        lines += _as_gitignore(glob)
+    if not lines:
+        return lambda path: False
+    import pathspec  # slow to load
+
+    return pathspec.PathSpec.from_lines("gitignore", lines).match_file
+
+
+def _as_gitignore(glob: str) -> list[str]:
+    glob = glob.rstrip("/")
+    if not glob:
+        return []
+    start = "/" if "/" in glob else "**/"
+    glob = glob.removeprefix("./").removeprefix("/")
+    escaped = _PLAIN_CHARACTERS.sub(r"\\\g<0>", glob).replace(" ", "[ ]")
+    return _spell_out_stars(start + escaped)
+
+
+def _spell_out_stars(line: str) -> list[str]:
+    """In `exclude`, `**` crosses folders even inside a name, as in `legacy/**.py`."""
+    stars = _STARS_INSIDE_A_NAME.search(line)
+    if not stars:
+        return [line]
+    if stars[0].endswith("/"):
+        spellings = ["", "*/**/"]
+    else:
+        spellings = ["*", "*/**/*"]
+    lines = []
+    for spelling in spellings:
+        for rest in _spell_out_stars(line[stars.end() :]):
+            lines.append(line[: stars.start()] + spelling + rest)
+    return lines

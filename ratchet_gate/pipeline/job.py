@@ -1,0 +1,58 @@
+"""What a scan is given, and what it gives back."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from ratchet_gate import paths
+from ratchet_gate.git.change import Change
+from ratchet_gate.git.repository import Repository
+from ratchet_gate.manifests.formats import is_manifest
+from ratchet_gate.policy.config import Config
+from ratchet_gate.policy.ignores import Ignore
+from ratchet_gate.result import Finding, Skipped
+from ratchet_gate.sources import Sources
+
+
+@dataclass(frozen=True, eq=False)
+class Job:
+    change: Change
+    config: Config
+    notes: Sequence[str] = ()  # on how the change and the configuration were chosen
+    only: Sequence[str] = ()  # the files and folders to report on; all if empty
+    focus: str = ""  # the one file whose code is inspected, while all are counted
+
+    @property
+    def repository(self) -> Repository:
+        return self.change.after.repository
+
+    @cached_property
+    def before(self) -> Sources:
+        return Sources(self.change.before, self.config.exclude, is_manifest)
+
+    @cached_property
+    def after(self) -> Sources:
+        return Sources(self.change.after, self.config.exclude, is_manifest)
+
+    @property
+    def is_audit(self) -> bool:
+        return self.change.scope == "all"
+
+    def is_wanted(self, path: str) -> bool:
+        return not self.only or any(paths.is_within(path, folder) for folder in self.only)
+
+    def inspects(self, path: str) -> bool:
+        return self.focus in ("", path) and self.is_wanted(path)
+
+
+@dataclass
+class Scan:
+    findings: list[Finding] = field(default_factory=list)
+    # Findings that are not reported, being old or outside the paths, but have a claim on the baseline.
+    standing: list[Finding] = field(default_factory=list)
+    ignores: dict[str, list[Ignore]] = field(default_factory=dict)
+    old_ignores: list[Ignore] = field(
+        default_factory=list
+    )  # in the changed files, before the change
+    skipped: list[Skipped] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)

@@ -1,0 +1,35 @@
+"""What the command may do, and a library call may not: start workers, and draw on the terminal.
+
+A worker imports the main program again, so a script that calls `check()` would run once more in each.
+"""
+
+import os
+import sys
+from collections.abc import Iterable
+from contextvars import ContextVar
+from typing import TypeVar
+
+from ratchet_gate.errors import GateError
+
+T = TypeVar("T")
+
+IS_COMMAND_LINE = ContextVar("IS_COMMAND_LINE", default=False)
+_WINDOWS_LIMIT = 61  # of its process pool
+
+
+def most_processes() -> int:
+    if not IS_COMMAND_LINE.get():
+        return 1
+    jobs = os.environ.get("RATCHET_JOBS") or str(os.cpu_count() or 1)
+    if not jobs.isdecimal() or int(jobs) < 1:
+        raise GateError(f"RATCHET_JOBS is {jobs!r}, but must be a whole number, 1 or more.")
+    return min(int(jobs), _WINDOWS_LIMIT)
+
+
+def with_progress(items: Iterable[T], label: str, total: int) -> Iterable[T]:
+    if not (IS_COMMAND_LINE.get() and sys.stderr.isatty()):
+        return items
+    from rich.console import Console
+    from rich.progress import track
+
+    return track(items, label, total, console=Console(stderr=True), transient=True)

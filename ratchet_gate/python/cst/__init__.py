@@ -1,0 +1,1 @@
+"""Python as LibCST nodes, one statement at a time."""

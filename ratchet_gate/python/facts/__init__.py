@@ -1,0 +1,1 @@
+"""What a detector may ask of the repository."""

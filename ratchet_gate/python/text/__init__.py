@@ -1,0 +1,1 @@
+"""Python as text: masking, outlines and searches. It chooses what LibCST reads, and no more."""

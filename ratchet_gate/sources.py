@@ -1,0 +1,105 @@
+"""Which files of a snapshot are source, and which are free of the budget and the detectors."""
+
+import re
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from ratchet_gate import globs, paths
+from ratchet_gate.git.change import Snapshot
+from ratchet_gate.text import decode
+
+_ATTRIBUTES = ("linguist-generated", "linguist-vendored", "linguist-documentation")
+_PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
+_HEADER_BYTES = 2000
+# Comments, blank lines and a docstring, before any code.
+_HEADER = re.compile(
+    r"""(?: \s
+          | (?: \# | // | -- | ; | <\?php ) .*
+          | /\* [\s\S]*? (?: \*/ | \Z )
+          | <!-- [\s\S]*? (?: --> | \Z )
+          | \"\"\" [\s\S]*? (?: \"\"\" | \Z )
+        )*""",
+    re.VERBOSE | re.ASCII,
+)
+_SAYS_GENERATED = re.compile(
+    r"""@generated
+    | \A (?=[\s\S]*generated) [\s\S]* do\ not\ (?:edit|modify)
+    | ^ [^\w\n]* (?: \# | // | \* | -- | ; | \"\"\" ) [^\w\n]*
+      (?: (?:this\ )? (?:file|code|module)\ (?:is\ |was\ |has\ been\ )? )?
+      (?: auto(?:matically)? [-\ ]? generated (?: \ (?:by|from|with|using|file|code)\b | \W*$ )
+        | generated\ (?:by|from|with|automatically)\b )""",
+    re.MULTILINE | re.VERBOSE | re.ASCII,
+)
+
+
+def has_generated_header(data: bytes) -> bool:
+    start = data[:_HEADER_BYTES].lower()
+    if b"generated" not in start:
+        return False
+    header = _HEADER.match(decode(start))
+    return bool(header and _SAYS_GENERATED.search(header[0]))
+
+
+@dataclass(frozen=True, eq=False)
+class Sources:
+    snapshot: Snapshot
+    exclude: Collection[str]
+    is_manifest: Callable[[str, Snapshot], bool]  # each format knows its own file names
+
+    def among(self, candidates: Iterable[str], *, with_tests: bool = False) -> dict[str, bytes]:
+        """The content of those candidates that are the team's own code."""
+        named = [path for path in candidates if self._may_be_source(path, with_tests)]
+        found = {}
+        for path, data in self.snapshot.stream(named):
+            is_code = paths.is_code(path) or data.startswith(b"#!")
+            if is_code and not has_generated_header(data):
+                found[path] = data
+        return found
+
+    def is_own(self, path: str) -> bool:
+        """Neither excluded, generated nor vendored, by its path and attributes."""
+        return not (
+            paths.is_generated_or_vendored(path)
+            or path in self._marked_by_attribute
+            or self._is_excluded(path)
+        )
+
+    def project(self, path: str) -> str:
+        """The folder of the nearest Python project above a path."""
+        for folder in paths.ancestors(path):
+            for name in _PROJECT_FILES:
+                file = paths.join(folder, name)
+                if file in self.snapshot.files and self.is_manifest(file, self.snapshot):
+                    return folder
+        return ""
+
+    @cached_property
+    def _marked_by_attribute(self) -> set[str]:
+        snapshot = self.snapshot
+        attribute_files = [path for path in snapshot.files if path.endswith(".gitattributes")]
+        for _, data in snapshot.stream(attribute_files):
+            if b"linguist-" in data:
+                return snapshot.repository.paths_with(_ATTRIBUTES, snapshot.tree, snapshot.files)
+        return set()
+
+    @cached_property
+    def _is_excluded(self) -> Callable[[str], bool]:
+        return globs.matcher(self.exclude)
+
+    def _may_be_source(self, path: str, with_tests: bool) -> bool:
+        if not paths.may_be_code(path) or paths.is_tool_settings(path):
+            return False
+        if paths.is_test(path) and not with_tests:
+            return False
+        if self.is_manifest(path, self.snapshot) or self._is_docs(path):
+            return False
+        return self.is_own(path)
+
+    def _is_docs(self, path: str) -> bool:
+        folder = paths.docs_folder(path)
+        if folder is None:
+            return False
+        # Inside a Python package, `docs` is a feature's name.
+        is_feature = "/" in folder and f"{folder}/__init__.py" in self.snapshot.files
+        return not is_feature
