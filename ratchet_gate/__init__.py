@@ -1,4 +1,4 @@
-"""Judge what a change adds to a git repository. The names exported here are the whole public API."""
+"""Judge what a change adds to a git repository. These names are the whole public API."""
 
 from ratchet_gate.engine import check
 from ratchet_gate.errors import GateError

@@ -12,12 +12,12 @@ from ratchet_gate.git.change import Change
 from ratchet_gate.git.repository import Repository, open_repository
 from ratchet_gate.git.scopes import from_base, select_change
 from ratchet_gate.manifests.formats import has_manifest_name
-from ratchet_gate.pipeline.job import Job
-from ratchet_gate.pipeline.run import scan_change
+from ratchet_gate.pipeline.detect import detect
+from ratchet_gate.pipeline.job import Detected, Job
 from ratchet_gate.policy import budget
 from ratchet_gate.policy.config import MODES, Config, config_for, require_choice
 from ratchet_gate.policy.waivers import WaiverFiles, read_waiver_files, waive
-from ratchet_gate.result import GRADES, Finding, Result
+from ratchet_gate.result import GRADES, Finding, Result, Waived
 
 
 def check(
@@ -98,35 +98,43 @@ def job_for(change: Change, mode: str | None = None, fail_on: str | None = None)
 
 def judge(job: Job, waiver_files: WaiverFiles | None = None) -> Result:
     """`waiver_files` stand in for the baseline and the marks of the change."""
-    stored = waiver_files or read_waiver_files(job.change)
     config = job.config
-    scan = scan_change(job, stored)
-    found = sorted(scan.findings, key=_order)
-    claimants = [*scan.standing, *found]
-    if job.is_audit:
-        claimants.sort(key=_order)  # as without paths, so that shards add up to the whole
-    findings, waived = waive(
-        found, claimants, scan.ignores if config.ignore_comments else {}, stored
-    )
+    waiver_files = waiver_files or read_waiver_files(job.change)
+    detected = detect(job, waiver_files)
+    findings, waived = _apply_waivers(job, detected, waiver_files)
+
     totals = None
     if not job.is_audit:
         shares = budget.shares_of(job.change, job.before, job.after, job.is_wanted, findings)
-        totals = budget.totals(
-            shares, budget.limits_for(config.mode, config.budget, stored.added_marks)
-        )
+        limits = budget.limits_for(config.mode, config.budget, waiver_files.added_marks)
+        totals = budget.totals(shares, limits)
         if config.mode != "advise":
             findings += budget.overruns(shares, totals)
+
+    findings = [finding for finding in findings if finding.tag not in config.disable]
+    waived = [each for each in waived if each.finding.tag not in config.disable]
     return Result(
         mode=config.mode,
         scope=job.change.scope,
         fail_on=config.fail_on,
         allows_comments=config.ignore_comments,
-        findings=tuple(sorted((f for f in findings if f.tag not in config.disable), key=_order)),
-        waived=tuple(each for each in waived if each.finding.tag not in config.disable),
+        findings=tuple(sorted(findings, key=_order)),
+        waived=tuple(waived),
         budget=totals,
-        skipped=tuple(sorted(set(scan.skipped))),
-        notes=(*job.notes, *scan.notes),
+        skipped=tuple(sorted(set(detected.skipped))),
+        notes=(*job.notes, *detected.notes),
     )
+
+
+def _apply_waivers(
+    job: Job, detected: Detected, waiver_files: WaiverFiles
+) -> tuple[list[Finding], list[Waived]]:
+    found = sorted(detected.findings, key=_order)
+    in_baseline_order = detected.unreported + found
+    if job.is_audit:
+        in_baseline_order.sort(key=_order)  # as without paths, so that shards add up to the whole
+    ignores = detected.ignores if job.config.ignore_comments else {}
+    return waive(found, in_baseline_order, ignores, waiver_files)
 
 
 def _order(finding: Finding) -> tuple[str, int, str, str]:

@@ -1,22 +1,26 @@
 """The globs of the `exclude` setting."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
+from functools import cache
 
 # These are special in .gitignore, but plain in `exclude`: `app/[id]` is a common name for a folder.
 _PLAIN_CHARACTERS = re.compile(r"[][\\#!]")
 _STARS_INSIDE_A_NAME = re.compile(r"(?<=[^/])\*\*/?|\*\*(?=[^/])")
 
 
-def matcher(globs: Iterable[str]) -> Callable[[str], bool]:
-    """Gives a test of whether a glob matches a path, or a folder above it."""
+def matches(globs: Collection[str], path: str) -> bool:
+    """Whether one of the globs matches a path, or a folder above it."""
+    return bool(globs) and _compiled(tuple(globs))(path)
+
+
+@cache
+def _compiled(globs: Iterable[str]) -> Callable[[str], bool]:
+    import pathspec  # slow to load
+
     lines = []
     for glob in globs:
         lines += _as_gitignore(glob)
-    if not lines:
-        return lambda path: False
-    import pathspec  # slow to load
-
     return pathspec.PathSpec.from_lines("gitignore", lines).match_file
 
 

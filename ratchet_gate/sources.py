@@ -62,7 +62,7 @@ class Sources:
         return not (
             paths.is_generated_or_vendored(path)
             or path in self._marked_by_attribute
-            or self._is_excluded(path)
+            or globs.matches(self.exclude, path)
         )
 
     def project(self, path: str) -> str:
@@ -82,10 +82,6 @@ class Sources:
             if b"linguist-" in data:
                 return snapshot.repository.paths_with(_ATTRIBUTES, snapshot.tree, snapshot.files)
         return set()
-
-    @cached_property
-    def _is_excluded(self) -> Callable[[str], bool]:
-        return globs.matcher(self.exclude)
 
     def _may_be_source(self, path: str, with_tests: bool) -> bool:
         if not paths.may_be_code(path) or paths.is_tool_settings(path):

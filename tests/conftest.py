@@ -27,6 +27,7 @@ def plain_environment(monkeypatch):
             )
         ):
             monkeypatch.delenv(name)
+    monkeypatch.setenv("RATCHET_DEBUG", "1")  # an exception in a detector must fail the test
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
     for role in ("AUTHOR", "COMMITTER"):

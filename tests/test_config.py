@@ -2,7 +2,7 @@ import pytest
 from scratch import DEBT, WRAPPER, filler, found, used
 
 from ratchet_gate import GateError
-from ratchet_gate.globs import matcher
+from ratchet_gate import globs
 
 CONFIG = ".ratchet/config.toml"
 
@@ -114,4 +114,4 @@ def test_off_checks_nothing(project):
     ],
 )
 def test_exclude_globs(glob, matches, misses):
-    assert matcher([glob])(matches) and not matcher([glob])(misses)
+    assert globs.matches([glob], matches) and not globs.matches([glob], misses)

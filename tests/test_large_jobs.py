@@ -16,7 +16,7 @@ import psutil
 import pytest
 from ruamel.yaml import YAML
 from scratch import DEBT, WRAPPER
-from test_properties import every_example
+from examples import every_example
 
 from ratchet_gate.python.facts import codebase
 

@@ -5,7 +5,7 @@ import sys
 import pytest
 from scratch import found
 
-from ratchet_gate.detectors import replaced_packages
+from ratchet_gate.detectors.native import replaced_packages
 
 REPORTED = {
     'subprocess.run(["rm", "-rf", path], check=True)': "shutil.rmtree",

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from ratchet_gate.python.cst import syntax
+from ratchet_gate.python.cst import fragments
 from ratchet_gate.python.text.lexer import mask
 from ratchet_gate.python.text.outline import Module
 
@@ -55,7 +55,7 @@ async def f(a: int = 1,
         elif c:
             d
 """
-    kinds = [type(syntax.parse_line(line)).__name__ for line in Module("a.py", text).statements]
+    kinds = [type(fragments.parse_line(line)).__name__ for line in Module("a.py", text).statements]
     assert (len(kinds), kinds.count("Try"), kinds.count("Match"), kinds.count("TryStar")) == (
         21,
         4,

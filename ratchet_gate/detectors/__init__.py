@@ -1,8 +1,34 @@
-"""The detectors."""
+"""The one list of detectors. A tag's explanation stands beside its code, in TAG.md."""
 
+from importlib import import_module
 from pathlib import Path
+from typing import Any
 
-TAGS = ("dep", "native", "exists", "wrapper", "yagni", "validation", "stdlib", "budget")
+from ratchet_gate.detectors.model import CodeDetector, ManifestDetector
+
+# Each module here that defines a DETECTOR, and its kind. The name starts with the tag. A module is
+# imported only when a change needs its kind, because LibCST is slow to load.
+_DETECTORS: dict[str, type[CodeDetector | ManifestDetector]] = {
+    "dep": ManifestDetector,
+    "native.packages": ManifestDetector,
+    "native.commands": CodeDetector,
+    "exists": CodeDetector,
+    "wrapper": CodeDetector,
+    "yagni": CodeDetector,
+    "validation": CodeDetector,
+    "stdlib": CodeDetector,
+}
+
+BUDGET = "budget"  # has no detector, since policy/budget.py reports it
+TAGS = (*dict.fromkeys(name.partition(".")[0] for name in _DETECTORS), BUDGET)
+
+
+def code_detectors() -> list[CodeDetector]:
+    return [_load(name) for name, kind in _DETECTORS.items() if kind is CodeDetector]
+
+
+def manifest_detectors() -> list[ManifestDetector]:
+    return [_load(name) for name, kind in _DETECTORS.items() if kind is ManifestDetector]
 
 
 def explanation(tag: str) -> str:
@@ -12,4 +38,8 @@ def explanation(tag: str) -> str:
 
 def compares_across_files(tag: str) -> bool:
     """Whether the evidence for a finding may stand in any file at all."""
-    return tag == "exists"
+    return any(detector.tag == tag and detector.keys for detector in code_detectors())
+
+
+def _load(name: str) -> Any:
+    return import_module(f"{__name__}.{name}").DETECTOR

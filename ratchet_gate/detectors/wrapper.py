@@ -1,206 +1,236 @@
-"""`wrapper`: a function that only passes its own arguments to another function of the repository."""
+"""`wrapper`: a function that only passes its arguments to another function of the repository."""
 
+import re
 from collections.abc import Iterator
 
 import libcst as cst
 
 from ratchet_gate import paths
-from ratchet_gate.python.cst import strings, syntax
-from ratchet_gate.python.cst.shape import BINDING_DECORATORS, body_shape, plain_shape
-from ratchet_gate.python.facts import narrow
-from ratchet_gate.python.facts.equivalence import same_value
-from ratchet_gate.python.facts.resolver import Resolver
-from ratchet_gate.python.text.outline import Statement
-from ratchet_gate.result import Finding
+from ratchet_gate.detectors.model import CodeDetector, Hit
+from ratchet_gate.python.cst import definitions, strings, syntax
+from ratchet_gate.python.cst.mentions import How, Reference
+from ratchet_gate.python.cst.shape import body_shape, plain_shape, same
+from ratchet_gate.python.facts import lookalikes
+from ratchet_gate.python.facts.equivalence import names_agree
+from ratchet_gate.python.facts.facts import Facts
+from ratchet_gate.python.text import bodies
+from ratchet_gate.python.text.lexer import NAME_CHARACTER
+from ratchet_gate.python.text.statement import Statement
 
 # This many modules with one public function name follow a convention, such as a plug-in's.
 _CONVENTION_FILES = 3
 _BASES_WITHOUT_HOOKS = ("abc.ABC", "typing.Generic")
+_CALL_OF_PLAIN_NAMES = re.compile(rf"({NAME_CHARACTER}|[\s.,=*()])*\)")
+_CALL_ON_RECEIVER = re.compile(r"(?:return|await|[\s(])*(self|cls)\.")
 
 
-def find(unit: Statement, resolver: Resolver) -> Iterator[Finding]:
-    if (
-        unit.keyword != "def"
-        or not unit.is_unconditional
-        or unit.is_dunder
-        or not narrow.may_forward(unit)
-    ):
+def may_forward(unit: Statement) -> bool:
+    if not _is_candidate(unit):
+        return False
+    code = bodies.only_statement(unit)
+    if not code or not _CALL_OF_PLAIN_NAMES.fullmatch(code):
+        return False
+    return not (unit.owner and _CALL_ON_RECEIVER.match(code))
+
+
+def find(unit: Statement, facts: Facts) -> Iterator[Hit]:
+    if not _is_candidate(unit):
         return
-    if unit.owner and not unit.is_private:
+    call = _lone_call(unit)
+    if not call:
         return
-    call = _lone_call(syntax.function_of(unit))
-    callee = call and _callee(unit, call, resolver)
-    if not (
-        call and callee and _passes_unchanged(unit, call, callee, resolver)
-    ) or _earns_its_place(unit, resolver):
+    callee = _callee(unit, call, facts)
+    if not callee or not _passes_unchanged(unit, call, callee, facts):
+        return
+    if _earns_its_place(unit, facts):
         return
     where = f" in {callee.path}" if callee.name == unit.name else ""
-    yield Finding(
-        tag="wrapper",
+    yield Hit(
         grade="likely" if unit.is_private else "heuristic",
-        path=unit.path,
-        line=unit.line,
-        symbol=unit.symbol,
         message=f"`{unit.name}` only passes its arguments on to `{callee.symbol}`{where}.",
-        advice=_advice(unit, callee),
-        related=(callee.place,),
+        advice=_advice(unit, callee, facts),
         shape=body_shape(unit).digest,
-        excerpt=unit.excerpt(),
+        related=[callee.place],
     )
 
 
-def _advice(function: Statement, callee: Statement) -> str:
+def _is_candidate(unit: Statement) -> bool:
+    if unit.keyword != "def" or unit.is_dunder or not unit.is_unconditional:
+        return False
+    return unit.is_private or not unit.owner
+
+
+def _advice(function: Statement, callee: Statement, facts: Facts) -> str:
     if not function.owner and not callee.owner:
         if function.name == callee.name:
             return f"Import `{callee.name}` under its own name, and delete this definition."
-        is_sole_caller = all(
-            line is callee or function.holds(line) for line in callee.module.mentioning(callee.name)
-        )
-        if (
-            callee.module is function.module
-            and is_sole_caller
-            and callee.is_private
-            and not function.is_private
-        ):
+        if _is_public_face(function, callee, facts):
             return f"Rename `{callee.name}` to `{function.name}`, and delete this definition."
     return f"Call `{callee.symbol}` directly, and delete `{function.name}`."
 
 
-def _lone_call(function: cst.FunctionDef) -> cst.Call | None:
-    """The call that is the whole body: awaited in a coroutine, and plain in any other function."""
-    narrows_a_type = (
-        function.returns
-        and {"TypeGuard", "TypeIs"} & plain_shape([function.returns.annotation]).words
-    )
-    if narrows_a_type or syntax.decorator_names(function) - BINDING_DECORATORS:
-        return None
-    match syntax.statements_of(function.body):
-        case [cst.Return(value=value) | cst.Expr(value=value)]:
-            if function.asynchronous:
-                value = value.expression if isinstance(value, cst.Await) else None
-            return value if isinstance(value, cst.Call) else None
-    return None
-
-
-def _callee(function: Statement, call: cst.Call, resolver: Resolver) -> Statement | None:
-    """The function in our own source that is called, if it is named outright and not through an object."""
-    names = syntax.dotted(call.func)
-    own_names = {
-        syntax.receiver_of(function),
-        *(param.name.value for param in syntax.parameters_of(function)),
-    }
-    if not names or names[0] in own_names:
-        return None
-    callee = resolver.resolve_in(names, function.module, function)
-    if not isinstance(callee, Statement) or callee.keyword != "def" or callee is function:
-        return None
-    if not callee.is_unconditional or not resolver.codebase.is_source(callee.path):
-        return None
-    node = syntax.function_of(callee)
-    needs_an_instance = callee.owner and not syntax.decorator_names(node) & BINDING_DECORATORS
-    is_bridge = bool(node.asynchronous) != bool(syntax.function_of(function).asynchronous)
-    return None if needs_an_instance or is_bridge else callee
-
-
-def _passes_unchanged(
-    function: Statement, call: cst.Call, callee: Statement, resolver: Resolver
-) -> bool:
-    """Whether every call of the function would work as it is on the callee, names of positionals aside."""
-    own = syntax.parameters_of(function)
-    passed = {(arg.star, syntax.dotted(arg.value)): arg for arg in call.args}
-    if len(call.args) != len(own) or passed.keys() != {
-        (param.star, (param.name.value,)) for param in own
-    }:
+def _is_public_face(function: Statement, callee: Statement, facts: Facts) -> bool:
+    """Whether it is the one user of a private function beside it."""
+    if callee.module is not function.module or not callee.is_private or function.is_private:
         return False
-    theirs = {param.name.value: param for param in syntax.parameters_of(callee) if not param.star}
-    own_positional, their_positional = _positional(function), _positional(callee)
-    for param in (param for param in own if not param.star):
-        name = param.name.value
-        arg = passed["", (name,)]
-        if name in own_positional:
-            position = own_positional.index(name)
-            receiving = their_positional[position] if position < len(their_positional) else ""
-            if (
-                arg.keyword and not receiving and arg.keyword.value == name
-            ):  # the callee takes it by keyword only
-                receiving = name
-            is_in_place = (
-                arg.keyword.value == receiving if arg.keyword else call.args.index(arg) == position
-            )
-        else:
-            receiving = name
-            is_in_place = syntax.dotted(arg.keyword) == (name,)
-        their_default = theirs[receiving].default if receiving in theirs else None
-        is_same_default = not param.default or same_value(
-            (param.default, function), (their_default, callee), resolver
-        )
-        if not (is_in_place and is_same_default):
+    for reference in facts.references.in_module(callee.module, callee.name):
+        if reference.line is not callee and not function.holds(reference.line):
             return False
     return True
 
 
-def _positional(function: Statement) -> list[str]:
-    params = syntax.function_of(function).params
-    names = (param.name.value for param in (*params.posonly_params, *params.params))
-    return [name for name in names if name != syntax.receiver_of(function)]
+def _lone_call(function: Statement) -> cst.Call | None:
+    """The call that is the whole body: awaited in a coroutine, and plain in any other function."""
+    node = definitions.function_of(function)
+    if definitions.decorator_names(function) - definitions.BINDING_DECORATORS:
+        return None
+    if node.returns and {"TypeGuard", "TypeIs"} & plain_shape([node.returns.annotation]).words:
+        return None
+    match syntax.statements_of(node.body):
+        case [cst.Return(cst.Await(cst.Call() as call)) | cst.Expr(cst.Await(cst.Call() as call))]:
+            return call if node.asynchronous else None
+        case [cst.Return(cst.Call() as call) | cst.Expr(cst.Call() as call)]:
+            return None if node.asynchronous else call
+    return None
 
 
-def _earns_its_place(function: Statement, resolver: Resolver) -> bool:
-    namesakes = (
-        line for line in function.module.mentioning(function.name) if line.name == function.name
-    )
-    if any("overload" in decorator.code for line in namesakes for decorator in line.decorators):
-        return True  # it is there to give the callee better types
-    if function.owner and _is_hook(function, function.owner, resolver):
-        return True
-    if not function.is_private and (
-        len({other.path for other in resolver.codebase.namesakes(function)}) + 1
-        >= _CONVENTION_FILES
-        or resolver.is_re_exported(function)
-        or resolver.codebase.is_published(function.name)
-    ):
-        return True
-    return any(
-        _looks_up_or_patches(line, function, resolver)
-        for line in resolver.codebase.lines_mentioning(function.name)
-    )
+def _callee(function: Statement, call: cst.Call, facts: Facts) -> Statement | None:
+    """The function in our own source that is called, if it is not reached through an object."""
+    names = syntax.dotted(call.func)
+    own_names = [definitions.receiver_of(function), *definitions.parameter_names(function)]
+    if not names or names[0] in own_names:
+        return None
+    callee = facts.resolver.resolve_in(names, function.module, function)
+    if not isinstance(callee, Statement) or callee.keyword != "def" or callee is function:
+        return None
+    if not callee.is_unconditional or not facts.codebase.is_source(callee.path):
+        return None
+    if callee.owner and not definitions.is_static_or_class_method(callee):
+        return None
+    if _is_async(callee) != _is_async(function):
+        return None
+    return callee
 
 
-def _is_hook(method: Statement, owner: Statement, resolver: Resolver) -> bool:
-    """Whether a base or subclass has the name too, or a base that is out of sight may call it."""
-    ancestors = [base for base in resolver.ancestors(owner) if base not in _BASES_WITHOUT_HOOKS]
-    in_sight = [base for base in ancestors if isinstance(base, Statement)]
-    is_called_static = method.decorators and len(method.module.mentioning(method.name)) > 1
-    if len(in_sight) < len(ancestors) and not is_called_static:
-        return True
-    return any(
-        method.name in relative.members for relative in (*in_sight, *resolver.subclasses(owner))
-    )
+def _is_async(function: Statement) -> bool:
+    return definitions.function_of(function).asynchronous is not None
 
 
-def _looks_up_or_patches(line: Statement, function: Statement, resolver: Resolver) -> bool:
-    """Whether the line reaches the function by its name in a string, or replaces it."""
-    if line.code.startswith("__all__"):
+def _passes_unchanged(function: Statement, call: cst.Call, callee: Statement, facts: Facts) -> bool:
+    """Whether each call of the function would work on the callee, names of positionals aside."""
+    parameters = definitions.parameters_of(function)
+    if len(call.args) != len(parameters):
         return False
-    for node in syntax.walk(syntax.parse_line(line), leaves=strings.STRINGS):
-        if isinstance(node, cst.AssignTarget) and isinstance(node.target, cst.Attribute):
-            if node.target.attr.value == function.name and _may_concern(line, function):
-                return True
-        elif isinstance(node, strings.STRINGS) and isinstance(
-            end := (strings.content_of(node) or [""])[-1], str
-        ):
-            names = tuple(end.replace(":", ".").split("."))
-            if names[-1] == function.name:
-                target = resolver.resolve_absolute(names, line.module)
-                if target is function or (
-                    not isinstance(target, Statement) and _may_concern(line, function)
-                ):
-                    return True
+    arguments = {(str(argument.star), syntax.dotted(argument.value)): argument for argument in call.args}
+    for parameter in parameters:
+        argument = arguments.get((str(parameter.star), (parameter.name.value,)))
+        if not argument:
+            return False
+        if parameter.star:
+            continue
+        if not _is_passed_in_place(argument, call, function, callee):
+            return False
+        if not _has_same_default(parameter, function, callee, facts):
+            return False
+    return True
+
+
+def _is_passed_in_place(
+    argument: cst.Arg, call: cst.Call, function: Statement, callee: Statement
+) -> bool:
+    name = syntax.last_name(argument.value)
+    if argument.keyword:
+        return argument.keyword.value == _counterpart(name, function, callee)
+    positional = definitions.positional_names(function)
+    return name in positional and positional.index(name) == call.args.index(argument)
+
+
+def _counterpart(name: str, function: Statement, callee: Statement) -> str:
+    """The callee's parameter in the place of one of the function's, or else of its name."""
+    places = zip(
+        definitions.positional_names(function), definitions.positional_names(callee), strict=False
+    )
+    return dict(places).get(name, name)
+
+
+def _has_same_default(
+    parameter: cst.Param, function: Statement, callee: Statement, facts: Facts
+) -> bool:
+    if not parameter.default:
+        return True
+    counterpart = _counterpart(parameter.name.value, function, callee)
+    for theirs in definitions.parameters_of(callee):
+        if theirs.name.value == counterpart and same(parameter.default, theirs.default):
+            names = plain_shape([parameter.default]).free_names
+            return names_agree(names, function, callee, facts)
     return False
 
 
-def _may_concern(line: Statement, function: Statement) -> bool:
+def _earns_its_place(function: Statement, facts: Facts) -> bool:
+    if _is_overloaded(function):  # it is there to give the callee better types
+        return True
+    if function.owner and _is_hook(function, function.owner, facts):
+        return True
+    if not function.is_private:
+        files = {other.path for other in lookalikes.with_its_name(function, facts.codebase)}
+        files.add(function.path)
+        if len(files) >= _CONVENTION_FILES or facts.references.is_public(function):
+            return True
+    for reference in facts.references.named(function.name):
+        if _looks_up_or_patches(reference, function, facts):
+            return True
+    return False
+
+
+def _is_overloaded(function: Statement) -> bool:
+    for line in function.module.mentioning(function.name):
+        if line.name == function.name and "overload" in definitions.decorator_names(line):
+            return True
+    return False
+
+
+def _is_hook(method: Statement, owner: Statement, facts: Facts) -> bool:
+    """Whether a base or subclass has the name too, or a base that is out of sight may call it."""
+    for base in facts.resolver.ancestors(owner):
+        if isinstance(base, Statement):
+            if method.name in base.members:
+                return True
+        elif base not in _BASES_WITHOUT_HOOKS and not _is_called_as_static(method, facts):
+            return True
+    return any(method.name in child.members for child in facts.references.subclasses(owner))
+
+
+def _is_called_as_static(method: Statement, facts: Facts) -> bool:
+    references = facts.references.in_module(method.module, method.name)
+    return bool(method.decorators) and any(each.line is not method for each in references)
+
+
+def _looks_up_or_patches(reference: Reference, function: Statement, facts: Facts) -> bool:
+    """Whether it reaches the function by its name in a string, or replaces it."""
+    if reference.how is How.ASSIGNED and isinstance(reference.node, cst.Attribute):
+        return _may_concern(reference.line, function, facts)
+    if reference.how is not How.QUOTED:
+        return False
+    ending = strings.content_of(reference.node)[-1]
+    if not isinstance(ending, str):
+        return False
+    names = tuple(ending.replace(":", ".").split("."))
+    if names[-1] != function.name:
+        return False
+    target = facts.resolver.resolve_absolute(names, reference.line.module)
+    if isinstance(target, Statement):
+        return target is function
+    return _may_concern(reference.line, function, facts)
+
+
+def _may_concern(line: Statement, function: Statement, facts: Facts) -> bool:
     """Source may look a name up on anything. A test that replaces one names its module or class."""
-    module_name = paths.name(function.path.removesuffix("/__init__.py")).removesuffix(".py")
-    homes = [module_name, *([function.owner.name] if function.owner else [])]
-    return not paths.is_test(line.path) or any(line.module.mentioning(home) for home in homes)
+    if not paths.is_test(line.path):
+        return True
+    homes = [paths.name(function.path.removesuffix("/__init__.py")).removesuffix(".py")]
+    if function.owner:
+        homes.append(function.owner.name)
+    return any(any(facts.references.in_module(line.module, home)) for home in homes)
+
+
+DETECTOR = CodeDetector(tag="wrapper", prefilter=may_forward, rule=find)

@@ -33,7 +33,7 @@ def parse(data: bytes) -> Manifest:
             warnings.simplefilter("ignore")
             tree = ast.parse(text)
     except SyntaxError as error:
-        from ratchet_gate.python.cst.syntax import require_valid  # LibCST is slow to load
+        from ratchet_gate.python.cst.fragments import require_valid  # LibCST is slow to load
 
         require_valid(Module("setup.py", text))
         reason = f"its syntax is newer than the Python that runs the gate: {error}"

@@ -1,1 +1,1 @@
-"""Run the detectors on a change, and keep only what is new."""
+"""Select what to judge, run the detectors, and keep what is new. It knows no tag by name."""

@@ -1,70 +1,77 @@
-"""Inspect a large change or a whole repository in two passes, on every core."""
+"""Run the detectors on a large change or a whole repository, in two steps, on every core."""
 
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from functools import partial
-from itertools import accumulate, groupby
 from typing import Any
 
 from ratchet_gate.pipeline import process
-from ratchet_gate.pipeline.detection import index_of
-from ratchet_gate.pipeline.inspector import Inspection, Inspector
+from ratchet_gate.pipeline.code_change import CodeChange, StepResult
+from ratchet_gate.pipeline.runner import index_of, needs_index
 from ratchet_gate.python.facts.codebase import Index
-from ratchet_gate.python.text.outline import Position
+from ratchet_gate.python.text.statement import Position
 
 _BYTES_PER_WORKER = 1_500_000  # less does not pay for starting one
 _BYTES_PER_BATCH = 100_000
-_FUNCTIONS_PER_BATCH = 50
+_UNITS_PER_BATCH = 50
+
+_Step = Callable[[CodeChange, Any], StepResult]
+_Map = Callable[[_Step, Iterable[Any]], Iterator[StepResult]]
 
 
-def inspect_in_batches(inspector: Inspector) -> Inspection:
-    codebase, total = inspector.after, Inspection()
-    files = codebase.files if "exists" in inspector.tags else inspector.judged
-    sizes = {path: len(data) for path, data in codebase.sources_among(files).items()}
+def detect_in_batches(code: CodeChange) -> StepResult:
+    files = code.after.files if needs_index(code.detectors) else code.judged_files
+    sizes = {path: len(data) for path, data in code.after.sources_among(files).items()}
+    total = StepResult()
 
-    def here(
-        method: Callable[[Inspector, Any], Inspection], batches: Iterable[Any]
-    ) -> Iterator[Inspection]:
-        return map(partial(method, inspector), batches)
+    with _processes(code, sum(sizes.values())) as run:
 
-    if workers := min(process.most_processes() - 1, sum(sizes.values()) // _BYTES_PER_WORKER):
-        from ratchet_gate.pipeline.workers import spread  # multiprocessing is slow to load
-
-    make = partial(Inspector, inspector.job, inspector.edits)
-    with spread(inspector, make, workers) if workers else nullcontext(here) as run:
-
-        def gather(
-            label: str, method: Callable[[Inspector, Any], Inspection], batches: Sequence[Any]
-        ) -> None:
-            results: Iterable[Inspection] = run(method, batches)
-            for result in (
-                process.with_progress(results, label, len(batches))
-                if inspector.job.is_audit
-                else results
-            ):
+        def run_step(label: str, step: _Step, batches: Sequence[Any]) -> None:
+            results: Iterable[StepResult] = run(step, batches)
+            if code.job.is_audit:
+                results = process.with_progress(results, label, len(batches))
+            for result in results:
                 total.add(result)
 
-        gather("Reading files", Inspector.survey, _by_size(sizes))
+        run_step("Reading files", CodeChange.detect_without_index, _by_size(sizes))
         index = index_of(sorted(total.keys, key=lambda pair: pair[1]))
-        gather("Comparing functions", Inspector.compare, list(_by_key(total.subjects, index)))
+        run_step("Comparing functions", CodeChange.detect_with_index, _by_key(total.touched, index))
     return total
 
 
+def _processes(code: CodeChange, size: int) -> AbstractContextManager[_Map]:
+    workers = min(process.most_processes() - 1, size // _BYTES_PER_WORKER)
+    if not workers:
+        return nullcontext(lambda step, batches: map(partial(step, code), batches))
+    from ratchet_gate.pipeline.workers import spread  # multiprocessing is slow to load
+
+    return spread(code, partial(CodeChange, code.job, code.edits), workers)
+
+
 def _by_size(sizes: Mapping[str, int]) -> list[list[str]]:
-    numbered = zip(
-        sizes, (end // _BYTES_PER_BATCH for end in accumulate(sizes.values())), strict=True
-    )
-    return [[path for path, _ in batch] for _, batch in groupby(numbered, lambda pair: pair[1])]
+    batches = defaultdict(list)
+    total = 0
+    for path, size in sizes.items():
+        total += size
+        batches[total // _BYTES_PER_BATCH].append(path)
+    return list(batches.values())
 
 
-def _by_key(subjects: Collection[Position], index: Index) -> Iterator[tuple[list[Position], Index]]:
-    """Functions that are alike go together, so that each is parsed once."""
-    keys_of: dict[Position, list[str]] = {}
+def _by_key(touched: Collection[Position], index: Index) -> list[tuple[list[Position], Index]]:
+    """Units that are alike go together, so that each is parsed once."""
+    keys_of = defaultdict(list)
     for key, positions in index.items():
         for position in positions:
-            if position in subjects:
-                keys_of.setdefault(position, []).append(key)
+            if position in touched:
+                keys_of[position].append(key)
     ordered = list(keys_of)
-    for start in range(0, len(ordered), _FUNCTIONS_PER_BATCH):
-        batch = ordered[start : start + _FUNCTIONS_PER_BATCH]
-        yield batch, {key: index[key] for position in batch for key in keys_of[position]}
+    batches: list[tuple[list[Position], Index]] = []
+    for start in range(0, len(ordered), _UNITS_PER_BATCH):
+        batch = ordered[start : start + _UNITS_PER_BATCH]
+        own_index = {}
+        for position in batch:
+            for key in keys_of[position]:
+                own_index[key] = index[key]
+        batches.append((batch, own_index))
+    return batches

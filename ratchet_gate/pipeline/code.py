@@ -2,90 +2,87 @@
 
 from collections.abc import Iterator, Sequence
 
+from ratchet_gate.detectors import code_detectors
 from ratchet_gate.git.repository import Edit
 from ratchet_gate.paths import is_python
-from ratchet_gate.pipeline.batches import inspect_in_batches
-from ratchet_gate.pipeline.detection import TAGS, are_many, detect
-from ratchet_gate.pipeline.inspector import Inspection, Inspector, ignores_of
-from ratchet_gate.pipeline.job import Job, Scan
+from ratchet_gate.pipeline.batches import detect_in_batches
+from ratchet_gate.pipeline.code_change import CodeChange, ignores_of
+from ratchet_gate.pipeline.job import Detected, Job
 from ratchet_gate.pipeline.old_debt import without_old_debt
+from ratchet_gate.pipeline.runner import are_many, run_detectors
 from ratchet_gate.policy.baseline import Entry
 from ratchet_gate.python.facts.faults import as_skipped
+from ratchet_gate.python.text.statement import Statement
 from ratchet_gate.result import Finding
 
 _MANY_BYTES = 3_000_000  # of changed files
 
 
-def add_code(job: Job, scan: Scan, entries: Sequence[Entry]) -> None:
-    inspector = Inspector(job, list(_source_edits(job)))
-    inspection = _inspect(inspector)
-    scan.findings += (findings := without_old_debt(inspection.found, inspector))
-    if job.only or not job.is_audit:
-        scan.standing += _standing(findings, entries, inspector)
-    scan.ignores |= inspection.ignores | {
-        finding.path: inspector.ignores(finding.path) for finding in scan.standing
-    }
-    scan.old_ignores += [
-        each
-        for edit in inspector.edits
-        if edit.old
-        for each in ignores_of(edit.old, inspector.before)
-    ]
-    scan.skipped += as_skipped(
-        f for f in inspection.faults | inspector.after.faults if job.is_wanted(f.path)
-    )
+def detect_in_code(job: Job, detected: Detected, baseline: Sequence[Entry]) -> None:
+    code = CodeChange(job, list(_source_edits(job)))
+    if _is_large(code):
+        result = detect_in_batches(code)
+    else:
+        result = code.detect(code.judged_files, code.detectors)
+    findings = without_old_debt(result.found, code)
+    detected.findings += findings
+    detected.ignores |= result.ignores
+
+    is_whole_audit = job.is_audit and not job.only
+    if not is_whole_audit:
+        for finding in _other_owners_of_entries(findings, baseline, code):
+            detected.unreported.append(finding)
+            detected.ignores[finding.path] = code.ignores(finding.path)
+    for edit in code.edits:
+        if edit.old:
+            detected.old_ignores += ignores_of(edit.old, code.before)
+    faults = result.faults | code.after.faults
+    detected.skipped += as_skipped(fault for fault in faults if job.is_wanted(fault.path))
 
 
 def _source_edits(job: Job) -> Iterator[Edit]:
     """A free file counts as absent. A file that is only renamed has nothing to be read for."""
-    change, with_tests = job.change, job.config.scan_tests
-    old = job.before.among(
-        (e.old for e in change.edits if e.old and is_python(e.old)), with_tests=with_tests
-    )
-    new = job.after.among(filter(is_python, change.written), with_tests=with_tests)
+    change = job.change
+    with_tests = job.config.scan_tests
+    old_paths = [edit.old for edit in change.edits if edit.old]
+    old_sources = job.before.among(filter(is_python, old_paths), with_tests=with_tests)
+    new_sources = job.after.among(filter(is_python, change.written), with_tests=with_tests)
     for edit in change.edits:
-        if old.get(edit.old or "") != new.get(edit.new or ""):
-            yield Edit(edit.old if edit.old in old else None, edit.new if edit.new in new else None)
+        old = old_sources.get(edit.old or "")
+        new = new_sources.get(edit.new or "")
+        if old != new:
+            yield Edit(None if old is None else edit.old, None if new is None else edit.new)
 
 
-def _inspect(inspector: Inspector) -> Inspection:
-    files = list(inspector.judged)
-    size = sum(len(data) for _, data in inspector.job.change.after.stream(files))
-    if size > _MANY_BYTES or are_many(
-        unit for path in files for unit in inspector.lineage.touched(path)
-    ):
-        return inspect_in_batches(inspector)
-    return inspector.inspect(files, with_exists=True)
+def _is_large(code: CodeChange) -> bool:
+    size = sum(len(data) for _, data in code.after.snapshot.stream(code.judged_files))
+    if size > _MANY_BYTES:
+        return True
+    touched: list[Statement] = []
+    for path in code.judged_files:
+        touched += code.lineage.touched(path)
+    return are_many(touched)
 
 
-def _standing(
-    findings: Sequence[Finding], entries: Sequence[Entry], inspector: Inspector
+def _other_owners_of_entries(
+    findings: Sequence[Finding], baseline: Sequence[Entry], code: CodeChange
 ) -> list[Finding]:
-    """Other findings that may own the baseline entries which these could take."""
-    codebase = inspector.after
-    shapes = {(finding.tag, finding.shape) for finding in findings} & {
-        (entry.tag, entry.shape) for entry in entries
-    }
-    files = {
-        other.path
-        for finding in findings
-        if (finding.tag, finding.shape) in shapes
-        for other in finding.related
-    }
+    """Unreported findings whose baseline entries would otherwise go to a further copy of them."""
+    shapes = {(finding.tag, finding.shape) for finding in findings}
+    entries = [entry for entry in baseline if (entry.tag, entry.shape) in shapes]
+    contested = {(entry.tag, entry.shape) for entry in entries}
+    files = set()
     for entry in entries:
-        if (entry.tag, entry.shape) in shapes:
-            name = entry.symbol.rpartition(".")[2]
-            files |= {
-                entry.path,
-                *(module.path for module in codebase.modules_mentioning(name, sources_only=True)),
-            }
-    units = [
-        unit
-        for path in codebase.sources_among(sorted(files))
-        for unit in codebase.module(path).units
-    ]
-    found, reported = (
-        detect(units, codebase, TAGS.intersection(dict(shapes)), inspector.newness),
-        set(findings),
-    )
+        files.add(entry.path)
+        name = entry.symbol.rpartition(".")[2]
+        files.update(code.after.sources_mentioning(name))  # it may have moved
+    for finding in findings:
+        if (finding.tag, finding.shape) in contested:
+            files.update(place.path for place in finding.related)
+
+    tags = {entry.tag for entry in entries}
+    detectors = [detector for detector in code_detectors() if detector.tag in tags]
+    units = list(code.after.units_in(code.after.sources_among(sorted(files))))
+    found = run_detectors(detectors, units, code.after, code.newness)
+    reported = set(findings)
     return [finding for _, finding in found if finding not in reported]

@@ -5,56 +5,72 @@ from functools import partial
 
 from packaging.utils import canonicalize_name
 
-from ratchet_gate.detectors import dep, native
+from ratchet_gate.detectors import manifest_detectors
+from ratchet_gate.detectors.model import PackageHit
 from ratchet_gate.git.change import Change
+from ratchet_gate.manifests.declarations import Declaration, declarations_in, package_key
 from ratchet_gate.manifests.discovery import Manifests, lowest_python, read_manifests
-from ratchet_gate.pipeline.job import Job, Scan
+from ratchet_gate.manifests.model import PYTHON, Manifest
+from ratchet_gate.pipeline.job import Detected, Job
 from ratchet_gate.policy.ignores import ignores_in
-from ratchet_gate.result import Skipped
+from ratchet_gate.result import Finding, Skipped, digest
 from ratchet_gate.text import decode
 
+_ALWAYS_THERE = {(PYTHON, "python"), (PYTHON, "pip")}
+_EXAMPLE = re.compile(r"(^|/)examples?/")
+_COMMENT = re.compile(r"(^|\s)#.*", re.MULTILINE)
+_PACKAGE_NAME = re.compile(r"@?\w[\w./-]*")
 
-def add_dependencies(job: Job, scan: Scan) -> None:
-    """In an audit every dependency is new: it may be `native`, but is not reported as a `dep`."""
+
+def detect_in_manifests(job: Job, detected: Detected) -> None:
     after = read_manifests(job.after, scripts=job.change.written)
     touched = set(filter(job.is_wanted, job.change.written))
     for path in touched.intersection(after.malformed):
         reason = f"malformed manifest: {after.malformed[path]}"
-        scan.skipped.append(
-            Skipped(path, reason, is_malformed_manifest=not job.is_audit)
-        )  # an audit changes none
+        # An audit changes no manifest, so none blocks it.
+        detected.skipped.append(Skipped(path, reason, is_malformed_manifest=not job.is_audit))
     if touched.isdisjoint(after.read):
         return
+
     before = read_manifests(job.before, scripts=job.change.before.files)
-    # A file that was there all along becomes a manifest when another starts to include it.
-    changed = {
-        p: m
-        for p, m in after.read.items()
-        if p in touched or (p not in before.read and job.is_wanted(p))
-    }
-    known = dep.ALWAYS_THERE | {declared.key for declared in dep.declarations_in(before.read)}
-    # An example is often named after the package that it shows.
-    ours = (own for path, own in after.read.items() if not re.search(r"(^|/)examples?/", path))
-    known |= {dep.package_key(own.ecosystem, own.package) for own in ours if own.package}
-    words = _perhaps_declared(job.change, before)
-    declared = dep.declarations_in(changed)
-    new = [
-        each
-        for each in declared
-        if each.key not in known and canonicalize_name(each.dependency.name) not in words
-    ]
-    scan.findings += native.find(new, partial(lowest_python, job.after))
-    if not job.is_audit:
-        scan.findings += dep.find(new)
+    changed = {}
+    for path, manifest in after.read.items():
+        # A file that was there all along becomes a manifest when another starts to include it.
+        if path in touched or (path not in before.read and job.is_wanted(path)):
+            changed[path] = manifest
+    new = _new_declarations(changed, before, after, job.change)
+    for detector in manifest_detectors():
+        if detector.runs_in_audits or not job.is_audit:
+            for hit in detector.rule(new, partial(lowest_python, job.after)):
+                detected.findings.append(_finding(hit, detector.tag))
+
     for path, manifest in changed.items():
-        scan.ignores.setdefault(path, []).extend(ignores_in(manifest.comments))
-        scan.skipped += [Skipped(path, reason) for reason in manifest.unchecked if not job.is_audit]
+        detected.ignores.setdefault(path, []).extend(ignores_in(manifest.comments))
+        if not job.is_audit:
+            detected.skipped += [Skipped(path, reason) for reason in manifest.unchecked]
     for path in job.change.paths.intersection(before.read):
-        scan.old_ignores += ignores_in(before.read[path].comments)
+        detected.old_ignores += ignores_in(before.read[path].comments)
+
+
+def _new_declarations(
+    changed: dict[str, Manifest], before: Manifests, after: Manifests, change: Change
+) -> list[Declaration]:
+    known = _ALWAYS_THERE | {declared.key for declared in declarations_in(before.read)}
+    for path, manifest in after.read.items():
+        # An example is often named after the package that it shows.
+        if manifest.package and not _EXAMPLE.search(path):
+            known.add(package_key(manifest.ecosystem, manifest.package))
+    perhaps_known = _perhaps_declared(change, before)
+    new = []
+    for declared in declarations_in(changed):
+        name = canonicalize_name(declared.dependency.name)
+        if declared.key not in known and name not in perhaps_known:
+            new.append(declared)
+    return new
 
 
 def _perhaps_declared(change: Change, before: Manifests) -> set[str]:
-    """Names that may have been dependencies: any in a malformed manifest, and any that leave a computed one."""
+    """Any name in a malformed manifest, and any that leaves a manifest with computed entries."""
     words: set[str] = set()
     for path in change.paths:
         if path in before.malformed:
@@ -65,5 +81,25 @@ def _perhaps_declared(change: Change, before: Manifests) -> set[str]:
 
 
 def _words_in(data: bytes) -> set[str]:
-    code = re.sub(r"(?m)(^|\s)#.*", "", decode(data))
-    return {canonicalize_name(word) for word in re.findall(r"@?\w[\w./-]*", code)}
+    code = _COMMENT.sub("", decode(data))
+    return {canonicalize_name(word) for word in _PACKAGE_NAME.findall(code)}
+
+
+def _finding(hit: PackageHit, tag: str) -> Finding:
+    """A package gets one finding, however often it is declared."""
+    first = hit.declarations[0]
+    line = first.dependency.line
+    other_places = {declared.place for declared in hit.declarations} - {first.place}
+    return Finding(
+        tag=tag,
+        grade="certain",
+        path=first.path,
+        line=line,
+        symbol=first.dependency.name,
+        message=hit.message,
+        advice=hit.advice,
+        related=tuple(sorted(other_places)),
+        shape=digest(*first.key),
+        excerpt=((line, first.manifest.lines[line - 1]),),
+        about="package",
+    )

@@ -1,4 +1,4 @@
-"""What a scan is given, and what it gives back."""
+"""What the detectors are run on, and what comes of it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -16,11 +16,13 @@ from ratchet_gate.sources import Sources
 
 @dataclass(frozen=True, eq=False)
 class Job:
+    """A change, and how it is to be judged."""
+
     change: Change
     config: Config
     notes: Sequence[str] = ()  # on how the change and the configuration were chosen
     only: Sequence[str] = ()  # the files and folders to report on; all if empty
-    focus: str = ""  # the one file whose code is inspected, while all are counted
+    focus: str = ""  # the one file whose code is judged, while all are counted
 
     @property
     def repository(self) -> Repository:
@@ -41,18 +43,18 @@ class Job:
     def is_wanted(self, path: str) -> bool:
         return not self.only or any(paths.is_within(path, folder) for folder in self.only)
 
-    def inspects(self, path: str) -> bool:
+    def judges_code_in(self, path: str) -> bool:
         return self.focus in ("", path) and self.is_wanted(path)
 
 
 @dataclass
-class Scan:
+class Detected:
+    """What the detectors found, before any waiver."""
+
     findings: list[Finding] = field(default_factory=list)
-    # Findings that are not reported, being old or outside the paths, but have a claim on the baseline.
-    standing: list[Finding] = field(default_factory=list)
+    # These are old or outside the paths, but the baseline's entries for them must not go to others.
+    unreported: list[Finding] = field(default_factory=list)
     ignores: dict[str, list[Ignore]] = field(default_factory=dict)
-    old_ignores: list[Ignore] = field(
-        default_factory=list
-    )  # in the changed files, before the change
+    old_ignores: list[Ignore] = field(default_factory=list)  # of the changed files, as they were
     skipped: list[Skipped] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)

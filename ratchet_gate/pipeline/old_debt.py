@@ -1,55 +1,97 @@
-"""Drop each finding that the touched code had before the change. An old finding excuses one new one."""
+"""Drop each finding that the touched code had before. An old finding excuses one new one."""
 
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
 
-from ratchet_gate.pipeline.detection import Found, detect
-from ratchet_gate.pipeline.inspector import Inspector
+from ratchet_gate.pipeline.code_change import CodeChange
 from ratchet_gate.pipeline.lineage import Novelty
-from ratchet_gate.python.text.outline import Statement
+from ratchet_gate.pipeline.runner import Found, run_detectors
+from ratchet_gate.python.text.statement import Statement
 from ratchet_gate.result import Finding, at_least
 
 
-def without_old_debt(found: Found, inspector: Inspector) -> list[Finding]:
-    lineage, before = inspector.lineage, inspector.before
+@dataclass(frozen=True, eq=False)
+class _Debt:
+    """A finding, with the unit that it was made for."""
+
+    unit: Statement
+    finding: Finding
+
+
+def without_old_debt(found: list[Found], code: CodeChange) -> list[Finding]:
+    lineage = code.lineage
     if not found or not lineage.old_touched:
         return [finding for _, finding in found]
     # Sorted, so that it makes no difference which batch found what.
-    news = [
-        (inspector.after.statement_at(at), finding)
-        for at, finding in sorted(found, key=lambda pair: pair[0])
-    ]
-    earlier = lineage.predecessors
-    suspects = {earlier.get(unit) for unit, _ in news}
+    found = sorted(found, key=lambda each: each.position)
+    news = [_Debt(code.after.statement_at(position), finding) for position, finding in found]
+    olds = _old_debts(news, code)
+    _excuse_all(news, olds, lineage.predecessors)
+    return [new.finding for new in news if lineage.novelty(new.unit) > Novelty.MOVED]
 
-    def newness(unit: Statement) -> tuple[bool, bool]:
+
+def _old_debts(news: list[_Debt], code: CodeChange) -> list[_Debt]:
+    """What the same detectors say of the touched code as it was."""
+    old_touched = code.lineage.old_touched
+    blamed_now = {code.lineage.predecessors.get(new.unit) for new in news}
+
+    def newness(unit: Statement, _tag: str) -> tuple[bool, bool]:
         """Of a pair, blame the copy that is blamed now."""
-        return unit in suspects, unit in lineage.old_touched
+        return unit in blamed_now, unit in old_touched
 
-    olds = detect(lineage.old_touched, before, {finding.tag for _, finding in found}, newness)
-    debts = [(before.statement_at(at), finding) for at, finding in olds]
-    old_places = {unit.place: old.place for unit, old in earlier.items() if unit.name != old.name}
-    paired = set(earlier.values())
+    tags = {new.finding.tag for new in news}
+    detectors = [detector for detector in code.detectors if detector.tag in tags]
+    found = run_detectors(detectors, old_touched, code.before, newness)
+    return [_Debt(code.before.statement_at(position), finding) for position, finding in found]
 
-    def is_renamed_with_its_evidence(
-        unit: Statement, new: Finding, old_unit: Statement, old: Finding
-    ) -> bool:
+
+def _excuse_all(
+    news: list[_Debt], olds: list[_Debt], predecessors: dict[Statement, Statement]
+) -> None:
+    """Take the pairs that are one finding out of both lists, the surest pairs first."""
+    old_places = {}
+    for unit, old_unit in predecessors.items():
+        if unit.name != old_unit.name:
+            old_places[unit.place] = old_unit.place
+    paired = set(predecessors) | set(predecessors.values())
+
+    def unit_as_it_was(debt: _Debt) -> Statement:
+        return predecessors.get(debt.unit, debt.unit)
+
+    def is_no_worse(new: _Debt, old: _Debt) -> bool:
+        return at_least(old.finding.grade, new.finding.grade)
+
+    def is_renamed_with_its_evidence(new: _Debt, old: _Debt) -> bool:
         """As when a search and replace renames both `load` and its wrapper `_load`."""
-        is_unpaired = unit not in earlier and old_unit not in paired
-        return is_unpaired and any(old_places.get(place) in old.related for place in new.related)
+        if new.unit in paired or old.unit in paired:
+            return False
+        return any(old_places.get(place) in old.finding.related for place in new.finding.related)
 
-    tests: list[Callable[[Statement, Finding, Statement, Finding], bool]] = [
-        lambda unit, new, old_unit, old: earlier.get(unit) is old_unit and old.shape == new.shape,
-        lambda unit, new, old_unit, old: (
-            earlier.get(unit) is old_unit and at_least(old.grade, new.grade)
-        ),
-        lambda unit, new, old_unit, old: old.shape == new.shape,
-        is_renamed_with_its_evidence,
-    ]
-    for is_same in tests:
-        for pair in list(news):
-            if debt := next(
-                (d for d in debts if d[1].tag == pair[1].tag and is_same(*pair, *d)), None
-            ):
-                debts.remove(debt)
-                news.remove(pair)
-    return [finding for unit, finding in news if lineage.novelty(unit) > Novelty.MOVED]
+    _excuse(news, olds, key=lambda debt: (unit_as_it_was(debt), debt.finding.shape))
+    _excuse(news, olds, key=unit_as_it_was, is_same=is_no_worse)
+    _excuse(news, olds, key=lambda debt: debt.finding.shape)
+    if old_places:
+        _excuse(news, olds, key=lambda debt: None, is_same=is_renamed_with_its_evidence)
+
+
+def _excuse(
+    news: list[_Debt],
+    olds: list[_Debt],
+    key: Callable[[_Debt], Hashable],
+    is_same: Callable[[_Debt, _Debt], bool] | None = None,
+) -> None:
+    """Pair findings of one tag and key, one to one, and take them out of both lists."""
+    waiting = defaultdict(list)
+    for old in olds:
+        waiting[old.finding.tag, key(old)].append(old)
+    paired = set()
+    for new in news:
+        candidates = waiting[new.finding.tag, key(new)]
+        for old in candidates:
+            if is_same is None or is_same(new, old):
+                candidates.remove(old)
+                paired.update([new, old])
+                break
+    news[:] = [new for new in news if new not in paired]
+    olds[:] = [old for old in olds if old not in paired]

@@ -1,1 +1,1 @@
-"""Reading Python: a cheap outline of each file, LibCST on the parts that matter, and name resolution."""
+"""Reading Python: as text, as LibCST nodes, and as facts about a whole repository."""

@@ -1,13 +1,16 @@
 """What a name is bound to within one module."""
 
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import libcst as cst
 
-from ratchet_gate.python.cst import syntax
-from ratchet_gate.python.cst.shape import names_bound_by
-from ratchet_gate.python.facts import narrow
-from ratchet_gate.python.text.outline import Module, Statement
+from ratchet_gate.python.cst import fragments, syntax
+from ratchet_gate.python.text.outline import Module
+from ratchet_gate.python.text.statement import Statement, memoized
+
+_BINDING_KEYWORD = re.compile(r"\b(import|for|as|case)\b")
 
 
 @dataclass(frozen=True)
@@ -19,36 +22,25 @@ class Import:
     target: tuple[str, ...]
 
 
-@syntax.memoized
+@memoized
 def imports_of(line: Statement) -> list[Import]:
     if "import" not in line.code:
         return []
-    found = []
-    for node in syntax.walk(syntax.parse_line(line)):
+    found: list[Import] = []
+    for node in syntax.walk(fragments.parse_line(line), leaves=syntax.IMPORTS):
         if isinstance(node, cst.Import | cst.LazyImport):
-            for alias in node.names:
-                target = syntax.dotted(alias.name)
-                found.append(
-                    Import(
-                        alias.evaluated_alias or target[0],
-                        0,
-                        target if alias.asname else target[:1],
-                    )
-                )
+            found += _imported_modules(node)
         elif isinstance(node, cst.ImportFrom | cst.LazyImportFrom):
-            level, source = len(node.relative), syntax.dotted(node.module)
-            if isinstance(node.names, cst.ImportStar):
-                found.append(Import("*", level, source))
-            else:
-                for alias in node.names:
-                    name = alias.evaluated_name
-                    found.append(Import(alias.evaluated_alias or name, level, (*source, name)))
+            found += _imported_names(node)
     return found
 
 
 def star_imports(module: Module) -> list[Import]:
-    lines = (line for line in module.mentioning("import") if "*" in line.code)
-    return [found for line in lines for found in imports_of(line) if found.name == "*"]
+    found = []
+    for line in module.mentioning("import"):
+        if "*" in line.code:
+            found += [imported for imported in imports_of(line) if imported.name == "*"]
+    return found
 
 
 def binding(module: Module, scope: Statement | None, name: str) -> Statement | Import | None:
@@ -63,30 +55,42 @@ def binding(module: Module, scope: Statement | None, name: str) -> Statement | I
     return found
 
 
+def may_bind(line: Statement, name: str) -> bool:
+    """By its text, which spares parsing each line that only reads the name."""
+    before_last_equals_sign = line.code.rpartition("=")[0]
+    return name in before_last_equals_sign or bool(_BINDING_KEYWORD.search(line.code))
+
+
+def _imported_modules(node: cst.Import | cst.LazyImport) -> Iterator[Import]:
+    for alias in node.names:
+        target = syntax.dotted(alias.name)
+        if alias.evaluated_alias:
+            yield Import(alias.evaluated_alias, 0, target)
+        else:  # `import a.b` binds `a`
+            yield Import(target[0], 0, target[:1])
+
+
+def _imported_names(node: cst.ImportFrom | cst.LazyImportFrom) -> Iterator[Import]:
+    level = len(node.relative)
+    source = syntax.dotted(node.module)
+    if isinstance(node.names, cst.ImportStar):
+        yield Import("*", level, source)
+        return
+    for alias in node.names:
+        name = alias.evaluated_name
+        yield Import(alias.evaluated_alias or name, level, (*source, name))
+
+
 def _bound_by(line: Statement, name: str) -> Statement | Import | None:
     if line.keyword:
         return line if line.name == name else None
-    if not narrow.may_bind(line, name):
+    if line.code.startswith("@") or not may_bind(line, name):
         return None
     for imported in imports_of(line):
         if imported.name == name:
             return imported
-    nodes = syntax.walk(syntax.parse_line(line), leaves=(cst.BaseExpression, cst.ImportAlias))
-    binders = (
-        node
-        for node in nodes
-        if not isinstance(node, cst.ClassDef) and not syntax.does_nothing(node)
-    )
-    return line if any(name in names_bound_by(node) for node in binders) else None
-
-
-def assignment_of(line: Statement) -> tuple[cst.BaseExpression, cst.BaseExpression] | None:
-    """The target and value of a line that is one plain assignment."""
-    match syntax.parse_line(line):
-        case cst.SimpleStatementLine(body=[cst.Assign(targets=[target], value=value)]):
-            return target.target, value
-        case cst.SimpleStatementLine(
-            body=[cst.AnnAssign(target=name, value=cst.BaseExpression() as value)]
-        ):
-            return name, value
+    tree = fragments.parse_line(line)
+    for node in syntax.walk(tree, leaves=(cst.BaseExpression, cst.ImportAlias)):
+        if name in syntax.names_bound_by(node) and not syntax.does_nothing(node):
+            return line
     return None

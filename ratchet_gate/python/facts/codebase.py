@@ -1,28 +1,26 @@
-"""The Python files of one snapshot: searched as bytes, and outlined only when they can hold evidence."""
+"""The Python files of one snapshot: searched as bytes, and outlined only when they are needed."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from importlib.util import decode_source
-from itertools import filterfalse
 
 from ratchet_gate import paths
 from ratchet_gate.errors import UnreadableError, require_readable_size
-from ratchet_gate.python.cst import syntax
-from ratchet_gate.python.facts import narrow
+from ratchet_gate.python.cst import fragments
 from ratchet_gate.python.facts.faults import Fault
 from ratchet_gate.python.facts.locations import Locations
-from ratchet_gate.python.text.outline import Module, Position, Statement
+from ratchet_gate.python.text.outline import Module
+from ratchet_gate.python.text.search import Files, WordSearch
+from ratchet_gate.python.text.statement import Position, Statement
 from ratchet_gate.sources import Sources
 
-_ENTRY_POINT = re.compile(rb"\w:(\w+)")
-_TOP_LEVEL_DEF = re.compile(rb"def(?<!  def)(?<!\tdef)(?<![ \t]async def)[ \t]+([^\s(\[]+)")
-_MAX_OUTLINED = (
-    6_000_000  # characters; their outlines and trees take about thirty times as many bytes
-)
+_ENTRY_POINT = re.compile(rb"\w:(\w+)")  # package.module:name
+_TOP_LEVEL_DEF = re.compile(rb"def(?<!  def)(?<!\tdef)(?<![ \t]async def)[ \t\\][\s\\]*([^\s(\[]+)")
+_MAX_OUTLINED = 6_000_000  # characters; their outlines and trees take thirty times as many bytes
 
-Index = Mapping[str, Sequence[Position]]
+Index = Mapping[str, Sequence[Position]]  # the units that share each key
 
 
 def normalised(name: str) -> str:
@@ -31,22 +29,27 @@ def normalised(name: str) -> str:
 
 
 class Codebase:
-    def __init__(self, layout: Sources, *, scan_tests: bool) -> None:
-        self.layout = layout
+    def __init__(self, sources: Sources, *, scan_tests: bool) -> None:
+        self.sources = sources
+        self.snapshot = sources.snapshot
         self.scan_tests = scan_tests
-        self.locations = Locations(layout)
+        self.locations = Locations(sources)
         self.faults: set[Fault] = set()
-        self.index: Index | None = (
-            None  # the functions that share a copy key; without it, `lookalikes` searches
-        )
+        self.index: Index | None = None  # without one, copies are searched for
         self._modules: dict[str, Module] = {}
-        self._searches: dict[tuple[str, bool], list[str]] = {}
         self._is_source: dict[str, bool] = {}
 
     @property
     def files(self) -> list[str]:
         """Every Python file. All of them count as evidence."""
-        return self.layout.snapshot.python_files
+        return self.snapshot.python_files
+
+    @cached_property
+    def searchable(self) -> dict[str, bytes]:
+        """The sources, and a few more files: they are told apart once a search finds something."""
+        if self.scan_tests:
+            return self.snapshot.load(self.files)
+        return self.snapshot.load(self.snapshot.python_without_tests)
 
     def is_source(self, path: str) -> bool:
         """Whether it gets findings and may be offered for reuse."""
@@ -55,17 +58,21 @@ class Codebase:
         return self._is_source[path]
 
     def sources_among(self, candidates: Iterable[str]) -> dict[str, bytes]:
-        return self.layout.among(filter(paths.is_python, candidates), with_tests=self.scan_tests)
+        return self.sources.among(filter(paths.is_python, candidates), with_tests=self.scan_tests)
 
     def module(self, path: str) -> Module:
         """A file's outline. One that cannot be read is recorded as a fault, and is empty."""
         if path not in self._modules:
             try:
-                self._modules[path] = _outline(path, self.layout.snapshot.read(path))
+                self._modules[path] = _outline(path, self.snapshot.read(path))
             except UnreadableError as error:
                 self.faults.add(Fault(path, str(error)))
                 self._modules[path] = Module(path, "")
         return self._modules[path]
+
+    def units_in(self, files: Iterable[str]) -> Iterator[Statement]:
+        for path in files:
+            yield from self.module(path).units
 
     def statement_at(self, position: Position) -> Statement:
         path, start = position
@@ -73,100 +80,77 @@ class Codebase:
 
     def forget_if_large(self) -> bool:
         """Drop the outlines. No statement from before may be compared with one from after."""
-        if is_large := sum(len(module.text) for module in self._modules.values()) > _MAX_OUTLINED:
-            self._modules.clear()
-        return is_large
+        outlined = sum(len(module.text) for module in self._modules.values())
+        if outlined <= _MAX_OUTLINED:
+            return False
+        self._modules.clear()
+        return True
 
     def can_parse(self, statement: Statement, *, whole: bool) -> bool:
-        """For evidence: a broken statement elsewhere is recorded, and must not cost a finding here."""
+        """A broken statement elsewhere is recorded, and must not cost a finding here."""
+        parse = fragments.parse if whole else fragments.parse_line
         try:
-            syntax.parse(statement) if whole else syntax.parse_line(statement)
+            parse(statement)
         except UnreadableError as error:
             self.faults.add(Fault(statement.path, str(error), is_in_evidence=True))
             return False
         return True
 
-    def modules_mentioning(self, word: str, *, sources_only: bool = False) -> Iterator[Module]:
-        """Source first: it often settles a question before the tests have to be read."""
-        found = self._search(word, in_tests=False)
-        yield from map(self.module, filter(self.is_source, found))
-        if not sources_only:
-            yield from map(
-                self.module,
-                (*filterfalse(self.is_source, found), *self._search(word, in_tests=True)),
-            )
+    def sources_mentioning(self, word: str) -> list[str]:
+        return list(filter(self.is_source, self._in_searchable.files_with(word)))
 
-    def lines_mentioning(self, word: str) -> Iterator[Statement]:
-        """Logical lines that hold a word and can be parsed, docstrings aside."""
-        for module in self.modules_mentioning(word):
-            lines = (line for line in module.mentioning(word) if not line.is_docstring)
-            yield from (line for line in lines if self.can_parse(line, whole=False))
+    def files_mentioning(self, word: str) -> Iterator[str]:
+        """Source comes first: it often settles a question before the tests have to be read."""
+        yield from self.sources_mentioning(word)
+        for path in self._in_searchable.files_with(word):
+            if not self.is_source(path):
+                yield path
+        yield from self._in_tests.files_with(word)
+
+    def files_defining(self, name: str) -> Iterable[str]:
+        """Those that may have a module-level function of this name, in any spelling."""
+        return self._files_by_function.get(normalised(name), ())
 
     def is_published(self, name: str) -> bool:
         """Whether the manual names it, or a project file gives it as an entry point."""
-        word = re.compile(rb"\b" + re.escape(name.encode()) + rb"\b")
-        pages = (page for _, page in self.layout.snapshot.stream(self._manual))
-        return name.encode() in self._entry_points or any(
-            name.encode() in page and word.search(page) for page in pages
-        )
-
-    def namesakes(self, function: Statement) -> list[Statement]:
-        """The other module-level functions in source whose name is the same but for its spelling."""
-        name = normalised(function.name)
-        others = [path for path in self._paths_by_function.get(name, ()) if path != function.path]
-        functions = self._other_functions(function, others)
-        return [other for other in functions if not other.parent and normalised(other.name) == name]
-
-    def lookalikes(self, function: Statement) -> list[Statement]:
-        """The other functions and methods in source that may have this one's body."""
-        if self.index is not None:
-            positions = self.index.get(narrow.copy_key(function), ())
-            return [self.statement_at(other) for other in positions if other != function.position]
-        others = narrow.may_hold_copy(self._searchable, function)
-        return narrow.likely_copies(self._other_functions(function, others), function)
-
-    def _other_functions(self, function: Statement, files: Iterable[str]) -> Iterator[Statement]:
-        """Those of its own file, and of the sources among these others."""
-        units = (
-            unit
-            for path in [function.path, *filter(self.is_source, files)]
-            for unit in self.module(path).units
-        )
-        return (unit for unit in units if unit.keyword == "def" and unit is not function)
-
-    def _search(self, word: str, *, in_tests: bool) -> list[str]:
-        if (word, in_tests) not in self._searches:
-            tests = (path for path in self.files if path not in self._searchable)
-            files = self.layout.snapshot.stream(tests) if in_tests else self._searchable.items()
-            self._searches[word, in_tests] = narrow.may_mention(files, word)
-        return self._searches[word, in_tests]
+        if name.encode() in self._entry_points:
+            return True
+        pages = self.snapshot.stream(self._in_manual.files_with(name))
+        return any(name.encode() in page for _, page in pages)
 
     @cached_property
-    def _searchable(self) -> dict[str, bytes]:
-        """The sources, and a few more: telling them apart is put off until a search finds something."""
-        snapshot = self.layout.snapshot
-        return snapshot.load(self.files if self.scan_tests else snapshot.python_without_tests)
+    def _in_searchable(self) -> WordSearch:
+        def read(files: Iterable[str]) -> Files:
+            return [(path, self.searchable[path]) for path in files]
+
+        return WordSearch(list(self.searchable), read)
 
     @cached_property
-    def _manual(self) -> list[str]:
-        return [
-            path
-            for path in self.layout.snapshot.files
-            if paths.is_manual(path) and not path.startswith(".ratchet/")
-        ]
+    def _in_tests(self) -> WordSearch:
+        """They are read anew for each search, since they are often the larger part."""
+        tests = [path for path in self.files if path not in self.searchable]
+        return WordSearch(tests, self.snapshot.stream)
+
+    @cached_property
+    def _in_manual(self) -> WordSearch:
+        pages = []
+        for path in self.snapshot.files:
+            if paths.is_manual(path) and not path.startswith(".ratchet/"):
+                pages.append(path)
+        return WordSearch(pages, self.snapshot.stream)
 
     @cached_property
     def _entry_points(self) -> set[bytes]:
-        snapshot = self.layout.snapshot
-        projects = snapshot.load(
-            p for p in snapshot.files if paths.name(p) in ("pyproject.toml", "setup.cfg")
-        )
-        return {name for data in projects.values() for name in _ENTRY_POINT.findall(data)}
+        names = set()
+        for path in self.snapshot.files:
+            if paths.name(path) in ("pyproject.toml", "setup.cfg"):
+                names.update(_ENTRY_POINT.findall(self.snapshot.read(path)))
+        return names
 
     @cached_property
-    def _paths_by_function(self) -> dict[str, dict[str, None]]:
+    def _files_by_function(self) -> dict[str, dict[str, None]]:
         found: defaultdict[str, dict[str, None]] = defaultdict(dict)
-        for path, data in self._searchable.items():
+        for path, data in self.searchable.items():
             for name in _TOP_LEVEL_DEF.findall(data):
                 found[normalised(name.decode(errors="replace"))][path] = None
         return found

@@ -1,112 +1,128 @@
 """Whether two functions of one shape also mean the same by the names that they use."""
 
 import builtins
-import re
+from collections.abc import Iterable
 
 import libcst as cst
 
-from ratchet_gate.python.cst import syntax
-from ratchet_gate.python.cst.bindings import assignment_of, star_imports
-from ratchet_gate.python.cst.shape import BINDING_DECORATORS, Shape, body_shape, plain_shape
-from ratchet_gate.python.facts.resolver import Resolver, Target
-from ratchet_gate.python.text.outline import Statement
+from ratchet_gate.python.cst import definitions, fragments, syntax
+from ratchet_gate.python.cst.bindings import star_imports
+from ratchet_gate.python.cst.mentions import How, Reference
+from ratchet_gate.python.cst.shape import Shape, body_shape, plain_shape
+from ratchet_gate.python.facts.facts import Facts
+from ratchet_gate.python.facts.resolver import Target
+from ratchet_gate.python.text.statement import Statement, memoized
 
 _MODULE_STATE = {"__file__", "__name__", "__package__", "__path__", "globals"}
 _CONSTANT_MAKERS = {"compile", "frozenset"}
-_MUTABLE = (cst.List, cst.Set, cst.Dict)
-_MUTATORS = "append|extend|insert|add|update|setdefault|pop|remove|clear"
-_LOGGER = re.compile(r"=\s*[\w.]*get_?logger\(", re.IGNORECASE)
+_MUTATORS = {"append", "extend", "insert", "add", "update", "setdefault", "pop", "remove", "clear"}
 
-_Written = tuple[cst.BaseExpression | None, Statement]
 _Pairs = frozenset[tuple[Statement, Statement]]
 
 
 def does_the_same(
-    one: Statement, other: Statement, resolver: Resolver, assumed: _Pairs = frozenset()
+    one: Statement, other: Statement, facts: Facts, assumed: _Pairs = frozenset()
 ) -> bool:
     """`assumed` holds the pairs already being compared, which ends mutual recursion."""
-    if (
-        body_shape(one).digest != body_shape(other).digest
-        or _wiring(one).digest != _wiring(other).digest
-    ):
+    if body_shape(one).digest != body_shape(other).digest:
         return False
-    return names_agree(
-        body_shape(one).free_names | _wiring(one).free_names, one, other, resolver, assumed
-    )
-
-
-def same_value(one: _Written, other: _Written, resolver: Resolver) -> bool:
-    """Whether two expressions, each with the statement that holds it, are equal and mean the same."""
-    shapes = [plain_shape([node]) for node, _ in (one, other) if node]
-    is_alike = len(shapes) == 2 and shapes[0] == shapes[1]
-    return is_alike and names_agree(shapes[0].free_names, one[1], other[1], resolver)
-
-
-def _wiring(function: Statement) -> Shape:
-    """What runs when it is defined: decorators, and calls among its parameters, such as `Depends(admin)`."""
-    node = syntax.function_of(function)
-    decorators = (
-        each.decorator
-        for each in node.decorators
-        if syntax.last_name(each.decorator) not in BINDING_DECORATORS
-    )
-    return plain_shape(
-        [*decorators, *(part for part in syntax.walk(node.params) if isinstance(part, cst.Call))]
-    )
+    if _run_when_defined(one).digest != _run_when_defined(other).digest:
+        return False
+    names = body_shape(one).free_names | _run_when_defined(one).free_names
+    return names_agree(names, one, other, facts, assumed)
 
 
 def names_agree(
-    names: frozenset[str],
+    names: Iterable[str],
     one: Statement,
     other: Statement,
-    resolver: Resolver,
+    facts: Facts,
     assumed: _Pairs = frozenset(),
 ) -> bool:
     """Whether each name means the same in both statements."""
-    if names & _MODULE_STATE and one.module is not other.module:
-        return False
-
-    def meaning(name: str, user: Statement) -> Target:
-        target = resolver.resolve_in((name,), user.module, user if user.keyword else user.scope)
-        is_from_a_star = target is None and not hasattr(builtins, name)
-        return str(star_imports(user.module)) if is_from_a_star else target
-
     assumed |= {(one, other)}
-    return all(
-        _equal(meaning(name, one), meaning(name, other), resolver, assumed)
-        for name in sorted(names)
-    )
+    for name in sorted(names):
+        if name in _MODULE_STATE and one.module is not other.module:
+            return False
+        if not _equal(_meaning(name, one, facts), _meaning(name, other, facts), facts, assumed):
+            return False
+    return True
 
 
-def _equal(one: Target, other: Target, resolver: Resolver, assumed: _Pairs) -> bool:
+@memoized
+def _run_when_defined(function: Statement) -> Shape:
+    """Its decorators, and the calls among its parameters, such as `Depends(admin)`."""
+    node = definitions.function_of(function)
+    parts: list[cst.CSTNode] = []
+    for decorator in node.decorators:
+        if syntax.last_name(decorator.decorator) not in definitions.BINDING_DECORATORS:
+            parts.append(decorator.decorator)
+    parts += [part for part in syntax.walk(node.params) if isinstance(part, cst.Call)]
+    return plain_shape(parts)
+
+
+def _meaning(name: str, user: Statement, facts: Facts) -> Target:
+    scope = user if user.keyword else user.scope
+    target = facts.resolver.resolve_in((name,), user.module, scope)
+    if target is None and not hasattr(builtins, name):
+        return str(star_imports(user.module))  # it comes from one of these
+    return target
+
+
+def _equal(one: Target, other: Target, facts: Facts, assumed: _Pairs) -> bool:
     if one == other or (one, other) in assumed:
         return True
     if not (isinstance(one, Statement) and isinstance(other, Statement)):
         return False
     if one.keyword or other.keyword:
-        return one.keyword == other.keyword == "def" and does_the_same(
-            one, other, resolver, assumed
-        )
-    if all(_LOGGER.search(line.code) for line in (one, other)):
+        return one.keyword == other.keyword == "def" and does_the_same(one, other, facts, assumed)
+    if _makes_a_logger(one) and _makes_a_logger(other):
         return True  # each module has its own, but a shared function would log just as well
-    values = [plain_shape([value]) for line in (one, other) if (value := _constant_value(line))]
-    is_same_value = len(values) == 2 and values[0] == values[1]
-    return is_same_value and names_agree(values[0].free_names, one, other, resolver, assumed)
+    value = _constant_value(one, facts)
+    if value is None or value != _constant_value(other, facts):
+        return False
+    return names_agree(value.free_names, one, other, facts, assumed)
 
 
-def _constant_value(line: Statement) -> cst.BaseExpression | None:
-    """What a line assigns, unless that is state: an object, an empty container, or a variable's first value."""
-    _, value = assignment_of(line) or (None, None)
-    if not line.assigned_name or (
-        isinstance(value, cst.Call) and syntax.last_name(value.func) not in _CONSTANT_MAKERS
-    ):
-        return None
-    is_empty = isinstance(value, _MUTABLE) and not value.elements
-    changing = re.compile(
-        rf"global\b|{line.assigned_name}\s*(\[.*\])?\s*(\S?=(?!=)|\.({_MUTATORS})\b)"
-    )
-    is_changed = any(
-        other is not line and changing.match(other.code)
-        for other in line.module.mentioning(line.assigned_name)
-    )
-    return None if is_empty or is_changed else value
+def _makes_a_logger(line: Statement) -> bool:
+    for node in syntax.walk(fragments.parse_line(line)):
+        if isinstance(node, cst.Call):
+            name = syntax.last_name(node.func).lower()
+            if name.endswith(("getlogger", "get_logger")):
+                return True
+    return False
+
+
+def _constant_value(line: Statement, facts: Facts) -> Shape | None:
+    """What a line assigns, unless that is state: an object, or what is filled or changed later."""
+    match fragments.assignment_of(line):
+        case cst.Assign(value=cst.Call(func)) if syntax.last_name(func) not in _CONSTANT_MAKERS:
+            return None
+        case cst.Assign(value=cst.List([]) | cst.Dict([])):
+            return None
+        case cst.Assign([cst.AssignTarget(cst.Name(name))], value):
+            for reference in facts.references.in_module(line.module, name):
+                if reference.line is not line and _changes_it(reference):
+                    return None
+            return plain_shape([value])
+    return None
+
+
+def _changes_it(reference: Reference) -> bool:
+    """As in `global a`, `a += b`, `a[b] = c` and `a[b].append(c)`."""
+    if not isinstance(reference.node, cst.Name):
+        return False
+    if reference.how in (How.ASSIGNED, How.DECLARED):
+        return True
+    changed: cst.CSTNode = reference.node
+    for outer in reference.around():
+        match outer:
+            case cst.Subscript():
+                changed = outer
+                continue
+            case cst.Attribute(attr=cst.Name(method)):
+                return method in _MUTATORS
+            case cst.AssignTarget(target) | cst.AugAssign(target) | cst.Del(target):
+                return target is changed
+        break
+    return False

@@ -1,7 +1,7 @@
 """What could not be read, and how it is told."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import groupby
 from typing import NamedTuple
 
 from ratchet_gate.result import Skipped
@@ -17,17 +17,22 @@ class Fault(NamedTuple):
 
 def as_skipped(faults: Iterable[Fault]) -> Iterator[Skipped]:
     """For each file, its gravest kind of fault. The order in which they were met plays no part."""
-    for path, group in groupby(sorted(faults), lambda fault: fault.path):
-        own = list(group)
-        if whole := [fault for fault in own if not (fault.symbol or fault.is_in_evidence)]:
-            yield Skipped(path, whole[0].reason)
-        elif partial := [fault for fault in own if fault.symbol]:
-            for (reason, symbol), alike in groupby(
-                partial, lambda fault: (fault.reason, fault.symbol)
-            ):
-                yield Skipped(
-                    path,
-                    f"`{symbol}` was not checked for {', '.join(f.tag for f in alike)}: {reason}",
-                )
-        else:
-            yield Skipped(path, f"not used as evidence: {own[0].reason}")
+    by_path = defaultdict(list)
+    for fault in sorted(faults):
+        by_path[fault.path].append(fault)
+    for path, own_faults in by_path.items():
+        for reason in _reasons(own_faults):
+            yield Skipped(path, reason)
+
+
+def _reasons(faults: list[Fault]) -> list[str]:
+    tags_by_definition = defaultdict(list)
+    for fault in faults:
+        if fault.symbol:
+            tags_by_definition[fault.symbol, fault.reason].append(fault.tag)
+        elif not fault.is_in_evidence:
+            return [fault.reason]  # the whole file
+    reasons = []
+    for (symbol, reason), tags in tags_by_definition.items():
+        reasons.append(f"`{symbol}` was not checked for {', '.join(tags)}: {reason}")
+    return reasons or [f"not used as evidence: {faults[0].reason}"]

@@ -1,4 +1,4 @@
-"""Where the modules of a snapshot are. A module's location is its path without `.py` or `/__init__.py`."""
+"""Where the modules of a snapshot are. A location is a path without `.py` or `/__init__.py`."""
 
 from collections import defaultdict
 from functools import cached_property
@@ -8,57 +8,61 @@ from ratchet_gate.sources import Sources
 
 
 class Locations:
-    def __init__(self, layout: Sources) -> None:
-        self._layout = layout
+    def __init__(self, sources: Sources) -> None:
+        self._sources = sources
 
     def __contains__(self, location: str) -> bool:
         return location in self._all
 
     def importable(self, name: str, importer: str) -> list[str]:
-        """Where `import name` may lead: above the importer, under a `src` or project folder, or to a package."""
-
-        def is_on_path(location: str) -> bool:
-            root = paths.parent(location)
-            is_package = self._is_package(location)
-            is_layout_root = paths.name(root) == "src" or root == self._layout.project(location)
-            return is_package or is_layout_root or paths.is_within(importer, root)
+        """Where `import name` may lead, nearest to the importer first."""
 
         def distance(location: str) -> tuple[int, bool]:
             shared = set(paths.ancestors(location)) & set(paths.ancestors(importer))
             return -len(shared), paths.is_test(location + "/")
 
-        return sorted(filter(is_on_path, self._top_level.get(name, ())), key=distance)
+        found = []
+        for location in self._top_level.get(name, ()):
+            if self._may_be_on_path(location, importer):
+                found.append(location)
+        return sorted(found, key=distance)
 
     def file_at(self, location: str) -> str | None:
-        files = self._layout.snapshot.files
-        return next(
-            (
-                path
-                for path in (paths.join(location, "__init__.py"), f"{location}.py")
-                if path in files
-            ),
-            None,
+        for path in (paths.join(location, "__init__.py"), f"{location}.py"):
+            if path in self._sources.snapshot.files:
+                return path
+        return None
+
+    def _may_be_on_path(self, location: str, importer: str) -> bool:
+        """Whether it is a package, or stands above the importer or in a `src` or project folder."""
+        folder = paths.parent(location)
+        return (
+            self._is_package(location)
+            or paths.is_within(importer, folder)
+            or paths.name(folder) == "src"
+            or folder == self._sources.project(location)
         )
 
     def _is_package(self, folder: str) -> bool:
-        return f"{folder}/__init__.py" in self._layout.snapshot.files
+        return f"{folder}/__init__.py" in self._sources.snapshot.files
 
     @cached_property
     def _all(self) -> set[str]:
         """Every module, and every folder that holds one: a package needs no `__init__.py`."""
-        modules = {path.rpartition(".")[0] for path in self._layout.snapshot.python_files}
-        folders = {paths.parent(module) for module in modules}
-        return modules | {
-            above for folder in folders for above in paths.ancestors(folder + "/")
-        } - {""}
+        locations = set()
+        for path in self._sources.snapshot.python_files:
+            location = path.rpartition(".")[0]
+            while location and location not in locations:
+                locations.add(location)
+                location = paths.parent(location)
+        return locations
 
     @cached_property
     def _top_level(self) -> dict[str, list[str]]:
         found = defaultdict(list)
         for location in sorted(self._all):
-            root = paths.parent(location)
-            if (
-                not self._is_package(root) or paths.name(root) == "src"
-            ):  # where an __init__.py is a common slip
+            folder = paths.parent(location)
+            # An `__init__.py` in `src` is a common slip.
+            if not self._is_package(folder) or paths.name(folder) == "src":
                 found[paths.name(location)].append(location)
         return found

@@ -13,8 +13,9 @@ _MAX_CHAIN = 1000
 _MAX_BRACKETS = 200  # as in Python
 _BRANCH = re.compile(r"^([ \t]*)(el)?if\b", re.MULTILINE)
 _LONG_STRING = re.compile(f'(?<!")"{{{_MAX_CHAIN},}}')
-_TEMPLATE = re.compile("r?[ft]", re.IGNORECASE)
+_TEMPLATE_PREFIX = re.compile("r?[ft]", re.IGNORECASE)
 _FIELD = re.compile("(?<!{){[^{}]+")
+# What makes an expression one level deeper, and the brackets and separators that end it.
 _LINK = re.compile(r"""\*\*|"+|[][(){},;\n+*/%@&|^~<>.-]|\b(?:and|or|not|if|for|lambda|await)\b""")
 
 
@@ -22,33 +23,50 @@ def require_shallow(text: str) -> None:
     if len(text) <= _MAX_CHAIN:
         return
     code, _ = mask(text)
-    for string in _LONG_STRING.finditer(code):
-        if _TEMPLATE.match(text, string.start()):  # the mask hides its fields
-            _require(
-                all(
-                    len(_LINK.findall(field)) <= _MAX_CHAIN
-                    for field in _FIELD.findall(text, *string.span())
-                )
-            )
-    branches: Counter[str] = Counter()
-    for indent, is_elif in _BRANCH.findall(code):
-        branches[indent] = branches[indent] + 1 if is_elif else 0
-        _require(branches[indent] <= _MAX_CHAIN)
-    chain, outer = 0, list[int]()  # the links so far, and what they were at each open bracket
-    for link in _LINK.findall(code):
-        if link in "([{":
-            outer.append(chain := chain + 1)
-        elif link in ")]}":
-            chain = outer.pop() if outer else 0
-        elif link not in ",;\n":
-            chain += 1
-        elif link == "," or not outer:
-            chain = outer[-1] if outer else 0
-        _require(chain <= _MAX_CHAIN and len(outer) <= _MAX_BRACKETS)
-
-
-def _require(is_shallow: bool) -> None:
-    if not is_shallow:
+    if _has_long_field(text, code) or _has_many_branches(code) or _has_long_chain(code):
         raise UnreadableError(
             f"nested too deeply to parse (over {_MAX_CHAIN} links or {_MAX_BRACKETS} brackets)"
         )
+
+
+def _has_long_field(text: str, code: str) -> bool:
+    """The mask hides the fields of an f-string, so they are read in the text."""
+    for string in _LONG_STRING.finditer(code):
+        if not _TEMPLATE_PREFIX.match(text, string.start()):
+            continue
+        for field in _FIELD.findall(text, string.start(), string.end()):
+            if len(_LINK.findall(field)) > _MAX_CHAIN:
+                return True
+    return False
+
+
+def _has_many_branches(code: str) -> bool:
+    elifs_at_indent: Counter[str] = Counter()
+    for indent, is_elif in _BRANCH.findall(code):
+        if is_elif:
+            elifs_at_indent[indent] += 1
+        else:
+            elifs_at_indent[indent] = 0
+        if elifs_at_indent[indent] > _MAX_CHAIN:
+            return True
+    return False
+
+
+def _has_long_chain(code: str) -> bool:
+    links = 0
+    links_at_open_brackets: list[int] = []
+    for link in _LINK.findall(code):
+        if link in "([{":
+            links += 1
+            links_at_open_brackets.append(links)
+        elif link not in ")]},;\n":
+            links += 1
+        elif not links_at_open_brackets:
+            links = 0
+        elif link in ")]}":
+            links = links_at_open_brackets.pop()
+        elif link == ",":
+            links = links_at_open_brackets[-1]
+        if links > _MAX_CHAIN or len(links_at_open_brackets) > _MAX_BRACKETS:
+            return True
+    return False

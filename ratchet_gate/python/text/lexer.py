@@ -5,9 +5,14 @@ fails: whether a file is valid is the parser's question.
 """
 
 import re
+from collections.abc import Iterator
+
+# One character of a name. `\w` would miss the combining marks that many scripts need.
+NAME_CHARACTER = r"[^\x00-/:-@\[-^`{-\x7f]"
 
 _OPENER = re.compile(r"""#.*|\\\n|\"\"\"|'''|"|'""")
 _PREFIX = re.compile(r"(?<!\w)(?:[rR][bBfFtT]?|[bBfFtT][rR]?|[uU])\Z")
+_LONGEST_PREFIX = 2
 _REST_OF_STRING = {
     "'": re.compile(r"[^'\\\n]*(?:\\.[^'\\\n]*)*'?", re.DOTALL),
     '"': re.compile(r'[^"\\\n]*(?:\\.[^"\\\n]*)*"?', re.DOTALL),
@@ -17,6 +22,7 @@ _REST_OF_STRING = {
 _IN_TEMPLATE = {quote: re.compile(r"\\[^{}]|\{\{|\{|\n|" + quote) for quote in _REST_OF_STRING}
 _IN_FIELD = re.compile(r"""[][(){}:]|#.*|\"\"\"|'''|"|'""")
 _IN_FORMAT_SPEC = re.compile("[{}]")
+_ROUND_BRACKETS = str.maketrans("[]{}", "()()")
 
 
 def mask(text: str) -> tuple[str, list[tuple[int, str]]]:
@@ -24,7 +30,9 @@ def mask(text: str) -> tuple[str, list[tuple[int, str]]]:
 
     Comments and escaped line ends become spaces.
     """
-    pieces, comments, done = [], [], 0
+    pieces = []
+    comments = []
+    done = 0
     while opener := _OPENER.search(text, done):
         start, end = opener.span()
         filler = " "
@@ -33,16 +41,47 @@ def mask(text: str) -> tuple[str, list[tuple[int, str]]]:
             filler = '"'
         elif opener[0].startswith("#"):
             comments.append((start, opener[0]))
-        pieces += [text[done:start], filler * (end - start)]
+        pieces.append(text[done:start])
+        pieces.append(filler * (end - start))
         done = end
-    return "".join([*pieces, text[done:]]), comments
+    pieces.append(text[done:])
+    return "".join(pieces), comments
+
+
+def logical_lines(code: str) -> Iterator[tuple[int, int, int]]:
+    """The start, end and indentation of each logical line of masked code."""
+    has_odd_indents = "\t" in code or "\f" in code
+    offset = 0
+    start = 0
+    indent = 0
+    open_brackets = 0
+    for line in code.translate(_ROUND_BRACKETS).split("\n"):
+        stripped = line.lstrip()
+        if stripped:
+            if open_brackets <= 0:
+                start = offset
+                open_brackets = 0
+                indent = len(line) - len(stripped)
+                if has_odd_indents:
+                    indent = _width(line[:indent])
+            open_brackets += stripped.count("(") - stripped.count(")")
+            if open_brackets <= 0:
+                yield start, offset + len(line), indent
+        offset += len(line) + 1
+
+
+def _width(indentation: str) -> int:
+    """As Python counts it: a form feed starts the count again."""
+    return len(indentation.rpartition("\f")[2].expandtabs())
 
 
 def _string_span(text: str, quote: re.Match[str]) -> tuple[int, int]:
-    prefix = _PREFIX.search(text, max(quote.start() - 2, 0), quote.start())
-    start = prefix.start() if prefix else quote.start()
-    if prefix and prefix[0].strip("rRbBuU"):
-        return start, _template_end(text, quote.end(), quote[0])
+    start = quote.start()
+    prefix = _PREFIX.search(text, max(start - _LONGEST_PREFIX, 0), start)
+    if prefix:
+        start = prefix.start()
+        if prefix[0].strip("rRbBuU"):
+            return start, _template_end(text, quote.end(), quote[0])
     rest = _REST_OF_STRING[quote[0]].match(text, quote.end())
     assert rest  # the pattern matches an empty string
     return start, rest.end()
@@ -55,7 +94,9 @@ def _template_end(text: str, position: int, quote: str) -> int:
             return token.end()
         if token[0] == "\n" and len(quote) == 1:
             return token.start()
-        position = _field_end(text, token.end()) if token[0] == "{" else token.end()
+        position = token.end()
+        if token[0] == "{":
+            position = _field_end(text, position)
     return len(text)
 
 
@@ -69,8 +110,10 @@ def _field_end(text: str, position: int) -> int:
             return position
         elif depth == 0 and token[0] == ":":
             return _format_spec_end(text, position)
-        else:
-            depth += (token[0] in "([{") - (token[0] in ")]}")
+        elif token[0] in "([{":
+            depth += 1
+        elif token[0] in ")]}":
+            depth -= 1
     return len(text)
 
 

@@ -17,7 +17,7 @@ json.dump([sample for sample in samples if test(sample)], sys.stdout)
 """
 
 
-def accepted(pattern: str, flags: int, method: str, samples: Sequence[str]) -> set[str]:
+def accepted_by(pattern: str, flags: int, method: str, samples: Sequence[str]) -> set[str]:
     """The samples that `re.compile(pattern, flags).method` matches."""
     try:
         child = subprocess.run(
@@ -27,9 +27,8 @@ def accepted(pattern: str, flags: int, method: str, samples: Sequence[str]) -> s
             timeout=_TIME_LIMIT_SECONDS,
         )
     except subprocess.TimeoutExpired:
-        raise UnreadableError(
-            f"its pattern backtracks for over {_TIME_LIMIT_SECONDS} seconds"
-        ) from None
+        reason = f"its pattern backtracks for over {_TIME_LIMIT_SECONDS} seconds"
+        raise UnreadableError(reason) from None
     if child.returncode:
         raise UnreadableError("`re` cannot compile its pattern")
     return set(json.loads(child.stdout))

@@ -1,7 +1,8 @@
 """Packages whose job the platform now does.
 
-For Python, the version is the first whose standard library covers what the package is used for, by the library
-reference. For npm, it is the year from which every major browser has the replacement (Baseline, in web-features).
+For Python, the version is the first whose standard library covers what the package is used for, by
+the library reference. For npm, it is the year from which every major browser has the replacement
+(Baseline, in web-features).
 """
 
 # package: (replacement, first version)

@@ -1,0 +1,113 @@
+"""`exists`: a function whose body, or whose name and job, the repository already has."""
+
+from collections.abc import Iterator
+
+from ratchet_gate import paths
+from ratchet_gate.detectors.exists import namesakes, twins
+from ratchet_gate.detectors.model import CodeDetector, Hit
+from ratchet_gate.python.cst.shape import body_shape
+from ratchet_gate.python.facts import lookalikes
+from ratchet_gate.python.facts.codebase import normalised
+from ratchet_gate.python.facts.facts import Facts
+from ratchet_gate.python.text import bodies
+from ratchet_gate.python.text.statement import Statement
+from ratchet_gate.result import digest
+
+
+def may_be_large_enough(unit: Statement) -> bool:
+    if unit.keyword != "def" or unit.is_dunder or unit.outermost is not unit:
+        return False
+    if not unit.owner:
+        return bodies.largest_size(unit) >= twins.SMALL
+    return bodies.largest_size(unit) >= twins.METHOD and not bodies.only_statement(unit)
+
+
+def keys(unit: Statement) -> list[str]:
+    return lookalikes.keys_of(unit) if may_be_large_enough(unit) else []
+
+
+def find(unit: Statement, facts: Facts) -> Iterator[Hit]:
+    """Every copy is reported but one: the least new, and of those the easiest to reuse."""
+    if not twins.is_candidate(unit):
+        return
+    alike = lookalikes.with_its_body(unit, facts.codebase)
+    inherited = twins.repeated_parent_method(unit, alike, facts)
+    if inherited:
+        yield _repeats_its_parent(unit, inherited)
+        return
+    equal = twins.among(alike, unit, facts)
+    others = equal or namesakes.with_the_same_job(unit, facts)
+    if not others:
+        return
+    others.sort(key=lambda other: _rank(other, facts))
+    if _rank(unit, facts) < _rank(others[0], facts):
+        return  # it is the original
+    if equal:
+        yield _has_the_same_body(unit, others, facts)
+    else:
+        yield _has_the_same_job(unit, others)
+
+
+def _rank(function: Statement, facts: Facts) -> tuple[object, ...]:
+    return (
+        paths.is_test(function.path),
+        facts.newness(function, DETECTOR.tag),
+        function.owner is not None,
+        function.is_private,
+        function.position,
+    )
+
+
+def _repeats_its_parent(method: Statement, inherited: Statement) -> Hit:
+    return Hit(
+        grade="likely",
+        message=f"`{method.symbol}` repeats `{inherited.symbol}`, which it inherits.",
+        advice="Delete the override.",
+        shape=body_shape(method).digest,
+        related=[inherited.place],
+    )
+
+
+def _has_the_same_body(function: Statement, others: list[Statement], facts: Facts) -> Hit:
+    original = others[0]
+    sources = facts.codebase.sources
+    is_likely = (
+        twins.stands_alone(function)
+        and twins.stands_alone(original)
+        and twins.is_large(function)
+        and sources.project(function.path) == sources.project(original.path)
+    )
+    where = "this file" if original.module is function.module else original.path
+    return Hit(
+        grade="likely" if is_likely else "heuristic",
+        message=f"`{function.symbol}` has the same body as `{original.symbol}` in {where}.",
+        advice=f"{_way_to_reuse(original, function)}, and delete this copy.",
+        shape=body_shape(function).digest,
+        related=[other.place for other in others],
+    )
+
+
+def _way_to_reuse(original: Statement, copy: Statement) -> str:
+    if original.owner:
+        return f"Move `{original.name}` to a shared function or base class"
+    if original.module is copy.module:
+        return f"Call `{original.name}`"
+    if original.is_private or paths.name(original.path) == paths.name(copy.path):
+        return f"Move `{original.name}` to a module that both files import"
+    return f"Import `{original.name}` from {original.path}"
+
+
+def _has_the_same_job(function: Statement, others: list[Statement]) -> Hit:
+    original = others[0]
+    return Hit(
+        grade="heuristic",
+        message=f"`{original.name}` is already defined in {original.path}, "
+        "and seems to do this job.",
+        advice=f"Use or extend `{original.name}`. "
+        "If the jobs differ, give this one a name that says how.",
+        shape=digest(normalised(function.name)),
+        related=[other.place for other in others],
+    )
+
+
+DETECTOR = CodeDetector(tag="exists", prefilter=may_be_large_enough, rule=find, keys=keys)

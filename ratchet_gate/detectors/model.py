@@ -1,0 +1,51 @@
+"""What a detector is, and what it gives back."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:  # every check imports this file, and few need all of these
+    from ratchet_gate.manifests.declarations import Declaration
+    from ratchet_gate.manifests.model import Version
+    from ratchet_gate.python.facts.facts import Facts
+    from ratchet_gate.python.text.statement import Statement
+    from ratchet_gate.result import Place
+
+
+class Hit(NamedTuple):
+    """What a rule has to say of a unit. The runner makes a finding of it."""
+
+    grade: str
+    message: str
+    advice: str
+    shape: str  # the digest that a baseline entry matches; reformatting must not change it
+    related: Sequence[Place] = ()
+    at: Statement | None = None  # the statement to point at and to quote, if not the unit
+    line: int | None = None  # if not the first of that statement
+    excerpt: Sequence[tuple[int, str]] = ()  # if not all of that statement
+
+
+class CodeDetector(NamedTuple):
+    tag: str
+    # Whether a unit is worth parsing, by its text. It only saves time: no rule may rely on it.
+    prefilter: Callable[[Statement], bool]
+    rule: Callable[[Statement, Facts], Iterable[Hit]]
+    # For a rule that compares units: a unit that shares none of its keys with another has no hit.
+    # A large job indexes the keys of all units, so that the rule need not search.
+    keys: Callable[[Statement], Iterable[str]] | None = None
+
+
+class PackageHit(NamedTuple):
+    """What a rule has to say of a package, and of each place that declares it."""
+
+    declarations: Sequence[Declaration]
+    message: str
+    advice: str
+
+
+class ManifestDetector(NamedTuple):
+    tag: str
+    # Given the new dependencies, and the lowest Python of a manifest by its path.
+    rule: Callable[[Sequence[Declaration], Callable[[str], Version]], Iterable[PackageHit]]
+    runs_in_audits: bool  # where every dependency counts as new

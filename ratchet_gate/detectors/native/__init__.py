@@ -1,0 +1,1 @@
+"""`native`: a package, or a process, for what the platform does itself."""

@@ -1,0 +1,115 @@
+"""The Python of a change, before and after, and the steps that run the detectors on it.
+
+A step gives the same result in any process, whatever came before it.
+"""
+
+import gc
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from ratchet_gate.detectors import code_detectors
+from ratchet_gate.detectors.model import CodeDetector
+from ratchet_gate.errors import UnreadableError
+from ratchet_gate.git.repository import Edit
+from ratchet_gate.manifests import script_block
+from ratchet_gate.pipeline.job import Job
+from ratchet_gate.pipeline.lineage import Lineage
+from ratchet_gate.pipeline.runner import Found, keys_in, run_detectors
+from ratchet_gate.policy.ignores import Ignore, ignores_in, may_hold_ignores
+from ratchet_gate.python.cst import fragments
+from ratchet_gate.python.facts.codebase import Codebase, Index
+from ratchet_gate.python.facts.faults import Fault
+from ratchet_gate.python.text.statement import Position, Statement
+
+
+@dataclass
+class StepResult:
+    found: list[Found] = field(default_factory=list)
+    ignores: dict[str, list[Ignore]] = field(default_factory=dict)
+    faults: set[Fault] = field(default_factory=set)
+    keys: list[tuple[str, Position]] = field(default_factory=list)  # of all units, for the index
+    touched: set[Position] = field(default_factory=set)  # the units that were judged
+
+    def add(self, other: "StepResult") -> None:
+        self.found += other.found
+        self.ignores |= other.ignores
+        self.faults |= other.faults
+        self.keys += other.keys
+        self.touched |= other.touched
+
+
+class CodeChange:
+    def __init__(self, job: Job, edits: Sequence[Edit]) -> None:
+        """`edits` name only source files."""
+        self.job = job
+        self.edits = edits
+        self.before = Codebase(job.before, scan_tests=job.config.scan_tests)
+        self.after = Codebase(job.after, scan_tests=job.config.scan_tests)
+        self.lineage = Lineage(self.before, self.after, edits)
+        self.detectors = [each for each in code_detectors() if each.tag not in job.config.disable]
+        written = [edit.new for edit in edits if edit.new]
+        self.judged_files = dict.fromkeys(filter(job.judges_code_in, written))
+        self._ignores: dict[str, list[Ignore]] = {}
+
+    def detect(self, files: Iterable[str], detectors: Sequence[CodeDetector]) -> StepResult:
+        """The one step of a small job."""
+        result = StepResult(faults=self.after.faults)
+        units: list[Statement] = []
+        for path in files:
+            if path in self.judged_files and self._is_valid(path):
+                units += self.lineage.touched(path)
+                result.ignores[path] = self.ignores(path)
+        result.found = run_detectors(detectors, units, self.after, self.newness)
+        result.touched = {unit.position for unit in units}
+        return result
+
+    def detect_without_index(self, files: Sequence[str]) -> StepResult:
+        """The first step of a large job. It also gathers the keys for the index."""
+        self._free_memory()
+        result = self.detect(files, [each for each in self.detectors if not each.keys])
+        result.keys = keys_in(files, self.after, self.detectors)
+        result.touched.intersection_update(position for _, position in result.keys)
+        return result
+
+    def detect_with_index(self, batch: tuple[Sequence[Position], Index]) -> StepResult:
+        """The second step of a large job: units that share keys, and their part of the index."""
+        self._free_memory()
+        positions, self.after.index = batch
+        units = [self.after.statement_at(position) for position in positions]
+        detectors = [each for each in self.detectors if each.keys]
+        found = run_detectors(detectors, units, self.after, self.newness)
+        self.after.index = None
+        return StepResult(found, faults=self.after.faults)
+
+    def newness(self, unit: Statement, tag: str) -> tuple[int, bool]:
+        """Of equally new copies, one with a written reason is taken as the copy."""
+        has_reason = any(ignore.waives(tag, unit.line) for ignore in self.ignores(unit.path))
+        return self.lineage.novelty(unit), has_reason
+
+    def ignores(self, path: str) -> list[Ignore]:
+        if path not in self._ignores:
+            self._ignores[path] = ignores_of(path, self.after)
+        return self._ignores[path]
+
+    def _is_valid(self, path: str) -> bool:
+        module = self.after.module(path)
+        try:
+            fragments.require_valid(module)
+        except UnreadableError as error:
+            self.after.faults.add(Fault(path, str(error)))
+            return False
+        return bool(module.text)
+
+    def _free_memory(self) -> None:
+        # Any other change pairs old and new statements across all its files, so it must keep them.
+        if self.job.is_audit and self.after.forget_if_large():
+            self.lineage = Lineage(self.before, self.after, self.edits)
+            gc.collect(0)  # the command turns collection off, so all that was dropped is young
+
+
+def ignores_of(path: str, codebase: Codebase) -> list[Ignore]:
+    if not may_hold_ignores(codebase.snapshot.read(path)):
+        return []
+    module = codebase.module(path)
+    manifest_lines = script_block.lines_of(module.text)
+    return ignores_in(each for each in module.comments() if each.line not in manifest_lines)

@@ -1,0 +1,75 @@
+"""Run the detectors that a change needs.
+
+Each kind is imported only when it is needed: loading LibCST takes longer than most checks.
+"""
+
+from dataclasses import replace
+
+from ratchet_gate import paths
+from ratchet_gate.manifests import script_block
+from ratchet_gate.manifests.formats import may_declare_dependencies
+from ratchet_gate.pipeline.job import Detected, Job
+from ratchet_gate.policy import notes
+from ratchet_gate.policy.waivers import WaiverFiles, comment_for
+from ratchet_gate.result import Finding
+
+
+def detect(job: Job, waiver_files: WaiverFiles) -> Detected:
+    detected = _detect_against_one_parent(job, waiver_files)
+    for change in job.change.from_other_parents:  # in a merge, what either parent had is not new
+        other = _detect_against_one_parent(replace(job, change=change), waiver_files)
+        also_new = set(map(_subject, other.findings))
+        detected.findings = [each for each in detected.findings if _subject(each) in also_new]
+        detected.skipped = [skipped for skipped in detected.skipped if skipped in other.skipped]
+        detected.notes = [note for note in detected.notes if note in other.notes]
+    return detected
+
+
+def _subject(finding: Finding) -> tuple[str, str, str]:
+    return finding.tag, finding.path, finding.symbol
+
+
+def _detect_against_one_parent(job: Job, waiver_files: WaiverFiles) -> Detected:
+    detected = Detected()
+    if _has_python_to_judge(job):
+        after = job.change.after
+        blobs = [after.files[path] for path in after.python_without_tests]
+        with job.repository.reading_ahead(blobs):  # git works while LibCST is loading
+            from ratchet_gate.pipeline.code import detect_in_code
+        detect_in_code(job, detected, waiver_files.entries)
+    if _may_change_dependencies(job):
+        from ratchet_gate.pipeline.dependencies import detect_in_manifests
+
+        detect_in_manifests(job, detected)
+    detected.notes += _notes_on_waivers(job, detected, waiver_files)
+    return detected
+
+
+def _has_python_to_judge(job: Job) -> bool:
+    for path in filter(paths.is_python, job.change.written):
+        if job.judges_code_in(path) and (job.config.scan_tests or not paths.is_test(path)):
+            return True
+    return False
+
+
+def _may_change_dependencies(job: Job) -> bool:
+    if any(map(may_declare_dependencies, job.change.written)):
+        return True
+    scripts = job.change.after.stream(filter(paths.is_python, job.change.written))
+    return any(script_block.may_have_one(data) for _, data in scripts)
+
+
+def _notes_on_waivers(job: Job, detected: Detected, waiver_files: WaiverFiles) -> list[str]:
+    at_work = None
+    if not job.is_audit:
+        at_work = {comment_for(finding, detected.ignores) for finding in detected.findings}
+    found = list(
+        notes.on_ignores(
+            detected.ignores, detected.old_ignores, at_work, are_allowed=job.config.ignore_comments
+        )
+    )
+    if not job.is_audit:
+        found += notes.on_marks(waiver_files.added_marks)
+        found += notes.on_baseline(job.change, waiver_files.entries)
+        found += notes.on_generated(job.change, job.after)
+    return found

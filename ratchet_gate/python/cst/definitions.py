@@ -1,0 +1,98 @@
+"""Questions about one function or class."""
+
+import libcst as cst
+
+from ratchet_gate.python.cst import fragments, syntax
+from ratchet_gate.python.text.statement import Statement
+
+BINDING_DECORATORS = frozenset({"staticmethod", "classmethod"})
+
+
+def function_of(statement: Statement) -> cst.FunctionDef:
+    return cst.ensure_type(fragments.parse(statement), cst.FunctionDef)
+
+
+def header_of(definition: Statement) -> cst.ClassDef:
+    """A class without its decorators and body."""
+    return cst.ensure_type(fragments.parse_line(definition), cst.ClassDef)
+
+
+def decorators_of(definition: Statement) -> list[cst.BaseExpression]:
+    found = []
+    for line in definition.decorators:
+        [decorator] = header_of(line).decorators
+        found.append(decorator.decorator)
+    return found
+
+
+def decorator_names(definition: Statement) -> set[str]:
+    """`b` of `@a.b`, and of `@a.b(c)`."""
+    names = set()
+    for decorator in decorators_of(definition):
+        if isinstance(decorator, cst.Call):
+            decorator = decorator.func
+        names.add(syntax.last_name(decorator))
+    return names
+
+
+def is_static_or_class_method(function: Statement) -> bool:
+    return bool(decorator_names(function) & BINDING_DECORATORS)
+
+
+def base_names(definition: Statement) -> list[tuple[str, ...]]:
+    """The dotted name of each base but `object`, without its type arguments."""
+    found = []
+    for base in header_of(definition).bases:
+        node = base.value
+        if isinstance(node, cst.Subscript):
+            node = node.value
+        if syntax.dotted(node) != ("object",):
+            found.append(syntax.dotted(node))
+    return found
+
+
+def is_placeholder(function: Statement) -> bool:
+    """Whether the body is only a docstring, `pass`, `...` or `raise NotImplementedError`."""
+    match syntax.statements_of(function_of(function).body):
+        case [] | [cst.Pass()] | [cst.Expr(value=cst.Ellipsis())]:
+            return True
+        case [cst.Raise(exc=error)] | [cst.Assign(), cst.Raise(exc=error)]:
+            if isinstance(error, cst.Call):
+                error = error.func
+            return syntax.last_name(error) == "NotImplementedError"
+    return False
+
+
+def parameters_of(function: Statement) -> list[cst.Param]:
+    """In order, without a method's `self` or `cls`."""
+    params = function_of(function).params
+    every = [*_positional(function), params.star_arg, *params.kwonly_params, params.star_kwarg]
+    receiver = receiver_of(function)
+    found = []
+    for param in every:
+        if isinstance(param, cst.Param) and param.name.value != receiver:
+            found.append(param)
+    return found
+
+
+def parameter_names(function: Statement) -> list[str]:
+    return [param.name.value for param in parameters_of(function)]
+
+
+def positional_names(function: Statement) -> list[str]:
+    """Of the parameters that can be passed by position, without a method's `self` or `cls`."""
+    receiver = receiver_of(function)
+    return [param.name.value for param in _positional(function) if param.name.value != receiver]
+
+
+def receiver_of(function: Statement) -> str | None:
+    """The name of a method's `self` or `cls`."""
+    positional = _positional(function)
+    if function.owner and positional and "staticmethod" not in decorator_names(function):
+        return positional[0].name.value
+    return None
+
+
+def _positional(function: Statement) -> list[cst.Param]:
+    params = function_of(function).params
+    return [*params.posonly_params, *params.params]

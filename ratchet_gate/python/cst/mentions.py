@@ -1,0 +1,137 @@
+"""Every name on a logical line, and how it is used there."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum, auto
+
+import libcst as cst
+
+from ratchet_gate.python.cst import fragments, strings, syntax
+from ratchet_gate.python.text.lexer import NAME_CHARACTER
+from ratchet_gate.python.text.statement import Statement, memoized
+
+_WORD = re.compile(f"{NAME_CHARACTER}+")
+
+
+class How(Enum):
+    DEFINED = auto()  # as a function, class or parameter
+    IMPORTED = auto()
+    EXPORTED = auto()  # listed in `__all__`
+    DECLARED = auto()  # by `global` or `nonlocal`
+    ASSIGNED = auto()  # or deleted
+    INHERITED = auto()
+    CALLED = auto()  # as a decorator too
+    KEYWORD = auto()  # the name of an argument
+    QUOTED = auto()  # a word in a string
+    READ = auto()
+
+
+# How a name is used that stands in this field of this kind of node. Anywhere else it is read.
+_HOW_BY_FIELD = dict.fromkeys(syntax.BINDING_FIELDS.items(), How.ASSIGNED)
+_HOW_BY_FIELD |= {
+    (cst.Del, "target"): How.ASSIGNED,
+    (cst.FunctionDef, "name"): How.DEFINED,
+    (cst.ClassDef, "name"): How.DEFINED,
+    (cst.Param, "name"): How.DEFINED,
+    (cst.NameItem, "name"): How.DECLARED,
+    (cst.ClassDef, "bases"): How.INHERITED,
+    (cst.Call, "func"): How.CALLED,
+    (cst.Decorator, "decorator"): How.CALLED,
+    (cst.Arg, "keyword"): How.KEYWORD,
+}
+# The fields through which a use reaches the names inside, as in `a, b = c` and `class A(B[T])`.
+_PASSED_ON = {
+    (How.ASSIGNED, cst.Tuple, "elements"),
+    (How.ASSIGNED, cst.List, "elements"),
+    (How.ASSIGNED, cst.Element, "value"),
+    (How.ASSIGNED, cst.StarredElement, "value"),
+    (How.INHERITED, cst.Arg, "value"),
+    (How.INHERITED, cst.Subscript, "value"),
+}
+
+
+@dataclass(frozen=True)
+class Reference:
+    line: Statement
+    node: cst.CSTNode  # a name, an attribute with all that it hangs on, or a string
+    how: How
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """As it is written: `a.b.c` as three names. Empty for `a().b`, and for a string."""
+        return syntax.dotted(self.node)
+
+    def around(self) -> Iterator[cst.CSTNode]:
+        """The nodes of its line that hold it, from the inside out."""
+        parents = parents_in(self.line)
+        node = self.node
+        while node in parents:
+            node = parents[node]
+            yield node
+
+    @property
+    def parent(self) -> cst.CSTNode:
+        return parents_in(self.line)[self.node]
+
+
+@memoized
+def references_on(line: Statement) -> dict[str, list[Reference]]:
+    """For each word of a line, the places where it stands. Docstrings are left out."""
+    found: dict[str, list[Reference]] = defaultdict(list)
+    stack = [(fragments.parse_line(line), How.READ)]
+    while stack:
+        node, how = stack.pop()
+        if isinstance(node, cst.Name):
+            found[node.value].append(Reference(line, node, how))
+        elif isinstance(node, cst.Attribute):
+            found[node.attr.value].append(Reference(line, node, how))
+            stack.append((node.value, how if how is How.IMPORTED else How.READ))
+        elif isinstance(node, strings.STRINGS):
+            quoted = Reference(line, node, how if how is How.EXPORTED else How.QUOTED)
+            for word in set(_WORD.findall(strings.text_around_fields(node, " "))):
+                found[word].append(quoted)
+            for part in strings.content_of(node):
+                if not isinstance(part, str):
+                    stack.append((part, How.READ))
+        else:
+            stack += _children(node, how)
+    return dict(found)
+
+
+@memoized
+def parents_in(line: Statement) -> dict[cst.CSTNode, cst.CSTNode]:
+    parents = {}
+    for node in syntax.walk(fragments.parse_line(line)):
+        for child in syntax.children(node):
+            parents[child] = node
+    return parents
+
+
+def _children(node: cst.CSTNode, how: How) -> Iterator[tuple[cst.CSTNode, How]]:
+    """Each child of a node, and how a name in its place is used."""
+    if isinstance(node, cst.Expr) and syntax.does_nothing(node):
+        return
+    if isinstance(node, syntax.IMPORTS):
+        how = How.IMPORTED
+    elif _fills_all(node):
+        how = How.EXPORTED
+    kind = type(node)
+    for field in syntax.fields_of(kind):
+        if how in (How.IMPORTED, How.EXPORTED) or (how, kind, field) in _PASSED_ON:
+            inner_how = how
+        else:
+            inner_how = _HOW_BY_FIELD.get((kind, field), How.READ)
+        for child in syntax.values_of(node, field):
+            if not isinstance(child, str):
+                yield child, inner_how
+
+
+def _fills_all(node: cst.CSTNode) -> bool:
+    match node:
+        case cst.Assign([cst.AssignTarget(name), *_]) | cst.AugAssign(name) | cst.AnnAssign(name):
+            return syntax.dotted(name) == ("__all__",)
+        case cst.Expr(cst.Call(cst.Attribute(cst.Name("__all__")))):
+            return True
+    return False

@@ -1,0 +1,21 @@
+"""All that a detector is given beside the unit that it judges."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from ratchet_gate.python.facts.codebase import Codebase
+from ratchet_gate.python.facts.references import References
+from ratchet_gate.python.facts.resolver import Resolver
+from ratchet_gate.python.text.statement import Statement
+
+# Ranks a unit for a tag. Of several that are alike, the highest gets the blame.
+Newness = Callable[[Statement, str], tuple[int, ...]]
+
+
+@dataclass(frozen=True)
+class Facts:
+    codebase: Codebase
+    resolver: Resolver
+    references: References
+    lowest_python: Callable[[str], tuple[int, int]]  # that the file at a path must run on
+    newness: Newness

@@ -1,0 +1,160 @@
+"""What the text of a function's body says about its shape, before it is parsed.
+
+Two bodies of one shape must get the same answers, however they are laid out or annotated.
+"""
+
+import math
+import re
+from collections.abc import Iterator
+from keyword import iskeyword
+
+from ratchet_gate.python.text.lexer import NAME_CHARACTER
+from ratchet_gate.python.text.statement import Statement, memoized
+
+_NAME = f"{NAME_CHARACTER}+"
+_NUMBER = r"0[xXbBoO][\da-fA-F_]+|\.?\d[\d_]*\.?[\d_]*(?:[eE][+-]?\d+)?[jJ]?"
+# A name, with the dot before it and the bracket that calls it. Numbers are matched to be skipped.
+_WORD = re.compile(rf"{_NUMBER}|(\.\s*)?({_NAME})([\s)]*\()?")
+_FLOW_KEYWORDS = frozenset(
+    "return if elif else for while try except with raise yield await and or not in is".split()  # noqa: SIM905
+)
+_HEADER_KEYWORD = re.compile(
+    rf"(if|elif|else|for|while|try|except|finally|with|async|def|class|case)(?!{NAME_CHARACTER})"
+)
+_ANNOTATED = re.compile(rf"(?!lambda\b)((?:{NAME_CHARACTER}|[.\s()]|\[[^]]*\])+):(?!=)")
+_PUNCTUATION = re.compile(r":=|[][(){}:=]")
+_INNER_BRACKETS = re.compile(r"(?<=.)[(\[{][^][(){}]*[])}]", re.DOTALL)
+_PARAMETER = re.compile(rf"[(,*]\s*({_NAME})")
+_TOKEN = re.compile(r'\w+|"+|\S')
+_TEMPLATE_STRING = re.compile(r"""\b[rR]?[fFtT][rR]?["']""")
+_FEW_LINES = 4
+
+
+@memoized
+def sketch(unit: Statement) -> str:
+    """The keywords of a body and the methods that it calls, in order."""
+    words = []
+    for dot, name, call in _words_in(unit):
+        if (dot and call) or name in _FLOW_KEYWORDS:
+            words.append(name)
+    return " ".join(words)
+
+
+@memoized
+def copy_key(function: Statement) -> str:
+    """Every name of a body in order, with `_` for those that may be variables.
+
+    A name that is only ever called is no variable, unless a header binds it.
+    """
+    words = _words_in(function)
+    variables = {name for dot, name, call in words if not (dot or call)}
+    variables.update(_parameters(function), ["match", "case"])
+    if not function.owner:
+        variables.add(function.name)
+    for inner in function.descendants():
+        if inner.keyword:
+            variables.update(_parameters(inner))
+    key = []
+    for dot, name, _ in words:
+        if name in variables and not dot and not iskeyword(name):
+            key.append("_")
+        elif name:
+            key.append(name)
+    return " ".join(key)
+
+
+def largest_size(function: Statement) -> float:
+    """A bound on the size of its body's shape."""
+    if len(function.body) > _FEW_LINES:
+        return math.inf
+    if _TEMPLATE_STRING.search(function.text):  # the mask hides its fields
+        return math.inf
+    start = function.line_end if function.body else function.start
+    tokens = _TOKEN.findall(function.module.code, start, function.end)
+    return 2 * len(tokens)
+
+
+def only_statement(function: Statement) -> str | None:
+    """The masked code of a body that is one statement, docstrings and annotations aside."""
+    found = []
+    for code in _statements_in(function):
+        if code.strip('"() \t\n'):
+            found.append(code)
+        if len(found) > 1:
+            return None
+    return found[0] if found else None
+
+
+def _statements_in(unit: Statement) -> Iterator[str]:
+    """The masked code of each statement in a unit's body, and of each header, without annotations.
+
+    A nested definition's header is cut down to its keyword and name.
+    """
+    if not unit.body:
+        on_own_line = _statements_on(unit)
+        yield from on_own_line[1:] if unit.keyword else on_own_line
+    for line in unit.descendants():
+        yield from _statements_on(line)
+
+
+def _words_in(unit: Statement) -> list[tuple[str, str, str]]:
+    return _WORD.findall(";".join(_statements_in(unit)))
+
+
+def _statements_on(line: Statement) -> list[str]:
+    code = line.code
+    if not line.keyword and ";" not in code and ":" not in code[:-1]:
+        return [code]  # as most lines are
+    found = []
+    if _starts_a_block(line):
+        colon = _past(code, 0, ":")
+        found.append(f"{line.keyword} {line.name}" if line.keyword else code[:colon])
+        code = code[colon:]
+    for statement in code.split(";"):
+        bare = _without_annotation(statement.strip())
+        if bare:
+            found.append(bare)
+    return found
+
+
+def _starts_a_block(line: Statement) -> bool:
+    keyword = _HEADER_KEYWORD.match(line.code)
+    if keyword and keyword[1] == "case":  # anywhere else, it is a name
+        return line.parent is not None and line.parent.first_word == "match"
+    return bool(keyword or line.body)
+
+
+def _without_annotation(code: str) -> str:
+    """`a = 1` of `a: int = 1`, and nothing of `a: int`."""
+    annotated = _ANNOTATED.match(code)
+    if not annotated or _past(code, 0, ":") != annotated.end():
+        return code
+    if "lambda" in annotated[1].split():  # as in `return lambda a: a`
+        return code
+    value = _past(code, annotated.end(), "=")
+    if not value:
+        return ""
+    return f"{annotated[1]} = {code[value:]}"
+
+
+def _parameters(definition: Statement) -> list[str]:
+    if definition.keyword != "def":
+        return []
+    code = definition.code
+    header = code[code.find("(") : _past(code, 0, ":")]
+    while _INNER_BRACKETS.search(header):
+        header = _INNER_BRACKETS.sub("", header)
+    return _PARAMETER.findall(header)
+
+
+def _past(code: str, start: int, sign: str) -> int:
+    """The offset after the first such sign that is outside brackets, or 0."""
+    depth = 0
+    for token in _PUNCTUATION.finditer(code, start):
+        if token[0] in "([{":
+            depth += 1
+        elif token[0] in ")]}":
+            depth -= 1
+        elif depth == 0 and token[0] == sign:
+            return token.end()
+    return 0

@@ -1,0 +1,86 @@
+"""Choose, by their text, the files and lines that are worth parsing."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
+
+from ratchet_gate.python.text.statement import Statement, memoized
+
+Files = Iterable[tuple[str, bytes]]  # each path with its content
+
+# Indexing costs about as much as this many searches. A commit seldom needs so many; an audit does.
+_SEARCHES_BEFORE_INDEX = 50
+_BUCKETS_PER_FILE = 20
+_ONLY_WORDS = re.sub(rb"\W", b" ", bytes(range(256)))  # a table for `bytes.translate`
+_LAYOUT = str.maketrans("", "", " \t\n\f\\(),;")
+
+
+class WordSearch:
+    """Finds the files that hold a whole word: at first by searching, later from an index."""
+
+    def __init__(self, paths: Sequence[str], read: Callable[[Iterable[str]], Files]) -> None:
+        self._paths = paths
+        self._read = read
+        self._found: dict[str, list[str]] = {}
+
+    def files_with(self, word: str) -> list[str]:
+        if word not in self._found:
+            self._found[word] = list(holding(word, self._read(self._candidates(word))))
+        return self._found[word]
+
+    def _candidates(self, word: str) -> Sequence[str]:
+        if len(self._found) < _SEARCHES_BEFORE_INDEX or not word.isascii():
+            return self._paths
+        return self._buckets[hash(word.encode()) % len(self._buckets)]
+
+    @cached_property
+    def _buckets(self) -> list[list[str]]:
+        """For each hash of a word, the files with such a word. The words would fill the memory."""
+        size = _BUCKETS_PER_FILE * len(self._paths) + 1
+        buckets: list[list[str]] = [[] for _ in range(size)]
+        for path, data in self._read(self._paths):
+            words = set(data.translate(_ONLY_WORDS).split())
+            for number in {hash(word) % size for word in words}:
+                buckets[number].append(path)
+        return buckets
+
+
+def holding(word: str, files: Files) -> Iterator[str]:
+    """Those files that may hold a whole word."""
+    if not word.isascii():  # its bytes depend on each file's encoding
+        yield from [path for path, data in files if not data.isascii()]
+        return
+    needle = word.encode()
+    escaped = re.escape(needle)
+    whole_word = re.compile(rb"%b(?<!\w%b)(?!\w)" % (escaped, escaped))  # a literal start is fast
+    for path, data in files:
+        start = data.find(needle)  # quicker than the pattern, and most files fail here
+        if start >= 0 and whole_word.search(data, start):
+            yield path
+
+
+def lines_where(
+    unit: Statement, is_likely: Callable[[Statement], object], *, needs: Iterable[str] = ("",)
+) -> list[Statement]:
+    """Those of a unit's lines that pass a test on their text, if it holds any text of `needs`."""
+    text = unit.own_text
+    for needed in needs:
+        if needed in text:
+            return list(filter(is_likely, unit.own_lines()))
+    return []
+
+
+def line_has_match(line: Statement, pattern: re.Pattern[str]) -> bool:
+    """In its squeezed code, or in its squeezed text, since the mask hides an f-string's fields."""
+    return bool(pattern.search(squeeze(line.code)) or pattern.search(squeeze(line.line_text)))
+
+
+@memoized
+def squeezed(statement: Statement) -> str:
+    """Its masked code, with its block, in a form that no formatter can change."""
+    return squeeze(statement.module.code[statement.text_start : statement.end])
+
+
+def squeeze(code: str) -> str:
+    """Without spaces, round brackets, commas and semicolons: `f(a, b)` becomes `fab`."""
+    return code.translate(_LAYOUT)
