@@ -1,35 +1,122 @@
-"""Blobs that git has written out. They stay on disk, so a search of a large repository needs little memory."""
+"""Read blobs in bulk. They stay on disk, so a search of a large repository needs little memory."""
 
-from collections.abc import Iterable, Iterator
+import os
+import tempfile
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from itertools import groupby
+from operator import attrgetter
 from pathlib import Path
+from typing import NamedTuple
 
 from ratchet_gate.errors import GateError
+from ratchet_gate.git.command import Git
+
+_BLOBS_PER_READER = 300  # fewer are not worth a process of their own
+_HEADER_BUFFER_BYTES = 256  # small, because the content between the headers is skipped
 
 
-class BlobFiles:
-    def __init__(self) -> None:
-        self._spans: dict[str, tuple[Path, int, int]] = {}
+class _Location(NamedTuple):
+    file: Path
+    offset: int
+    size: int
 
-    def lacks(self, ids: Iterable[str]) -> list[str]:
-        return [blob for blob in dict.fromkeys(ids) if blob not in self._spans]
 
-    def add(self, file: Path) -> None:
-        """Take in the output of `git cat-file --batch`."""
-        with file.open("rb", buffering=256) as stream:  # only the headers are read
-            offset = 0
-            while header := stream.readline():
-                blob, *_, size = header.decode().split()
-                if size == "missing":
-                    raise GateError(
-                        f"git has no object {blob}. Run `git fetch`, or `git fsck` to see the damage."
-                    )
-                self._spans[blob] = file, offset + len(header), int(size)
-                offset = stream.seek(offset + len(header) + int(size) + 1)
+class Blobs:
+    """Has git write each blob to a file in `scratch` once, and reads it from there.
 
-    def read(self, ids: Iterable[str]) -> Iterator[bytes]:
-        for file, spans in groupby(map(self._spans.__getitem__, ids), lambda span: span[0]):
+    If the repository is a partial clone, the blobs that it lacks are fetched by `fetcher`.
+    """
+
+    def __init__(self, git: Git, scratch: Path, fetcher: Git | None) -> None:
+        self._git = git
+        self._scratch = scratch
+        self._fetcher = fetcher
+        self._locations: dict[str, _Location] = {}
+
+    def read(self, ids: Collection[str]) -> Iterator[bytes]:
+        if self._not_yet_written(ids):
+            with self.reading_ahead(ids):
+                pass
+        return self._contents(ids)
+
+    @contextmanager
+    def reading_ahead(self, ids: Iterable[str]) -> Iterator[None]:
+        """Has git write out these blobs, on every core, while the block runs."""
+        wanted = self._not_yet_written(ids)
+        if self._fetcher and wanted:
+            _fetch_missing(self._fetcher, self._outside_scratch_store(wanted))
+        files = []
+        with ExitStack() as readers:
+            for batch in _one_batch_per_core(wanted):
+                output = readers.enter_context(
+                    tempfile.NamedTemporaryFile(dir=self._scratch, delete=False)
+                )
+                reader = self._git.running(
+                    "cat-file", "--batch", "--buffer", stdin=_one_per_line(batch), output=output
+                )
+                readers.enter_context(reader)
+                files.append(Path(output.name))
+            yield
+        for file in files:
+            self._locations.update(_locations_in(file))
+
+    def _not_yet_written(self, ids: Iterable[str]) -> list[str]:
+        return [blob for blob in dict.fromkeys(ids) if blob not in self._locations]
+
+    def _outside_scratch_store(self, ids: Iterable[str]) -> list[str]:
+        """Leaves out the blobs that this check made from the working tree. No remote has those."""
+        made_here = {file.parent.name + file.name for file in self._scratch.glob("objects/??/*")}
+        return [blob for blob in ids if blob not in made_here]
+
+    def _contents(self, ids: Iterable[str]) -> Iterator[bytes]:
+        locations = [self._locations[blob] for blob in ids]
+        for file, neighbours in groupby(locations, key=attrgetter("file")):
             with file.open("rb") as stream:
-                for _, offset, size in spans:
-                    stream.seek(offset)
-                    yield stream.read(size)
+                for location in neighbours:
+                    stream.seek(location.offset)
+                    yield stream.read(location.size)
+
+
+def _one_batch_per_core(ids: list[str]) -> Iterator[list[str]]:
+    cores = os.cpu_count() or 1
+    size = max(len(ids) // cores + 1, _BLOBS_PER_READER)
+    for start in range(0, len(ids), size):
+        yield ids[start : start + size]
+
+
+def _one_per_line(ids: Iterable[str]) -> bytes:
+    return "".join(f"{blob}\n" for blob in ids).encode()
+
+
+def _locations_in(file: Path) -> dict[str, _Location]:
+    """Finds each blob in the output of `git cat-file --batch`."""
+    locations = {}
+    with file.open("rb", buffering=_HEADER_BUFFER_BYTES) as stream:
+        for header in stream:
+            words = header.decode().split()  # "ID blob SIZE", or "ID missing"
+            blob = words[0]
+            if words[-1] == "missing":
+                raise GateError(
+                    f"git has no object {blob}. Run `git fetch`, or `git fsck` to see the damage."
+                )
+            offset = stream.tell()
+            size = int(words[-1])
+            locations[blob] = _Location(file, offset, size)
+            stream.seek(offset + size + len(b"\n"))
+    return locations
+
+
+def _fetch_missing(git: Git, ids: Iterable[str]) -> None:
+    """Packs the blobs, which makes git fetch those that it lacks in one request, and for good.
+
+    `cat-file` would ask for each alone, and keep it in the scratch store.
+    """
+    options = ("--quiet", "--stdout", "--window=0", "--compression=0")
+    try:
+        git.run("pack-objects", *options, stdin=_one_per_line(ids))
+    except GateError as error:
+        raise GateError(
+            "This partial clone lacks files that the check needs. "
+            f"Check again when its remote can be reached. ({error})"
+        ) from None

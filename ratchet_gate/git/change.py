@@ -1,9 +1,8 @@
 """Two snapshots and the files that differ between them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import filterfalse
 
 from ratchet_gate.git.repository import Edit, Repository
 from ratchet_gate.paths import is_python, is_test
@@ -14,45 +13,56 @@ class Snapshot:
     """The files of one git tree, read on demand."""
 
     repository: Repository
-    tree: str
+    tree: str  # the id of a tree, or of a commit
 
     @cached_property
     def files(self) -> dict[str, str]:
-        return self.repository.files(self.tree)
+        """The blob id of each regular file, sorted by path."""
+        return self.repository.listings.files(self.tree)
 
     @cached_property
     def python_files(self) -> list[str]:
-        return list(filter(is_python, self.files))
+        return [path for path in self.files if is_python(path)]
 
     @cached_property
     def python_without_tests(self) -> list[str]:
-        return list(filterfalse(is_test, self.python_files))
+        return [path for path in self.python_files if not is_test(path)]
 
     def stream(self, wanted: Iterable[str]) -> Iterator[tuple[str, bytes]]:
-        """Those files that exist, each with its content."""
+        """Gives those of the wanted paths that exist, each with its content."""
         ids = {path: self.files[path] for path in wanted if path in self.files}
-        return zip(ids, self.repository.blobs(ids.values()), strict=True)
+        contents = self.repository.blobs.read(ids.values())
+        return zip(ids, contents, strict=True)
 
     def load(self, wanted: Iterable[str]) -> dict[str, bytes]:
         return dict(self.stream(wanted))
 
     def read(self, path: str) -> bytes:
-        """A file's content; empty if there is no such file."""
+        """Gives a file's content, which is empty if there is no such file."""
         return self.load([path]).get(path, b"")
+
+
+@dataclass(frozen=True)
+class MergedVersion:
+    """A file that another parent of a merge changed."""
+
+    common: bytes  # its content where the parents parted
+    theirs: bytes  # its content in that parent
 
 
 @dataclass(frozen=True, eq=False)
 class Change:
-    """An audit is the change from nothing to the working tree."""
+    """What is judged. An audit is the change from nothing to the working tree."""
 
     scope: str
     before: Snapshot
     after: Snapshot
-    from_other_parents: tuple["Change", ...] = ()  # of a merge
-    tips: tuple[
-        str, ...
-    ] = ()  # the commits that it builds on, if the `base` setting may move its start
-    notes: tuple[str, ...] = ()  # on how it was chosen
+    # For a merge, the change from each other parent to the same `after`.
+    from_other_parents: tuple["Change", ...] = ()
+    # The commits that it builds on, if the `base` setting may move its start.
+    tips: tuple[str, ...] = ()
+    # Notes on how it was chosen.
+    notes: tuple[str, ...] = ()
 
     @cached_property
     def edits(self) -> list[Edit]:
@@ -60,31 +70,48 @@ class Change:
 
     @cached_property
     def written(self) -> dict[str, str | None]:
-        """For each file that the change adds or edits, the path that it had."""
+        """Maps the path of each added or edited file to the path that it had before.
+
+        That is the same path for a file edited in place, the old one for a renamed file, and None
+        for an added file. Deleted files are left out.
+        """
         return {edit.new: edit.old for edit in self.edits if edit.new}
 
     @cached_property
     def paths(self) -> set[str]:
         """Every path that it touches, on either side."""
-        return {path for edit in self.edits for path in (edit.old, edit.new) if path}
+        old_paths = {edit.old for edit in self.edits if edit.old}
+        return old_paths.union(self.written)
 
-    def merged_versions(self, path: str) -> Iterator[tuple[bytes, bytes]]:
-        """For each other parent that changed a file: its content where the parents parted, and in that parent."""
+    def old_content(self, path: str) -> bytes:
+        """Gives what a written file held before the change, which is nothing if it is added."""
+        old_path = self.written[path]
+        if old_path is None:
+            return b""
+        return self.before.read(old_path)
+
+    def takes_from_other_parent(self, paths: Collection[str]) -> bool:
+        """Tells whether this is a merge that has these files just as another parent has them."""
+        return any(other.paths.isdisjoint(paths) for other in self.from_other_parents)
+
+    def merged_versions(self, path: str) -> list[MergedVersion]:
+        """Gives a version of the file for each other parent that changed it."""
+        versions = []
         for other, incoming in zip(self.from_other_parents, self._incoming, strict=True):
-            theirs = other.written.get(path, path) or ""
-            if theirs in incoming.written:
-                yield (
-                    incoming.before.read(incoming.written[theirs] or ""),
-                    incoming.after.read(theirs),
-                )
+            their_path = other.written.get(path, path)
+            if their_path is not None and their_path in incoming.written:
+                common = incoming.old_content(their_path)
+                theirs = incoming.after.read(their_path)
+                versions.append(MergedVersion(common, theirs))
+        return versions
 
     @cached_property
     def _incoming(self) -> list["Change"]:
-        repository, changes = self.after.repository, []
+        """What each other parent changed since it parted from the first."""
+        repository = self.after.repository
+        changes = []
         for other in self.from_other_parents:
-            parted = (
-                repository.merge_base(self.before.tree, other.before.tree)
-                or repository.empty_tree()
-            )
-            changes.append(Change(self.scope, Snapshot(repository, parted), other.before))
+            common = repository.merge_base(self.before.tree, other.before.tree)
+            start = Snapshot(repository, common or repository.empty_tree())
+            changes.append(Change(self.scope, start, other.before))
         return changes

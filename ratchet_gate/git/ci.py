@@ -10,31 +10,32 @@ from ratchet_gate.errors import GateError
 from ratchet_gate.git.repository import Repository
 
 REMOTE = "refs/remotes/origin/"
+_EVENTS_WITH_A_CHANGE = ("pull_request", "pull_request_target", "merge_group", "push")
 
 
 @dataclass(frozen=True)
 class Span:
     base: str | None  # None if everything is to be audited
     head: str = "HEAD"
-    main: str | None = (
-        None  # the default branch, whose commits a push to another branch is not charged for
-    )
+    # The default branch, whose commits a push to another branch is not charged for.
+    main: str | None = None
     notes: tuple[str, ...] = ()
 
 
 def span_of_event(repository: Repository) -> Span:
-    if event := os.environ.get("GITHUB_EVENT_NAME"):
+    event = os.environ.get("GITHUB_EVENT_NAME")
+    if event:
         try:
             return _github(event, repository)
         except (KeyError, TypeError, AttributeError, ValueError, OSError) as error:
             raise GateError(
                 f"Cannot read the {event} event at GITHUB_EVENT_PATH ({error!r}). Use --base."
             ) from None
-    # The first is set only if HEAD is a merge with the target; the second would then count other people's commits.
-    if base := os.environ.get("CI_MERGE_REQUEST_TARGET_BRANCH_SHA") or os.environ.get(
-        "CI_MERGE_REQUEST_DIFF_BASE_SHA"
-    ):
-        return Span(base)
+    # The first is set only if HEAD is a merge with the target. The second would then count other
+    # people's commits.
+    for variable in ("CI_MERGE_REQUEST_TARGET_BRANCH_SHA", "CI_MERGE_REQUEST_DIFF_BASE_SHA"):
+        if os.environ.get(variable):
+            return Span(os.environ[variable])
     if "GITLAB_CI" in os.environ and "CI_MERGE_REQUEST_IID" not in os.environ:
         return Span(None)
     raise GateError(
@@ -43,43 +44,56 @@ def span_of_event(repository: Repository) -> Span:
 
 
 def _github(event: str, repository: Repository) -> Span:
-    if event not in ("pull_request", "pull_request_target", "merge_group", "push"):
+    if event not in _EVENTS_WITH_A_CHANGE:
         return Span(None)
     payload = json.loads(Path(os.environ["GITHUB_EVENT_PATH"]).read_bytes())
     if event == "push":
         return _push(payload, repository)
     if event == "merge_group":
-        return Span(payload[event]["base_sha"], payload[event].get("head_sha", "HEAD"))
-    request = payload["pull_request"]
-    # `base.sha` may be long out of date. The test merge's first parent, or else the branch itself, is not.
-    if repository.parents("HEAD")[1:] == [request["head"]["sha"]]:
-        return Span(repository.parents("HEAD")[0])
-    return Span(_branch(request["base"]["ref"], repository), request["head"]["sha"])
+        group = payload["merge_group"]
+        return Span(group["base_sha"], group.get("head_sha", "HEAD"))
+    return _pull_request(payload["pull_request"], repository)
+
+
+def _pull_request(request: dict[str, Any], repository: Repository) -> Span:
+    # `base.sha` may be long out of date. The test merge's first parent, or else the branch itself,
+    # is not.
+    parents = repository.parents("HEAD")
+    head = request["head"]["sha"]
+    is_test_merge = parents[1:] == [head]
+    if is_test_merge:
+        return Span(parents[0])
+    return Span(_branch(request["base"]["ref"], repository), head)
 
 
 def _push(payload: dict[str, Any], repository: Repository) -> Span:
-    before, after, default = (
-        payload["before"],
-        payload["after"],
-        payload["repository"]["default_branch"],
-    )
-    if payload.get("deleted") or not after.strip("0"):
+    before = payload["before"]
+    after = payload["after"]
+    default_branch = payload["repository"]["default_branch"]
+    if payload.get("deleted") or _is_all_zeros(after):
         return Span("HEAD", notes=("This push deletes a branch or tag, so it adds nothing.",))
-    is_new = not before.strip("0")
-    if payload["ref"] != f"refs/heads/{default}":
-        main = _branch(default, repository)
-        return Span(main, after) if is_new or payload.get("forced") else Span(before, after, main)
+    is_new = _is_all_zeros(before)
+    if payload["ref"] != f"refs/heads/{default_branch}":
+        main = _branch(default_branch, repository)
+        if is_new or payload.get("forced"):
+            return Span(main, after)
+        return Span(before, after, main)
     if is_new:
-        return Span(
-            None,
-            after,
-            notes=(f"This push creates {default}, so there is nothing to compare it with.",),
-        )
-    return Span(
-        before, after
-    )  # after a forced push, that is from where the old and the new history part
+        note = f"This push creates {default_branch}, so there is nothing to compare it with."
+        return Span(None, after, notes=(note,))
+    # After a forced push, this counts from where the old and the new history part.
+    return Span(before, after)
+
+
+def _is_all_zeros(commit: str) -> bool:
+    """GitHub gives this id for the side of a push on which the branch does not exist."""
+    return not commit.strip("0")
 
 
 def _branch(name: str, repository: Repository) -> str:
-    is_only_local = not repository.commit(REMOTE + name) and repository.commit(f"refs/heads/{name}")
-    return f"refs/heads/{name}" if is_only_local else REMOTE + name
+    """Gives the remote's branch, unless there is only a local one."""
+    remote = REMOTE + name
+    local = f"refs/heads/{name}"
+    if not repository.commit(remote) and repository.commit(local):
+        return local
+    return remote
