@@ -1,15 +1,24 @@
 """The baseline: accepted findings, one sorted JSON line each, so that branches merge."""
 
+import codecs
 import json
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import asdict, dataclass, fields
+from operator import attrgetter
 
 from ratchet_gate.errors import GateError
 from ratchet_gate.result import Finding
 
 PATH = ".ratchet/baseline.jsonl"
 _VERSION = 1
+_BLANK = b" \t" + codecs.BOM_UTF8
+# What an entry and a finding must have in common, in each round of matching.
+_ROUNDS = (
+    attrgetter("tag", "shape", "symbol", "path"),  # still in place
+    attrgetter("tag", "shape", "symbol"),  # moved to another file
+    attrgetter("tag", "shape"),  # renamed
+)
 
 
 @dataclass(frozen=True, order=True)
@@ -25,54 +34,63 @@ def entry_for(finding: Finding) -> Entry:
 
 
 def parse(data: bytes) -> list[Entry]:
-    lines = enumerate(data.splitlines(), 1)
-    return [_entry(line, number) for number, line in lines if line.strip(b" \t\xef\xbb\xbf")]
+    # Each line goes to `json` as bytes: it skips a BOM, and refuses what is not valid text.
+    entries = []
+    for number, line in enumerate(data.splitlines(), 1):
+        if line.strip(_BLANK):
+            entries.append(_parse_line(line, number))
+    return entries
 
 
 def dump(entries: Iterable[Entry]) -> bytes:
-    return "".join(
-        json.dumps({"version": _VERSION, **asdict(entry)}) + "\n" for entry in sorted(entries)
-    ).encode()
+    lines = []
+    for entry in sorted(entries):
+        row = {"version": _VERSION, **asdict(entry)}
+        lines.append(json.dumps(row) + "\n")
+    return "".join(lines).encode()
 
 
 def match(entries: Sequence[Entry], findings: Sequence[Finding]) -> dict[Finding, Entry]:
-    """Pair entries and findings of one shape, one to one: first those still in place, then those that moved.
+    """Pairs entries and findings of one shape, one to one, beginning with those still in place.
 
     Where two findings could have an entry, the earlier gets it.
     """
-    keys: list[Callable[[Entry], Hashable]] = [
-        lambda entry: entry,
-        lambda entry: (entry.tag, entry.shape, entry.symbol),
-        lambda entry: (entry.tag, entry.shape),
-    ]
     matched: dict[Finding, Entry] = {}
-    for key in keys:
-        waiting = defaultdict(list)
-        for entry in entries:
-            waiting[key(entry)].append(entry)
+    unmatched = list(entries)
+    for key_of in _ROUNDS:
+        by_key: dict[Hashable, list[Entry]] = defaultdict(list)
+        for entry in unmatched:
+            by_key[key_of(entry)].append(entry)
         for finding in findings:
-            if finding not in matched and (candidates := waiting[key(entry_for(finding))]):
+            candidates = by_key.get(key_of(finding))
+            if candidates and finding not in matched:
                 matched[finding] = candidates.pop(0)
-        entries = [entry for left in waiting.values() for entry in left]
+        unmatched = []
+        for left_over in by_key.values():
+            unmatched += left_over
     return matched
 
 
-def _entry(line: bytes, number: int) -> Entry:
+def _parse_line(line: bytes, number: int) -> Entry:
     try:
         row = json.loads(line)
     except (ValueError, RecursionError):
         row = None
-    version = row.pop("version", None) if isinstance(row, dict) else None
-    if isinstance(version, int) and version > _VERSION:
-        raise GateError(
-            f"The baseline {PATH} has format version {version}. Upgrade ratchet-gate to read it."
-        )
+    if isinstance(row, dict):
+        version = row.pop("version", None)
+        if isinstance(version, int) and version > _VERSION:
+            raise GateError(
+                f"The baseline {PATH} has format version {version}. "
+                "Upgrade ratchet-gate to read it."
+            )
+        if version == _VERSION and _is_entry(row):
+            return Entry(**row)
+    raise GateError(
+        f"Line {number} of the baseline {PATH} is damaged. "
+        "Restore the file from git. After a merge conflict, keep the lines of both sides."
+    )
+
+
+def _is_entry(row: dict[str, object]) -> bool:
     names = {field.name for field in fields(Entry)}
-    if (
-        version != _VERSION
-        or row.keys() != names
-        or not all(isinstance(value, str) for value in row.values())
-    ):
-        cure = "Restore the file from git. After a merge conflict, keep the lines of both sides."
-        raise GateError(f"Line {number} of the baseline {PATH} is damaged. {cure}")
-    return Entry(**row)
+    return row.keys() == names and all(isinstance(value, str) for value in row.values())

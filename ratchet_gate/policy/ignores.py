@@ -8,7 +8,11 @@ from ratchet_gate.comments import Comment
 from ratchet_gate.detectors import TAGS
 
 _IGNORE = re.compile(
-    r"(?:#|//)\s*ratchet-ignore(?![\w-])\s*(?:\[([^\]]*)\])?\s*(?::(?!\s*#\D)(.*))?", re.IGNORECASE
+    r"""(?: \# | // ) \s* ratchet-ignore (?![\w-])
+        \s* (?: \[ (?P<tags> [^\]]* ) \] )?
+        # A further comment, such as "# noqa", is no reason. A ticket, such as "#12", is one.
+        \s* (?: : (?! \s* \# \D ) (?P<reason> .* ) )?""",
+    re.IGNORECASE | re.VERBOSE,
 )
 
 
@@ -19,19 +23,18 @@ class Ignore:
     reason: str
 
     def waives(self, tag: str, line: int) -> bool:
-        return (
-            bool(self.reason)
-            and line in self.comment.covers
-            and (not self.tags or tag in self.tags)
-        )
+        if not self.reason or line not in self.comment.covers:
+            return False
+        return not self.tags or tag in self.tags
 
     @property
     def fault(self) -> str | None:
-        """Why it does not do what its author meant."""
+        """Why it does not do what its author meant, if it does not."""
         if not self.reason:
             return "gives no reason, so it waives nothing. Write `# ratchet-ignore: why`."
-        if unknown := [tag for tag in self.tags if tag not in TAGS]:
-            return f"names the unknown tag {unknown[0]!r}. The tags are: {', '.join(TAGS)}."
+        for tag in self.tags:
+            if tag not in TAGS:
+                return f"names the unknown tag {tag!r}. The tags are: {', '.join(TAGS)}."
         return None
 
 
@@ -42,7 +45,11 @@ def may_hold_ignores(data: bytes) -> bool:
 def ignores_in(comments: Iterable[Comment]) -> list[Ignore]:
     found = []
     for comment in comments:
-        if match := _IGNORE.search(comment.text):
-            tags = tuple(re.findall(r"[^\s,]+", (match[1] or "").lower()))
-            found.append(Ignore(comment, tags, (match[2] or "").strip()))
+        match = _IGNORE.search(comment.text)
+        if not match:
+            continue
+        tag_list = match["tags"] or ""
+        reason = match["reason"] or ""
+        tags = tag_list.lower().replace(",", " ").split()
+        found.append(Ignore(comment, tuple(tags), reason.strip()))
     return found

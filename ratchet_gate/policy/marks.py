@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass
 
 from ratchet_gate.errors import GateError
 from ratchet_gate.git.change import Change, Snapshot
@@ -23,27 +23,38 @@ class Mark:
 
 
 def dump(mark: Mark) -> bytes:
-    return (json.dumps({"version": _VERSION, **asdict(mark)}, indent=2) + "\n").encode()
+    row = {"version": _VERSION, **asdict(mark)}
+    return (json.dumps(row, indent=2) + "\n").encode()
 
 
 def read(snapshot: Snapshot, wanted: Iterable[str]) -> dict[str, Mark]:
-    found = snapshot.load(
-        sorted(path for path in wanted if path.startswith(FOLDER) and path.endswith(".json"))
-    )
-    return {path: _parse(path, data) for path, data in found.items()}
+    """Gives the marks among the wanted paths, sorted by path."""
+    mark_paths = [path for path in wanted if path.startswith(FOLDER) and path.endswith(".json")]
+    files = snapshot.load(sorted(mark_paths))
+    return {path: _parse(path, data) for path, data in files.items()}
 
 
 def added_by(change: Change) -> dict[str, Mark]:
-    """An old mark that is edited, renamed or copied pays for nothing, and nor does one that a merge brings in."""
-    marks = read(change.after, change.written)
-    for side in [change, *change.from_other_parents] if marks else []:
-        old = {path: blob for path, blob in side.before.files.items() if path.startswith(FOLDER)}
-        marks = {
-            p: mark
-            for p, mark in marks.items()
-            if p not in old and change.after.files[p] not in old.values()
-        }
-    return marks
+    """Gives the marks that are new in a change.
+
+    An old mark that is edited, renamed or copied pays for nothing, and nor does one that a merge
+    brings in.
+    """
+    written = read(change.after, change.written)
+    if not written:
+        return {}
+    old_paths = set()
+    old_blobs = set()
+    for side in (change, *change.from_other_parents):
+        for path, blob in side.before.files.items():
+            if path.startswith(FOLDER):
+                old_paths.add(path)
+                old_blobs.add(blob)
+    added = {}
+    for path, mark in written.items():
+        if path not in old_paths and change.after.files[path] not in old_blobs:
+            added[path] = mark
+    return added
 
 
 def _parse(path: str, data: bytes) -> Mark:
@@ -55,20 +66,23 @@ def _parse(path: str, data: bytes) -> Mark:
                 f"The mark {path} has format version {version}. Upgrade ratchet-gate to read it."
             )
         mark = Mark(**row)
-        is_sound = (
-            all(
-                type(row[field.name]) is field.type
-                for field in fields(Mark)
-                if field.name != "deps"
-            )
-            and mark.deps == list(map(str, mark.deps))
-            and mark.reason.strip()
-            and min(mark.lines, mark.files) >= 0
-        )
     except (ValueError, TypeError, KeyError, RecursionError):
-        is_sound = False
-    if not is_sound:
+        mark = None
+    if mark is None or not _is_sound(mark):
         raise GateError(
             f"The mark {path} is damaged. Restore it from git, or delete it and run `accept` again."
         )
     return mark
+
+
+def _is_sound(mark: Mark) -> bool:
+    """A mark is read from JSON that anyone may have edited, so any field may hold anything."""
+    if type(mark.deps) is not list:
+        return False
+    for text in (mark.reason, mark.date, *mark.deps):
+        if type(text) is not str:
+            return False
+    for number in (mark.lines, mark.files, mark.repo_lines, mark.repo_files):
+        if type(number) is not int:
+            return False
+    return bool(mark.reason.strip()) and mark.lines >= 0 and mark.files >= 0

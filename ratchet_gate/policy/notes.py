@@ -1,5 +1,6 @@
 """Name whatever a change adds that loosens the gate."""
 
+import json
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -13,7 +14,8 @@ from ratchet_gate.policy.marks import Mark
 from ratchet_gate.sources import Sources, has_generated_header
 from ratchet_gate.text import decode
 
-_PATHS_NAMED = 3
+_MOST_NAMES_SHOWN = 3
+# A line of .gitattributes that takes files out of the check, as in `api/** linguist-generated`.
 _FREEING_RULE = re.compile(
     r"^[^#\n].*[ \t]linguist-(?:generated|vendored|documentation)(?!=false).*", re.MULTILINE
 )
@@ -26,76 +28,119 @@ def on_ignores(
     *,
     are_allowed: bool,
 ) -> Iterator[str]:
-    """Each comment that a change adds; `at_work` are those that waive something. In an audit, only faulty ones."""
+    """Names each ignore comment that a change adds.
+
+    `at_work` holds those that waive something. An audit passes None, and hears only of faulty ones.
+    """
+    for path, ignore in _added_ignores(new, old):
+        comment = f"ignore comment at {path}:{ignore.comment.line}"
+        if not are_allowed:
+            yield f"The {comment} waives nothing, because ignore-comments = false."
+        elif ignore.fault:
+            yield f"The {comment} {ignore.fault}"
+        elif at_work is None:
+            continue
+        elif ignore in at_work:
+            yield f"This change adds an {comment}: {ignore.reason}"
+        else:
+            yield (
+                f"This change adds an {comment}, which covers none of its findings: {ignore.reason}"
+            )
+
+
+def _added_ignores(
+    new: Mapping[str, Sequence[Ignore]], old: Sequence[Ignore]
+) -> Iterator[tuple[str, Ignore]]:
+    """Each old comment accounts for one new comment that says the same, wherever that is now."""
     there_before = Counter((ignore.tags, ignore.reason) for ignore in old)
-    for path, ignores in sorted(new.items()):
-        for ignore in ignores:
-            there_before[ignore.tags, ignore.reason] -= 1
-            if there_before[ignore.tags, ignore.reason] >= 0:
-                continue
-            place = f"{path}:{ignore.comment.line}"
-            if (
-                fault := ignore.fault
-                if are_allowed
-                else "waives nothing, because ignore-comments = false."
-            ):
-                yield f"The ignore comment at {place} {fault}"
-            elif at_work is not None:
-                idle = "" if ignore in at_work else ", which covers none of its findings"
-                yield f"This change adds an ignore comment at {place}{idle}: {ignore.reason}"
+    for path in sorted(new):
+        for ignore in new[path]:
+            wording = (ignore.tags, ignore.reason)
+            if there_before[wording] > 0:
+                there_before[wording] -= 1
+            else:
+                yield path, ignore
 
 
 def on_marks(added: Sequence[Mark]) -> Iterator[str]:
-    return (f"This change adds a mark that {allowance(mark)}: {mark.reason}" for mark in added)
+    for mark in added:
+        yield f"This change adds a mark that {allowance(mark)}: {mark.reason}"
 
 
 def allowance(mark: Mark) -> str:
-    raised = " and ".join(
-        f"on {noun} by {n}" for noun, n in (("lines", mark.lines), ("files", mark.files)) if n
-    )
-    effects = {"raises the limit": raised, "accepts": ", ".join(mark.deps)}
-    return (
-        ", and ".join(f"{verb} {what}" for verb, what in effects.items() if what)
-        or "allows nothing more"
-    )
+    """Says what a mark does, as in "raises the limit on lines by 40, and accepts httpx"."""
+    raised = []
+    if mark.lines:
+        raised.append(f"on lines by {mark.lines}")
+    if mark.files:
+        raised.append(f"on files by {mark.files}")
+    accepted = ", ".join(mark.deps)
+
+    effects = []
+    if raised:
+        effects.append("raises the limit " + " and ".join(raised))
+    if accepted:
+        effects.append(f"accepts {accepted}")
+    if not effects:
+        return "allows nothing more"
+    return ", and ".join(effects)
+
+
+def on_settings(old: Mapping[str, object], new: Mapping[str, object], effect: str) -> Iterator[str]:
+    """Names each setting that differs. `effect` is a sentence on when the new value applies."""
+    for key in sorted(old.keys() | new.keys()):
+        if key not in new:
+            yield f"This change removes the setting {key}. {effect}"
+        elif old.get(key) != new[key]:
+            yield f"This change sets {key} = {json.dumps(new[key])}. {effect}"
 
 
 def on_baseline(change: Change, entries: Sequence[baseline.Entry]) -> Iterator[str]:
     if baseline.PATH not in change.written:
         return
     try:
-        earlier = baseline.parse(change.before.read(baseline.PATH))
+        old_entries = baseline.parse(change.before.read(baseline.PATH))
     except GateError:
-        earlier = []  # this change repairs it
-    added = Counter((entry.tag, entry.shape) for entry in entries) - Counter(
-        (e.tag, e.shape) for e in earlier
-    )
-    if tags := Counter(tag for tag, _ in added.elements()):
-        yield f"This change adds to the baseline: {', '.join(f'{n} {tag}' for tag, n in sorted(tags.items()))}."
+        old_entries = []  # this change repairs it
+    old = Counter((entry.tag, entry.shape) for entry in old_entries)
+    new = Counter((entry.tag, entry.shape) for entry in entries)
+    added = new - old
+    added_tags = Counter(tag for tag, _shape in added.elements())
+    if added_tags:
+        counts = [f"{number} {tag}" for tag, number in sorted(added_tags.items())]
+        yield f"This change adds to the baseline: {', '.join(counts)}."
 
 
 def on_generated(change: Change, after: Sources) -> Iterator[str]:
-    code = [path for path in change.written if paths.may_be_code(path) and not paths.is_test(path)]
-    marked = [
-        path
-        for path, data in after.snapshot.load(filter(after.is_own, code)).items()
-        if has_generated_header(data)
-        and not has_generated_header(change.before.read(change.written[path] or ""))
-    ]
-    if marked:
-        yield f'This change adds a "generated" header, so these go unchecked: {_some(marked)}.'
-    for path, old_path in change.written.items():
-        if paths.name(path) == ".gitattributes":
-            old, new = decode(change.before.read(old_path or "")), decode(change.after.read(path))
-            rules = [
-                rule
-                for rule in _FREEING_RULE.findall(new)
-                if rule not in _FREEING_RULE.findall(old)
-            ]
-            if rules:
-                yield f"This change adds to {path}, so what matches goes unchecked: {_some(rules)}."
+    """Names the headers and the attributes with which a change takes files out of the check."""
+    files = _newly_generated(change, after)
+    if files:
+        yield f'This change adds a "generated" header, so these go unchecked: {_some(files)}.'
+    for path in change.written:
+        if paths.name(path) != ".gitattributes":
+            continue
+        old_rules = _FREEING_RULE.findall(decode(change.old_content(path)))
+        new_rules = _FREEING_RULE.findall(decode(change.after.read(path)))
+        added = [rule for rule in new_rules if rule not in old_rules]
+        if added:
+            yield f"This change adds to {path}, so what matches goes unchecked: {_some(added)}."
+
+
+def _newly_generated(change: Change, after: Sources) -> list[str]:
+    own_code = []
+    for path in change.written:
+        if paths.may_be_code(path) and not paths.is_test(path) and after.is_own(path):
+            own_code.append(path)
+    found = []
+    for path, data in after.snapshot.stream(own_code):
+        if has_generated_header(data) and not has_generated_header(change.old_content(path)):
+            found.append(path)
+    return found
 
 
 def _some(names: Sequence[str]) -> str:
-    more = len(names) - _PATHS_NAMED
-    return ", ".join(names[:_PATHS_NAMED]) + (f" and {more} more" if more > 0 else "")
+    shown = ", ".join(names[:_MOST_NAMES_SHOWN])
+    left_out = len(names) - _MOST_NAMES_SHOWN
+    if left_out > 0:
+        return f"{shown} and {left_out} more"
+    return shown

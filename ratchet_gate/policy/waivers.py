@@ -18,43 +18,53 @@ class WaiverFiles:
 
 
 def read_waiver_files(change: Change) -> WaiverFiles:
-    added = list(marks.added_by(change).values())  # in an audit too, so that a damaged one is found
-    return WaiverFiles(
-        baseline.parse(change.after.read(baseline.PATH)), added if change.scope != "all" else ()
-    )
+    added_marks = marks.added_by(change)  # in an audit too, so that a damaged one is found
+    entries = baseline.parse(change.after.read(baseline.PATH))
+    if change.scope == "all":
+        return WaiverFiles(entries)
+    return WaiverFiles(entries, list(added_marks.values()))
 
 
 def comment_for(finding: Finding, ignores: Mapping[str, Sequence[Ignore]]) -> Ignore | None:
-    # A dependency may be declared in several places, and one reason is enough.
-    places = [
-        Place(finding.path, finding.line),
-        *(finding.related if finding.about == "package" else ()),
-    ]
-    covering = (
-        each
-        for at in places
-        for each in ignores.get(at.path, ())
-        if each.waives(finding.tag, at.line)
-    )
-    return next(covering, None)
+    """Gives the first ignore comment that waives a finding, if there is one."""
+    places = [Place(finding.path, finding.line)]
+    if finding.about == "package":
+        # A dependency may be declared in several places, and one reason is enough.
+        places += finding.related
+    for place in places:
+        for ignore in ignores.get(place.path, ()):
+            if ignore.waives(finding.tag, place.line):
+                return ignore
+    return None
 
 
 def waive(
     found: Sequence[Finding],
-    claimants: Sequence[Finding],
+    baseline_candidates: Sequence[Finding],
     ignores: Mapping[str, Sequence[Ignore]],
-    stored: WaiverFiles,
+    waiver_files: WaiverFiles,
 ) -> tuple[list[Finding], list[Waived]]:
-    """What remains, and what is waived. The baseline serves `claimants` in their order."""
-    accepted = baseline.match(stored.entries, [f for f in claimants if not comment_for(f, ignores)])
-    marked = {name: mark for mark in stored.added_marks for name in mark.deps}
-    remaining, waived = [], []
+    """Divides `found` into the findings that remain and those that are waived.
+
+    A baseline entry covers one finding: the first of `baseline_candidates` that fits it. Those
+    also include findings that are not reported, so that a new copy cannot take an old one's entry.
+    """
+    uncommented = [each for each in baseline_candidates if not comment_for(each, ignores)]
+    in_baseline = baseline.match(waiver_files.entries, uncommented)
+    mark_for_package = {}
+    for mark in waiver_files.added_marks:
+        for package in mark.deps:
+            mark_for_package[package] = mark
+
+    remaining = []
+    waived = []
     for finding in found:
-        if comment := comment_for(finding, ignores):
+        comment = comment_for(finding, ignores)
+        if comment:
             waived.append(Waived(finding, "comment", comment.reason))
-        elif finding.about == "package" and finding.symbol in marked:
-            waived.append(Waived(finding, "mark", marked[finding.symbol].reason))
-        elif finding in accepted:
+        elif finding.about == "package" and finding.symbol in mark_for_package:
+            waived.append(Waived(finding, "mark", mark_for_package[finding.symbol].reason))
+        elif finding in in_baseline:
             waived.append(Waived(finding, "baseline", f"accepted in {baseline.PATH}"))
         else:
             remaining.append(finding)
