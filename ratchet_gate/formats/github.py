@@ -2,64 +2,79 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from typing import NamedTuple
 
+from ratchet_gate.formats.findings import message_with_place, severity, strongest_first
 from ratchet_gate.formats.verdict import heading, verdict
-from ratchet_gate.result import GRADES, Finding, Result
+from ratchet_gate.result import Result
 from ratchet_gate.text import count, printable
 
+_LEVELS = {"error": "error", "warning": "warning", "note": "notice"}
 _PER_LEVEL = 10  # GitHub drops any more from one step
 _MAX_MESSAGE = 4096
 
 
+class _Annotation(NamedTuple):
+    level: str
+    properties: str
+    message: str
+
+
 def render(result: Result) -> str:
-    return "\n".join(_lines(result))
+    lines = _commands(result)
+    for skipped in result.skipped:
+        lines.append(_log(f"skipped {skipped.path}: {skipped.reason}"))
+    for note in result.notes:
+        lines.append(_log(note))
+    word, rest = verdict(result)
+    lines.append(_log(f"{heading(result)}. {word}{rest}"))
+    return "\n".join(lines)
 
 
 def error(message: str) -> str:
-    return f"::error title=ratchet-gate::{_data(message)}"
+    return f"::error title=ratchet-gate::{_escape_data(message)}"
 
 
-def _lines(result: Result) -> Iterator[str]:
-    levels: Counter[str] = Counter()
-    for skipped in filter(result.blocks, result.skipped):
-        levels["error"] += 1
-        if levels["error"] <= _PER_LEVEL:
-            yield f"::error file={_property(skipped.path)}::{_data(printable(skipped.reason)[:_MAX_MESSAGE])}"
-    for finding in sorted(result.findings, key=lambda finding: GRADES.index(finding.grade)):
-        level = (
-            "error"
-            if result.blocks(finding)
-            else "notice"
-            if finding.grade == "heuristic"
-            else "warning"
+def _commands(result: Result) -> list[str]:
+    """A command for each annotation that GitHub would show, and a line that counts the rest."""
+    lines = []
+    shown: Counter[str] = Counter()
+    left_out = 0
+    for level, properties, message in _annotations(result):
+        if shown[level] == _PER_LEVEL:
+            left_out += 1
+            continue
+        shown[level] += 1
+        data = _escape_data(printable(message)[:_MAX_MESSAGE])
+        lines.append(f"::{level} {properties}::{data}")
+    if left_out:
+        more = count(left_out, "more finding")
+        lines.append(_log(f"{more} left out: GitHub shows {_PER_LEVEL} annotations of each level."))
+    return lines
+
+
+def _annotations(result: Result) -> Iterator[_Annotation]:
+    for skipped in result.skipped:
+        if result.blocks(skipped):
+            yield _Annotation("error", f"file={_escape_property(skipped.path)}", skipped.reason)
+    for finding in strongest_first(result.findings):
+        file = _escape_property(finding.path)
+        title = _escape_property(f"{finding.tag} ({finding.grade}): {printable(finding.symbol)}")
+        yield _Annotation(
+            level=_LEVELS[severity(finding, result)],
+            properties=f"file={file},line={finding.line},title={title}",
+            message=f"{message_with_place(finding)} {finding.advice}",
         )
-        levels[level] += 1
-        if levels[level] <= _PER_LEVEL:
-            yield _annotation(level, finding)
-    if left_out := sum(max(number - _PER_LEVEL, 0) for number in levels.values()):
-        yield _log(
-            f"{count(left_out, 'more finding')} left out: GitHub shows {_PER_LEVEL} annotations of each level."
-        )
-    yield from (_log(f"skipped {skipped.path}: {skipped.reason}") for skipped in result.skipped)
-    yield from map(_log, result.notes)
-    yield _log(f"{heading(result)}. {''.join(verdict(result))}")
-
-
-def _annotation(level: str, finding: Finding) -> str:
-    title = f"{finding.tag} ({finding.grade}): {printable(finding.symbol)}"
-    see = "".join(f" See {place.path}:{place.line}." for place in finding.related[:1])
-    message = printable(f"{finding.message}{see} {finding.advice}")[:_MAX_MESSAGE]
-    return f"::{level} file={_property(finding.path)},line={finding.line},title={_property(title)}::{_data(message)}"
 
 
 def _log(text: str) -> str:
-    """A line that the runner cannot take for a command: it reads `::` at the start, and `##[` anywhere."""
+    """A line that is no command to the runner, which reads `::` at the start and `##[` anywhere."""
     return "ratchet-gate: " + printable(text).replace("##[", "## [")
 
 
-def _data(text: str) -> str:
+def _escape_data(text: str) -> str:
     return text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")
 
 
-def _property(text: str) -> str:
-    return printable(_data(text)).replace(":", "%3A").replace(",", "%2C")
+def _escape_property(text: str) -> str:
+    return printable(_escape_data(text)).replace(":", "%3A").replace(",", "%2C")

@@ -2,6 +2,8 @@
 
 import json
 from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
 
 from ratchet_gate.result import Result, digest
 from ratchet_gate.text import printable
@@ -9,40 +11,52 @@ from ratchet_gate.text import printable
 _SEVERITIES = {"certain": "major", "likely": "minor", "heuristic": "info"}
 
 
+@dataclass(frozen=True)
+class _Issue:
+    """A finding or a skipped file."""
+
+    check_name: str
+    severity: str
+    description: str
+    path: str
+    line: int
+    identity: str  # the same from one commit to the next
+
+
 def render(result: Result) -> str:
-    rows = [
-        (
-            f.tag,
-            "blocker" if result.blocks(f) else _SEVERITIES[f.grade],
-            f.path,
-            f.line,
-            f"{f.message} {f.advice}",
-            f.fingerprint,
-        )
-        for f in result.findings
-    ]
-    rows += [
-        (
-            "skipped",
-            "blocker" if result.blocks(s) else "info",
-            s.path,
-            1,
-            f"Not checked: {s.reason}",
-            s.reason,
-        )
-        for s in result.skipped
-    ]
-    seen: Counter[tuple[str, str]] = Counter()
     entries = []
-    for check, severity, path, line, description, identity in rows:
-        seen[path, identity] += 1  # GitLab merges entries with one fingerprint
-        entries.append(
-            {
-                "check_name": check,
-                "severity": severity,
-                "description": printable(description),
-                "fingerprint": digest(path, identity, str(seen[path, identity])),
-                "location": {"path": path, "lines": {"begin": line}},
-            }
-        )
+    seen: Counter[tuple[str, str]] = Counter()
+    for issue in _issues(result):
+        # GitLab merges entries with one fingerprint, so equal issues in a file are numbered.
+        seen[issue.path, issue.identity] += 1
+        number = seen[issue.path, issue.identity]
+        entry = {
+            "check_name": issue.check_name,
+            "severity": issue.severity,
+            "description": printable(issue.description),
+            "fingerprint": digest(issue.path, issue.identity, str(number)),
+            "location": {"path": issue.path, "lines": {"begin": issue.line}},
+        }
+        entries.append(entry)
     return json.dumps(entries, indent=2)
+
+
+def _issues(result: Result) -> Iterator[_Issue]:
+    for finding in result.findings:
+        yield _Issue(
+            check_name=finding.tag,
+            severity="blocker" if result.blocks(finding) else _SEVERITIES[finding.grade],
+            description=f"{finding.message} {finding.advice}",
+            path=finding.path,
+            line=finding.line,
+            identity=finding.fingerprint,
+        )
+    for skipped in result.skipped:
+        yield _Issue(
+            check_name="skipped",
+            severity="blocker" if result.blocks(skipped) else "info",
+            description=f"Not checked: {skipped.reason}",
+            path=skipped.path,
+            line=1,
+            identity=skipped.reason,
+        )

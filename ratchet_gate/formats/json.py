@@ -3,23 +3,23 @@
 import json
 from dataclasses import asdict
 
-from ratchet_gate.result import Finding, Result
+from ratchet_gate.result import Finding, Result, Waived
 
 _VERSION = 1
-_FINDING_KEYS = ("tag", "grade", "path", "line", "symbol", "message", "advice", "fingerprint")
 
 
 def render(result: Result) -> str:
+    totals = None
+    if result.budget:
+        totals = {key: asdict(total) for key, total in result.budget.items()}
     report = {
         "version": _VERSION,
         "mode": result.mode,
         "scope": result.scope,
         "blocked": result.blocked,
         "findings": [_finding(finding) for finding in result.findings],
-        "waived": [{**_finding(w.finding), "by": w.by, "reason": w.reason} for w in result.waived],
-        "budget": {key: asdict(total) for key, total in result.budget.items()}
-        if result.budget
-        else None,
+        "waived": [_waived(waived) for waived in result.waived],
+        "budget": totals,
         "skipped": [{"path": skipped.path, "reason": skipped.reason} for skipped in result.skipped],
         "notes": result.notes,
     }
@@ -27,5 +27,18 @@ def render(result: Result) -> str:
 
 
 def _finding(finding: Finding) -> dict[str, object]:
-    keys = {key: getattr(finding, key) for key in _FINDING_KEYS}
-    return {**keys, "related": [asdict(place) for place in finding.related]}
+    return {
+        "tag": finding.tag,
+        "grade": finding.grade,
+        "path": finding.path,
+        "line": finding.line,
+        "symbol": finding.symbol,
+        "message": finding.message,
+        "advice": finding.advice,
+        "fingerprint": finding.fingerprint,
+        "related": [asdict(place) for place in finding.related],
+    }
+
+
+def _waived(waived: Waived) -> dict[str, object]:
+    return _finding(waived.finding) | {"by": waived.by, "reason": waived.reason}

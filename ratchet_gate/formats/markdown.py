@@ -1,18 +1,33 @@
 """The `markdown` format: what a reviewer reads first."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Mapping
 
+from ratchet_gate.formats.findings import strongest_first
 from ratchet_gate.formats.verdict import TOTALS, heading, verdict
-from ratchet_gate.result import GRADES, Finding, Result
+from ratchet_gate.result import Finding, Result, Total, Waived
 from ratchet_gate.text import count, printable
 
 # GitHub refuses a job summary over 1 MiB. Each of the four lists gets its share.
 _LIST_BYTES = 240_000
 _MAX_TEXT = 1000
-_QUOTED_OR_LINK = re.compile(r"`([^`]+)`|([^\s`]*(?:\w://|www\.|@\w)[^\s`]*)")
-# Inline syntax, emoji codes, and what would start a list or underline a heading.
-_MARKUP = re.compile(r"[][\\`*_~<>&#|$]|:(?=\w+:)|(?<!\w)[+=-]|(?<=\d)[.)](?= )")
+_BREAK_IN_ITEM = "\\\n  "
+_QUOTED_OR_LINK = re.compile(
+    r"""
+    `(?P<quoted>[^`]+)`
+    | (?P<link> [^\s`]* (?: \w:// | www\. | @\w ) [^\s`]* )  # a URL, an address or a mention
+    """,
+    re.VERBOSE,
+)
+_MARKUP = re.compile(
+    r"""
+    [][\\`*_~<>&#|$]      # inline syntax
+    | :(?=\w+:)           # the start of an emoji code
+    | (?<!\w)[+=-]        # what would start a list or underline a heading
+    | (?<=\d)[.)](?=[ ])  # what would start a numbered list
+    """,
+    re.VERBOSE,
+)
 
 
 def render(result: Result) -> str:
@@ -22,15 +37,16 @@ def render(result: Result) -> str:
         f"{heading(result).capitalize()}. **{word}**{rest}",
     ]
     if result.budget:
-        blocks.append("\n".join(_budget(result)))
-    findings = sorted(result.findings, key=lambda finding: GRADES.index(finding.grade))
-    waived = (f"- {_place(w.finding)}, by {w.by}: {as_text(w.reason)}" for w in result.waived)
-    blocks += _section("Findings", "finding", [_finding(finding, result) for finding in findings])
-    blocks += _section("Waived", "waiver", list(waived))
-    blocks += _section("Notes", "note", [f"- {as_text(note)}" for note in result.notes])
-    blocks += _section(
-        "Not checked", "file", [f"- {as_code(s.path)}: {as_text(s.reason)}" for s in result.skipped]
-    )
+        blocks.append(_budget_table(result.budget))
+
+    findings = [_finding(finding, result) for finding in strongest_first(result.findings)]
+    waivers = [_waiver(waived) for waived in result.waived]
+    notes = [f"- {as_text(note)}" for note in result.notes]
+    files = [f"- {as_code(file.path)}: {as_text(file.reason)}" for file in result.skipped]
+    blocks += _section("Findings", "finding", findings)
+    blocks += _section("Waived", "waiver", waivers)
+    blocks += _section("Notes", "note", notes)
+    blocks += _section("Not checked", "file", files)
     return "\n\n".join(blocks)
 
 
@@ -38,53 +54,83 @@ def error(message: str) -> str:
     return f"## ratchet-gate: could not check\n\n{as_text(message)}"
 
 
-def _budget(result: Result) -> Iterator[str]:
-    yield from ("| Budget | Used | Limit | |", "|-|-:|-:|-|")
-    for key, total in (result.budget or {}).items():
-        over = f"**{total.used - total.limit} over**" if total.used > total.limit else ""
-        yield f"| {TOTALS[key].capitalize()} | {total.used} | {total.limit} | {over} |"
+def _budget_table(budget: Mapping[str, Total]) -> str:
+    rows = ["| Budget | Used | Limit | |", "|-|-:|-:|-|"]
+    for key, total in budget.items():
+        excess = total.used - total.limit
+        remark = f"**{excess} over**" if excess > 0 else ""
+        rows.append(f"| {TOTALS[key].capitalize()} | {total.used} | {total.limit} | {remark} |")
+    return "\n".join(rows)
 
 
 def _finding(finding: Finding, result: Result) -> str:
-    grade = finding.grade + ", **blocks**" * result.blocks(finding)
-    see = "".join(f" See {as_code(f'{place.path}:{place.line}')}." for place in finding.related[:1])
-    return f"- {_place(finding)} ({grade})\\\n  {as_text(finding.message)}{see}\\\n  {as_text(finding.advice)}"
+    grade = finding.grade
+    if result.blocks(finding):
+        grade += ", **blocks**"
+    message = as_text(finding.message)
+    if finding.related:
+        related = finding.related[0]
+        place = as_code(f"{related.path}:{related.line}")
+        message += f" See {place}."
+    lines = [f"- {_label(finding)} ({grade})", message, as_text(finding.advice)]
+    return _BREAK_IN_ITEM.join(lines)
 
 
-def _place(finding: Finding) -> str:
-    return (
-        f"{as_code(f'{finding.path}:{finding.line}')} **{finding.tag}** {as_code(finding.symbol)}"
-    )
+def _waiver(waived: Waived) -> str:
+    return f"- {_label(waived.finding)}, by {waived.by}: {as_text(waived.reason)}"
+
+
+def _label(finding: Finding) -> str:
+    place = as_code(f"{finding.path}:{finding.line}")
+    return f"{place} **{finding.tag}** {as_code(finding.symbol)}"
 
 
 def _section(title: str, noun: str, items: list[str]) -> list[str]:
-    shown, size = [], 0
+    """A heading, the items that fit, and a count of the rest."""
+    if not items:
+        return []
+    shown = []
+    size = 0
     for item in items:
-        size += len(item.encode()) + 1
-        if size <= _LIST_BYTES:
-            shown.append(item)
-    left_out = (
-        [f"{count(len(items) - len(shown), f'more {noun}')} left out."] if shown != items else []
-    )
-    return [f"### {title} ({len(items)})", "\n".join(shown), *left_out] if items else []
+        size += len(f"{item}\n".encode())
+        if size > _LIST_BYTES:
+            break
+        shown.append(item)
+
+    blocks = [f"### {title} ({len(items)})", "\n".join(shown)]
+    left_out = len(items) - len(shown)
+    if left_out:
+        blocks.append(count(left_out, f"more {noun}") + " left out.")
+    return blocks
 
 
 def as_code(text: str) -> str:
     """A code span whose fence is longer than any run of backticks inside it."""
     text = printable(text[:_MAX_TEXT])
-    fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
-    return f"{fence} {text} {fence}" if "`" in text else f"`{text}`"
+    runs = re.findall("`+", text)
+    if not runs:
+        return f"`{text}`"
+    fence = max(runs, key=len) + "`"
+    return f"{fence} {text} {fence}"
 
 
 def as_text(text: str) -> str:
-    """Users' words are mixed with ours, so none may format, link, embed or mention. Quoted code stays code."""
-    pieces = _QUOTED_OR_LINK.split(printable(text[:_MAX_TEXT]))
-    plain = [_MARKUP.sub(r"\\\g<0>", piece) for piece in pieces[::3]]
-    code = [
-        as_code(quoted or link) for quoted, link in zip(pieces[1::3], pieces[2::3], strict=True)
-    ]
-    # A space parts two code spans that would touch, which would join their fences.
-    return (
-        plain[0]
-        + "".join(span + (after or " ") for span, after in zip(code, plain[1:], strict=True))
-    ).strip()
+    """Users' words are mixed with ours, so none may format, link, embed or mention.
+
+    Quoted code stays code, and a link becomes code.
+    """
+    text = printable(text[:_MAX_TEXT])
+    pieces = []
+    done = 0
+    for match in _QUOTED_OR_LINK.finditer(text):
+        plain = _escape(text[done : match.start()])
+        pieces.append(plain or " ")  # two code spans that touched would join their fences
+        pieces.append(as_code(match["quoted"] or match["link"]))
+        done = match.end()
+    pieces.append(_escape(text[done:]))
+    return "".join(pieces).strip()
+
+
+def _escape(plain: str) -> str:
+    """The text with a backslash before each piece of markup."""
+    return _MARKUP.sub(r"\\\g<0>", plain)

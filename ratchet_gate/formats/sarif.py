@@ -6,59 +6,66 @@ from typing import Any
 from urllib.parse import quote
 
 from ratchet_gate.detectors import TAGS, explanation
-from ratchet_gate.result import GRADES, Finding, Result
+from ratchet_gate.formats.findings import severity, strongest_first
+from ratchet_gate.result import Finding, Result
 from ratchet_gate.text import count, printable
 
 _SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
 _MAX_RESULTS = 5000  # GitHub keeps no more
+# In SARIF's plain text, square brackets make links and braces make placeholders.
+_ESCAPES = str.maketrans({"[": r"\[", "]": r"\]", "{": "{{", "}": "}}"})
 
 
 def render(result: Result) -> str:
-    findings = sorted(result.findings, key=lambda finding: GRADES.index(finding.grade))
-    notices = [
-        ("warning", f"Skipped {skipped.path}: {skipped.reason}") for skipped in result.skipped
-    ]
-    notices += [("note", note) for note in result.notes]
-    if len(findings) > _MAX_RESULTS:
-        notices.append(
-            ("warning", f"{count(len(findings) - _MAX_RESULTS, 'more finding')} left out.")
-        )
-    notifications = [{"level": level, "message": _message(text)} for level, text in notices]
+    findings = strongest_first(result.findings)[:_MAX_RESULTS]
+    invocation = {"executionSuccessful": True, "toolExecutionNotifications": _notifications(result)}
     run = {
         "tool": {"driver": {"name": "ratchet-gate", "rules": [_rule(tag) for tag in TAGS]}},
-        "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": notifications}],
-        "results": [_result(finding, result) for finding in findings[:_MAX_RESULTS]],
+        "invocations": [invocation],
+        "results": [_result(finding, result) for finding in findings],
     }
     return json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}, indent=2)
 
 
+def _notifications(result: Result) -> list[dict[str, Any]]:
+    notifications = []
+    for skipped in result.skipped:
+        text = f"Skipped {skipped.path}: {skipped.reason}"
+        notifications.append({"level": "warning", "message": _message(text)})
+    for note in result.notes:
+        notifications.append({"level": "note", "message": _message(note)})
+    left_out = len(result.findings) - _MAX_RESULTS
+    if left_out > 0:
+        text = f"{count(left_out, 'more finding')} left out."
+        notifications.append({"level": "warning", "message": _message(text)})
+    return notifications
+
+
 def _rule(tag: str) -> dict[str, Any]:
     text = explanation(tag)
-    summary = " ".join(text.split("\n\n")[1].split())
+    first_paragraph = text.split("\n\n")[1]  # after the title
+    summary = " ".join(first_paragraph.split())
+    first_sentence = summary.partition(". ")[0] + "."
     return {
         "id": tag,
-        "shortDescription": {"text": summary.partition(". ")[0] + "."},
+        "shortDescription": {"text": first_sentence},
         "fullDescription": {"text": summary},
         "help": {"text": text, "markdown": text},
     }
 
 
 def _result(finding: Finding, result: Result) -> dict[str, Any]:
-    width = len(dict(finding.excerpt).get(finding.line, ""))
+    source_line = dict(finding.excerpt).get(finding.line, "")
     return {
         "ruleId": finding.tag,
-        "level": "error"
-        if result.blocks(finding)
-        else "note"
-        if finding.grade == "heuristic"
-        else "warning",
+        "level": severity(finding, result),
         "message": _message(f"{finding.message} {finding.advice}"),
-        "locations": [_location(finding.path, finding.line, width)],
-        "relatedLocations": [_location(place.path, place.line, 0) for place in finding.related],
+        "locations": [_location(finding.path, finding.line, len(source_line))],
+        "relatedLocations": [_location(place.path, place.line) for place in finding.related],
     }
 
 
-def _location(path: str, line: int, width: int) -> dict[str, Any]:
+def _location(path: str, line: int, width: int = 0) -> dict[str, Any]:
     region = {"startLine": line, "endLine": line, "startColumn": 1, "endColumn": max(width, 1) + 1}
     return {
         "physicalLocation": {
@@ -69,6 +76,4 @@ def _location(path: str, line: int, width: int) -> dict[str, Any]:
 
 
 def _message(text: str) -> dict[str, str]:
-    """In SARIF's plain text, square brackets make links and braces make placeholders."""
-    escapes = {"[": r"\[", "]": r"\]", "{": "{{", "}": "}}"}
-    return {"text": printable(text).translate(str.maketrans(escapes))}
+    return {"text": printable(text).translate(_ESCAPES)}

@@ -8,10 +8,9 @@ def render(result: Result) -> str:
     if result.mode == "off":
         return "ratchet-gate: mode is off, so nothing was checked."
     if result.findings or result.skipped or result.notes:
-        from ratchet_gate.formats.terminal import (
-            full_report,  # rich is slow to load, and most commits are clean
-        )
+        # rich is slow to load, and most commits are clean.
+        from ratchet_gate.formats.terminal import full_report
 
         return full_report(result)
-    details = ", ".join([*tally(result), *waivers(result)]) or "no findings"
+    details = ", ".join(tally(result) + waivers(result)) or "no findings"
     return f"ratchet-gate: {heading(result)}: passed ({details})"

@@ -1,9 +1,11 @@
 """The sentences that open and close a report, in every format for people."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Sequence
+from typing import NamedTuple
 
-from ratchet_gate.result import GRADES, Finding, Result
+from ratchet_gate.formats.findings import blocking, strongest_first
+from ratchet_gate.result import Finding, Result
 from ratchet_gate.text import count
 
 TOTALS = {"new_files": "new files", "new_deps": "new deps", "net_lines": "net lines"}
@@ -15,73 +17,110 @@ _SCOPES = {
 }
 
 
+class Verdict(NamedTuple):
+    """A report's last line, in two parts so that the first can stand out."""
+
+    word: str  # Passed or Blocked
+    rest: str  # why, and how to go on
+
+
 def heading(result: Result) -> str:
     return f"{_SCOPES[result.scope]}, {result.mode} mode"
 
 
-def verdict(result: Result) -> tuple[str, str]:
-    """The word Passed or Blocked, and the rest of the line: why, and how to go on."""
+def verdict(result: Result) -> Verdict:
     if result.mode == "off":
-        return "Passed", ", but the mode is off, so nothing was checked."
+        return Verdict("Passed", ", but the mode is off, so nothing was checked.")
     if result.blocked:
-        word, summary = "Blocked", f" by {' and '.join(_causes(result))}"
+        word = "Blocked"
+        summary = _why_blocked(result)
     else:
-        word, summary = (
-            "Passed",
-            f" with {count(len(result.findings), 'warning')}" if result.findings else "",
-        )
-        if unchecked := {skipped.path for skipped in result.skipped}:
-            summary += f", but {count(len(unchecked), 'file')} not fully checked"
-    return word, " ".join([f"{summary}.", *_next_steps(result)])
+        word = "Passed"
+        summary = _reservations(result)
+    sentences = [f"{summary}.", *_next_steps(result)]
+    return Verdict(word, " ".join(sentences))
 
 
 def tally(result: Result) -> list[str]:
-    return [
-        f"{TOTALS[key]} {total.used}/{total.limit}" for key, total in (result.budget or {}).items()
-    ]
+    """Each total against its limit, as in "new files 2/3"."""
+    totals = result.budget or {}
+    return [f"{TOTALS[key]} {total.used}/{total.limit}" for key, total in totals.items()]
 
 
 def waivers(result: Result) -> list[str]:
-    return [
-        f"{number} waived by {by}"
-        for by, number in Counter(waived.by for waived in result.waived).items()
-    ]
+    numbers = Counter(waived.by for waived in result.waived)
+    return [f"{number} waived by {means}" for means, number in numbers.items()]
 
 
-def _causes(result: Result) -> Iterator[str]:
-    if blocking := sum(map(result.blocks, result.findings)):
-        yield count(blocking, "finding")
-    if any(map(result.blocks, result.skipped)):
-        yield "a malformed manifest"
+def _has_blocking_manifest(result: Result) -> bool:
+    return any(result.blocks(skipped) for skipped in result.skipped)
 
 
-def _next_steps(result: Result) -> Iterator[str]:
-    if any(map(result.blocks, result.skipped)):
-        yield "Repair the manifest, or `exclude` the file if it is none."
-    if pressing := [
-        finding for finding in result.findings if result.blocks(finding) or not result.blocked
-    ]:
-        ways = " or ".join(ways_to_keep(pressing, result))
-        yield f"Fix what {'blocks' if result.blocked else 'is reported'}, or keep it with {ways}."
-    if grades := {finding.grade for finding in result.findings if not result.blocks(finding)}:
-        grade = min(grades, key=GRADES.index)
-        is_strict = result.mode == "strict"
-        yield (
-            f"`--fail-on {grade}` would block on {grade} findings too."
-            if is_strict
-            else "Only strict mode blocks."
-        )
+def _why_blocked(result: Result) -> str:
+    causes = []
+    findings = blocking(result)
+    if findings:
+        causes.append(count(len(findings), "finding"))
+    if _has_blocking_manifest(result):
+        causes.append("a malformed manifest")
+    return " by " + " and ".join(causes)
 
 
-def ways_to_keep(findings: list[Finding], result: Result) -> Iterator[str]:
-    """Only those that would work: JSON has no comments, and a mark does not answer for code."""
-    is_about_code = any(finding.grade != "certain" for finding in findings)
-    takes_a_comment = any(
-        f.tag != "budget" and not f.path.lower().endswith(".json") for f in findings
-    )
-    if result.scope == "all" or (is_about_code and not result.allows_comments):
-        yield "`ratchet-gate baseline`"
-    elif takes_a_comment and result.allows_comments:
-        yield "`# ratchet-ignore: reason`"
-    if result.scope != "all" and any(finding.grade == "certain" for finding in findings):
-        yield f'`ratchet-gate accept "reason"{" --base BRANCH" if result.scope == "range" else ""}`'
+def _reservations(result: Result) -> str:
+    """What follows the word Passed. It is empty if all is well."""
+    text = ""
+    if result.findings:
+        text += f" with {count(len(result.findings), 'warning')}"
+    unchecked = {skipped.path for skipped in result.skipped}
+    if unchecked:
+        text += f", but {count(len(unchecked), 'file')} not fully checked"
+    return text
+
+
+def _next_steps(result: Result) -> list[str]:
+    steps = []
+    if _has_blocking_manifest(result):
+        steps.append("Repair the manifest, or `exclude` the file if it is none.")
+
+    blockers = blocking(result)
+    if blockers:
+        steps.append(f"Fix what blocks, or keep it with {ways_to_keep(blockers, result)}.")
+    elif result.findings and not result.blocked:
+        ways = ways_to_keep(result.findings, result)
+        steps.append(f"Fix what is reported, or keep it with {ways}.")
+
+    warnings = [finding for finding in result.findings if not result.blocks(finding)]
+    if warnings and result.mode == "strict":
+        grade = strongest_first(warnings)[0].grade
+        steps.append(f"`--fail-on {grade}` would block on {grade} findings too.")
+    elif warnings:
+        steps.append("Only strict mode blocks.")
+    return steps
+
+
+def ways_to_keep(findings: Sequence[Finding], result: Result) -> str:
+    """The waivers that would work for these findings, joined by "or"."""
+    if result.scope == "all":
+        return "`ratchet-gate baseline`"
+
+    ways = []
+    if result.allows_comments:
+        if any(_takes_a_comment(finding) for finding in findings):
+            ways.append("`# ratchet-ignore: reason`")
+    elif not all(_takes_a_mark(finding) for finding in findings):
+        ways.append("`ratchet-gate baseline`")
+
+    if any(_takes_a_mark(finding) for finding in findings):
+        base_flag = " --base BRANCH" if result.scope == "range" else ""
+        ways.append(f'`ratchet-gate accept "reason"{base_flag}`')
+    return " or ".join(ways)
+
+
+def _takes_a_comment(finding: Finding) -> bool:
+    """A total has no line of its own, and JSON has no comments."""
+    return finding.about != "total" and not finding.path.lower().endswith(".json")
+
+
+def _takes_a_mark(finding: Finding) -> bool:
+    """A mark does not answer for code, and no finding about code is certain."""
+    return finding.grade == "certain"
