@@ -1,10 +1,10 @@
 """One row for each commit, computed from git and never stored."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from ratchet_gate.git.repository import Commit, Repository
-from ratchet_gate.history.replay import replay
+from ratchet_gate.history.replay import JudgedCommit, replay
 from ratchet_gate.policy import budget
 from ratchet_gate.policy.config import Config
 
@@ -24,22 +24,28 @@ class Row:
     skipped: int  # files that were not fully checked
 
 
-def rows(repository: Repository, commits: Sequence[Commit], config: Config) -> Iterator[Row]:
-    for commit, job, _, result in replay(repository, commits, replace(config, mode="advise")):
-        added, removed = budget.added_and_removed(job.change, job.before, job.after)
-        repo_lines, repo_files = budget.size_of(job.after)
-        yield Row(
-            commit=commit.id,
-            date=commit.date,
-            added=added,
-            removed=removed,
-            new_files=result.budget["new_files"].used if result.budget else 0,
-            new_deps=[finding.symbol for finding in result.findings if finding.tag == "dep"],
-            waived_deps=[
-                waived.finding.symbol for waived in result.waived if waived.finding.tag == "dep"
-            ],
-            findings=len(result.findings),
-            repo_lines=repo_lines,
-            repo_files=repo_files,
-            skipped=len({skipped.path for skipped in result.skipped}),
-        )
+def rows(repository: Repository, commits: Sequence[Commit], config: Config) -> list[Row]:
+    advising = replace(config, mode="advise")
+    return [_row(judged) for judged in replay(repository, commits, advising)]
+
+
+def _row(judged: JudgedCommit) -> Row:
+    job = judged.job
+    result = judged.result
+    added, removed = budget.added_and_removed(job.change, job.before, job.after)
+    repo_lines, repo_files = budget.size_of(job.after)
+    waived_findings = [waived.finding for waived in result.waived]
+    skipped_paths = {skipped.path for skipped in result.skipped}
+    return Row(
+        commit=judged.commit.id,
+        date=judged.commit.date,
+        added=added,
+        removed=removed,
+        new_files=result.budget["new_files"].used if result.budget else 0,
+        new_deps=[finding.symbol for finding in budget.new_dependencies(result.findings)],
+        waived_deps=[finding.symbol for finding in budget.new_dependencies(waived_findings)],
+        findings=len(result.findings),
+        repo_lines=repo_lines,
+        repo_files=repo_files,
+        skipped=len(skipped_paths),
+    )

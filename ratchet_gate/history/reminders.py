@@ -1,4 +1,7 @@
-"""The comments that a team has left to come back to: ignores, and `# ratchet: ceiling, trigger` shortcuts."""
+"""The comments that a team has left to come back to.
+
+An ignore comment is `# ratchet-ignore: reason`, and a shortcut is `# ratchet: ceiling, trigger`.
+"""
 
 import re
 from collections.abc import Iterator
@@ -11,40 +14,58 @@ from ratchet_gate.sources import Sources
 from ratchet_gate.text import decode
 
 _COMMENT = re.compile(
-    r"(?:#|//|/\*|--)[ \t]*(ratchet(-ignore(?:\[.*?\])?)?[ \t]*:(.*?))[ \t]*(?:\*/|-->|$)",
-    re.I | re.M,
+    r"""
+    (?: \# | // | /\* | -- ) [ \t]*            # how a comment opens, in any language
+    (?P<text>
+        ratchet
+        (?P<ignore> -ignore (?: \[.*?\] )? )?  # perhaps with its tags
+        [ \t]* :
+        (?P<body> .*? )
+    )
+    [ \t]* (?: \*/ | --> | $ )
+    """,
+    re.IGNORECASE | re.MULTILINE | re.VERBOSE,
 )
 
 
 @dataclass(frozen=True)
-class Promise:
+class Reminder:
+    """An ignore comment or a shortcut comment."""
+
     place: Place
     text: str
     is_shortcut: bool
     lacks_trigger: bool  # a shortcut that does not say when to replace it
 
 
-def promises_in(sources: Sources) -> Iterator[Promise]:
+def reminders_in(sources: Sources) -> Iterator[Reminder]:
     snapshot = sources.snapshot
-    manifests = (
-        path
-        for path in snapshot.files
-        if sources.is_manifest(path, snapshot) and not paths.is_test(path)
-    )
-    files = sources.among(snapshot.files) | snapshot.load(filter(sources.is_own, manifests))
+    files = sources.among(snapshot.files) | snapshot.load(_own_manifests(sources))
     for path, data in sorted(files.items()):
         text = decode(data)
-        matches = list(_COMMENT.finditer(text))
-        code = mask(text)[0] if matches and paths.is_python(path) else None
-        for match in matches:
-            if (
-                code is None or code[match.start()] == " "
-            ):  # in Python, a string is told from a comment
-                is_shortcut = not match[2]
-                place = Place(path, text.count("\n", 0, match.start()) + 1)
-                yield Promise(
-                    place,
-                    match[1],
-                    is_shortcut,
-                    is_shortcut and not match[3].partition(",")[2].strip(),
-                )
+        for comment in _comments(path, text):
+            line = text.count("\n", 0, comment.start()) + 1
+            is_shortcut = not comment["ignore"]
+            _, _, trigger = comment["body"].partition(",")
+            yield Reminder(
+                place=Place(path, line),
+                text=comment["text"],
+                is_shortcut=is_shortcut,
+                lacks_trigger=is_shortcut and not trigger.strip(),
+            )
+
+
+def _own_manifests(sources: Sources) -> Iterator[str]:
+    for path in sources.snapshot.files:
+        is_manifest = sources.is_manifest(path, sources.snapshot)
+        if is_manifest and not paths.is_test(path) and sources.is_own(path):
+            yield path
+
+
+def _comments(path: str, text: str) -> list[re.Match[str]]:
+    matches = list(_COMMENT.finditer(text))
+    if not matches or not paths.is_python(path):
+        return matches
+    # In Python a string can be told from a comment: masking turns only the comment into spaces.
+    masked = mask(text)[0]
+    return [match for match in matches if masked[match.start()] == " "]

@@ -1,6 +1,7 @@
-"""Judge past commits, all by one configuration, so that a trend shows the code and not the settings."""
+"""Judge past commits by one configuration, so that a trend shows the code and not the settings."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 from ratchet_gate.engine import judge
 from ratchet_gate.errors import GateError
@@ -13,22 +14,36 @@ from ratchet_gate.policy.waivers import WaiverFiles, read_waiver_files
 from ratchet_gate.result import Result
 
 
+@dataclass(frozen=True)
+class JudgedCommit:
+    commit: Commit
+    job: Job
+    waiver_files: WaiverFiles
+    result: Result
+
+
 def last_commits(repository: Repository, number: int) -> list[Commit]:
-    commits = repository.first_parents(number) if repository.commit("HEAD") else []
+    if not repository.commit("HEAD"):
+        return []
+    commits = repository.first_parents(number)
     # A shallow clone hides the oldest one's parent, so it would seem to add everything.
     return [commit for commit in commits if commit.parent or not repository.is_shallow()]
 
 
 def replay(
     repository: Repository, commits: Sequence[Commit], config: Config
-) -> Iterator[tuple[Commit, Job, WaiverFiles, Result]]:
+) -> Iterator[JudgedCommit]:
+    """Judge each commit against the one before it. They must be consecutive, oldest first."""
     before = None
     for commit in with_progress(commits, "Reading history", len(commits)):
-        before = before or Snapshot(repository, commit.parent or repository.empty_tree())
-        job = Job(Change("range", before, Snapshot(repository, commit.id)), config)
+        if before is None:
+            before = Snapshot(repository, commit.parent or repository.empty_tree())
+        after = Snapshot(repository, commit.id)
+        job = Job(Change("range", before, after), config)
         try:
-            stored = read_waiver_files(job.change)
+            waiver_files = read_waiver_files(job.change)
         except GateError:
-            stored = WaiverFiles()  # history cannot be repaired, and a damaged file waives nothing
-        yield commit, job, stored, judge(job, stored)
-        before = job.change.after
+            # History cannot be repaired, and a damaged file waives nothing.
+            waiver_files = WaiverFiles()
+        yield JudgedCommit(commit, job, waiver_files, judge(job, waiver_files))
+        before = after

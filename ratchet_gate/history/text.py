@@ -1,58 +1,103 @@
 """The text of `report`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from ratchet_gate.history.ledger import Row
-from ratchet_gate.history.reminders import Promise
+from ratchet_gate.history.reminders import Reminder
 from ratchet_gate.policy.marks import Mark
 from ratchet_gate.text import count, printable
 
+_TABLE_LINE = "{:8}  {:10}  {:>6}  {:>7}  {:>9}  {:>8}  {:>8}  {}"
+_HEADINGS = ("commit", "date", "added", "removed", "new files", "findings", "lines", "new deps")
+_SHORT_ID = 8
+_DAY = len("YYYY-MM-DD")
 _SPARK_WIDTH = 60
-_KINDS = {"Ignore comments": False, "Shortcuts": True}
+_SPARK_LEVELS = "▁▂▃▄▅▆▇█"
+_ASCII_SPARK_LEVELS = "_.-:=+*#"
 
 
 def render(
-    rows: Sequence[Row], newest_mark: Mark | None, promises: Sequence[Promise], *, ascii_only: bool
+    rows: Sequence[Row],
+    newest_mark: Mark | None,
+    reminders: Sequence[Reminder],
+    *,
+    ascii_only: bool,
 ) -> str:
-    sections = [
-        [*_table(rows)],
-        [*_trend(rows, newest_mark, "_.-:=+*#" if ascii_only else "▁▂▃▄▅▆▇█")],
+    levels = _ASCII_SPARK_LEVELS if ascii_only else _SPARK_LEVELS
+    ignores = [reminder for reminder in reminders if not reminder.is_shortcut]
+    shortcuts = [reminder for reminder in reminders if reminder.is_shortcut]
+    lines = [
+        *_table(rows),
+        "",
+        *_trend(rows, newest_mark, levels),
+        "",
+        *_reminders("Ignore comments", ignores),
+        "",
+        *_reminders("Shortcuts", shortcuts),
     ]
-    sections += [
-        [*_promises(title, [p for p in promises if p.is_shortcut == kind])]
-        for title, kind in _KINDS.items()
-    ]
-    return "\n\n".join("\n".join(map(printable, section)) for section in sections)
+    return "\n".join(printable(line) for line in lines)
 
 
-def _table(rows: Sequence[Row]) -> Iterator[str]:
-    layout = "{:8}  {:10}  {:>6}  {:>7}  {:>9}  {:>8}  {:>8}  {}"
-    yield layout.format(
-        "commit", "date", "added", "removed", "new files", "findings", "lines", "new deps"
-    )
+def _table(rows: Sequence[Row]) -> list[str]:
+    lines = [_TABLE_LINE.format(*_HEADINGS)]
     for row in rows:
-        numbers = row.added, row.removed, row.new_files, row.findings, row.repo_lines
-        remarks = [*row.new_deps, *(f"{name} (waived)" for name in row.waived_deps)]
-        if row.skipped:
-            remarks.append(f"{count(row.skipped, 'file')} skipped")
-        yield layout.format(row.commit[:8], row.date[:10], *numbers, ", ".join(remarks)).rstrip()
+        line = _TABLE_LINE.format(
+            row.commit[:_SHORT_ID],
+            row.date[:_DAY],
+            row.added,
+            row.removed,
+            row.new_files,
+            row.findings,
+            row.repo_lines,
+            _last_column(row),
+        )
+        lines.append(line.rstrip())
+    return lines
 
 
-def _trend(rows: Sequence[Row], mark: Mark | None, levels: str) -> Iterator[str]:
-    sizes, last = [row.repo_lines for row in rows], rows[-1]
-    low, high, width = min(sizes), max(sizes), min(len(sizes), _SPARK_WIDTH)
-    sampled = (sizes[(column + 1) * len(sizes) // width - 1] for column in range(width))
-    spark = "".join(
-        levels[(size - low) * (len(levels) - 1) // max(high - low, 1)] for size in sampled
-    )
-    yield f"Source lines  {sizes[0]} {spark} {last.repo_lines}, in {count(last.repo_files, 'file')}"
+def _last_column(row: Row) -> str:
+    remarks = list(row.new_deps)
+    for name in row.waived_deps:
+        remarks.append(f"{name} (waived)")
+    if row.skipped:
+        remarks.append(f"{count(row.skipped, 'file')} skipped")
+    return ", ".join(remarks)
+
+
+def _trend(rows: Sequence[Row], mark: Mark | None, levels: str) -> list[str]:
+    first = rows[0]
+    last = rows[-1]
+    spark = _sparkline([row.repo_lines for row in rows], levels)
+    files = count(last.repo_files, "file")
+    lines = [f"Source lines  {first.repo_lines} {spark} {last.repo_lines}, in {files}"]
     if mark:
-        distance = f"{last.repo_lines - mark.repo_lines:+} lines, {last.repo_files - mark.repo_files:+} files"
-        yield f"Since the mark of {mark.date[:10]} ({mark.reason}): {distance}"
+        more_lines = last.repo_lines - mark.repo_lines
+        more_files = last.repo_files - mark.repo_files
+        growth = f"{more_lines:+} lines, {more_files:+} files"
+        lines.append(f"Since the mark of {mark.date[:_DAY]} ({mark.reason}): {growth}")
+    return lines
 
 
-def _promises(title: str, promises: Sequence[Promise]) -> Iterator[str]:
-    yield f"{title}: {len(promises) or 'none'}"
-    for promise in promises:
-        warning = "  <- no trigger: say after a comma when to replace it" * promise.lacks_trigger
-        yield f"  {promise.place.path}:{promise.place.line}  {promise.text}{warning}"
+def _sparkline(sizes: Sequence[int], levels: str) -> str:
+    """If there are more sizes than columns, each column shows the last of its share."""
+    lowest = min(sizes)
+    spread = max(max(sizes) - lowest, 1)
+    width = min(len(sizes), _SPARK_WIDTH)
+    spark = ""
+    for column in range(1, width + 1):
+        size = sizes[column * len(sizes) // width - 1]
+        level = (size - lowest) * (len(levels) - 1) // spread
+        spark += levels[level]
+    return spark
+
+
+def _reminders(title: str, reminders: Sequence[Reminder]) -> list[str]:
+    if not reminders:
+        return [f"{title}: none"]
+    lines = [f"{title}: {len(reminders)}"]
+    for reminder in reminders:
+        line = f"  {reminder.place.path}:{reminder.place.line}  {reminder.text}"
+        if reminder.lacks_trigger:
+            line += "  <- no trigger: say after a comma when to replace it"
+        lines.append(line)
+    return lines
