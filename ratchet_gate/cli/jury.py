@@ -1,16 +1,56 @@
 """`ratchet-gate jury`."""
 
+import argparse
 import math
 import re
+from collections.abc import Callable, Sequence
 from functools import partial
 
-from ratchet_gate.cli.opinion_flags import bundle_of, parser_for, read, reviewer_of, show
+from ratchet_gate.cli.opinion_flags import bundle_of, parser_for, read_flag_file, reviewer_of, show
 from ratchet_gate.errors import GateError
 from ratchet_gate.review import jury, rubric, scorecard
-from ratchet_gate.review.bundle import freeze
+from ratchet_gate.review.bundle import Bundle, Selection, freeze
 
 
 def run(arguments: list[str]) -> int:
+    args = _parser().parse_args(arguments)
+    if not math.isfinite(args.threshold):
+        raise GateError(f"--threshold is {args.threshold}, but must be a number.")
+    axes: Sequence[rubric.Axis] = rubric.DEFAULT
+    if args.rubric:
+        axes = rubric.parse(read_flag_file("--rubric", args.rubric))
+    score = partial(
+        jury.score,
+        reviewer=reviewer_of(args),
+        intent=args.intent.strip(),
+        rubric=axes,
+        threshold=args.threshold,
+    )
+
+    if args.duel is not None:
+        show(_duel(args, score), scorecard.of_duel, args.format)
+        return 0
+    report = score(bundle_of(args))
+    show(report, scorecard.of_jury, args.format)
+    return 0 if report["accepted"] else 1
+
+
+def _duel(args: argparse.Namespace, score: Callable[[Bundle], jury.Report]) -> jury.Report:
+    refs = re.split(r"\.\.\.?", args.duel)  # at two dots or three
+    has_scope_flag = any([args.scope, args.base, args.head])
+    if len(refs) != 2 or "" in refs or has_scope_flag:
+        raise GateError("--duel takes two refs, as in `--duel one..other`, and no scope flag.")
+    one, other = refs
+    # Both are frozen before either is scored, so that a fault in one costs no model's time.
+    bundles = {
+        one: freeze(Selection(base=other, head=one)),
+        other: freeze(Selection(base=one, head=other)),
+    }
+    candidates = {ref: score(bundle) for ref, bundle in bundles.items()}
+    return {"version": 1, "candidates": candidates, "winner": jury.winner(candidates)}
+
+
+def _parser() -> argparse.ArgumentParser:
     parser = parser_for(
         "jury", "Have a pragmatic and a severe judge score a change. Exit 1 below the threshold."
     )
@@ -28,26 +68,4 @@ def run(arguments: list[str]) -> int:
         metavar="A..B",
         help="score two refs against their merge base, and name the better",
     )
-    args = parser.parse_args(arguments)
-    if not math.isfinite(args.threshold):
-        raise GateError(f"--threshold is {args.threshold}, but must be a number.")
-    axes = rubric.parse(read("--rubric", args.rubric)) if args.rubric else rubric.DEFAULT
-    intent = args.intent.strip()
-    score = partial(
-        jury.score, reviewer=reviewer_of(args), intent=intent, rubric=axes, threshold=args.threshold
-    )
-    if args.duel is None:
-        report = score(bundle_of(args))
-        show(report, scorecard.of_jury, args.format)
-        return int(not report["accepted"])
-    refs = re.split(r"\.\.\.?", args.duel)
-    if len(refs) != 2 or not all(refs) or args.scope or args.base or args.head:
-        raise GateError("--duel takes two refs, as in `--duel one..other`, and no scope flag.")
-    bundles = {ref: freeze(None, other, ref) for ref, other in (refs, refs[::-1])}
-    candidates = {ref: score(bundle) for ref, bundle in bundles.items()}
-    show(
-        {"version": 1, "candidates": candidates, "winner": jury.winner(candidates)},
-        scorecard.of_duel,
-        args.format,
-    )
-    return 0
+    return parser

@@ -9,9 +9,10 @@ from typing import Any
 
 from ratchet_gate.cli.scope_flags import add_scope_flags
 from ratchet_gate.errors import GateError
-from ratchet_gate.review import scorecard
-from ratchet_gate.review.bundle import Bundle, freeze
+from ratchet_gate.review import layout
+from ratchet_gate.review.bundle import Bundle, Selection, freeze
 from ratchet_gate.review.runner import Reviewer
+from ratchet_gate.review.scorecard import Card
 from ratchet_gate.text import decode
 
 
@@ -37,20 +38,27 @@ def parser_for(command: str, description: str) -> argparse.ArgumentParser:
 
 
 def reviewer_of(args: argparse.Namespace) -> Reviewer:
-    if not (command := (args.reviewer or os.environ.get("RATCHET_REVIEWER", "")).strip()):
+    command = args.reviewer or os.environ.get("RATCHET_REVIEWER", "")
+    command = command.strip()
+    if not command:
         raise GateError(
-            'Name a command that reads a prompt on stdin, with --reviewer "CMD" or RATCHET_REVIEWER.'
+            "Name a command that reads a prompt on stdin, "
+            'with --reviewer "CMD" or RATCHET_REVIEWER.'
         )
-    if not args.timeout > 0:
+    if not args.timeout > 0:  # `<= 0` would let nan pass
         raise GateError(f"--timeout is {args.timeout:g}, but must be above 0.")
     return Reviewer(command, args.timeout)
 
 
 def bundle_of(args: argparse.Namespace) -> Bundle:
-    return freeze(args.scope or (None if args.base else "worktree"), args.base, args.head)
+    scope = args.scope
+    if not scope and not args.base:
+        scope = "worktree"
+    return freeze(Selection(scope, args.base, args.head))
 
 
-def read(flag: str, path: str) -> str:
+def read_flag_file(flag: str, path: str) -> str:
+    """The text of the file that a flag names."""
     try:
         text = decode(Path(path).read_bytes())
     except OSError as error:
@@ -61,7 +69,13 @@ def read(flag: str, path: str) -> str:
 
 
 def show(
-    report: Mapping[str, Any], cards: Callable[[Mapping[str, Any]], list[scorecard.Card]], form: str
+    report: Mapping[str, Any],
+    cards_of: Callable[[Mapping[str, Any]], list[Card]],
+    output_format: str,
 ) -> None:
-    render = scorecard.text if form == "text" else scorecard.markdown
-    print(json.dumps(report, indent=2) if form == "json" else render(cards(report)))
+    if output_format == "json":
+        print(json.dumps(report, indent=2))
+    elif output_format == "markdown":
+        print(layout.markdown(cards_of(report)))
+    else:
+        print(layout.text(cards_of(report)))

@@ -1,12 +1,35 @@
 """`ratchet-gate review`."""
 
-from ratchet_gate.cli.opinion_flags import bundle_of, parser_for, read, reviewer_of, show
+import argparse
+
+from ratchet_gate.cli.opinion_flags import bundle_of, parser_for, read_flag_file, reviewer_of, show
 from ratchet_gate.errors import GateError
 from ratchet_gate.review import scorecard
 from ratchet_gate.review.axes import findings_of_report, review
 
 
 def run(arguments: list[str]) -> int:
+    args = _parser().parse_args(arguments)
+    if not args.spec:
+        raise GateError("The spec reviewer needs --spec FILE: what the change was asked to do.")
+    spec = read_flag_file("--spec", args.spec)
+    standards = _read_standards(args.standards)
+    previous = {}
+    if args.previous:
+        previous = findings_of_report(read_flag_file("--previous", args.previous))
+    reviewer = reviewer_of(args)
+
+    report = review(bundle_of(args), reviewer, spec, standards, previous)
+    show(report, scorecard.of_review, args.format)
+    return 0 if report["verdict"] == "APPROVE" else 1
+
+
+def _read_standards(paths: list[str]) -> str:
+    documents = [f"{path}:\n{read_flag_file('--standards', path)}" for path in paths]
+    return "\n\n".join(documents)
+
+
+def _parser() -> argparse.ArgumentParser:
     parser = parser_for(
         "review", "Ask a model whether a change meets your standards, and its spec. Exit 1 if not."
     )
@@ -22,13 +45,4 @@ def run(arguments: list[str]) -> int:
     parser.add_argument(
         "--previous", metavar="REPORT.json", help="the last report, to keep ids and see no progress"
     )
-    args = parser.parse_args(arguments)
-    if not args.spec:
-        raise GateError("The spec reviewer needs --spec FILE: what the change was asked to do.")
-    spec = read("--spec", args.spec)
-    standards = "\n\n".join(f"{path}:\n{read('--standards', path)}" for path in args.standards)
-    previous = findings_of_report(read("--previous", args.previous)) if args.previous else {}
-    reviewer = reviewer_of(args)
-    report = review(bundle_of(args), reviewer, spec, standards, previous)
-    show(report, scorecard.of_review, args.format)
-    return int(report["verdict"] != "APPROVE")
+    return parser

@@ -1,21 +1,29 @@
 """`review`: the Standards and Spec axes, which are never merged or ranked."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import count
-from typing import Any
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import partial
+from typing import Any, NamedTuple
 
 from ratchet_gate.errors import GateError
-from ratchet_gate.review.answers import BadAnswerError, items_of
+from ratchet_gate.review.answers import BadAnswerError, Item, items_of
 from ratchet_gate.review.bundle import Bundle, scope_now
 from ratchet_gate.review.prompts import prompt_for
 from ratchet_gate.review.runner import Reviewer
 
-Item = dict[str, Any]
-
-_PREFIXES = {"standards": "STD", "spec": "SPEC"}
 _BLOCKING = ("DECISION_NEEDED", "MUST_FIX")  # gravest first
-_KEYS = ("disposition", "path", "line", "rule", "message")
+DISPOSITIONS = (*_BLOCKING, "ADVISORY")
+_ID_PREFIXES = {"standards": "STD", "spec": "SPEC"}
+_NEVER_ADVISORY = ("missing", "unasked", "wrong")  # rules of the Spec axis
+_REPORTED_KEYS = ("disposition", "path", "line", "rule", "message")
+_REMEMBERED_KEYS = ("id", "disposition", "path", "rule")
+
+
+class _Subject(NamedTuple):
+    """What makes a finding the same in two reviews. Its line and its wording may change."""
+
+    rule: str
+    path: str
 
 
 def review(
@@ -24,89 +32,123 @@ def review(
     spec: str,
     standards: str,
     previous: Mapping[str, list[Item]],
-) -> Item:
-    def parse(role: str, output: str) -> list[Item]:
-        findings = items_of(
-            output, "findings", ("disposition", "rule", "message"), bundle.line_counts
-        )
-        if any(finding["disposition"] not in ("ADVISORY", *_BLOCKING) for finding in findings):
-            raise BadAnswerError("A disposition is not ADVISORY, MUST_FIX or DECISION_NEEDED.")
-        advised = {
-            _subject(finding)[0] for finding in findings if finding["disposition"] == "ADVISORY"
-        }
-        if role == "spec" and advised & {"missing", "unasked", "wrong"}:
-            raise BadAnswerError("What is missing, unasked or wrong is never ADVISORY.")
-        return findings
+) -> dict[str, Any]:
+    standards = standards or bundle.standards
+    prompts = {
+        "standards": prompt_for("standards", "findings", bundle, {"STANDARDS": standards}),
+        "spec": prompt_for("spec", "findings", bundle, {"SPEC": spec}),
+    }
+    found = reviewer.ask(prompts, partial(_parse_findings, bundle), bundle.files)
 
-    material = {"standards": {"STANDARDS": standards or bundle.standards}, "spec": {"SPEC": spec}}
-    prompts = {role: prompt_for(role, "findings", bundle, own) for role, own in material.items()}
-    found = reviewer.ask(prompts, parse, bundle.files)
-    blocked_before = _blocking(previous)
+    axes = {}
+    every_finding = []
+    for axis, findings in found.items():
+        numbered = _with_ids(axis, findings, previous.get(axis, []))
+        axes[axis] = {"verdict": _verdict(findings), "findings": numbered}
+        every_finding += findings
     return {
         "version": 1,
-        "verdict": _verdict(finding for findings in found.values() for finding in findings),
+        "verdict": _verdict(every_finding),
         **scope_now(bundle),
-        "no_progress": bool(blocked_before) and blocked_before <= _blocking(found),
-        "axes": {
-            axis: {
-                "verdict": _verdict(findings),
-                "findings": _with_ids(axis, findings, previous.get(axis, ())),
-            }
-            for axis, findings in found.items()
-        },
+        "no_progress": _is_all_back(previous, found),
+        "axes": axes,
     }
 
 
 def findings_of_report(text: str) -> dict[str, list[Item]]:
+    """Each axis's findings in an earlier JSON report."""
+    findings = {}
     try:
         axes = json.loads(text)["axes"]
-        keys = ("id", "disposition", "path", "rule")
-        return {
-            axis: [{key: str(old[key]) for key in keys} for old in axes[axis]["findings"]]
-            for axis in _PREFIXES
-        }
+        for axis in _ID_PREFIXES:
+            findings[axis] = [_remembered(finding) for finding in axes[axis]["findings"]]
     except (ValueError, LookupError, TypeError, RecursionError):
         raise GateError(
             "--previous needs a report from `ratchet-gate review --format json`."
         ) from None
+    return findings
+
+
+def _remembered(finding: Item) -> Item:
+    return {key: str(finding[key]) for key in _REMEMBERED_KEYS}
+
+
+def _parse_findings(bundle: Bundle, axis: str, output: str) -> list[Item]:
+    findings = items_of(output, "findings", ("disposition", "rule", "message"), bundle.line_counts)
+    if any(finding["disposition"] not in DISPOSITIONS for finding in findings):
+        raise BadAnswerError("A disposition is not ADVISORY, MUST_FIX or DECISION_NEEDED.")
+    if axis == "spec":
+        for finding in findings:
+            if finding["disposition"] == "ADVISORY" and _subject(finding).rule in _NEVER_ADVISORY:
+                raise BadAnswerError("What is missing, unasked or wrong is never ADVISORY.")
+    return findings
 
 
 def _verdict(findings: Iterable[Item]) -> str:
     dispositions = {finding["disposition"] for finding in findings}
-    return next((verdict for verdict in _BLOCKING if verdict in dispositions), "APPROVE")
+    for disposition in _BLOCKING:
+        if disposition in dispositions:
+            return disposition
+    return "APPROVE"
 
 
-def _subject(finding: Item) -> tuple[str, str]:
-    return finding["rule"].strip().casefold(), finding["path"]
+def _subject(finding: Item) -> _Subject:
+    return _Subject(finding["rule"].strip().casefold(), finding["path"])
 
 
-def _blocking(axes: Mapping[str, list[Item]]) -> set[tuple[str, str, str]]:
-    return {
-        (axis, *_subject(f))
-        for axis, findings in axes.items()
-        for f in findings
-        if f["disposition"] in _BLOCKING
-    }
+def _is_all_back(previous: Mapping[str, list[Item]], found: Mapping[str, list[Item]]) -> bool:
+    """Whether the previous review blocked, and all that blocked then blocks again."""
+    blocked_before = _blocking(previous)
+    if not blocked_before:
+        return False
+    return blocked_before <= _blocking(found)
+
+
+def _blocking(axes: Mapping[str, list[Item]]) -> set[tuple[str, _Subject]]:
+    subjects = set()
+    for axis, findings in axes.items():
+        for finding in findings:
+            if finding["disposition"] in _BLOCKING:
+                subjects.add((axis, _subject(finding)))
+    return subjects
 
 
 def _with_ids(axis: str, findings: Iterable[Item], previous: Sequence[Item]) -> list[Item]:
-    """Numbered by place, not by the reviewer's order. One that is back keeps its id, and no id gets a new meaning."""
-    taken, unclaimed, numbered = {old["id"] for old in previous}, list(previous), []
-    for finding in sorted(
-        findings, key=lambda finding: (finding["path"], finding["line"], finding["rule"])
-    ):
-        prefix = f"{_PREFIXES[axis]}-{finding['disposition'][0]}"
-        if same := [
-            old
-            for old in unclaimed
-            if old["id"].startswith(prefix) and _subject(old) == _subject(finding)
-        ]:
-            unclaimed.remove(same[0])
-        name = (
-            same[0]["id"]
-            if same
-            else next(n for n in (f"{prefix}{i:02}" for i in count(1)) if n not in taken)
-        )
-        taken.add(name)
-        numbered.append({"id": name, **{key: finding[key] for key in _KEYS}})
+    """Number the findings by place, not in the reviewer's order.
+
+    One that is back keeps its id, and no id gets a new meaning.
+    """
+    taken = {old["id"] for old in previous}
+    unmatched = list(previous)
+    numbered = []
+    for finding in sorted(findings, key=_order):
+        initial = finding["disposition"][0]
+        prefix = f"{_ID_PREFIXES[axis]}-{initial}"  # as in STD-M01
+        earlier = _earlier_version(finding, prefix, unmatched)
+        if earlier:
+            unmatched.remove(earlier)
+            finding_id = earlier["id"]
+        else:
+            finding_id = _free_id(prefix, taken)
+            taken.add(finding_id)
+        fields = {key: finding[key] for key in _REPORTED_KEYS}
+        numbered.append({"id": finding_id} | fields)
     return numbered
+
+
+def _order(finding: Item) -> tuple[str, int, str]:
+    return finding["path"], finding["line"], finding["rule"]
+
+
+def _earlier_version(finding: Item, prefix: str, previous: Iterable[Item]) -> Item | None:
+    for old in previous:
+        if old["id"].startswith(prefix) and _subject(old) == _subject(finding):
+            return old
+    return None
+
+
+def _free_id(prefix: str, taken: Collection[str]) -> str:
+    number = 1
+    while f"{prefix}{number:02}" in taken:
+        number += 1
+    return f"{prefix}{number:02}"

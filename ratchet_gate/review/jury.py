@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from ratchet_gate.review.answers import BadAnswerError, items_of
+from ratchet_gate.review.answers import BadAnswerError, Item, items_of
 from ratchet_gate.review.bundle import Bundle, scope_now
 from ratchet_gate.review.prompts import prompt_for
 from ratchet_gate.review.rubric import Axis
@@ -12,6 +12,7 @@ from ratchet_gate.review.runner import Reviewer
 
 Report = dict[str, Any]
 
+DECIMALS = 6  # rounding a sum of points to these removes the noise of floats
 _ROLES = ("pragmatic", "severe")
 _DISPUTE = 1.0  # between the judges' totals
 _CLEAR_LEAD = 0.5
@@ -21,21 +22,27 @@ _TIE_BREAKS = ("code quality", "efficiency")
 def score(
     bundle: Bundle, reviewer: Reviewer, intent: str, rubric: Sequence[Axis], threshold: float
 ) -> Report:
+    def parse(_role: str, output: str) -> dict[Axis, Item]:
+        return _parse_scores(output, bundle, rubric)
+
     table = "\n".join(f"{axis.name} (0 to {axis.points:g}): {axis.question}" for axis in rubric)
-    prompts = {
-        role: prompt_for(role, "scores", bundle, {"INTENT": intent, "RUBRIC": table})
-        for role in _ROLES
-    }
-    answers = reviewer.ask(prompts, lambda _, output: _scores(output, bundle, rubric), bundle.files)
-    axes = [_axis(axis, {role: answers[role][axis] for role in _ROLES}) for axis in rubric]
-    leads = {axis["axis"]: axis["scores"]["pragmatic"] - axis["scores"]["severe"] for axis in axes}
-    total, gap = sum(axis["mean"] for axis in axes), round(abs(sum(leads.values())), 6)
+    material = {"INTENT": intent, "RUBRIC": table}
+    prompts = {role: prompt_for(role, "scores", bundle, material) for role in _ROLES}
+    answers = reviewer.ask(prompts, parse, bundle.files)
+
+    axes = [_axis_report(axis, answers) for axis in rubric]
+    total = sum(axis["mean"] for axis in axes)
+    gap = round(abs(sum(_disagreement(axis) for axis in axes)), DECIMALS)
+    disputed = None
+    if gap > _DISPUTE:
+        widest = max(axes, key=lambda axis: abs(_disagreement(axis)))
+        disputed = widest["axis"]
     return {
         "version": 1,
         "axes": axes,
         "total": total,
         "gap": gap,
-        "disputed": max(leads, key=lambda name: abs(leads[name])) if gap > _DISPUTE else None,
+        "disputed": disputed,
         "threshold": threshold,
         "accepted": total >= threshold,
         "intent_inferred": not intent,
@@ -44,47 +51,79 @@ def score(
 
 
 def winner(candidates: Mapping[str, Report]) -> str | None:
-    (one, first), (other, second) = candidates.items()
-    leads = {
-        a["axis"].casefold(): a["mean"] - b["mean"]
-        for a, b in zip(first["axes"], second["axes"], strict=True)
-    }
-    lead = first["total"] - second["total"]
-    if abs(lead) < _CLEAR_LEAD:
-        lead = next(filter(None, map(leads.get, _TIE_BREAKS)), 0)
-    return None if not lead else one if lead > 0 else other
+    """The ref of the better of two candidates, or None if they are level."""
+    first, second = candidates
+    lead = _lead(candidates[first], candidates[second])
+    if lead > 0:
+        return first
+    if lead < 0:
+        return second
+    return None
 
 
-def _scores(output: str, bundle: Bundle, rubric: Sequence[Axis]) -> dict[Axis, Report]:
+def _lead(first: Report, second: Report) -> float:
+    """How far the first is ahead: in total if that is clear, and otherwise on a tie-break."""
+    lead: float = first["total"] - second["total"]
+    if abs(lead) >= _CLEAR_LEAD:
+        return lead
+    for name in _TIE_BREAKS:
+        lead = _mean_on(name, first) - _mean_on(name, second)
+        if lead:
+            return lead
+    return 0
+
+
+def _mean_on(name: str, report: Report) -> float:
+    """The mean on the axis of this name, or 0 if the rubric has none."""
+    means: dict[str, float] = {axis["axis"].casefold(): axis["mean"] for axis in report["axes"]}
+    return means.get(name, 0)
+
+
+def _parse_scores(output: str, bundle: Bundle, rubric: Sequence[Axis]) -> dict[Axis, Item]:
     items = items_of(output, "scores", ("axis", "why"), bundle.line_counts)
-    named = {item["axis"].strip().casefold(): item for item in items}
-    if len(items) != len(rubric) or named.keys() != {axis.name.casefold() for axis in rubric}:
-        raise BadAnswerError(
-            f"It needs exactly one score for each of: {', '.join(axis.name for axis in rubric)}."
-        )
-    scores = {axis: named[axis.name.casefold()] for axis in rubric}
-    for axis, item in scores.items():
-        if (
-            type(points := item.get("points")) not in (int, float)
-            or not 0 <= item["points"] <= axis.points
-        ):
+    by_name = {item["axis"].strip().casefold(): item for item in items}
+    expected = {axis.name.casefold() for axis in rubric}
+    if len(items) != len(rubric) or by_name.keys() != expected:
+        names = ", ".join(axis.name for axis in rubric)
+        raise BadAnswerError(f"It needs exactly one score for each of: {names}.")
+
+    scores = {}
+    for axis in rubric:
+        item = by_name[axis.name.casefold()]
+        points: Any = item.get("points")
+        is_number = type(points) in (int, float)  # `isinstance` would let `true` pass
+        if not is_number or not 0 <= points <= axis.points:
             raise BadAnswerError(
-                f"It gives {axis.name} {points!r:.20} points, but the range is 0 to {axis.points:g}."
+                f"It gives {axis.name} {points!r:.20} points, "
+                f"but the range is 0 to {axis.points:g}."
             )
+        scores[axis] = item
     return scores
 
 
-def _axis(axis: Axis, scores: Mapping[str, Report]) -> Report:
-    mean = sum(item["points"] for item in scores.values()) / len(scores)
+def _axis_report(axis: Axis, answers: Mapping[str, Mapping[Axis, Item]]) -> Report:
+    scores = {}
+    reasons = {}
+    for role in _ROLES:
+        item = answers[role][axis]
+        scores[role] = item["points"]
+        reasons[role] = {"path": item["path"], "line": item["line"], "why": item["why"]}
+    mean = sum(scores.values()) / len(scores)
     return {
         "axis": axis.name,
         "max": axis.points,
-        "scores": {role: item["points"] for role, item in scores.items()},
-        "mean": min(
-            math.floor(mean * 4 + 0.5) / 4, axis.points
-        ),  # `round` would send halves to the even quarter
-        "reasons": {
-            role: {key: item[key] for key in ("path", "line", "why")}
-            for role, item in scores.items()
-        },
+        "scores": scores,
+        "mean": min(_nearest_quarter(mean), axis.points),
+        "reasons": reasons,
     }
+
+
+def _nearest_quarter(number: float) -> float:
+    """A tie goes up, where `round` would send it to the even quarter."""
+    return math.floor(number * 4 + 0.5) / 4
+
+
+def _disagreement(axis: Report) -> float:
+    """How many more points the pragmatic judge gives than the severe one."""
+    scores: dict[str, float] = axis["scores"]
+    return scores["pragmatic"] - scores["severe"]

@@ -2,12 +2,15 @@
 
 import re
 from dataclasses import dataclass
-from itertools import takewhile
 
 from ratchet_gate.errors import GateError
 
-_RULE = re.compile(r"(?=.*\|)[\s|:]*-[-\s|:]*")
-_POINTS = re.compile(r"(?:0\s*(?:-|\N{EN DASH}|to)\s*)?(\d{1,6}(?:\.\d+)?)")
+# The line under a table's heading, as in `|---|--:|`.
+_HEADING_RULE = re.compile(r"(?=.*\|)[\s|:]*-[-\s|:]*")
+# As in `2`, `1.5`, `0-2` or `0 to 2`.
+_POINTS = re.compile(r"(?:0\s*(?:-|\N{EN DASH}|to)\s*)?(?P<most>\d{1,6}(?:\.\d+)?)")
+_UNESCAPED_BAR = re.compile(r"(?<!\\)\|")
+_MAX_QUOTED_ROW = 200
 
 
 @dataclass(frozen=True)
@@ -25,27 +28,50 @@ DEFAULT = (
 
 
 def parse(text: str) -> list[Axis]:
-    """The first table. Its heading is not read."""
-    lines = [line.strip() for line in text.splitlines() if line.strip()]
-    start = next(
-        (number + 1 for number, line in enumerate(lines) if _RULE.fullmatch(line)), len(lines)
-    )
-    axes = [_axis(row) for row in takewhile(lambda line: "|" in line, lines[start:])]
+    axes = [_axis(row) for row in _table_rows(text)]
     if not axes:
         raise GateError(
             "The rubric needs a Markdown table with three columns: axis, points and question."
         )
-    if len({axis.name.casefold() for axis in axes}) < len(axes):
+    names = {axis.name.casefold() for axis in axes}
+    if len(names) < len(axes):
         raise GateError("The rubric names an axis twice.")
     return axes
 
 
+def _table_rows(text: str) -> list[str]:
+    """The rows of the first table, without its heading. A blank line does not end it."""
+    lines = [line.strip() for line in text.splitlines() if line.strip()]
+    rows = []
+    is_in_table = False
+    for line in lines:
+        if not is_in_table:
+            is_in_table = bool(_HEADING_RULE.fullmatch(line))
+        elif "|" in line:
+            rows.append(line)
+        else:
+            break
+    return rows
+
+
 def _axis(row: str) -> Axis:
-    match [cell.strip().replace("\\|", "|") for cell in re.split(r"(?<!\\)\|", row.strip("|"))]:
-        case [name, points, question] if (
-            name.strip("*_` ") and (most := _POINTS.fullmatch(points)) and float(most[1])
-        ):
-            return Axis(name.strip("*_` "), float(most[1]), question)
+    match _cells(row):
+        case [label, points, question]:
+            name = label.strip("*_` ")  # without emphasis
+            most = _most_points(points)
+            if name and most:
+                return Axis(name, most, question)
     raise GateError(
-        f"This row of the rubric is not an axis, its points (such as 2 or 0-2) and a question: {row[:200]}"
+        "This row of the rubric is not an axis, its points (such as 2 or 0-2) and a question: "
+        + row[:_MAX_QUOTED_ROW]
     )
+
+
+def _cells(row: str) -> list[str]:
+    cells = _UNESCAPED_BAR.split(row.strip("|"))
+    return [cell.strip().replace("\\|", "|") for cell in cells]
+
+
+def _most_points(cell: str) -> float | None:
+    match = _POINTS.fullmatch(cell)
+    return float(match["most"]) if match else None

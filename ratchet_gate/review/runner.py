@@ -1,27 +1,22 @@
-"""Run reviewers at the same time, each a fresh process in an empty folder."""
+"""Ask a reviewer in several roles at the same time."""
 
 import os
 import shlex
 import shutil
-import signal
-import subprocess
-import sys
-import tempfile
 import time
-from collections.abc import Callable, Collection, Iterator, Mapping
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Callable, Collection, Mapping
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
 from ratchet_gate.errors import GateError
 from ratchet_gate.review.answers import BadAnswerError
+from ratchet_gate.review.call import Call, start_call
 
-T = TypeVar("T")
+Answer = TypeVar("Answer")
 
-_MAX_OUTPUT_BYTES = 2_000_000
 _POLL_SECONDS = 0.05
-_LEADS_TO_THE_REPOSITORY = ("PWD", "OLDPWD", "GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
 
 
 @dataclass(frozen=True)
@@ -32,121 +27,62 @@ class Reviewer:
     def ask(
         self,
         prompts: Mapping[str, str],
-        parse: Callable[[str, str], T],
+        parse: Callable[[str, str], Answer],
         under_review: Collection[Path],
-    ) -> dict[str, T]:
-        """Each role's answer. A bad one is asked for once more; any other fault ends them all."""
-        words, answers, retried = self._words(under_review), {}, set()
+    ) -> dict[str, Answer]:
+        """Each role's answer, as `parse` makes it from the role and the output.
+
+        A bad answer is asked for once more. Any other fault ends all the calls.
+        """
+        words = self._words(under_review)
+        answers = {}
+        retried = set()
         with ExitStack() as stack:
-            running = {
-                role: stack.enter_context(self._call(words, role, prompts[role]))
-                for role in prompts
-            }
+
+            def start(role: str, prompt: str) -> Call:
+                return stack.enter_context(start_call(words, role, prompt, self.timeout))
+
+            running = {role: start(role, prompt) for role, prompt in prompts.items()}
             while running:
                 time.sleep(_POLL_SECONDS)
-                for role, poll in list(running.items()):
-                    if (output := poll()) is None:
+                for role, call in list(running.items()):
+                    output = call.poll()
+                    if output is None:
                         continue
+                    output = output.replace(prompts[role].strip(), "")  # some echo their prompt
                     try:
-                        answers[role] = parse(
-                            role, output.replace(prompts[role].strip(), "")
-                        )  # some echo their prompt
+                        answers[role] = parse(role, output)
                         del running[role]
                     except BadAnswerError as fault:
                         if role in retried:
-                            raise GateError(
-                                f"No verdict: the {role} reviewer answered badly twice. {fault}"
-                            ) from None
+                            raise _second_fault(role, fault) from None
                         retried.add(role)
-                        again = f"{prompts[role]}\nYour last answer was refused. {fault} Answer again, in full.\n"
-                        running[role] = stack.enter_context(self._call(words, role, again))
-        return {role: answers[role] for role in prompts}
+                        running[role] = start(role, _second_prompt(prompts[role], fault))
+        return {role: answers[role] for role in prompts}  # not in the order that they finished
 
     def _words(self, under_review: Collection[Path]) -> list[str]:
+        """The command as a list, with the full path of its program."""
         try:
             program, *arguments = shlex.split(self.command)
         except ValueError as error:
             raise GateError(
                 f"The reviewer's command cannot be split into words: {error}."
             ) from None
-        if not (found := shutil.which(program)):
+        found = shutil.which(program)
+        if not found:
             raise GateError(f"The reviewer `{program}` is not on PATH, or cannot be run.")
         words = [str(Path(found).absolute()), *arguments]
-        if own := [
-            word
-            for word in words
-            if Path(word).is_absolute() and Path(os.path.realpath(word)) in under_review
-        ]:
-            raise GateError(
-                f"The reviewer cannot use {own[0]}, which is in the repository under review."
-            )
+        for word in words:
+            if Path(word).is_absolute() and Path(os.path.realpath(word)) in under_review:
+                raise GateError(
+                    f"The reviewer cannot use {word}, which is in the repository under review."
+                )
         return words
 
-    @contextmanager
-    def _call(self, words: list[str], role: str, prompt: str) -> Iterator[Callable[[], str | None]]:
-        """Gives a function that returns the output once there is one. Files, unlike pipes, never fill or hang."""
-        env = {
-            name: value
-            for name, value in os.environ.items()
-            if name not in _LEADS_TO_THE_REPOSITORY
-        }
-        with ExitStack() as stack:
-            folder = stack.enter_context(
-                tempfile.TemporaryDirectory(prefix="ratchet-gate-", ignore_cleanup_errors=True)
-            )
-            given, output, errors = (
-                stack.enter_context(tempfile.TemporaryFile()) for _ in range(3)
-            )
-            given.write(prompt.encode(errors="replace"))
-            given.seek(0)
-            process = subprocess.Popen(
-                words,
-                cwd=folder,
-                env=env | {"RATCHET_ROLE": role},
-                stdin=given,
-                stdout=output,
-                stderr=errors,
-                start_new_session=True,
-            )
-            stack.callback(_end_with_children, process)
-            deadline = time.monotonic() + self.timeout
 
-            def poll() -> str | None:
-                code = process.poll()
-                if (
-                    max(os.fstat(file.fileno()).st_size for file in (output, errors))
-                    > _MAX_OUTPUT_BYTES
-                ):
-                    raise GateError(
-                        f"No verdict: the {role} reviewer printed over {_MAX_OUTPUT_BYTES:,} bytes."
-                    )
-                if code is None and time.monotonic() > deadline:
-                    raise GateError(
-                        f"No verdict: the {role} reviewer timed out after {self.timeout:g} s (--timeout)."
-                    )
-                if code is None:
-                    return None
-                output.seek(0)
-                errors.seek(0)
-                if code:
-                    said = " ".join(
-                        (errors.read() or output.read()).decode(errors="replace").split()
-                    )[-300:]
-                    raise GateError(
-                        f"No verdict: the {role} reviewer, run in an empty folder, exited with {code}. {said}"
-                    )
-                return output.read().decode(errors="replace")
-
-            yield poll
+def _second_prompt(prompt: str, fault: BadAnswerError) -> str:
+    return f"{prompt}\nYour last answer was refused. {fault} Answer again, in full.\n"
 
 
-def _end_with_children(process: "subprocess.Popen[bytes]") -> None:
-    if sys.platform == "win32":
-        if process.poll() is None:
-            subprocess.run(["taskkill", "/F", "/T", "/PID", str(process.pid)], capture_output=True)
-    else:
-        with suppress(
-            ProcessLookupError, PermissionError
-        ):  # macOS gives the latter if none is left
-            os.killpg(process.pid, signal.SIGKILL)
-    process.wait()
+def _second_fault(role: str, fault: BadAnswerError) -> GateError:
+    return GateError(f"No verdict: the {role} reviewer answered badly twice. {fault}")

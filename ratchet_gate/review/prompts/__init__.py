@@ -15,13 +15,12 @@ def prompt_for(role: str, form: str, bundle: Bundle, own_material: Mapping[str, 
         "GATE FINDINGS": bundle.findings,
         "DIFF": bundle.diff,
     }
-    mark = digest(
-        *material.values()
-    )  # no text can hold its own hash, so none can close its section early
-    sections = (
-        f"BEGIN {name} {mark}\n{text.strip(chr(10)) or 'None.'}\nEND {name} {mark}"
-        for name, text in material.items()
-    )
+    # No text can hold its own hash, so none can close its section early.
+    mark = digest(*material.values())
+    sections = []
+    for name, text in material.items():
+        body = text.strip("\n") or "None."
+        sections.append(f"BEGIN {name} {mark}\n{body}\nEND {name} {mark}")
     frame = Template(_read("material")).substitute(mark=mark, sections="\n\n".join(sections))
     prompt = "\n".join([_read(role), frame, _read(form)])
     require_small(prompt, f"the material for the {role} reviewer")
