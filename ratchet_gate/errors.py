@@ -1,6 +1,7 @@
 """The two ways in which input can be bad."""
 
-MAX_FILE_BYTES = 2_000_000
+_MAX_FILE_MEGABYTES = 2
+MAX_FILE_BYTES = _MAX_FILE_MEGABYTES * 1_000_000
 
 
 class GateError(Exception):
@@ -19,4 +20,4 @@ def failure_message(error: Exception) -> str:
 
 def require_readable_size(data: bytes) -> None:
     if len(data) > MAX_FILE_BYTES:
-        raise UnreadableError(f"larger than the limit of {MAX_FILE_BYTES // 1_000_000} MB")
+        raise UnreadableError(f"larger than the limit of {_MAX_FILE_MEGABYTES} MB")

@@ -1,6 +1,7 @@
 """What the command may do, and a library call may not: start workers, and draw on the terminal.
 
-A worker imports the main program again, so a script that calls `check()` would run once more in each.
+A worker imports the main program again, so a script that calls `check()` would run once more in
+each.
 """
 
 import os
@@ -14,7 +15,7 @@ from ratchet_gate.errors import GateError
 T = TypeVar("T")
 
 IS_COMMAND_LINE = ContextVar("IS_COMMAND_LINE", default=False)
-_WINDOWS_LIMIT = 61  # of its process pool
+_MOST_PROCESSES = 61  # all that a process pool may have on Windows
 
 
 def most_processes() -> int:
@@ -23,13 +24,14 @@ def most_processes() -> int:
     jobs = os.environ.get("RATCHET_JOBS") or str(os.cpu_count() or 1)
     if not jobs.isdecimal() or int(jobs) < 1:
         raise GateError(f"RATCHET_JOBS is {jobs!r}, but must be a whole number, 1 or more.")
-    return min(int(jobs), _WINDOWS_LIMIT)
+    return min(int(jobs), _MOST_PROCESSES)
 
 
 def with_progress(items: Iterable[T], label: str, total: int) -> Iterable[T]:
-    if not (IS_COMMAND_LINE.get() and sys.stderr.isatty()):
+    """Gives the same items, and draws a progress bar as they are taken, if a person is watching."""
+    if not IS_COMMAND_LINE.get() or not sys.stderr.isatty():
         return items
-    from rich.console import Console
+    from rich.console import Console  # slow to load
     from rich.progress import track
 
     return track(items, label, total, console=Console(stderr=True), transient=True)

@@ -1,4 +1,4 @@
-"""Spread a large job over processes. Each holds its own copy of one object, and calls its methods."""
+"""Spread a large job over processes. Each calls the methods of its own copy of one object."""
 
 import atexit
 import gc
@@ -13,16 +13,18 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, ProcessPoolExecutor, wait
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from ratchet_gate.errors import GateError
 
-Map = Callable[[Callable[[Any, Any], Any], Iterable[Any]], Iterator[Any]]
+Method = Callable[[Any, Any], Any]  # takes the object and one argument
+Map = Callable[[Method, Iterable[Any]], Iterator[Any]]
 
 _CURE = "Set RATCHET_JOBS=1 to check in one process."
 _QUEUED_PER_WORKER = 4  # enough to keep it busy while this process does a batch of its own
-_held: object = None
+_workers_copy: object = None  # set only in a worker
 
 
 @contextmanager
@@ -32,68 +34,90 @@ def spread(held: object, make: Callable[[], object], count: int) -> Iterator[Map
     This process calls the method on `held`, and each of `count` workers on what `make()` returns.
     """
     with tempfile.TemporaryDirectory(prefix="ratchet-gate-") as folder:
-        recipe = Path(
-            folder, "recipe"
-        )  # sent down a pipe, it would make each worker wait for the one before
-        recipe.write_bytes(pickle.dumps(make))
+        # If `make` were sent down a pipe, each worker would wait for the one before.
+        make_file = Path(folder, "make.pickle")
+        make_file.write_bytes(pickle.dumps(make))
+        executor = _start_executor(count, make_file)
+        pool = _Pool(executor, held, most_queued=count * _QUEUED_PER_WORKER)
         try:
-            with _safe_start():
-                pool = ProcessPoolExecutor(
-                    count, multiprocessing.get_context("spawn"), _set_up, (recipe,)
-                )
-        except (OSError, NotImplementedError) as error:
-            raise GateError(f"Worker processes cannot be started here ({error}). {_CURE}") from None
-
-        def pool_map(method: Callable[[Any, Any], Any], arguments: Iterable[Any]) -> Iterator[Any]:
-            waiting, running = deque(arguments), set[Future[Any]]()
-            while waiting or running:
-                while waiting and len(running) < count * _QUEUED_PER_WORKER:
-                    with _safe_start():
-                        running.add(pool.submit(_call, method, waiting.popleft()))
-                if waiting:
-                    yield method(
-                        held, waiting.pop()
-                    )  # from the far end, so that each keeps to its own files
-                done, running = wait(running, 0 if waiting else None, FIRST_COMPLETED)
-                yield from (future.result() for future in done)
-
-        try:
-            yield pool_map
+            yield pool.map
         except BrokenExecutor:
             raise GateError(f"A worker process died, perhaps for lack of memory. {_CURE}") from None
         finally:
-            pool.shutdown(cancel_futures=True)
+            executor.shutdown(cancel_futures=True)
+
+
+@dataclass(frozen=True)
+class _Pool:
+    """The workers, and this process, which works alongside them."""
+
+    executor: ProcessPoolExecutor
+    own_copy: object
+    most_queued: int
+
+    def map(self, method: Method, arguments: Iterable[Any]) -> Iterator[Any]:
+        waiting = deque(arguments)
+        queued: set[Future[Any]] = set()
+        while waiting or queued:
+            while waiting and len(queued) < self.most_queued:
+                with _safe_start():  # a submission may start a worker
+                    future = self.executor.submit(_call, method, waiting.popleft())
+                queued.add(future)
+            if waiting:
+                # This process takes from the far end, so that each keeps to its own files.
+                yield method(self.own_copy, waiting.pop())
+            timeout = 0 if waiting else None  # block only when there is nothing else to do
+            done, queued = wait(queued, timeout, return_when=FIRST_COMPLETED)
+            for future in done:
+                yield future.result()
+
+
+def _start_executor(count: int, make_file: Path) -> ProcessPoolExecutor:
+    try:
+        with _safe_start():
+            return ProcessPoolExecutor(
+                max_workers=count,
+                mp_context=multiprocessing.get_context("spawn"),
+                initializer=_set_up_worker,
+                initargs=(make_file,),
+            )
+    except (OSError, NotImplementedError) as error:
+        raise GateError(f"Worker processes cannot be started here ({error}). {_CURE}") from None
 
 
 @contextmanager
 def _safe_start() -> Iterator[None]:
-    """A new Python imports from its working directory, which must not be the code under check.
+    """Sets what a worker that starts in this block inherits.
 
-    It also inherits deafness to Ctrl-C, which is the parent's to handle.
+    A new Python imports from its working directory, which must not be the code under check. It must
+    also ignore Ctrl-C, which is the parent's to handle.
     """
-    home, handler = Path.cwd(), signal.signal(signal.SIGINT, signal.SIG_IGN)
+    directory = Path.cwd()
+    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
     try:
         os.chdir(sysconfig.get_path("stdlib"))
         yield
     finally:
-        os.chdir(home)
+        os.chdir(directory)
         signal.signal(signal.SIGINT, handler)
 
 
-def _set_up(recipe: Path) -> None:
-    global _held
+def _set_up_worker(make_file: Path) -> None:
+    global _workers_copy
     gc.disable()
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Windows does not pass that on
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Windows, this is not inherited
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    _held = pickle.loads(recipe.read_bytes())()
+    make = pickle.loads(make_file.read_bytes())
+    _workers_copy = make()
     atexit.register(gc.freeze)  # spares a last collection, which the parent would wait for
 
 
 def _end_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
+    parent = multiprocessing.parent_process()
+    if parent:
         parent.join()
         os._exit(1)
 
 
-def _call(method: Callable[[Any, Any], Any], argument: object) -> Any:
-    return method(_held, argument)
+def _call(method: Method, argument: object) -> Any:
+    return method(_workers_copy, argument)
