@@ -1,1 +1,1 @@
-"""Reading manifests: a pure function for each format, from bytes to dependencies with line numbers."""
+"""Read manifests. Each format is one file, with a parser from bytes to dependencies."""

@@ -1,7 +1,6 @@
-"""Cargo.toml."""
+"""Rust's Cargo.toml."""
 
-from ratchet_gate.manifests import toml
-from ratchet_gate.manifests.model import Dependency, Manifest
+from ratchet_gate.manifests.model import Dependency, Format, Manifest
 from ratchet_gate.text import decode
 
 _KINDS = (
@@ -11,22 +10,25 @@ _KINDS = (
     "dev_dependencies",
     "build_dependencies",
 )
-_TABLES = (
-    "workspace.dependencies.*",
-    *(f"{target}{kind}.*" for target in ("", "target.*.") for kind in _KINDS),
-)
 
 
-def parse(data: bytes) -> Manifest:
+def _parse(data: bytes) -> Manifest:
+    from ratchet_gate.manifests import toml
+
     document = toml.parse(decode(data))
-    manifest = Manifest(
-        ecosystem="cargo", lines=document.text.split("\n"), comments=document.comments
-    )
+    manifest = Manifest(lines=document.lines, comments=document.comments)
     manifest.package = document.string("package.name").lower() or None
-    for key, value in document.select(*_TABLES):
+
+    patterns = ["workspace.dependencies.*"]
+    patterns += [f"{kind}.*" for kind in _KINDS]
+    patterns += [f"target.*.{kind}.*" for kind in _KINDS]
+    for key, value in document.select(*patterns):
         options = value if isinstance(value, dict) else {}
-        if not options.get("workspace"):  # inherited, so declared in the workspace's table
-            manifest.dependencies.append(
-                Dependency(str(options.get("package", key[-1])).lower(), document.line(key))
-            )
+        if options.get("workspace"):
+            continue  # it is inherited, so the workspace's table declares it
+        name = str(options.get("package", key[-1]))
+        manifest.dependencies.append(Dependency(name.lower(), document.line(key)))
     return manifest
+
+
+FORMAT = Format(names=("cargo.toml",), ecosystem="cargo", parse=_parse)

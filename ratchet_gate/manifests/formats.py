@@ -1,47 +1,97 @@
-"""Which files are manifests."""
+"""The list of manifest formats, and which of them a file has.
 
-import re
+Every check imports this module, and with it every format. So a format imports its libraries and
+slow helpers inside its parser, and leaves its regular expressions for `re` to compile on first use.
+"""
 
 from ratchet_gate import paths
 from ratchet_gate.git.change import Snapshot
-from ratchet_gate.text import decode
+from ratchet_gate.manifests import (
+    cargo,
+    composer,
+    conda,
+    gemfile,
+    go_mod,
+    hatch,
+    package_json,
+    pipfile,
+    pyproject,
+    requirements,
+    script_block,
+    setup_cfg,
+    setup_py,
+)
+from ratchet_gate.manifests.model import Format
 
-_BUILD_TOOL = re.compile(r"\b(setuptools|distutils|skbuild)\b")
-_REQUIREMENTS = re.compile(r"/([^/]*requirements[^/]*|requirements/.*)\.(txt|in)$")
-_NO_REQUIREMENTS = re.compile(r"constraint|^(readme|licen[cs]e)\.|^(apt|apk|brew|system)[-_.]")
-_CONDA = re.compile(r"(.*[-_.])?(environment|conda|env)([-_.].*)?\.ya?ml")
-_MANIFEST_NAMES = (
-    *("pyproject.toml", "setup.py", "setup.cfg", "hatch.toml", "pipfile"),
-    *("package.json", "cargo.toml", "go.mod", "gemfile", "composer.json"),
+# If several manifests in a folder state the lowest Python, the one that is first here decides.
+FORMATS = (
+    pyproject.FORMAT,
+    setup_py.FORMAT,
+    setup_cfg.FORMAT,
+    pipfile.FORMAT,
+    conda.FORMAT,
+    hatch.FORMAT,
+    requirements.FORMAT,
+    script_block.FORMAT,
+    package_json.FORMAT,
+    cargo.FORMAT,
+    go_mod.FORMAT,
+    gemfile.FORMAT,
+    composer.FORMAT,
 )
 
-
-def _named_kind(path: str) -> str | None:
-    own_name = paths.name(path).lower()
-    if own_name in _MANIFEST_NAMES:
-        return own_name
-    if own_name.endswith((".txt", ".in")) and _REQUIREMENTS.search("/" + path.lower()):
-        return None if _NO_REQUIREMENTS.search(own_name) else "requirements"
-    return "conda" if own_name.endswith("ml") and _CONDA.fullmatch(own_name) else None
+_NEVER_INCLUDED = (".md", ".rst", ".json", ".yml", ".yaml")
 
 
-def kind_of(path: str, snapshot: Snapshot) -> str | None:
-    kind = _named_kind(path)
-    is_plain_module = kind == "setup.py" and not _BUILD_TOOL.search(decode(snapshot.read(path)))
-    return None if is_plain_module else kind
+def _index_formats() -> tuple[dict[str, Format], tuple[str, ...]]:
+    """The formats by file name, and all their suffixes. These rule out most paths at once."""
+    by_name = {}
+    suffixes: list[str] = []
+    for file_format in FORMATS:
+        for name in file_format.names:
+            by_name[name] = file_format
+        suffixes += file_format.suffixes
+    return by_name, tuple(suffixes)
+
+
+_BY_NAME, _SUFFIXES = _index_formats()
+_WITH_SUFFIXES = [file_format for file_format in FORMATS if file_format.suffixes]
+
+
+def format_of(path: str, snapshot: Snapshot) -> Format | None:
+    """The format of a manifest, or None for any other file."""
+    file_format = _format_by_name(path)
+    if file_format is None or file_format.matches_content is None:
+        return file_format
+    if file_format.matches_content(snapshot.read(path)):
+        return file_format
+    return None
 
 
 def has_manifest_name(path: str) -> bool:
-    return bool(_named_kind(path))
+    return _format_by_name(path) is not None
 
 
 def is_manifest(path: str, snapshot: Snapshot) -> bool:
-    return bool(kind_of(path, snapshot))
+    return format_of(path, snapshot) is not None
 
 
 def may_declare_dependencies(path: str) -> bool:
-    """A manifest, or a file that one could include."""
-    is_other = paths.is_code(path) or path.lower().endswith(
-        (".md", ".rst", ".json", ".yml", ".yaml")
-    )
-    return has_manifest_name(path) or not is_other
+    """Whether a file is named like a manifest, or is one that a manifest could include."""
+    if has_manifest_name(path):
+        return True
+    return not paths.is_code(path) and not path.lower().endswith(_NEVER_INCLUDED)
+
+
+def _format_by_name(path: str) -> Format | None:
+    name = paths.name(path).lower()
+    if name in _BY_NAME:
+        return _BY_NAME[name]
+    if not name.endswith(_SUFFIXES):
+        return None
+    for file_format in _WITH_SUFFIXES:
+        if not name.endswith(file_format.suffixes):
+            continue
+        if file_format.matches_path is None or file_format.matches_path(path.lower()):
+            return file_format
+    return None

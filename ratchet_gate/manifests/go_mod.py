@@ -1,12 +1,13 @@
-"""go.mod."""
+"""Go's go.mod."""
 
 import re
 
 from ratchet_gate.errors import UnreadableError
-from ratchet_gate.manifests.model import Dependency, Manifest, split_comments
+from ratchet_gate.manifests.line_comments import split_comments
+from ratchet_gate.manifests.model import Dependency, Format, Manifest
 from ratchet_gate.text import decode
 
-_VERBS = (
+_DIRECTIVES = (
     "module",
     "go",
     "toolchain",
@@ -18,32 +19,47 @@ _VERBS = (
     "tool",
     "ignore",
 )
-_INDIRECT = re.compile(r"//\s*indirect\s*(;|$)")
+_COMMENT = r"(//.*)"
+_WORD = r"[()]|[^\s()]+"  # a bracket is a word of its own
+_INDIRECT = r"//\s*indirect\s*(;|$)"
 
 
-def parse(data: bytes) -> Manifest:
+def _parse(data: bytes) -> Manifest:
     lines = decode(data).split("\n")
-    code, comments = split_comments(lines, "(//.*)")
-    manifest = Manifest(ecosystem="go", lines=lines, comments=comments)
-    block, opened = "", 0
-    for number, own in enumerate(code, 1):
-        words = [word.strip('"`') for word in re.findall(r"[()]|[^\s()]+", own)]
-        match [block, *words] if block and words else words:
+    code_lines, comments = split_comments(lines, _COMMENT)
+    manifest = Manifest(lines=lines, comments=comments)
+    block = ""  # inside `require ( ... )`, its directive, which applies to each line
+    block_start = 0
+    for number, code in enumerate(code_lines, 1):
+        words = [word.strip('"`') for word in re.findall(_WORD, code)]
+        if block and words:
+            words.insert(0, block)
+        match words:
             case [_, ")"] if block:
                 block = ""
-            case [verb, "("]:
-                block, opened = verb, number
-            case ["module", path]:
-                manifest.package = path
-            case ["require", "(", ")"]:
-                pass
-            case ["require", path, version] if path and version != "(":
-                if not _INDIRECT.search(lines[number - 1]):
-                    manifest.dependencies.append(Dependency(path, number))
-            case ["require", *_]:
-                raise UnreadableError(f"line {number} must be a module path and a version")
-            case [verb, *_] if verb not in _VERBS:
-                raise UnreadableError(f"line {number} has the unknown directive {verb}")
+            case [directive, "("]:
+                block = directive
+                block_start = number
+            case _:
+                _read_directive(manifest, words, number)
     if block:
-        raise UnreadableError(f"the block that opens on line {opened} is never closed")
+        raise UnreadableError(f"the block that opens on line {block_start} is never closed")
     return manifest
+
+
+def _read_directive(manifest: Manifest, words: list[str], number: int) -> None:
+    match words:
+        case ["module", path]:
+            manifest.package = path
+        case ["require", "(", ")"]:
+            pass
+        case ["require", path, version] if path and version != "(":
+            if not re.search(_INDIRECT, manifest.lines[number - 1]):
+                manifest.dependencies.append(Dependency(path, number))
+        case ["require", *_]:
+            raise UnreadableError(f"line {number} must be a module path and a version")
+        case [directive, *_] if directive not in _DIRECTIVES:
+            raise UnreadableError(f"line {number} has the unknown directive {directive}")
+
+
+FORMAT = Format(names=("go.mod",), ecosystem="go", parse=_parse)

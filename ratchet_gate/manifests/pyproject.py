@@ -1,15 +1,18 @@
-"""The Python manifests written in TOML: pyproject.toml in every dialect, hatch.toml, Pipfile and script blocks."""
+"""pyproject.toml: the standard tables, and those of Poetry, PDM, uv, Rye, Hatch and setuptools."""
 
-from dataclasses import replace
+from __future__ import annotations
 
-from packaging.utils import canonicalize_name
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
-from ratchet_gate.manifests import script_block, toml
-from ratchet_gate.manifests.model import PYTHON, Dependency, Manifest, lowest_version
-from ratchet_gate.manifests.pep508 import add_requirement, limits_python
+from ratchet_gate.manifests import hatch
+from ratchet_gate.manifests.model import PYTHON, Format, Manifest, lowest_version
 from ratchet_gate.text import decode
 
-_HATCH = ("envs.*.dependencies", "envs.*.extra-dependencies")
+if TYPE_CHECKING:
+    from ratchet_gate.manifests.toml import Document
+    from ratchet_gate.manifests.toml_scan import Key
+
 _ARRAYS = (
     "build-system.requires",
     "project.dependencies",
@@ -18,100 +21,53 @@ _ARRAYS = (
     "tool.pdm.dev-dependencies.*",
     "tool.uv.dev-dependencies",
     "tool.rye.dev-dependencies",
-    *(f"tool.hatch.{pattern}" for pattern in _HATCH),
 )
 _POETRY_MAIN = "tool.poetry.dependencies.*"
 _POETRY_GROUPS = ("tool.poetry.dev-dependencies.*", "tool.poetry.group.*.dependencies.*")
-_FILES = (
+_INCLUDES = (
     "tool.setuptools.dynamic.dependencies.file",
     "tool.setuptools.dynamic.optional-dependencies.*.file",
     "tool.hatch.metadata.hooks.requirements_txt.files",
 )
-_PIPFILE_SETTINGS = ("source", "requires", "scripts", "pipenv", "build-system")
 
 
-def parse(data: bytes) -> Manifest:
+def _parse(data: bytes) -> Manifest:
+    from packaging.utils import canonicalize_name
+
+    from ratchet_gate.manifests import python_toml, toml
+
     document = toml.parse(decode(data))
-    manifest = _with_arrays(document, *_ARRAYS)
-    # Beside project.dependencies, Poetry's main table only refines them.
-    tables = (
-        _POETRY_GROUPS
-        if document.select("project.dependencies")
-        else (_POETRY_MAIN, *_POETRY_GROUPS)
-    )
-    manifest.dependencies += [
-        _keyed(document, key, value) for key, value in document.select(*tables)
-    ]
-    for _, files in document.select(*_FILES):
-        manifest.includes += map(str, files if isinstance(files, list) else [files])
-    manifest.package = (
-        canonicalize_name(document.string("project.name", "tool.poetry.name")) or None
-    )
-    manifest.lowest_python = lowest_version(
-        document.string("project.requires-python", "tool.poetry.dependencies.python")
-    )
+    manifest = python_toml.manifest_of(document, _requirements(document))
+    for key, value in _poetry_entries(document):
+        manifest.dependencies.append(python_toml.keyed_dependency(document, key, value))
+    for _, value in document.select(*_INCLUDES):
+        files = value if isinstance(value, list) else [value]
+        manifest.includes += [str(file) for file in files]
+
+    name = document.string("project.name", "tool.poetry.name")
+    manifest.package = canonicalize_name(name) or None
+    pythons = document.string("project.requires-python", "tool.poetry.dependencies.python")
+    manifest.lowest_python = lowest_version(pythons)
     return manifest
 
 
-def parse_hatch(data: bytes) -> Manifest:
-    return _with_arrays(toml.parse(decode(data)), *_HATCH)
+def _requirements(document: Document) -> Iterator[tuple[Key, object]]:
+    hatch_arrays = [f"tool.hatch.{array}" for array in hatch.ARRAYS]
+    for key, value in document.elements(*_ARRAYS, *hatch_arrays):
+        includes_another_group = key[0] == "dependency-groups" and isinstance(value, dict)
+        if not includes_another_group:
+            yield key, value
 
 
-def parse_pipfile(data: bytes) -> Manifest:
-    document = toml.parse(decode(data))
-    manifest = _with_arrays(document)
-    for table, entries in document.data.items():
-        if table not in _PIPFILE_SETTINGS:
-            for name, value in document.require((table,), entries, dict).items():
-                if not (
-                    isinstance(value, dict) and "path" in value
-                ):  # a local folder, under a made-up name
-                    manifest.dependencies.append(_keyed(document, (table, name), value))
-    manifest.lowest_python = lowest_version(
-        document.string("requires.python_version", "requires.python_full_version")
-    )
-    return manifest
+def _poetry_entries(document: Document) -> list[tuple[Key, object]]:
+    if document.select("project.dependencies"):
+        return document.select(*_POETRY_GROUPS)  # the main table then only refines those
+    return document.select(_POETRY_MAIN, *_POETRY_GROUPS)
 
 
-def parse_script(data: bytes) -> Manifest:
-    """PEP 723. Blank lines stand in for the code above the block, so that line numbers hold."""
-    text = decode(data)
-    lines, block = text.split("\n"), script_block.lines_of(text)
-    document = toml.parse(
-        "\n" * (block.start - 1) + "".join(f"{lines[number - 1][2:]}\n" for number in block)
-    )
-    lowest = lowest_version(document.string("requires-python"))
-    return replace(_with_arrays(document, "dependencies"), lines=lines, lowest_python=lowest)
-
-
-def _with_arrays(document: toml.Document, *patterns: str) -> Manifest:
-    manifest = Manifest(
-        ecosystem=PYTHON, lines=document.text.split("\n"), comments=document.comments
-    )
-    for key, array in document.select(*patterns):
-        for index, item in enumerate(document.require(key, array, list)):
-            if not (
-                key[0] == "dependency-groups" and isinstance(item, dict)
-            ):  # which includes another group
-                add_requirement(
-                    manifest,
-                    document.require((*key, index), item, str),
-                    document.line((*key, index)),
-                )
-    return manifest
-
-
-def _keyed(document: toml.Document, key: toml.Key, value: object) -> Dependency:
-    """Poetry and Pipenv write `name = "version"` or `name = {...}`."""
-    is_backport = all(map(_limits_python, value if isinstance(value, list) else [value]))
-    return Dependency(canonicalize_name(str(key[-1])), document.line(key), is_backport)
-
-
-def _limits_python(value: object) -> bool:
-    options = value if isinstance(value, dict) else {}
-    pythons = str(options.get("python", options.get("python_version", "*")))
-    return (
-        "<" in pythons
-        or not pythons.startswith((">", "^", "*"))
-        or limits_python(str(options.get("markers")))
-    )
+FORMAT = Format(
+    names=("pyproject.toml",),
+    ecosystem=PYTHON,
+    parse=_parse,
+    lowest_python_files=("pyproject.toml",),
+)

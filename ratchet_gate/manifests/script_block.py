@@ -1,22 +1,59 @@
-"""Find the `# /// script` block of a Python file (PEP 723)."""
+"""The `# /// script` block of a Python file (PEP 723). Any script may hold one."""
 
 import re
 
-from ratchet_gate.python.text.lexer import mask
+from ratchet_gate.manifests.model import PYTHON, Format, Manifest, lowest_version
 from ratchet_gate.text import decode
 
 _OPENING = "# /// script"
-_BLOCK = re.compile(rf"^{_OPENING}[ \t]*\n((?:(?:#| *|# .*)\n)*?)# ///[ \t]*$", re.MULTILINE)
+# The opening fence, then comments or blank lines, then the closing fence `# ///`.
+_BLOCK = rf"(?m)^{_OPENING}[ \t]*\n(?P<content>(?:(?:#| *|# .*)\n)*?)# ///[ \t]*$"
+_LINE_PREFIX = "# "
 
 
 def may_have_one(data: bytes) -> bool:
-    return _OPENING.encode() in data or (b"\0" in data and _OPENING in decode(data))
+    if _OPENING.encode() in data:
+        return True
+    may_be_utf16 = b"\0" in data
+    return may_be_utf16 and _OPENING in decode(data)
 
 
 def lines_of(text: str) -> range:
-    """The numbers of the lines between its fences. A block that is unclosed or in a string is none."""
-    for block in _BLOCK.finditer(text):
-        if mask(text[: block.end()])[0][block.start()] != '"':
-            first = text.count("\n", 0, block.start(1)) + 1
-            return range(first, first + block[1].count("\n"))
+    """The numbers of the lines between its fences. An unclosed block or one in a string is none."""
+    for block in re.finditer(_BLOCK, text):
+        if not _is_in_string(block, text):
+            first = text.count("\n", 0, block.start("content")) + 1
+            return range(first, first + block["content"].count("\n"))
     return range(1, 1)
+
+
+def _is_in_string(block: re.Match[str], text: str) -> bool:
+    from ratchet_gate.python.text.lexer import mask
+
+    masked, _ = mask(text[: block.end()])
+    return masked[block.start()] == '"'
+
+
+def _parse(data: bytes) -> Manifest:
+    from ratchet_gate.manifests import python_toml, toml
+
+    text = decode(data)
+    lines = text.split("\n")
+    document = toml.parse(_toml_text(lines, lines_of(text)))
+    pythons = document.string("requires-python")
+    manifest = python_toml.manifest_of(document, document.elements("dependencies"))
+    manifest.lines = lines
+    manifest.lowest_python = lowest_version(pythons)
+    return manifest
+
+
+def _toml_text(lines: list[str], block: range) -> str:
+    """Blank lines stand in for the code above the block, so that line numbers hold."""
+    pieces = ["\n" * (block.start - 1)]
+    for number in block:
+        content = lines[number - 1][len(_LINE_PREFIX) :]
+        pieces.append(content + "\n")
+    return "".join(pieces)
+
+
+FORMAT = Format(ecosystem=PYTHON, parse=_parse)

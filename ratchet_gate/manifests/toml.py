@@ -1,29 +1,21 @@
-"""TOML values together with their line numbers and comments, which TOML parsers do not keep."""
+"""TOML values together with their line numbers and comments."""
 
-import re
-from collections import deque
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import tomli
 
 from ratchet_gate.comments import Comment
 from ratchet_gate.errors import UnreadableError
-from ratchet_gate.manifests.model import line_comments
+from ratchet_gate.manifests.toml_scan import Key, scan
 
-Key = tuple[str | int, ...]
-_Tokens = deque[tuple[int, str]]
-
-_TOKEN = re.compile(
-    r'''\#.*|"""(?:\\[\s\S]|[^\\])*?"{3,5}|"(?:\\.|[^"\\])*"|'''
-    + r"""'''[\s\S]*?'{3,5}|'[^']*'|[\w+:-]+|[][{}=,\n]"""
-)
+_TYPE_NAMES: dict[type, str] = {dict: "a table", list: "an array", str: "a string"}
 
 
 @dataclass(frozen=True)
 class Document:
-    text: str
+    lines: list[str]
     data: dict[str, Any]
     line_of: dict[Key, int]  # of each table, key and array element
     comments: list[Comment]
@@ -34,32 +26,48 @@ class Document:
         for pattern in patterns:
             found: list[tuple[Key, Any]] = [((), self.data)]
             for name in pattern.split("."):
-                tables = [(key, self.require(key, value, dict)) for key, value in found]
-                found = [
-                    ((*key, own), table[own])
-                    for key, table in tables
-                    for own in table
-                    if name in ("*", own)
-                ]
+                found = self._children(found, name)
             selected += found
         return selected
 
+    def elements(self, *patterns: str) -> Iterator[tuple[Key, Any]]:
+        """The elements of the arrays at these paths."""
+        for key, value in self.select(*patterns):
+            array = self.require(key, value, list)
+            for index, element in enumerate(array):
+                yield (*key, index), element
+
     def string(self, *patterns: str) -> str:
         """The first of these values that is there, else an empty string."""
-        return next((self.require(key, value, str) for key, value in self.select(*patterns)), "")
+        selected = self.select(*patterns)
+        if not selected:
+            return ""
+        key, value = selected[0]
+        return str(self.require(key, value, str))
 
     def require(self, key: Key, value: Any, kind: type) -> Any:
+        """Return the value at a key. The file is malformed if it has another type."""
         if not isinstance(value, kind):
-            wanted = {"dict": "a table", "list": "an array", "str": "a string"}[kind.__name__]
-            raise UnreadableError(
-                f"line {self.line(key)}: `{'.'.join(map(str, key))}` must be {wanted}"
-            )
+            dotted = ".".join(str(part) for part in key)
+            raise UnreadableError(f"line {self.line(key)}: `{dotted}` must be {_TYPE_NAMES[kind]}")
         return value
 
     def line(self, key: Key) -> int:
-        return next(
-            (self.line_of[key[:n]] for n in range(len(key), 0, -1) if key[:n] in self.line_of), 1
-        )
+        """The line of a key, or else of the nearest table or array that holds it."""
+        while key:
+            if key in self.line_of:
+                return self.line_of[key]
+            key = key[:-1]
+        return 1
+
+    def _children(self, tables: list[tuple[Key, Any]], wanted: str) -> list[tuple[Key, Any]]:
+        children = []
+        for key, value in tables:
+            table = self.require(key, value, dict)
+            for name, child in table.items():
+                if wanted in ("*", name):
+                    children.append(((*key, name), child))
+        return children
 
 
 def values(text: str) -> dict[str, Any]:
@@ -70,69 +78,6 @@ def values(text: str) -> dict[str, Any]:
 
 
 def parse(text: str) -> Document:
-    parsed = values(text)  # so the scan below sees only valid TOML
-    tokens = list(_numbered_tokens(text))
-    code = [(line, token) for line, token in tokens if not token.startswith("#")]
-    line_of: dict[Key, int] = {}
-    spans = []
-    for key, first, last in _keys(deque(code)):
-        spans += [range(first, last + 1)] if last > first else []
-        for depth in range(1, len(key) + 1):
-            line_of[key[:depth]] = min(line_of.get(key[:depth], first), first)
-    remarks = ((line, token) for line, token in tokens if token.startswith("#"))
-    comments = line_comments(remarks, (line for line, token in code if token != "\n"))
-    return Document(text, parsed, line_of, [_widened(comment, spans) for comment in comments])
-
-
-def _widened(comment: Comment, spans: list[range]) -> Comment:
-    """A comment at either end of a wrapped value covers all of it, as it did before the value was wrapped."""
-    wrapped = next(
-        (span for span in spans if comment.covers.stop - 1 == span[0] or comment.line == span[-1]),
-        None,
-    )
-    return replace(comment, covers=wrapped) if wrapped else comment
-
-
-def _numbered_tokens(text: str) -> Iterator[tuple[int, str]]:
-    line = 1
-    for token in _TOKEN.findall(text + "\n"):
-        yield line, token
-        line += token.count("\n")
-
-
-def _keys(tokens: _Tokens) -> Iterator[tuple[Key, int, int]]:
-    """Each table and value, with its first and last line."""
-    table: Key = ()
-    while tokens:
-        line, token = tokens[0]
-        if token == "\n":
-            tokens.popleft()
-        elif token == "[":
-            table = _dotted_key(tokens, until="\n")
-            yield table, line, line
-        else:
-            yield from _value(tokens, (*table, *_dotted_key(tokens, until="=")), ends="\n")
-
-
-def _dotted_key(tokens: _Tokens, until: str) -> Key:
-    names = []
-    while (token := tokens.popleft()[1]) != until:
-        if token not in "[]":
-            names.append(next(iter(tomli.loads(f"{token} = 0"))))  # unquoted and unescaped
-    return tuple(names)
-
-
-def _value(tokens: _Tokens, key: Key, ends: str) -> Iterator[tuple[Key, int, int]]:
-    line, opening = tokens.popleft()
-    if closing := {"[": "]", "{": "}"}.get(opening):
-        index = 0
-        while (token := tokens[0][1]) != closing:
-            if token in ",\n":
-                tokens.popleft()
-            else:
-                inner = (index,) if opening == "[" else _dotted_key(tokens, until="=")
-                yield from _value(tokens, (*key, *inner), ends=",\n" + closing)
-                index += 1
-    yield key, line, tokens.popleft()[0] if closing else line
-    while tokens[0][1] not in ends:  # the rest of a number or date
-        tokens.popleft()
+    data = values(text)  # first, so that the scan sees only valid TOML
+    line_of, comments = scan(text)
+    return Document(text.split("\n"), data, line_of, comments)
