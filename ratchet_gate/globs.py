@@ -20,7 +20,8 @@ def _compiled(globs: Iterable[str]) -> Callable[[str], bool]:
 
     lines = []
     for glob in globs:
-        lines += _as_gitignore(glob)
+        for line in _as_gitignore(glob):
+            lines += [line, f"{line}/**"]  # the library's `a/*` alone would not reach `a/b/c`
     return pathspec.PathSpec.from_lines("gitignore", lines).match_file
 
 

@@ -1,8 +1,10 @@
+import re
+from random import Random
+
 import pytest
 from scratch import DEBT, WRAPPER, filler, found, used
 
-from ratchet_gate import GateError
-from ratchet_gate import globs
+from ratchet_gate import GateError, globs
 
 CONFIG = ".ratchet/config.toml"
 
@@ -115,3 +117,23 @@ def test_off_checks_nothing(project):
 )
 def test_exclude_globs(glob, matches, misses):
     assert globs.matches([glob], matches) and not globs.matches([glob], misses)
+
+
+def matched_by_the_first_release(glob, path):
+    glob = glob.rstrip("/")
+    anywhere = "" if "/" in glob else "(.*/)?"
+    wildcards = {"**/": "(.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
+    pieces = re.split(r"(\*\*/|\*\*|\*|\?)", glob.removeprefix("./").removeprefix("/"))
+    body = "".join(wildcards.get(piece) or re.escape(piece) for piece in pieces)
+    return bool(re.match(rf"{anywhere}{body}(/|\Z)", path))
+
+
+def test_an_exclude_value_keeps_its_meaning():
+    random = Random(1)
+    pieces = ["a", "b", ".py", "[a]", " ", "#", "\\", "/", "/", "*", "**", "?", "./"]
+    names = ["a", "b", "ab", "a.py", "[a]", "a ", "#a", "a\\b"]
+    paths = ["/".join(random.choices(names, k=random.randint(1, 3))) for _ in range(60)]
+    for _ in range(1500):
+        glob = "".join(random.choices(pieces, k=random.randint(0, 4)))
+        expected = [path for path in paths if matched_by_the_first_release(glob, path)]
+        assert [path for path in paths if globs.matches([glob], path)] == expected, glob

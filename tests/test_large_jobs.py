@@ -16,8 +16,8 @@ import psutil
 import pytest
 from ruamel.yaml import YAML
 from scratch import DEBT, WRAPPER
-from examples import every_example
 
+from examples import every_example
 from ratchet_gate.python.facts import codebase
 
 BASELINE = ".ratchet/baseline.jsonl"

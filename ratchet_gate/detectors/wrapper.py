@@ -121,7 +121,9 @@ def _passes_unchanged(function: Statement, call: cst.Call, callee: Statement, fa
     parameters = definitions.parameters_of(function)
     if len(call.args) != len(parameters):
         return False
-    arguments = {(str(argument.star), syntax.dotted(argument.value)): argument for argument in call.args}
+    arguments = {
+        (str(argument.star), syntax.dotted(argument.value)): argument for argument in call.args
+    }
     for parameter in parameters:
         argument = arguments.get((str(parameter.star), (parameter.name.value,)))
         if not argument:

@@ -43,7 +43,7 @@ def _parse(data: bytes) -> Manifest:
 
 def _with_newer_syntax(text: str, error: SyntaxError) -> Manifest:
     """A file that `ast` refuses is only unchecked if LibCST takes it. Otherwise it is malformed."""
-    from ratchet_gate.python.cst.syntax import require_valid
+    from ratchet_gate.python.cst.fragments import require_valid
     from ratchet_gate.python.text.outline import Module
 
     require_valid(Module("setup.py", text))

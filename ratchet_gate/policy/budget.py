@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+from ratchet_gate.detectors import BUDGET
 from ratchet_gate.git.change import Change
 from ratchet_gate.policy import counting
 from ratchet_gate.policy.marks import Mark
@@ -133,7 +134,7 @@ def _overrun(key: str, total: Total, shares: Sequence[Share]) -> Finding:
             message += f" This file adds {amount}."
 
     return Finding(
-        tag="budget",
+        tag=BUDGET,
         grade="certain",
         path=path,
         line=min(share.line for share in shares if share.path == path),
