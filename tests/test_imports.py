@@ -1,0 +1,49 @@
+"""Importing LibCST takes longer than checking a commit that has no Python."""
+
+import json
+
+import pytest
+from scratch import WRAPPER
+
+PYPROJECT = '[project]\nname = "shop"\ndependencies = ["flask", "tenacity"]\n'
+# The files of a commit, and the tags that it gets.
+WITHOUT_PYTHON = {
+    "docs and JavaScript": ({"docs/use.md": "# Use\n", "web/app.js": "run()\n" * 151}, ["budget"]),
+    "requirements.txt": ({"requirements.txt": "pytz\n"}, ["dep", "native"]),
+    "pyproject.toml": ({"pyproject.toml": PYPROJECT}, ["dep"]),
+}
+
+
+def run_gate(project, *arguments):
+    """The report, and the top-level packages that were imported for it."""
+    done = project.gate(*arguments, PYTHONPROFILEIMPORTTIME="1")
+    assert done.returncode == 0, done.stderr
+    lines = [line for line in done.stderr.splitlines() if line.startswith("import time:")]
+    modules = [line.rpartition("|")[2].strip() for line in lines]
+    packages = {module.partition(".")[0] for module in modules}
+    assert "ratchet_gate" in packages
+    return done.stdout, packages
+
+
+@pytest.mark.parametrize(("files", "tags"), WITHOUT_PYTHON.values(), ids=WITHOUT_PYTHON)
+def test_a_commit_without_python_does_not_import_libcst(project, files, tags):
+    project.stage(files)
+    report, packages = run_gate(project)
+    assert [tag for tag in tags if f" {tag} (certain" in report] == tags
+    assert "libcst" not in packages
+
+
+@pytest.mark.parametrize(("files", "tags"), WITHOUT_PYTHON.values(), ids=WITHOUT_PYTHON)
+def test_nor_does_its_sarif_report(project, files, tags):
+    project.stage(files)
+    report, packages = run_gate(project, "--format", "sarif")
+    [run] = json.loads(report)["runs"]
+    assert [result["ruleId"] for result in run["results"]] == tags
+    assert "libcst" not in packages
+
+
+def test_a_commit_with_a_finding_in_python_imports_libcst(project):
+    project.stage({"shop/cart.py": WRAPPER})
+    report, packages = run_gate(project)
+    assert " wrapper (likely" in report
+    assert "libcst" in packages
