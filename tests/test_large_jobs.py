@@ -15,9 +15,9 @@ from pathlib import Path
 import psutil
 import pytest
 from ruamel.yaml import YAML
+from samples import every_example
 from scratch import DEBT, WRAPPER
 
-from examples import every_example
 from ratchet_gate.python.facts import codebase
 
 BASELINE = ".ratchet/baseline.jsonl"

@@ -5,9 +5,9 @@ from random import Random
 
 import pytest
 from reformatting import reformatted
+from samples import every_example
 from scratch import PRICES, WRAPPER, found
 
-from examples import every_example
 from ratchet_gate import detectors
 from ratchet_gate.pipeline import code_change, runner
 from ratchet_gate.python.cst import bindings

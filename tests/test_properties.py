@@ -8,9 +8,8 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from samples import every_example
 from scratch import DEBT, PRICES, Project, filler
-
-from examples import every_example
 
 FILES = st.dictionaries(
     st.sampled_from(["shop/a.py", "shop/b.py", "shop/c.py", "tests/d.py"]),
