@@ -19,6 +19,7 @@ def every_example():
         *("import re\n" + code for code, _ in test_validation.REPORTED.values()),
         *(new for _, new in pairs),
         *(test_stdlib.function(idiom) for idiom, *_ in test_stdlib.IDIOMS.values()),
+        *(idiom.replace("return ", "kept = ") for idiom, *_ in test_stdlib.IDIOMS.values()),
         *(test_native.HEAD + code for code in test_native.REPORTED),
         *(
             test_stdlib.LAZY_PROPERTY,

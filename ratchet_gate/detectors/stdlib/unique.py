@@ -90,4 +90,4 @@ def _holds_hashables(result: str, loop: cst.For, line: Statement, facts: Facts) 
     return False
 
 
-FROMKEYS = Idiom(_fromkeys, since=(3, 7), words=["append"], may_match=_may_drop_repeats)
+FROMKEYS = Idiom(_fromkeys, since=(3, 7), words=["for"], may_match=_may_drop_repeats)
