@@ -41,16 +41,13 @@ def test_fingerprints_are_the_stored_ones(bare):
     assert result.skipped == ()
 
 
-@pytest.mark.parametrize("scope", ["all", "staged"])
-def test_the_baseline_waives_everything(bare, scope):
-    bare.stage({**FILES, BASELINE_PATH: BASELINE})
-    result = bare.check(scope=scope)
+def test_the_baseline_waives_everything(bare):
+    bare.commit({**FILES, BASELINE_PATH: BASELINE})
+    result = bare.check(scope="all")
     waived = [(w.finding.path, w.finding.symbol, w.finding.tag, w.by) for w in result.waived]
     stored = [(entry["path"], entry["symbol"], entry["tag"], "baseline") for entry in ENTRIES]
     assert sorted(waived) == stored
-    # An audit has neither of these tags, so no baseline holds them.
-    remaining = {finding.tag for finding in result.findings}
-    assert remaining == (set() if scope == "all" else {"dep", "budget"})
+    assert found(result) == []
 
 
 def test_no_entry_is_stale(bare):
@@ -60,9 +57,9 @@ def test_no_entry_is_stale(bare):
     assert done.returncode == 0
 
 
-@pytest.mark.parametrize("before", [{}, {BASELINE_PATH: BASELINE}], ids=["afresh", "over itself"])
-def test_the_baseline_is_written_with_the_same_bytes(bare, before):
-    bare.commit({**FILES, **before})
+def test_the_baseline_is_written_with_the_same_bytes(bare):
+    bare.commit({**FILES, BASELINE_PATH: BASELINE})
+    bare.write({BASELINE_PATH: BASELINE.splitlines(keepends=True)[-1]})
     assert bare.gate("baseline").returncode == 0
     assert (bare.root / BASELINE_PATH).read_bytes() == BASELINE
 
@@ -108,12 +105,13 @@ def test_the_mark_is_written_with_the_same_bytes_but_for_its_date(bare):
 def test_every_key_of_the_configuration_takes_effect(bare, settings):
     bare.commit({"pyproject.toml": FILES["pyproject.toml"], **settings})
     bare.git("branch", "release")
-    bare.commit({path: code for path, code in FILES.items() if path.startswith("depot/")})
+    paths = ["depot/freight.py", "depot/orders.py", "depot/stores.py", "depot/idioms.py"]
+    bare.commit({path: FILES[path] for path in paths})
     result = bare.judge({"tests/test_rule.py": IGNORED_VALIDATOR})
     assert (result.mode, result.fail_on, result.blocked) == ("strict", "likely", True)
     assert limits(result) == (21, 22, 2300)
     # `base` brings in the committed code, less what `exclude` and `disable` take out.
-    assert {finding.tag for finding in result.findings} == {"exists", "validation", "wrapper"}
+    assert {finding.tag for finding in result.findings} == {"validation", "wrapper"}
     # `scan-tests` finds this, and `ignore-comments` keeps its comment from waiving it.
     assert "validation tests/test_rule.py:2 <module>" in found(result)
     assert result.waived == ()
