@@ -1,1 +1,1 @@
-"""Coding agents, one file for each."""
+"""Coding agents: one file for each, the list of them, and the checking that they share."""

@@ -2,143 +2,174 @@
 
 import argparse
 import shutil
-from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
-from itertools import filterfalse
 from pathlib import Path
 
-from ratchet_gate.agents import claude
+from ratchet_gate import engine
+from ratchet_gate.agents.known import AGENTS
 from ratchet_gate.cli.storage import require_trackable, store
-from ratchet_gate.engine import change_in, check
 from ratchet_gate.errors import GateError
-from ratchet_gate.git.repository import Repository, find_repository, open_repository
+from ratchet_gate.git.repository import Repository
 from ratchet_gate.history.modes import compare_modes
 from ratchet_gate.history.replay import last_commits
 from ratchet_gate.install import files, pre_commit
 from ratchet_gate.install.origin import installed_from
+from ratchet_gate.install.pre_commit import Origin
+from ratchet_gate.pipeline.job import Job
 from ratchet_gate.policy import baseline
-from ratchet_gate.policy.config import Config, config_for
 from ratchet_gate.text import count, printable
 
-_COMMITS = 100
+_COMMITS_TO_JUDGE = 100
+
+_Rewrites = dict[str, files.Rewrite | None]  # by path; None for a file that has the gate already
 
 
 def run(arguments: list[str]) -> int:
-    args, repository = _parser().parse_args(arguments), find_repository(Path())
-    source = _source(args.repo, args.rev)
-    edits: dict[str, Callable[[str], str]] = {
-        pre_commit.PATH: partial(pre_commit.add_hook, source=source)
-    }
-    if args.agent:
-        edits[claude.PATH] = claude.add_hooks
-    # All that can fail comes before the first write.
-    config = _config(repository)
-    rewrites = {path: files.plan(repository.root, path, edit) for path, edit in edits.items()}
-    first_baseline = (
-        None if (repository.root / baseline.PATH).exists() else _first_baseline(repository)
-    )
+    args = _parser().parse_args(arguments)
+    origin = _origin(args.repo, args.rev)
+    with engine.open_job(scope="all") as job:
+        repository = job.repository.real
+        # All that can fail comes before the first write.
+        rewrites = _plan_rewrites(repository.root, origin, args.agent)
+        first_baseline = _first_baseline(job)
 
-    for path, rewrite in rewrites.items():
-        if not rewrite:
-            is_unused = path == pre_commit.PATH and (args.repo or args.rev)
-            hint = (
-                " For another --repo or --rev, edit it or run `ratchet-gate uninstall` first."
-                if is_unused
-                else ""
-            )
-            print(f"{path} has the gate already, and is left as it is.{hint}")
-        elif args.dry_run:
-            print(rewrite.diff(), end="\n\n")
-        else:
-            store(repository, path, rewrite.new)
-            print(f"Added the gate to {path}.")
-    if first_baseline is None:
-        print(f"{baseline.PATH} exists, and is left as it is.")
-    else:
-        if not args.dry_run:
-            store(repository, baseline.PATH, baseline.dump(first_baseline))
-        verb = "Would accept" if args.dry_run else "Accepted"
-        print(
-            f"{verb} today's {count(len(first_baseline), 'finding')} as old debt, in {baseline.PATH}."
-        )
-    steps = _install_git_hook(repository, args.dry_run)
-
-    try:
-        _print_history(repository, config)
-    except GateError as error:  # the set-up stands without it
-        print(printable(f"The history was not judged: {error}"))
+        _write_hooks(repository, rewrites, args)
+        _write_baseline(repository, first_baseline, args.dry_run)
+        steps = _install_git_hook(repository, args.dry_run)
+        _print_history(job)
     if args.dry_run:
         print("\nNothing was changed.")
         return 0
-    if rewrites[pre_commit.PATH] and source and source[0].startswith(("file:", Path.cwd().anchor)):
-        steps.append(f"For a team, put a git URL in place of {source[0]} in {pre_commit.PATH}.")
-    if (args.agent or not source) and not shutil.which("ratchet-gate"):
+
+    if rewrites[pre_commit.PATH] and origin and _is_on_this_computer(origin):
+        steps.append(f"For a team, put a git URL in place of {origin.repo} in {pre_commit.PATH}.")
+    is_called_by_name = args.agent or not origin
+    if is_called_by_name and not shutil.which("ratchet-gate"):
         steps.append("Put `ratchet-gate` on PATH: the hooks call it by name.")
-    steps += [
-        f"Commit the set-up: `git add {' '.join(filterfalse(repository.ignores, edits))} .ratchet`, then `git commit`.",
-        "Run `ratchet-gate doctor` to see the hooks work.",
-    ]
-    if config.mode != "strict":
-        where = ".ratchet/config.toml, or under [tool.ratchet-gate] if pyproject.toml has that"
-        steps.append(f'The gate only warns until you commit mode = "strict" in {where}.')
-    print(
-        "\nNext:",
-        *(f"  {number}. {printable(step)}" for number, step in enumerate(steps, 1)),
-        sep="\n",
-    )
+    steps += _last_steps(repository, list(rewrites), job.config.mode)
+    print("\nNext:")
+    for number, step in enumerate(steps, 1):
+        print(f"  {number}. {printable(step)}")
     return 0
 
 
-def _source(repo: str | None, rev: str | None) -> tuple[str, str] | None:
-    own_repo, own_rev = installed_from()
-    repo, rev = repo or own_repo, rev or own_rev
-    if bool(repo) != bool(rev):
+def _origin(repo: str | None, rev: str | None) -> Origin | None:
+    """Say where pre-commit is to get the gate, if that is known."""
+    own = installed_from()
+    repo = repo or own.repo
+    rev = rev or own.rev
+    if repo and rev:
+        return Origin(repo, rev)
+    if repo or rev:
         raise GateError("This copy was not installed from git, so give both --repo and --rev.")
-    return (repo, rev) if repo else None
+    return None
 
 
-def _first_baseline(repository: Repository) -> list[baseline.Entry]:
+def _is_on_this_computer(origin: Origin) -> bool:
+    return origin.repo.startswith(("file:", Path.cwd().anchor))
+
+
+def _plan_rewrites(root: Path, origin: Origin | None, agent_name: str | None) -> _Rewrites:
+    add_hook = partial(pre_commit.add_hook, origin=origin)
+    rewrites = {pre_commit.PATH: files.plan(root, pre_commit.PATH, add_hook)}
+    for agent in AGENTS:
+        if agent.name == agent_name:
+            rewrites[agent.settings_path] = files.plan(root, agent.settings_path, agent.add_hooks)
+    return rewrites
+
+
+def _first_baseline(job: Job) -> list[baseline.Entry] | None:
+    """Audit the repository, unless it has a baseline already."""
+    repository = job.repository.real
+    if (repository.root / baseline.PATH).exists():
+        return None
     require_trackable(repository, baseline.PATH)
-    audit = check(repository.root, scope="all", mode="advise")
+    advising = replace(job.config, mode="advise")  # the configured mode may be "off"
+    audit = engine.judge(replace(job, config=advising))
     for skipped in audit.skipped:
         print(printable(f"skipped: {skipped.path}: {skipped.reason}"))
     return [baseline.entry_for(finding) for finding in audit.findings]
 
 
+def _write_hooks(repository: Repository, rewrites: _Rewrites, args: argparse.Namespace) -> None:
+    for path, rewrite in rewrites.items():
+        if not rewrite:
+            message = f"{path} has the gate already, and is left as it is."
+            if path == pre_commit.PATH and (args.repo or args.rev):
+                message += " For another --repo or --rev, edit it"
+                message += " or run `ratchet-gate uninstall` first."
+            print(message)
+        elif args.dry_run:
+            print(rewrite.diff(), end="\n\n")
+        else:
+            store(repository, path, rewrite.new)
+            print(f"Added the gate to {path}.")
+
+
+def _write_baseline(
+    repository: Repository, entries: list[baseline.Entry] | None, is_dry_run: bool
+) -> None:
+    if entries is None:
+        print(f"{baseline.PATH} exists, and is left as it is.")
+        return
+    debt = f"today's {count(len(entries), 'finding')} as old debt, in {baseline.PATH}"
+    if is_dry_run:
+        print(f"Would accept {debt}.")
+        return
+    store(repository, baseline.PATH, baseline.dump(entries))
+    print(f"Accepted {debt}.")
+
+
 def _install_git_hook(repository: Repository, is_dry_run: bool) -> list[str]:
-    """Gives the step that is left to the user, if any."""
+    """Give the step that is left to the user, if any."""
     if "pre-commit" in pre_commit.git_hooks(repository):
         return []
     if is_dry_run:
         print("Would run `pre-commit install`.")
         return []
     try:
-        pre_commit.manage(repository.root, "install", "--hook-type", "pre-commit")
+        pre_commit.run(repository.root, "install", "--hook-type", "pre-commit")
     except GateError as error:
         return [f"Run `pre-commit install`; until then no commit is checked. {error}"]
     print("Ran `pre-commit install`, so that git calls the hook. Each teammate runs that once.")
     return []
 
 
-def _config(real: Repository) -> Config:
-    with open_repository(real.root) as repository:
-        return config_for(change_in(repository, "all"))[0]
+def _print_history(job: Job) -> None:
+    try:
+        commits = last_commits(job.repository, _COMMITS_TO_JUDGE)
+        if commits:
+            table = "\n".join(compare_modes(job.repository, commits, job.config))
+            print(f"\n{table}")
+    except GateError as error:  # the set-up works without it
+        print(printable(f"The history was not judged: {error}"))
 
 
-def _print_history(real: Repository, config: Config) -> None:
-    with open_repository(real.root) as repository:
-        if commits := last_commits(repository, _COMMITS):
-            print("", *compare_modes(repository, commits, config), sep="\n")
+def _last_steps(repository: Repository, hook_files: list[str], mode: str) -> list[str]:
+    to_add = [path for path in hook_files if not repository.ignores(path)]
+    steps = [
+        f"Commit the set-up: `git add {' '.join(to_add)} .ratchet`, then `git commit`.",
+        "Run `ratchet-gate doctor` to see the hooks work.",
+    ]
+    if mode != "strict":
+        where = ".ratchet/config.toml, or under [tool.ratchet-gate] if pyproject.toml has that"
+        steps.append(f'The gate only warns until you commit mode = "strict" in {where}.')
+    return steps
 
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="ratchet-gate init",
-        description="Add the commit hook and a first baseline, and show what each mode would have blocked.",
+        description=(
+            "Add the commit hook and a first baseline, and show what each mode would have blocked."
+        ),
         allow_abbrev=False,
     )
     parser.add_argument(
-        "--agent", choices=["claude"], help="also check each edit of this coding agent"
+        "--agent",
+        choices=[agent.name for agent in AGENTS],
+        help="also check each edit of this coding agent",
     )
     parser.add_argument("--dry-run", action="store_true", help="show the diff, and change nothing")
     parser.add_argument(

@@ -1,4 +1,4 @@
-"""Write files into the user's repository."""
+"""Write and delete files in the user's repository."""
 
 import os
 import shutil
@@ -9,7 +9,8 @@ from ratchet_gate.git.repository import Repository
 
 def require_trackable(repository: Repository, path: str) -> None:
     file = repository.root / path
-    if file.resolve() != repository.root.resolve() / path or repository.ignores(path):
+    is_behind_link = file.resolve() != repository.root.resolve() / path
+    if is_behind_link or repository.ignores(path):
         raise GateError(f"No check would see {path}: git ignores it, or it is behind a link.")
 
 
@@ -28,3 +29,11 @@ def store(repository: Repository, path: str, content: bytes) -> None:
         draft.replace(file)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def delete(repository: Repository, path: str) -> None:
+    """Its folder goes too, if that is left empty."""
+    file = repository.root / path
+    file.unlink()
+    if not any(file.parent.iterdir()):
+        file.parent.rmdir()

@@ -1,1 +1,1 @@
-"""The hooks as they stand in other tools' files: adding, removing and testing them."""
+"""The gate's hooks in other tools' files: adding, removing and testing them."""

@@ -9,6 +9,8 @@ from pathlib import Path
 from ratchet_gate.errors import GateError, UnreadableError, require_readable_size
 from ratchet_gate.text import printable
 
+TextEdit = Callable[[str], str]
+
 
 @dataclass(frozen=True)
 class Rewrite:
@@ -17,38 +19,54 @@ class Rewrite:
     new: bytes  # empty if the file is to go
 
     def diff(self) -> str:
-        old, new = (data.decode("utf-8-sig").splitlines() for data in (self.old, self.new))
-        return "\n".join(
-            map(printable, difflib.unified_diff(old, new, self.path, self.path, lineterm=""))
-        )
+        old_lines = self.old.decode("utf-8-sig").splitlines()
+        new_lines = self.new.decode("utf-8-sig").splitlines()
+        lines = difflib.unified_diff(old_lines, new_lines, self.path, self.path, lineterm="")
+        return "\n".join(printable(line) for line in lines)
 
 
 def read(root: Path, path: str) -> str:
-    """Empty if there is no such file."""
+    """The text is empty if there is no such file."""
     file = root / path
     if not file.resolve().is_relative_to(root.resolve()):
         raise UnreadableError("it is a link to outside the repository")
-    require_readable_size(file.read_bytes() if file.exists() else b"")
+    if not file.exists():
+        return ""
+    require_readable_size(file.read_bytes())
     try:
-        return file.read_text(encoding="utf-8-sig") if file.exists() else ""
+        return file.read_text(encoding="utf-8-sig")
     except UnicodeError:
         raise UnreadableError("it is not UTF-8") from None
 
 
-def plan(root: Path, path: str, edit: Callable[[str], str]) -> Rewrite | None:
-    """None if the edit changes nothing."""
+def plan(root: Path, path: str, edit: TextEdit) -> Rewrite | None:
+    """There is no rewrite if the edit changes nothing."""
     try:
         text = read(root, path)
-        ended = text and text.removesuffix("\n") + "\n"
-        edited = edit(ended)
+        whole_lines = _with_last_newline(text)  # so that an edit need not care
+        edited = edit(whole_lines)
     except UnreadableError as error:
+        problem = f"Nothing was changed, because {path} cannot be edited: {error}."
         cure = "Repair it, or edit it by hand as docs/setup.md shows."
-        raise GateError(
-            f"Nothing was changed, because {path} cannot be edited: {error}. {cure}"
-        ) from None
-    if edited == ended:
+        raise GateError(f"{problem} {cure}") from None
+    if edited == whole_lines:
         return None
+    if text != whole_lines:
+        edited = edited.removesuffix("\n")
     old = (root / path).read_bytes() if text else b""
-    edited = edited if text == ended else edited.removesuffix("\n")
-    new = edited.replace("\n", "\r\n" if b"\r\n" in old else "\n").encode(errors="backslashreplace")
-    return Rewrite(path, old, BOM_UTF8 + new if new and old.startswith(BOM_UTF8) else new)
+    return Rewrite(path, old, _encode_like(old, edited))
+
+
+def _with_last_newline(text: str) -> str:
+    if text and not text.endswith("\n"):
+        return text + "\n"
+    return text
+
+
+def _encode_like(old: bytes, text: str) -> bytes:
+    if b"\r\n" in old:
+        text = text.replace("\n", "\r\n")
+    data = text.encode(errors="backslashreplace")
+    if data and old.startswith(BOM_UTF8):
+        return BOM_UTF8 + data
+    return data

@@ -1,4 +1,4 @@
-"""Drive the real hooks, as a repository has set them up, on a scratch repository with planted findings."""
+"""Run the real hooks, as a repository has set them up, on planted findings in a scratch one."""
 
 import json
 import os
@@ -8,35 +8,33 @@ import subprocess
 import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from ratchet_gate.agents.known import AGENTS
+from ratchet_gate.agents.model import Agent, Event, EventKind
 from ratchet_gate.errors import GateError
 from ratchet_gate.git.repository import Repository
 from ratchet_gate.install import pre_commit
 
-_BEFORE = {
+_PACKAGE = "planted-package"
+_WRAPPER = "_planted_wrapper"
+_WRAPPER_FILE = "views.py"
+_COMMITTED_FILES = {
     ".ratchet/config.toml": 'mode = "strict"\n',
     "store.py": "def load(path):\n    return path.read_text()\n",
 }
-_PLANTED = {
-    "requirements.txt": "planted-package\n",
-    "views.py": "from store import load\n\n\ndef _planted_wrapper(path):\n    return load(path)\n",
+_PLANTED_FILES = {
+    "requirements.txt": f"{_PACKAGE}\n",
+    _WRAPPER_FILE: f"from store import load\n\n\ndef {_WRAPPER}(path):\n    return load(path)\n",
 }
-# For each event, what its answer must mention.
-_EXPECTED = {"SessionStart": "limits", "PostToolUse": "_planted_wrapper", "Stop": "planted-package"}
-_COMMIT = [
-    *(
-        "git",
-        "-c",
-        "user.name=doctor",
-        "-c",
-        "user.email=doctor@example.com",
-        "-c",
-        "core.hooksPath=.git/hooks",
-    ),
-    *("commit", "--no-gpg-sign", "--message", "trial"),
-]
+_ANSWER_MUST_MENTION = {"start": "limits", "edit": _WRAPPER, "stop": _PACKAGE}
+_COMMIT = shlex.split(
+    "git -c user.name=doctor -c user.email=doctor@example.com -c core.hooksPath=.git/hooks "
+    "commit --no-gpg-sign --message trial"
+)
+# These would point git at the user's repository.
 _REPOSITORY_VARIABLES = (
     "GIT_DIR",
     "GIT_WORK_TREE",
@@ -45,78 +43,88 @@ _REPOSITORY_VARIABLES = (
     "GIT_OBJECT_DIRECTORY",
 )
 _TIME_LIMIT_SECONDS = 600  # pre-commit may first have to install the gate
+_MAX_QUOTED_CHARACTERS = 400
 
 
-def try_commit(root: Path, repo: Mapping[str, Any], hook: Mapping[str, Any]) -> None:
+@dataclass(frozen=True)
+class _Done:
+    exit_code: int
+    output: str
+
+
+def try_commit(root: Path, entry: pre_commit.Entry) -> None:
     """Only the gate's entry is taken over, so that no other hook runs."""
-    hook = {
-        **hook,
-        **({"entry": shlex.join(_command(hook["entry"], root))} if "entry" in hook else {}),
-    }
-    source = str(repo.get("repo"))
-    entry = {
-        **repo,
-        "repo": str(root / source) if source.startswith(".") else source,
-        "hooks": [hook],
-    }
-    with _planted({pre_commit.PATH: json.dumps({"repos": [entry]}, default=str)}) as scratch:
-        # It refuses to install if the user has set core.hooksPath for all repositories.
-        plain = {**scratch.env, "GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
-        pre_commit.manage(scratch.root, "install", env=plain)
-        code, output = _run(_COMMIT, scratch)
-    if "planted-package" not in output or "_planted_wrapper" not in output:
-        raise GateError(f"The hook did not report what was planted. {_last_words(output)}")
-    if code == 0 and ", strict mode" in output:
+    config = json.dumps({"repos": [_usable_elsewhere(entry, root)]}, default=str)  # JSON is YAML
+    with _planted_repository({pre_commit.PATH: config}) as scratch:
+        # pre-commit refuses to install if the user has set core.hooksPath for all repositories.
+        env = {**scratch.env, "GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
+        pre_commit.run(scratch.root, "install", env=env)
+        done = _run(_COMMIT, scratch)
+    if _PACKAGE not in done.output or _WRAPPER not in done.output:
+        raise GateError(f"The hook did not report what was planted. {_quote(done.output)}")
+    if done.exit_code == 0 and ", strict mode" in done.output:
         raise GateError("The hook let a blocked commit through.")
 
 
-def try_agent(root: Path, commands: Mapping[str, str]) -> None:
-    with _planted({}) as scratch:
-        for event, command in commands.items():
-            edit = {
-                "tool_name": "Write",
-                "tool_input": {"file_path": str(scratch.root / "views.py")},
-            }
-            payload = json.dumps({"hook_event_name": event, "cwd": str(scratch.root), **edit})
-            code, output = _run(_command(command, root), scratch, payload)
-            if code or _EXPECTED[event] not in output:
-                raise GateError(
-                    f"`{command}` did not answer {event} as it should. {_last_words(output)}"
-                )
+def _usable_elsewhere(entry: pre_commit.Entry, root: Path) -> dict[str, Any]:
+    """Make an item of `repos` with this hook alone, and with no path that is relative to `root`."""
+    hook = dict(entry.hook)
+    if "entry" in hook:
+        hook["entry"] = shlex.join(_command_words(hook["entry"], root))
+    source = str(entry.repo.get("repo"))
+    if source.startswith("."):
+        source = str(root / source)
+    return {**entry.repo, "repo": source, "hooks": [hook]}
+
+
+def try_agent(root: Path, agent: Agent, commands: Mapping[EventKind, str]) -> None:
+    with _planted_repository({}) as scratch:
+        for kind, command in commands.items():
+            event = Event(kind, scratch.root, file=scratch.root / _WRAPPER_FILE)
+            payload = json.dumps(agent.write_event(event))
+            done = _run(_command_words(command, root), scratch, payload)
+            if done.exit_code or _ANSWER_MUST_MENTION[kind] not in done.output:
+                problem = f"`{command}` did not answer {agent.event_names[kind]} as it should."
+                raise GateError(f"{problem} {_quote(done.output)}")
 
 
 @contextmanager
-def _planted(own_files: Mapping[str, str]) -> Iterator[Repository]:
+def _planted_repository(more_files: Mapping[str, str]) -> Iterator[Repository]:
+    """It has one commit, which includes `more_files`, and the planted findings are staged."""
     env = {name: value for name, value in os.environ.items() if name not in _REPOSITORY_VARIABLES}
     with tempfile.TemporaryDirectory(prefix="ratchet-gate-", ignore_cleanup_errors=True) as folder:
         scratch = Repository(Path(folder), env)
         scratch.run("init", "--quiet", "--template=")
-        _stage(scratch, {**_BEFORE, **own_files})
+        _stage(scratch, {**_COMMITTED_FILES, **more_files})
         _run([*_COMMIT, "--no-verify"], scratch)
-        _stage(scratch, _PLANTED)
+        _stage(scratch, _PLANTED_FILES)
         yield scratch
 
 
 def _stage(scratch: Repository, files: Mapping[str, str]) -> None:
     for path, text in files.items():
-        (scratch.root / path).parent.mkdir(exist_ok=True)
-        (scratch.root / path).write_text(text, encoding="utf-8")
+        file = scratch.root / path
+        file.parent.mkdir(exist_ok=True)
+        file.write_text(text, encoding="utf-8")
         scratch.stage(path)
 
 
-def _command(text: str, root: Path) -> list[str]:
-    """Its words, with the program found as it would be from the repository's root."""
-    for spelling in ("${CLAUDE_PROJECT_DIR}", "$CLAUDE_PROJECT_DIR"):
-        text = text.replace(spelling, root.as_posix())
-    program, *arguments = shlex.split(text)
-    if not (
-        found := shutil.which(root / Path(program).expanduser() if "/" in program else program)
-    ):
+def _command_words(command: str, root: Path) -> list[str]:
+    """Split a command, and find its program as it would be found from the repository's root."""
+    for agent in AGENTS:
+        command = command.replace("${" + agent.project_variable + "}", root.as_posix())
+        command = command.replace("$" + agent.project_variable, root.as_posix())
+    program, *arguments = shlex.split(command)
+    wanted = program
+    if "/" in program:
+        wanted = str(root / Path(program).expanduser())
+    found = shutil.which(wanted)
+    if not found:
         raise GateError(f"`{program}` is not on PATH, or cannot be run.")
-    return [str(found), *arguments]
+    return [found, *arguments]
 
 
-def _run(command: list[str], scratch: Repository, stdin: str = "") -> tuple[int, str]:
+def _run(command: list[str], scratch: Repository, stdin: str = "") -> _Done:
     try:
         done = subprocess.run(
             command,
@@ -128,8 +136,12 @@ def _run(command: list[str], scratch: Repository, stdin: str = "") -> tuple[int,
         )
     except subprocess.TimeoutExpired:
         raise GateError(f"The hook did not end within {_TIME_LIMIT_SECONDS} seconds.") from None
-    return done.returncode, (done.stdout + done.stderr).decode(errors="replace")
+    output = done.stdout + done.stderr
+    return _Done(done.returncode, output.decode(errors="replace"))
 
 
-def _last_words(output: str) -> str:
-    return f"It said: {' '.join(output.split())[-400:]}" if output.strip() else "It said nothing."
+def _quote(output: str) -> str:
+    one_line = " ".join(output.split())
+    if not one_line:
+        return "It said nothing."
+    return f"It said: {one_line[-_MAX_QUOTED_CHARACTERS:]}"

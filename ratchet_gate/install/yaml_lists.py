@@ -1,7 +1,9 @@
 """Add or remove one item of a YAML list.
 
-ruamel.yaml finds the place, writes the item and checks the result. It does not write the whole file again: that would
-re-indent any file of mixed styles, and drop the comments inside `[...]`.
+ruamel.yaml finds the place, writes the item and checks the result. It does not write the whole
+file again: that would re-indent any file of mixed styles, and drop the comments inside `[...]`.
+
+YAML calls a list in brackets a *flow* list, and one with a dash for each item a *block* list.
 """
 
 import io
@@ -11,8 +13,6 @@ import sys
 import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import reduce
-from operator import getitem
 from typing import Any
 
 from ruamel.yaml import YAML
@@ -22,10 +22,13 @@ from ruamel.yaml.events import CollectionEndEvent, CollectionStartEvent
 from ratchet_gate.errors import UnreadableError
 
 _Steps = Sequence[str | int]  # keys and indexes, from the top
+_INDENT = 2  # for a list that has no item to copy the layout from
 
 
 @dataclass(frozen=True)
 class _Node:
+    """Where a value is in the text."""
+
     start: int
     end: int
     is_flow: bool = False
@@ -38,96 +41,155 @@ def load(text: str) -> Any:
         return YAML(typ="safe", pure=True).load(text)
     except (YAMLError, ValueError, RecursionError) as error:
         mark = getattr(error, "problem_mark", None)
-        raise UnreadableError(
-            "it is not valid YAML" + (f" (line {mark.line + 1})" if mark else "")
-        ) from None
+        where = f" (line {mark.line + 1})" if mark else ""
+        raise UnreadableError(f"it is not valid YAML{where}") from None
 
 
 def append(text: str, name: str, item: object) -> str:
-    """To the list that has this name at the top level."""
-    expected, (key, items) = load(text), _find(text, [name])
-    expected[name] = [*(expected[name] or ()), item]
-    margin = _column(text, key.start)
+    """Add to the list that has this name at the top level."""
+    expected = load(text)
+    key, items = _find(text, [name])
+    old_items = expected[name] or []
+    expected[name] = [*old_items, item]
     if not items.children:
-        cleared = text[: key.end + 1] + text[items.end :] if items.is_flow else text
-        at = _line_end(cleared, key.end)
-        return _checked(
-            cleared[:at] + _block(item, margin, margin + 2, margin + 4) + cleared[at:], expected
-        )
-    last = items.children[-1]
+        edited = _append_to_empty(text, key, items, item)
+    elif items.is_flow:
+        end = items.children[-1].end
+        edited = _insert(text, end, f", {json.dumps(item)}")
+    else:
+        edited = _append_to_block(text, key, items, item)
+    return _checked(edited, expected)
+
+
+def _append_to_empty(text: str, key: _Node, items: _Node, item: object) -> str:
+    margin = _column(text, key.start)
     if items.is_flow:
-        return _checked(f"{text[: last.end]}, {json.dumps(item)}{text[last.end :]}", expected)
-    dash, at = _column(text, text.rindex("-", 0, last.start)), _line_end(text, last.end)
-    at += len(
-        re.findall(rf"\A(?: {{{dash + 1},}}#.*\n)*", text[at:])[0]
-    )  # comments that are inside the last item
-    return _checked(
-        text[:at] + _block(item, margin, dash, _column(text, last.start)) + text[at:], expected
-    )
+        after_colon = key.end + 1
+        text = _cut(text, after_colon, items.end)  # the `[]`
+    dash = margin + _INDENT
+    lines = _block_item(item, margin, dash, content=dash + _INDENT)
+    return _insert(text, _line_end(text, key.end), lines)
+
+
+def _append_to_block(text: str, key: _Node, items: _Node, item: object) -> str:
+    last = items.children[-1]
+    margin = _column(text, key.start)
+    dash = _column(text, text.rindex("-", 0, last.start))
+    lines = _block_item(item, margin, dash, content=_column(text, last.start))
+    # Comments that are indented past the last item's dash belong to that item.
+    inner_comment = re.compile(rf" {{{dash + 1},}}#.*\n")
+    end = _line_end(text, last.end)
+    while inner_comment.match(text, end):
+        end = text.index("\n", end) + 1
+    return _insert(text, end, lines)
 
 
 def remove(text: str, path: _Steps, index: int) -> str:
-    expected, (key, items) = load(text), _find(text, path)
-    del reduce(getitem, path, expected)[index]
-    item, others = items.children[index], len(items.children) - 1
-    if not items.is_flow:
-        dash = text.rindex("-", 0, item.start)
-        edited = text[: dash - _column(text, dash)] + text[_line_end(text, item.end) :]
-        return _checked(
-            edited if others else f"{edited[: key.end + 1]} []{edited[key.end + 1 :]}", expected
-        )
-    if index:
-        return _checked(text[: items.children[index - 1].end] + text[item.end :], expected)
-    return _checked(
-        text[: item.start] + text[items.children[1].start if others else items.end - 1 :], expected
-    )
+    """Take one item from the list at `path`."""
+    expected = load(text)
+    key, items = _find(text, path)
+    values = expected
+    for step in path:
+        values = values[step]
+    del values[index]
+    if items.is_flow:
+        edited = _remove_from_flow(text, items, index)
+    else:
+        edited = _remove_from_block(text, key, items, index)
+    return _checked(edited, expected)
+
+
+def _remove_from_flow(text: str, items: _Node, index: int) -> str:
+    """One comma goes with the item: that before it, or else that after it."""
+    item = items.children[index]
+    if index > 0:
+        return _cut(text, items.children[index - 1].end, item.end)
+    if len(items.children) > 1:
+        return _cut(text, item.start, items.children[1].start)
+    closing_bracket = items.end - 1
+    return _cut(text, item.start, closing_bracket)
+
+
+def _remove_from_block(text: str, key: _Node, items: _Node, index: int) -> str:
+    item = items.children[index]
+    dash = text.rindex("-", 0, item.start)
+    line_start = dash - _column(text, dash)
+    edited = _cut(text, line_start, _line_end(text, item.end))
+    if len(items.children) > 1:
+        return edited
+    after_colon = key.end + 1
+    return _insert(edited, after_colon, " []")  # with nothing there, it would be null
 
 
 def _find(text: str, path: _Steps) -> tuple[_Node, _Node]:
-    """The last key of a path, and its value."""
-    events = YAML(typ="safe", pure=True).parse(text)
-    key = node = _node(
-        next(event for event in events if isinstance(event, CollectionStartEvent)), events
-    )
+    """Find the last key of a path, and its value."""
+    node = _top_node(text)
+    key = node
     try:
         for step in path:
-            if isinstance(step, str):
-                position = 2 * [name.scalar for name in node.children[::2]].index(step)
-                key, node = node.children[position : position + 2]
-            else:
+            if isinstance(step, int):
                 node = node.children[step]
+                continue
+            keys = node.children[0::2]
+            values = node.children[1::2]
+            position = [each.scalar for each in keys].index(step)
+            key = keys[position]
+            node = values[position]
     except (ValueError, IndexError):
         raise UnreadableError("the place is behind an alias") from None
     return key, node
 
 
-def _node(event: Any, events: Iterator[Any]) -> _Node:
-    start = event.start_mark.index
-    if not isinstance(event, CollectionStartEvent):
-        return _Node(start, event.end_mark.index, scalar=getattr(event, "value", ""))
+def _top_node(text: str) -> _Node:
+    events = YAML(typ="safe", pure=True).parse(text)
+    event = next(events)
+    while not isinstance(event, CollectionStartEvent):
+        event = next(events)
+    return _node(event, events)
+
+
+def _node(first: Any, events: Iterator[Any]) -> _Node:
+    """Read the value that starts with the parser's event `first`."""
+    start = first.start_mark.index
+    if not isinstance(first, CollectionStartEvent):
+        return _Node(start, first.end_mark.index, scalar=getattr(first, "value", ""))
     children = []
-    while not isinstance(inner := next(events), CollectionEndEvent):
-        children.append(_node(inner, events))
-    end = (
-        inner.end_mark.index if event.flow_style else children[-1].end
-    )  # a block's own end is past the comments below
-    return _Node(start, end, bool(event.flow_style), children=children)
+    event = next(events)
+    while not isinstance(event, CollectionEndEvent):
+        children.append(_node(event, events))
+        event = next(events)
+    if first.flow_style:
+        return _Node(start, event.end_mark.index, is_flow=True, children=children)
+    # A block's own end is past the comments below it.
+    return _Node(start, children[-1].end, children=children)
 
 
-def _block(item: object, margin: int, dash: int, content: int) -> str:
-    """As a list's item, given the columns of the list's key, its dashes and their content."""
-    yaml, output = YAML(), io.StringIO()
+def _block_item(item: object, margin: int, dash: int, content: int) -> str:
+    """Write an item, given the columns of the list's key, its dashes and their content."""
+    yaml = YAML()
     yaml.width = sys.maxsize
     yaml.indent(sequence=content - margin, offset=dash - margin)
+    output = io.StringIO()
     yaml.dump({"key": [item]}, output)
-    return textwrap.indent(output.getvalue().partition("\n")[2], " " * margin)
+    below_key = output.getvalue().partition("\n")[2]
+    return textwrap.indent(below_key, " " * margin)
+
+
+def _insert(text: str, offset: int, addition: str) -> str:
+    return text[:offset] + addition + text[offset:]
+
+
+def _cut(text: str, start: int, end: int) -> str:
+    return text[:start] + text[end:]
 
 
 def _column(text: str, offset: int) -> int:
-    return offset - text.rfind("\n", 0, offset) - 1
+    line_start = text.rfind("\n", 0, offset) + 1
+    return offset - line_start
 
 
 def _line_end(text: str, end: int) -> int:
+    """Find where the next line starts, after something that ends at `end`."""
     return text.index("\n", end - 1) + 1
 
 
