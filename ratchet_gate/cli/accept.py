@@ -7,58 +7,86 @@ from dataclasses import replace
 from datetime import datetime, timezone
 from pathlib import Path
 
+from ratchet_gate import engine
 from ratchet_gate.cli.scope_flags import add_scope_flags
 from ratchet_gate.cli.storage import require_trackable, store
-from ratchet_gate.engine import change_in, job_for, judge
 from ratchet_gate.errors import GateError
-from ratchet_gate.git.repository import find_repository, open_repository
+from ratchet_gate.git.repository import Repository, open_repository
+from ratchet_gate.pipeline.job import Job
 from ratchet_gate.policy import budget, marks, notes
 from ratchet_gate.policy.waivers import read_waiver_files
+from ratchet_gate.result import Result
+
+_MAX_SLUG_CHARACTERS = 40
+_RANDOM_BYTES = 3
 
 
 def run(arguments: list[str]) -> int:
     args = _parser().parse_args(arguments)
     if not args.reason.strip():
         raise GateError("A mark needs a reason. Say why the change is as large as it is.")
-    mark = _mark_for(args)
-    slug = "-".join(re.findall("[a-z0-9]+", mark.reason.lower()))[:40].strip("-") or "mark"
-    path = f"{marks.FOLDER}{mark.date[:10]}-{slug}-{secrets.token_hex(3)}.json"  # so that two branches never conflict
-    repository = find_repository(Path())
-    require_trackable(repository, path)
-    store(repository, path, marks.dump(mark))
-    repository.stage(path)
+    # Not `open_job`, since this takes a second change: marks that are staged but not yet committed
+    # belong to a range too. They are read first, before another scope edits the scratch index.
+    with open_repository(Path()) as repository:
+        staged_marks = marks.added_by(engine.change_in(repository, "staged"))
+        job = _job_to_cover(repository, args)
+        other_marks = marks.added_by(job.change) | staged_marks
+        mark = _mark_for(job, list(other_marks.values()), args)
+
+    path = _path_for(mark)
+    require_trackable(repository.real, path)
+    store(repository.real, path, marks.dump(mark))
+    repository.real.stage(path)
     print(f"Staged {path}, which {notes.allowance(mark)}.")
     if mark.lines or mark.files or mark.deps:
         print("Commit it together with the change.")
     else:
-        print(
-            "It found nothing to cover. Stage the work first; for committed work, add `--base BRANCH`."
-        )
+        cure = "Stage the work first; for committed work, add `--base BRANCH`."
+        print(f"It found nothing to cover. {cure}")
     return 0
 
 
-def _mark_for(args: argparse.Namespace) -> marks.Mark:
-    with open_repository(Path()) as repository:
-        # Marks that are staged but not yet committed belong to a range too. Read before a scope edits the index.
-        uncommitted = marks.added_by(change_in(repository, "staged"))
-        change = change_in(repository, args.scope, args.base, args.head)
-        if change.scope == "all":  # a clean tree: only --lines and --files are left to record
-            change = change_in(repository, "worktree")
-        job = job_for(change)
-        others = list((marks.added_by(job.change) | uncommitted).values())
-        job = replace(job, config=replace(job.config, mode="advise", disable=()))
-        result = judge(job, replace(read_waiver_files(job.change), added_marks=others))
-        repo_lines, repo_files = budget.size_of(job.after)
-    used = {key: total.used for key, total in (result.budget or {}).items()}
+def _job_to_cover(repository: Repository, args: argparse.Namespace) -> Job:
+    change = engine.change_in(repository, args.scope, args.base, args.head)
+    if change.scope == "all":  # a clean tree: only --lines and --files are left to record
+        change = engine.change_in(repository, "worktree")
+    job = engine.job_for(change, mode="advise")
+    with_every_tag = replace(job.config, disable=())
+    return replace(job, config=with_every_tag)
+
+
+def _mark_for(job: Job, others: list[marks.Mark], args: argparse.Namespace) -> marks.Mark:
+    """The mark covers what the change needs beyond its other marks."""
+    waiver_files = replace(read_waiver_files(job.change), added_marks=others)
+    result = engine.judge(job, waiver_files)
+    lines_needed = max(_used(result, "net_lines"), args.lines)
+    files_needed = max(_used(result, "new_files"), args.files)
+    lines_covered = sum(mark.lines for mark in others)
+    files_covered = sum(mark.files for mark in others)
+    packages = {finding.symbol for finding in result.findings if finding.about == "package"}
+    repo_lines, repo_files = budget.size_of(job.after)
     return marks.Mark(
         reason=args.reason.strip(),
         date=datetime.now(timezone.utc).isoformat(timespec="seconds"),
-        lines=max(max(used["net_lines"], args.lines) - sum(mark.lines for mark in others), 0),
-        files=max(max(used["new_files"], args.files) - sum(mark.files for mark in others), 0),
-        deps=sorted({finding.symbol for finding in result.findings if finding.about == "package"}),
+        lines=max(lines_needed - lines_covered, 0),
+        files=max(files_needed - files_covered, 0),
+        deps=sorted(packages),
         repo_lines=repo_lines,
         repo_files=repo_files,
     )
+
+
+def _used(result: Result, total: str) -> int:
+    assert result.budget is not None  # only an audit has none
+    return result.budget[total].used
+
+
+def _path_for(mark: marks.Mark) -> str:
+    day = datetime.fromisoformat(mark.date).date()
+    words = re.findall("[a-z0-9]+", mark.reason.lower())
+    slug = "-".join(words)[:_MAX_SLUG_CHARACTERS].strip("-") or "mark"
+    suffix = secrets.token_hex(_RANDOM_BYTES)  # so that two branches never conflict
+    return f"{marks.FOLDER}{day}-{slug}-{suffix}.json"
 
 
 def _parser() -> argparse.ArgumentParser:

@@ -1,4 +1,4 @@
-"""What action.yml runs: fetch the history that the event needs, check once, and write every report."""
+"""What action.yml runs: fetch the history that the event needs, check, and write each report."""
 
 import os
 import re
@@ -8,7 +8,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from ratchet_gate.cli.main import guarded
+from ratchet_gate.cli.main import COULD_NOT_CHECK, guarded
 from ratchet_gate.engine import check
 from ratchet_gate.errors import GateError
 from ratchet_gate.formats import github, json, markdown, sarif, text
@@ -17,43 +17,57 @@ from ratchet_gate.git.repository import Repository, find_repository
 from ratchet_gate.result import Result
 from ratchet_gate.text import printable
 
+_FULL_REF_OR_COMMIT = re.compile(r"refs/.+|[0-9a-f]{40,64}")
+_TOKEN_BYTES = 16
+
 
 def run() -> int:
     try:
         result = _check()
-        if sarif_file := _input("SARIF_FILE"):
-            Path(sarif_file).parent.mkdir(parents=True, exist_ok=True)
-            Path(sarif_file).write_text(sarif.render(result), encoding="utf-8")
+        _write_sarif(result)
     except (GateError, OSError) as error:
         print(github.error(printable(str(error))))
         _append("GITHUB_STEP_SUMMARY", markdown.error(str(error)))
         _append("GITHUB_OUTPUT", "blocked=true")  # so that no later step takes this for a pass
-        return 2
-    token = secrets.token_hex(16)  # the log quotes code, which must not be read as commands
+        return COULD_NOT_CHECK
+    _print_log(result)
+    _append("GITHUB_STEP_SUMMARY", markdown.render(result))
+    _write_outputs(result)
+    return int(result.blocked)
+
+
+def _write_sarif(result: Result) -> None:
+    path = _input("SARIF_FILE")
+    if path:
+        file = Path(path)
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(sarif.render(result), encoding="utf-8")
+
+
+def _print_log(result: Result) -> None:
+    # The text quotes code, which the runner must not read as commands.
+    token = secrets.token_hex(_TOKEN_BYTES)
     print(f"::stop-commands::{token}")
     print(text.render(result))
     print(f"::{token}::")
     print(github.render(result))
-    _append("GITHUB_STEP_SUMMARY", markdown.render(result))
-    report = Path(
-        tempfile.mkdtemp(prefix="ratchet-gate-", dir=os.environ.get("RUNNER_TEMP")), "report.json"
-    )
+
+
+def _write_outputs(result: Result) -> None:
+    folder = tempfile.mkdtemp(prefix="ratchet-gate-", dir=os.environ.get("RUNNER_TEMP"))
+    report = Path(folder, "report.json")
     report.write_text(json.render(result), encoding="utf-8")
-    _append(
-        "GITHUB_OUTPUT",
-        f"blocked={str(result.blocked).lower()}\nfindings={len(result.findings)}\nreport={report}",
-    )
-    return int(result.blocked)
+    outputs = [
+        f"blocked={str(result.blocked).lower()}",
+        f"findings={len(result.findings)}",
+        f"report={report}",
+    ]
+    _append("GITHUB_OUTPUT", "\n".join(outputs))
 
 
 def _check() -> Result:
-    repository, base = find_repository(Path()), _input("BASE")
-    if base:
-        base = _fetch_base(repository, base)
-        if repository.merge_base(base, "HEAD") == repository.commit(
-            "HEAD"
-        ):  # as on a push to that very branch
-            base = None
+    repository = find_repository(Path())  # the job can be opened only once its commits are here
+    base = _base_of_range(repository)
     if not base:
         _fetch_for_event(repository)
     try:
@@ -69,41 +83,58 @@ def _check() -> Result:
     )
 
 
+def _base_of_range(repository: Repository) -> str | None:
+    """Fetch the `base` input. Without one that HEAD is ahead of, the event chooses the change."""
+    wanted = _input("BASE")
+    if not wanted:
+        return None
+    base = _fetch_base(repository, wanted)
+    if repository.merge_base(base, "HEAD") == repository.commit("HEAD"):
+        return None  # as on a push to that very branch
+    return base
+
+
 def _fetch_for_event(repository: Repository) -> None:
     span = ci.span_of_event(repository)
     if span.base in (None, "HEAD"):
         return
-    if span.head == "HEAD" and span.base in repository.parents(
-        "HEAD"
-    ):  # a pull request's test merge
-        if not repository.commit("HEAD^1"):
-            repository.fetch([repository.commit("HEAD")], "--depth=2")
-    else:
-        _fetch_history(repository, [ref for ref in (span.base, span.head, span.main) if ref])
+    # For a pull request, GitHub checks out a merge of it into its base.
+    is_test_merge = span.head == "HEAD" and span.base in repository.parents("HEAD")
+    if not is_test_merge:
+        refs = [ref for ref in (span.base, span.head, span.main) if ref]
+        _fetch_history(repository, refs)
+    elif not repository.commit("HEAD^1"):
+        repository.fetch([repository.commit("HEAD")], "--depth=2")
 
 
 def _fetch_base(repository: Repository, base: str) -> str:
-    """The name under which the `base` input can be found: a checkout has no other branch, not even by name."""
+    """Give the name by which `base` can be found. A checkout knows no other branch's name."""
     _fetch_history(repository, [])
     if repository.commit(base):
         return base
-    if not re.fullmatch(r"refs/.+|[0-9a-f]{40,64}", base):
+    if not _FULL_REF_OR_COMMIT.fullmatch(base):
         base = ci.REMOTE + base.removeprefix("origin/")
     _fetch_history(repository, [base])
     return base
 
 
 def _fetch_history(repository: Repository, refs: list[str]) -> None:
-    """All of it: in a partial history, git may take the wrong commit for the merge base."""
+    """Fetch all of it: in a partial history, git may take the wrong commit for the merge base."""
     missing = [ref for ref in refs if not repository.commit(ref)]
-    wanted = [
-        f"+{ref.replace(ci.REMOTE, 'refs/heads/')}:{ref}" if "/" in ref else ref for ref in missing
-    ]
+    refspecs = [_refspec(ref) for ref in missing]
     if repository.is_shallow():
-        known = (repository.commit(ref) for ref in ["HEAD", *refs] if ref not in missing)
-        repository.fetch([*known, *wanted], "--unshallow")
-    elif wanted:
-        repository.fetch(wanted)
+        present = [ref for ref in ["HEAD", *refs] if ref not in missing]
+        commits = [repository.commit(ref) for ref in present]
+        repository.fetch(commits + refspecs, "--unshallow")
+    elif refspecs:
+        repository.fetch(refspecs)
+
+
+def _refspec(ref: str) -> str:
+    if "/" not in ref:  # a commit's id
+        return ref
+    name_on_remote = ref.replace(ci.REMOTE, "refs/heads/")
+    return f"+{name_on_remote}:{ref}"
 
 
 def _input(name: str) -> str | None:

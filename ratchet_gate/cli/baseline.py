@@ -2,80 +2,129 @@
 
 import argparse
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
-from ratchet_gate import paths
+from ratchet_gate import engine, paths
 from ratchet_gate.cli.storage import require_trackable, store
 from ratchet_gate.detectors import compares_across_files
-from ratchet_gate.engine import change_in, job_for, judge
-from ratchet_gate.git.repository import open_repository
+from ratchet_gate.git.repository import Repository
+from ratchet_gate.pipeline.job import Job
 from ratchet_gate.policy import baseline
+from ratchet_gate.policy.baseline import Entry
 from ratchet_gate.policy.waivers import read_waiver_files
+from ratchet_gate.result import Finding, Result
 from ratchet_gate.text import count, printable
+
+
+@dataclass(frozen=True)
+class _Comparison:
+    """The baseline beside today's audit."""
+
+    entries: Sequence[Entry]  # all that the baseline has
+    new: Sequence[Finding]  # findings that nothing waives
+    accepted: Sequence[Finding]  # findings that have an entry
+    stale: Sequence[Entry]  # entries whose finding is gone
+    unchecked: Sequence[Entry]  # entries whose finding this audit could not have seen
 
 
 def run(arguments: list[str]) -> int:
     args = _parser().parse_args(arguments)
-    with open_repository(Path()) as repository:
+    # A mode is given because the configured one may be "off".
+    with engine.open_job(scope="all", mode="advise") as job:
+        repository = job.repository.real
         require_trackable(repository, baseline.PATH)
-        audit = change_in(repository, "all")
-        job = job_for(audit)
-        waivers = read_waiver_files(audit)
-        result, stored, config = judge(job, waivers), waivers.entries, job.config
-        unread = audit.after.load(skipped.path for skipped in result.skipped)
-        files = audit.after.load(entry.path for entry in stored)
-    accepted = [waived.finding for waived in result.waived if waived.by == "baseline"]
-    unmatched = list(
-        (Counter(stored) - Counter(baseline.match(stored, accepted).values())).elements()
-    )
-    unknown = [
-        entry
-        for entry in unmatched
-        if entry.tag in config.disable or _may_be_hidden(entry, unread, files)
-    ]
-    stale = [entry for entry in unmatched if entry not in unknown]
-    for skipped in result.skipped:
+        waiver_files = read_waiver_files(job.change)
+        audit = engine.judge(job, waiver_files)
+        comparison = _compare(job, audit, waiver_files.entries)
+    for skipped in audit.skipped:
         print(printable(f"skipped: {skipped.path}: {skipped.reason}"))
-    if not (args.prune or args.check):
-        entries = [*map(baseline.entry_for, (*result.findings, *accepted)), *unknown]
-        store(repository, baseline.PATH, baseline.dump(entries))
-        print(
-            f"Wrote {_entries(len(entries))} to {baseline.PATH} ({len(result.findings)} new). Commit it."
-        )
-        return 0
-    for entry in stale:
-        print(printable(f"stale: {entry.path}  {entry.tag}  {entry.symbol}"))
-    if not stale:
-        print(f"No stale entry among the {len(stored)} of the baseline.")
-    elif args.check:
-        print(
-            f"The baseline has {_entries(len(stale))} that no finding matches. Run `ratchet-gate baseline --prune`."
-        )
+    if args.check:
+        return _check(comparison)
+    if args.prune:
+        _prune(repository, comparison)
     else:
-        store(
-            repository, baseline.PATH, baseline.dump((Counter(stored) - Counter(stale)).elements())
-        )
-        print(f"Removed {_entries(len(stale))} from {baseline.PATH}. Commit it.")
-    return int(args.check and bool(stale))
+        _accept_all(repository, comparison)
+    return 0
 
 
-def _may_be_hidden(
-    entry: baseline.Entry, unread: Mapping[str, bytes], files: Mapping[str, bytes]
-) -> bool:
-    """Whether a file that could not be read may hold the entry's code, or the evidence against it."""
-    name, own = entry.symbol.rpartition(".")[2].encode(), files.get(entry.path, b"")
-    for path, data in unread.items():
-        may_be_evidence = paths.is_python(path) and (
-            compares_across_files(entry.tag) or Path(path).stem.encode() in own
-        )
-        if path == entry.path or name in data or (may_be_evidence and name in own):
+def _accept_all(repository: Repository, comparison: _Comparison) -> None:
+    findings = [*comparison.new, *comparison.accepted]
+    entries = [baseline.entry_for(finding) for finding in findings]
+    entries += comparison.unchecked
+    store(repository, baseline.PATH, baseline.dump(entries))
+    print(f"Wrote {_counted(entries)} to {baseline.PATH} ({len(comparison.new)} new). Commit it.")
+
+
+def _check(comparison: _Comparison) -> int:
+    _print_stale(comparison)
+    if not comparison.stale:
+        return 0
+    cure = "Run `ratchet-gate baseline --prune`."
+    print(f"The baseline has {_counted(comparison.stale)} that no finding matches. {cure}")
+    return 1
+
+
+def _prune(repository: Repository, comparison: _Comparison) -> None:
+    _print_stale(comparison)
+    if not comparison.stale:
+        return
+    kept = _without(comparison.entries, comparison.stale)
+    store(repository, baseline.PATH, baseline.dump(kept))
+    print(f"Removed {_counted(comparison.stale)} from {baseline.PATH}. Commit it.")
+
+
+def _print_stale(comparison: _Comparison) -> None:
+    for entry in comparison.stale:
+        print(printable(f"stale: {entry.path}  {entry.tag}  {entry.symbol}"))
+    if not comparison.stale:
+        print(f"No stale entry among the {len(comparison.entries)} of the baseline.")
+
+
+def _compare(job: Job, audit: Result, entries: Sequence[Entry]) -> _Comparison:
+    accepted = [waived.finding for waived in audit.waived if waived.by == "baseline"]
+    matched = list(baseline.match(entries, accepted).values())
+    unmatched = _without(entries, matched)
+    skipped_files = job.change.after.load(skipped.path for skipped in audit.skipped)
+    entry_files = job.change.after.load(entry.path for entry in unmatched)
+    stale = []
+    unchecked = []
+    for entry in unmatched:
+        own_file = entry_files.get(entry.path, b"")
+        if entry.tag in job.config.disable or _may_be_hidden(entry, own_file, skipped_files):
+            unchecked.append(entry)
+        else:
+            stale.append(entry)
+    return _Comparison(entries, audit.findings, accepted, stale, unchecked)
+
+
+def _may_be_hidden(entry: Entry, own_file: bytes, skipped_files: Mapping[str, bytes]) -> bool:
+    """Say whether a file that was skipped may hold the entry's code, or the evidence against it."""
+    name = entry.symbol.rpartition(".")[2].encode()
+    for path, content in skipped_files.items():
+        if path == entry.path or name in content:
+            return True
+        if name in own_file and _may_be_evidence(path, entry, own_file):
             return True
     return False
 
 
-def _entries(number: int) -> str:
-    return count(number, "entry", "entries")
+def _may_be_evidence(path: str, entry: Entry, own_file: bytes) -> bool:
+    """For a tag that compares files, any module may be. For others, the code must name it."""
+    if not paths.is_python(path):
+        return False
+    return compares_across_files(entry.tag) or Path(path).stem.encode() in own_file
+
+
+def _without(entries: Sequence[Entry], removed: Sequence[Entry]) -> list[Entry]:
+    """Equal entries stand for a finding each, so they are removed one for one."""
+    left = Counter(entries) - Counter(removed)
+    return list(left.elements())
+
+
+def _counted(entries: Sequence[Entry]) -> str:
+    return count(len(entries), "entry", "entries")
 
 
 def _parser() -> argparse.ArgumentParser:

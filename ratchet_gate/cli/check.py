@@ -8,14 +8,8 @@ from ratchet_gate.engine import check
 from ratchet_gate.policy.config import MODES
 from ratchet_gate.result import GRADES
 
-_FORMATS = (
-    "text",
-    "json",
-    "github",
-    "markdown",
-    "sarif",
-    "gitlab",
-)  # each is a module, loaded only if it is used
+# Each is a module in formats/, loaded only if it is used.
+_FORMATS = ("text", "json", "github", "markdown", "sarif", "gitlab")
 _USAGE = "%(prog)s [check] [SCOPE] [--mode M] [--fail-on GRADE] [--format F] [PATH ...]"
 
 
@@ -29,7 +23,8 @@ def run(arguments: list[str]) -> int:
         fail_on=args.fail_on,
         paths=args.paths,
     )
-    print(import_module(f"ratchet_gate.formats.{args.format}").render(result))
+    renderer = import_module(f"ratchet_gate.formats.{args.format}")
+    print(renderer.render(result))
     return int(result.blocked)
 
 

@@ -11,6 +11,7 @@ def run(arguments: list[str]) -> int:
         description="Say what a tag reports, why, and what it leaves alone.",
     )
     parser.add_argument("tag", nargs="?", type=str.lower, choices=TAGS, help="default: all of them")
-    tag = parser.parse_args(arguments).tag
-    print(*map(explanation, [tag] if tag else TAGS), sep="\n", end="")
+    args = parser.parse_args(arguments)
+    tags = [args.tag] if args.tag else TAGS
+    print("\n".join(explanation(tag) for tag in tags), end="")
     return 0

@@ -26,6 +26,7 @@ _COMMANDS = (
     "review",
     "uninstall",
 )
+_COMMANDS_OVER_MANY_COMMITS = ("init", "report")
 _HELP = """\
 usage: ratchet-gate [COMMAND] [OPTIONS]
 
@@ -50,7 +51,7 @@ Second opinions, from a model of your choice
 
 Exit codes: 0 passed, 1 blocked, 2 could not check.
 Each command has its own --help; `check --help` lists all scopes and formats."""
-_COULD_NOT_CHECK = 2
+COULD_NOT_CHECK = 2
 _INTERRUPTED = 130
 
 
@@ -59,35 +60,47 @@ def main() -> int:
     if arguments in (["-h"], ["--help"], ["help"]):
         print(_HELP)
         return 0
-    command = arguments.pop(0) if arguments and arguments[0] in _COMMANDS else "check"
-    if command not in ("init", "report"):  # these go through many commits
-        gc.disable()  # nearly all that one check builds lives to its end, so collecting only costs time
-    return guarded(lambda: import_module(f"{__package__}.{command}").run(arguments))
+    command = "check"
+    if arguments and arguments[0] in _COMMANDS:
+        command = arguments.pop(0)
+    # Nearly all that one check builds lives to its end, so collecting garbage only costs time.
+    if command not in _COMMANDS_OVER_MANY_COMMITS:
+        gc.disable()
+    return guarded(lambda: _run(command, arguments))
+
+
+def _run(command: str, arguments: list[str]) -> int:
+    module = import_module(f"{__package__}.{command}")
+    exit_code: int = module.run(arguments)
+    return exit_code
 
 
 def guarded(command: Callable[[], int]) -> int:
+    """Run a command as the whole work of this process, and give its exit code."""
     process.IS_COMMAND_LINE.set(True)
-    for kind in (
-        signal.Signals
-    ):  # a cancelled job or a closed terminal must end our children and clear scratch files
-        if kind.name in ("SIGTERM", "SIGHUP") and signal.getsignal(kind) == signal.SIG_DFL:
-            signal.signal(kind, signal.default_int_handler)
+    _treat_termination_as_interrupt()
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(
-            errors="backslashreplace"
-        )  # a console's code page may lack a path's letters
+        # A console's code page may lack a path's letters.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        code = command()
+        exit_code = command()
         sys.stdout.flush()
         gc.freeze()  # spares a last collection on exit
-        return code
+        return exit_code
     except BrokenPipeError:
-        os.dup2(
-            os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno()
-        )  # Python flushes once more on exit
-        return _COULD_NOT_CHECK
+        # Python flushes once more on exit, which would fail again.
+        nowhere = os.open(os.devnull, os.O_WRONLY)
+        os.dup2(nowhere, sys.stdout.fileno())
+        return COULD_NOT_CHECK
     except KeyboardInterrupt:
         return _INTERRUPTED
     except Exception as error:  # Python's own exit code, 1, would read as "blocked"
         print(f"ratchet-gate: {printable(failure_message(error))}", file=sys.stderr)
-        return _COULD_NOT_CHECK
+        return COULD_NOT_CHECK
+
+
+def _treat_termination_as_interrupt() -> None:
+    """A cancelled job or a closed terminal must end our children and clear scratch files."""
+    for kind in signal.Signals:  # by name, since Windows has no SIGHUP
+        if kind.name in ("SIGTERM", "SIGHUP") and signal.getsignal(kind) == signal.SIG_DFL:
+            signal.signal(kind, signal.default_int_handler)
