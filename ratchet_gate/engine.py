@@ -123,6 +123,7 @@ def judge(job: Job, waiver_files: WaiverFiles | None = None) -> Result:
         budget=totals,
         skipped=tuple(sorted(set(detected.skipped))),
         notes=(*job.notes, *detected.notes),
+        resolved=tuple(sorted(detected.resolved, key=_order)),
     )
 
 

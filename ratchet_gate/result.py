@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 GRADES = ("certain", "likely", "heuristic")  # strongest first
+MOST_RELATED = 20
 
 
 def digest(*parts: str) -> str:
@@ -34,6 +35,10 @@ class Finding:
     message: str
     advice: str
     related: tuple[Place, ...] = ()
+    end_line: int = 0
+    lines: int = 0  # about how many following the advice removes
+    fixable: bool = False
+    is_copy: bool = field(default=False, repr=False)  # of what stands at the first related place
     shape: str = field(default="", repr=False)  # the hash that a baseline entry matches
     excerpt: tuple[tuple[int, str], ...] = field(default=(), repr=False)  # numbered source lines
     about: Literal["code", "package", "total"] = field(default="code", repr=False)
@@ -75,6 +80,7 @@ class Result:
     budget: Mapping[str, Total] | None = None
     skipped: tuple[Skipped, ...] = ()
     notes: tuple[str, ...] = ()
+    resolved: tuple[Finding, ...] = ()  # the findings that the change removes
 
     @property
     def blocked(self) -> bool:

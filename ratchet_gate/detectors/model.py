@@ -21,9 +21,12 @@ class Hit(NamedTuple):
     advice: str
     shape: str  # the digest that a baseline entry matches; reformatting must not change it
     related: Sequence[Place] = ()
-    at: Statement | None = None  # the statement to point at and to quote, if not the unit
-    line: int | None = None  # if not the first of that statement
-    excerpt: Sequence[tuple[int, str]] = ()  # if not all of that statement
+    at: Statement | None = None  # the statement to point at, if not the unit
+    span: range | None = None  # the numbers of the lines to quote, if not all of that statement
+    line: int | None = None  # if not the first of those
+    saves: int | None = None  # about how many lines the advice removes, if not all of those
+    symbol: str = ""  # if not that of the unit's outermost function
+    is_copy: bool = False  # of what stands at the first related place
 
 
 class CodeDetector(NamedTuple):

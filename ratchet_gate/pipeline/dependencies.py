@@ -95,6 +95,8 @@ def _finding(hit: PackageHit, tag: str) -> Finding:
         grade="certain",
         path=first.path,
         line=line,
+        end_line=line,
+        lines=len(hit.declarations),
         symbol=first.dependency.name,
         message=hit.message,
         advice=hit.advice,

@@ -54,6 +54,7 @@ class Detected:
     findings: list[Finding] = field(default_factory=list)
     # These are old or outside the paths, but the baseline's entries for them must not go to others.
     unreported: list[Finding] = field(default_factory=list)
+    resolved: list[Finding] = field(default_factory=list)  # what the change removes
     ignores: dict[str, list[Ignore]] = field(default_factory=dict)
     old_ignores: list[Ignore] = field(default_factory=list)  # of the changed files, as they were
     skipped: list[Skipped] = field(default_factory=list)

@@ -103,15 +103,19 @@ def _hits(detector: CodeDetector, unit: Statement, facts: Facts) -> Iterable[Hit
 
 def _finding(hit: Hit, tag: str, unit: Statement) -> Finding:
     statement = hit.at or unit
+    span = hit.span or statement.span
     return Finding(
         tag=tag,
         grade=hit.grade,
         path=unit.path,
-        line=hit.line or statement.line,
-        symbol=unit.outermost.symbol,
+        line=hit.line or span[0],
+        end_line=span[-1],
+        lines=len(span) if hit.saves is None else hit.saves,
+        symbol=hit.symbol or unit.outermost.symbol,
         message=hit.message,
         advice=hit.advice,
         related=tuple(hit.related),
         shape=hit.shape,
-        excerpt=tuple(hit.excerpt or statement.excerpt()),
+        is_copy=hit.is_copy,
+        excerpt=tuple(row for row in statement.excerpt() if row[0] in span),
     )

@@ -65,6 +65,7 @@ def _repeats_its_parent(method: Statement, inherited: Statement) -> Hit:
         advice="Delete the override.",
         shape=body_shape(method).digest,
         related=[inherited.place],
+        is_copy=True,
     )
 
 
@@ -84,6 +85,7 @@ def _has_the_same_body(function: Statement, others: list[Statement], facts: Fact
         advice=f"{_way_to_reuse(original, function)}, and delete this copy.",
         shape=body_shape(function).digest,
         related=[other.place for other in others],
+        is_copy=True,
     )
 
 
@@ -107,6 +109,7 @@ def _has_the_same_job(function: Statement, others: list[Statement]) -> Hit:
         "If the jobs differ, give this one a name that says how.",
         shape=digest(normalised(function.name)),
         related=[other.place for other in others],
+        is_copy=True,
     )
 
 

@@ -70,6 +70,8 @@ def find(unit: Statement, facts: Facts) -> Iterator[Hit]:
                     advice=f"Call `{replacement}`.",
                     shape=fragment_digest(call, unit),
                     at=line,
+                    span=line.module.lines_between(line.start, line.line_end),
+                    saves=0,
                 )
 
 

@@ -42,6 +42,7 @@ def find(unit: Statement, facts: Facts) -> Iterator[Hit]:
                     shape=fragment_digest(fragments.parse_block(line), unit),
                     at=line,
                     line=suggestion.line,
+                    saves=0 if suggestion.keeps_its_lines else len(line.span) - 1,
                 )
 
 

@@ -19,6 +19,7 @@ class Suggestion:
     replacement: str  # in the standard library
     advice: str
     line: int | None = None  # if not the first of the statement
+    keeps_its_lines: bool = False  # as when only a loop's header changes
 
 
 @dataclass(frozen=True)

@@ -38,7 +38,9 @@ def _pairwise(line: Statement, facts: Facts) -> Suggestion | None:
     if not items:
         return None
     advice = f"Loop over `itertools.pairwise({quoted(items)})`."
-    return Suggestion("pairs each item with the next by hand", "itertools.pairwise", advice)
+    return Suggestion(
+        "pairs each item with the next by hand", "itertools.pairwise", advice, keeps_its_lines=True
+    )
 
 
 def _zipped_with_its_tail(line: Statement) -> cst.CSTNode | None:
@@ -95,7 +97,9 @@ def _batched(line: Statement, facts: Facts) -> Suggestion | None:
         if sequences.holds_items(items, line, facts) and not sequences.needs_its_type(line):
             call = f"itertools.batched({quoted(items)}, {quoted(size)})"
             advice = f"Loop over `{call}`, which yields tuples."
-            return Suggestion("cuts batches by hand", "itertools.batched", advice)
+            return Suggestion(
+                "cuts batches by hand", "itertools.batched", advice, keeps_its_lines=True
+            )
     return None
 
 

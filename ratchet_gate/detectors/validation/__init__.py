@@ -76,7 +76,6 @@ def _judge(
     if not mistake:
         return
     start = line.module.text.index(strings.opening_of(literal), line.start)
-    numbers = line.module.lines_between(start, line.line_end)
     yield Hit(
         grade="likely",
         message=f"This home-made email validator {mistake}.",
@@ -84,8 +83,8 @@ def _judge(
         'or check for "@" and send a confirmation mail.',
         shape=digest(pattern),
         related=[] if use.line is line else [use.line.place],
-        line=numbers[0],
-        excerpt=[(number, text) for number, text in line.excerpt() if number in numbers],
+        at=line,
+        span=line.module.lines_between(start, line.line_end),
     )
 
 

@@ -47,6 +47,11 @@ class Statement:
         return self.module.line_at(self.start)
 
     @property
+    def span(self) -> range:
+        """The numbers of its lines, with its block but without its decorators."""
+        return self.module.lines_between(self.start, self.end)
+
+    @property
     def place(self) -> Place:
         return Place(self.path, self.line)
 
