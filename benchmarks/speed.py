@@ -18,7 +18,10 @@ import trees
 
 COMMIT, AUDIT = ["ratchet-gate", "--staged"], ["ratchet-gate", "--all"]
 IMPORT = [sys.executable, "-c", "import libcst"]
-PARSE_ALL = "import libcst, pathlib\nfor f in pathlib.Path('django').rglob('*.py'): libcst.parse_module(f.read_bytes())"
+PARSE_ALL = (
+    "import libcst, pathlib\n"
+    "for f in pathlib.Path('django').rglob('*.py'): libcst.parse_module(f.read_bytes())"
+)
 QUICK_RUNS, SLOW_RUNS = 15, 3
 
 

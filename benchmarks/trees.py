@@ -86,7 +86,10 @@ def django(scratch, source):
 
 
 def tenfold(once):
-    """Django and nine disguises of it. Plain copies would be one blob to git, and all duplicates to the gate."""
+    """Django and nine disguises of it.
+
+    Plain copies would be one blob to git, and all duplicates to the gate.
+    """
     tree = shutil.copytree(once, once.with_name("tenfold"), ignore=shutil.ignore_patterns(".git"))
     files = [file for file in tree.rglob("*") if file.is_file()]
     for shift in range(1, 10):

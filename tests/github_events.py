@@ -8,7 +8,10 @@ ZEROS = "0" * 40
 
 
 def history(project):
-    """main moves on twice after `feature` leaves it. The branch adds 5 lines, merges main, then adds 3."""
+    """main moves on twice after `feature` leaves it.
+
+    The branch adds 5 lines, merges main, then adds 3.
+    """
     commits = {"fork": project.git("rev-parse", "HEAD")}
     project.git("switch", "-qc", "feature")
     commits["first"] = project.commit({"shop/cart.py": WRAPPER})
@@ -27,7 +30,7 @@ def history(project):
 
 
 def events(commits):
-    """For each case: the event, its payload, the commit that is checked out, and the net lines to be charged."""
+    """For each case: the event, its payload, the commit checked out, and the net lines charged."""
     request = {
         "pull_request": {
             "base": {"ref": "main", "sha": commits["fork"]},

@@ -1,4 +1,4 @@
-"""Scripted reviewers. Each is a real process that follows a list of moves, one for each time that it is asked."""
+"""Scripted reviewers. Each is a real process that makes its next move whenever it is asked."""
 
 import json
 import shlex
@@ -12,7 +12,8 @@ prompt = sys.stdin.read()
 (folder / f"{role}-{turn}").write_text(prompt)
 moves = json.loads((folder / "moves").read_text())[role]
 move = moves[min(turn, len(moves) - 1)]
-exec(move) if isinstance(move, str) else print("Here {you} go:\\n```json\\n" + json.dumps(move) + "\\n```")
+exec(move) if isinstance(move, str) \
+else print("Here {you} go:\\n```json\\n" + json.dumps(move) + "\\n```")
 """
 HERE = {"path": "shop/cart.py", "line": 4}
 

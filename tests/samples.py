@@ -12,21 +12,20 @@ from scratch import COPY
 def every_example():
     """The detectors' own hits and near misses, as files before and files added."""
     pairs = [*test_exists.COPIES.values(), *test_exists.DIFFERENT.values()]
-    singles = [
-        *test_wrapper.REPORTED.values(),
-        *(code for code in test_wrapper.LEFT_ALONE.values() if '"_net"' not in code),
-        *(code for code, _ in test_yagni.GRADED.values()),
-        *("import re\n" + code for code, _ in test_validation.REPORTED.values()),
-        *(new for _, new in pairs),
-        *(test_stdlib.function(idiom) for idiom, *_ in test_stdlib.IDIOMS.values()),
-        *(idiom.replace("return ", "kept = ") for idiom, *_ in test_stdlib.IDIOMS.values()),
-        *(test_native.HEAD + code for code in test_native.REPORTED),
-        *(
-            test_stdlib.LAZY_PROPERTY,
-            test_stdlib.LAZY_GLOBAL.replace("rows", "cells"),
-            test_stdlib.WHICH,
-            COPY,
-        ),
+    idioms = [case[0] for case in test_stdlib.IDIOMS.values()]
+    singles = list(test_wrapper.REPORTED.values())
+    singles += [code for code in test_wrapper.LEFT_ALONE.values() if '"_net"' not in code]
+    singles += [code for code, _ in test_yagni.GRADED.values()]
+    singles += ["import re\n" + code for code, _ in test_validation.REPORTED.values()]
+    singles += [new for _, new in pairs]
+    singles += [test_stdlib.function(idiom) for idiom in idioms]
+    singles += [idiom.replace("return ", "kept = ") for idiom in idioms]
+    singles += [test_native.HEAD + code for code in test_native.REPORTED]
+    singles += [
+        test_stdlib.LAZY_PROPERTY,
+        test_stdlib.LAZY_GLOBAL.replace("rows", "cells"),
+        test_stdlib.WHICH,
+        COPY,
     ]
     before = {f"shop/old{number}.py": old for number, (old, _) in enumerate(pairs)}
     return before, {f"shop/new{number}.py": code for number, code in enumerate(singles)}

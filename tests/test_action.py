@@ -1,4 +1,4 @@
-"""No GitHub runner is at hand, so the `run:` steps of action.yml and of the refresh job are run under bash."""
+"""With no GitHub runner at hand, bash runs the `run:` steps of action.yml and the refresh job."""
 
 import json
 import os
@@ -28,7 +28,10 @@ def shallow_checkout(remote, commit, folder):
 
 
 def run_action(checkout, folder, event, inputs=(), *, install=False):
-    """The finished process, the outputs and the summary. Without `install`, only the step's last line runs."""
+    """Give the finished process, the outputs and the summary.
+
+    Without `install`, only the step's last line runs.
+    """
     values = {
         f"inputs.{name}": dict(inputs).get(name, each["default"])
         for name, each in ACTION["inputs"].items()
@@ -157,7 +160,9 @@ def test_refresh_job_opens_one_pull_request_and_only_for_stale_entries(project, 
     # Stands in for GitHub's CLI: it counts and records pull requests.
     gh, opened = tmp_path / "gh", tmp_path / "opened"
     gh.write_text(
-        f'#!/bin/sh\nif [ "$2" = list ]; then grep -c . "{opened}" || true; else echo "$*" >> "{opened}"; fi\n'
+        "#!/bin/sh\n"
+        f'if [ "$2" = list ]; then grep -c . "{opened}" || true; '
+        f'else echo "$*" >> "{opened}"; fi\n'
     )
     gh.chmod(0o755)
     opened.touch()

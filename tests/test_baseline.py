@@ -5,12 +5,16 @@ from scratch import COPY, DEBT, PRICES, WRAPPER, found
 
 BASELINE = ".ratchet/baseline.jsonl"
 # Format version 1, as released. It must keep matching DEBT on every Python, with every LibCST.
-STORED = """\
-{"version": 1, "path": "shop/cart.py", "symbol": "_net", "tag": "wrapper", "shape": "f750ed3aa3387913"}
-{"version": 1, "path": "shop/store.py", "symbol": "Store", "tag": "yagni", "shape": "373cb2c6d4fe2778"}
-{"version": 1, "path": "shop/tax.py", "symbol": "without_tax", "tag": "exists", "shape": "661b047909c85980"}
-{"version": 1, "path": "shop/users.py", "symbol": "ADDRESS", "tag": "validation", "shape": "c8987fcb7e589a17"}
-"""
+STORED = (
+    '{"version": 1, "path": "shop/cart.py", "symbol": "_net", "tag": "wrapper", '
+    '"shape": "f750ed3aa3387913"}\n'
+    '{"version": 1, "path": "shop/store.py", "symbol": "Store", "tag": "yagni", '
+    '"shape": "373cb2c6d4fe2778"}\n'
+    '{"version": 1, "path": "shop/tax.py", "symbol": "without_tax", "tag": "exists", '
+    '"shape": "661b047909c85980"}\n'
+    '{"version": 1, "path": "shop/users.py", "symbol": "ADDRESS", "tag": "validation", '
+    '"shape": "c8987fcb7e589a17"}\n'
+)
 
 
 @pytest.fixture

@@ -22,7 +22,14 @@ def pair(first, second, body=READ):
 COPIES = {
     "other layout, quotes and comments": (
         "def first(a):\n    b = a.split('x' 'y')\n    return [b, 0x10, 1.0]\n",
-        'def second(c: str):\n    "Doc."\n    d: list = (c.split("xy",))  # split\n    return [\n d, 16, 1.00,\n]\n',
+        (
+            "def second(c: str):\n"
+            '    "Doc."\n'
+            '    d: list = (c.split("xy",))  # split\n'
+            "    return [\n"
+            " d, 16, 1.00,\n"
+            "]\n"
+        ),
     ),
     "same import": pair("from io import load\n", "from io import load\n"),
     "equal constant": pair("LIMIT = 10\n", "LIMIT: int = 10\n"),
@@ -178,7 +185,9 @@ NAMESAKES_LEFT_ALONE = {
         for name in ("a", "b")
     },
     "other job": {
-        "shop/ui.py": "def net_price(page):\n    cell = page.find('net')\n    return cell.text.strip()\n"
+        "shop/ui.py": (
+            "def net_price(page):\n    cell = page.find('net')\n    return cell.text.strip()\n"
+        )
     },
     "builds on it": {
         "shop/ui.py": "from shop import prices\n" + NAMESAKE.replace("int(", "prices.net_price(")

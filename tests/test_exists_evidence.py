@@ -12,7 +12,9 @@ JOIN = """\
 """
 JOIN_FUNCTION = "def join(rows):\n" + JOIN
 RESPELT = "def netPrice(total, vat):\n    factor = 1 + vat / 100\n    return int(total / factor)\n"
-SAME_SIGNATURE = "def net_price(gross, rate):\n    return int(gross.cents / (1 + rate.percent / 100))\n"
+SAME_SIGNATURE = (
+    "def net_price(gross, rate):\n    return int(gross.cents / (1 + rate.percent / 100))\n"
+)
 
 
 def in_class(header, name):

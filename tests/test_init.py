@@ -27,14 +27,37 @@ CONFIGS = {
     "keys below": PLAIN + "\n# For the service.\nci:\n  skip: [ruff]\n",
     "comment below a scalar": PLAIN + "      - id: format  # last\n\n  # - repo: retired\n",
     "wide dashes": "ci:\n    skip: []\nrepos:\n-   repo: meta\n    hooks:\n    -   id: identity\n",
-    "flush dashes": "repos:\n- repo: meta\n  hooks:\n  - id: identity\n    exclude: |\n      (?x)^(a|\n      b)$\n",
-    "anchors": "repos:\n  - repo: meta\n    hooks:\n      - &one\n        id: identity\n      - <<: *one\n",
-    "mixed styles": "repos:\n- repo: meta\n  hooks:\n    -   id: identity\n        args: [\n          a,\n        ]\n"
-    "-   repo: meta\n    hooks:\n    - id: identity\n      args: [ b ]\n",
+    "flush dashes": (
+        "repos:\n"
+        "- repo: meta\n"
+        "  hooks:\n"
+        "  - id: identity\n"
+        "    exclude: |\n"
+        "      (?x)^(a|\n"
+        "      b)$\n"
+    ),
+    "anchors": (
+        "repos:\n  - repo: meta\n    hooks:\n      - &one\n        id: identity\n      - <<: *one\n"
+    ),
+    "mixed styles": (
+        "repos:\n"
+        "- repo: meta\n"
+        "  hooks:\n"
+        "    -   id: identity\n"
+        "        args: [\n"
+        "          a,\n"
+        "        ]\n"
+        "-   repo: meta\n"
+        "    hooks:\n"
+        "    - id: identity\n"
+        "      args: [ b ]\n"
+    ),
     "comments in brackets": PLAIN
     + "        additional_dependencies: [\n          a,  # why\n          # b,\n        ]\n",
     "flow style": '{"repos": [\n  {"repo": "meta", "hooks": [{"id": "identity"}]},  # why\n]}\n',
-    "spellings": "%YAML 1.1\n---\nfail_fast: True\nrepos:\n      - repo: meta\n        hooks: []\n...\n",
+    "spellings": (
+        "%YAML 1.1\n---\nfail_fast: True\nrepos:\n      - repo: meta\n        hooks: []\n...\n"
+    ),
     "empty with a comment": "repos: []  # none yet\nfail_fast: true\n",
     "empty list": "repos: []\n",
 }

@@ -95,7 +95,11 @@ def test_bad_rubric(jury, tmp_path, text):
     [
         scored(2, 2),
         scored(2, 2, 1, 1, axes=(*AXES, "Feature")),
-        *(scored(p, 2, 1) for p in (2.5, -1, "2", True, float("nan"))),
+        scored(2.5, 2, 1),
+        scored(-1, 2, 1),
+        scored("2", 2, 1),
+        scored(True, 2, 1),
+        scored(float("nan"), 2, 1),
     ],
 )
 def test_bad_scores_give_no_verdict(jury, answer):

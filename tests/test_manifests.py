@@ -4,13 +4,29 @@ import pytest
 from scratch import WRAPPER, found
 
 SETUP = "from setuptools import setup\n"
-SCRIPT = '#!/usr/bin/env python\n# /// script\n# dependencies = [\n#   "flask",\n#   "new-dep",@\n# ]\n# ///\n'
+SCRIPT = (
+    "#!/usr/bin/env python\n"
+    "# /// script\n"
+    "# dependencies = [\n"
+    '#   "flask",\n'
+    '#   "new-dep",@\n'
+    "# ]\n"
+    "# ///\n"
+)
 # The path and text; @ marks the end of the dependency's line.
 CASES = {
     "hatch.toml": ("hatch.toml", '[envs.default]\ndependencies = ["new-dep"]@'),
     "setup.cfg": (
         "setup.cfg",
-        "[metadata]\nname = x\n[options]\ninstall_requires =\n    flask\n    # old\n    new-dep>=1@",
+        (
+            "[metadata]\n"
+            "name = x\n"
+            "[options]\n"
+            "install_requires =\n"
+            "    flask\n"
+            "    # old\n"
+            "    new-dep>=1@"
+        ),
     ),
     "setup.cfg, one line": (
         "setup.cfg",
@@ -34,7 +50,16 @@ CASES = {
     ),
     "Pipfile": (
         "Pipfile",
-        '[[source]]\nname = "x"\n[packages]\ne1 = {path = "."}\n[docs]\nNew_Dep = "*"@\n[scripts]\na = "b"',
+        (
+            "[[source]]\n"
+            'name = "x"\n'
+            "[packages]\n"
+            'e1 = {path = "."}\n'
+            "[docs]\n"
+            'New_Dep = "*"@\n'
+            "[scripts]\n"
+            'a = "b"'
+        ),
     ),
     "script": ("tools/sync.py", SCRIPT),
     "conda": (
@@ -47,7 +72,13 @@ CASES = {
     ),
     "npm": (
         "web/package.json",
-        '{\n"scripts": {"new-dep": "x"},\n"devDependencies": {\n"new-dep": "1",@\n"b": "workspace:*"}}',
+        (
+            "{\n"
+            '"scripts": {"new-dep": "x"},\n'
+            '"devDependencies": {\n'
+            '"new-dep": "1",@\n'
+            '"b": "workspace:*"}}'
+        ),
     ),
     "npm, alias": (
         "package.json",
@@ -64,12 +95,30 @@ CASES = {
     "cargo, workspace": ("Cargo.toml", '[workspace.dependencies]\nnew-dep = "1"@'),
     "go": (
         "go.mod",
-        "module a\nrequire (\n\ta.io/b v1 // indirect; x\n\ta.io/new-dep v1@\n)\nreplace (\n\tc => d v1\n)",
+        (
+            "module a\n"
+            "require (\n"
+            "\ta.io/b v1 // indirect; x\n"
+            "\ta.io/new-dep v1@\n"
+            ")\n"
+            "replace (\n"
+            "\tc => d v1\n"
+            ")"
+        ),
     ),
     "go, one line": ("go.mod", 'module a\nrequire "a.io/new-dep" v1.0.0@'),
     "Gemfile": (
         "Gemfile",
-        "gemspec\n=begin\ngem 'old'\n=end\ngem 'own', path: 'x'\ngroup :a do\n  gem(\"new-dep\")@\nend",
+        (
+            "gemspec\n"
+            "=begin\n"
+            "gem 'old'\n"
+            "=end\n"
+            "gem 'own', path: 'x'\n"
+            "group :a do\n"
+            '  gem("new-dep")@\n'
+            "end"
+        ),
     ),
 }
 EXPORT = "".join(f'{name}==1 ; python_version >= "3.9"\n' for name in "abc")
@@ -91,13 +140,12 @@ def new_names(result):
 @pytest.mark.parametrize(("path", "text"), CASES.values(), ids=CASES)
 def test_however_it_is_saved(project, path, text):
     text, line = marked(text)
-    encodings = (
-        ENCODINGS[:2] if path == "tools/sync.py" else ENCODINGS
-    )  # Python itself cannot read UTF-16
-    for data, shift in [
-        *((text.replace("\n", "\r\n").encode(name), 0) for name in encodings),
-        (b"\n\n" + text.encode(), 2),
-    ]:
+    encodings = ENCODINGS
+    if path == "tools/sync.py":
+        encodings = ENCODINGS[:2]  # Python itself cannot read UTF-16
+    saved = [(text.replace("\n", "\r\n").encode(name), 0) for name in encodings]
+    saved.append((b"\n\n" + text.encode(), 2))
+    for data, shift in saved:
         result = project.judge({path: data})
         assert (new_names(result), result.skipped) == ([(path, line + shift, "new-dep")], ())
     assert new_names(project.judge({path: None, path.upper(): text.encode()})) == [
@@ -174,7 +222,9 @@ def test_what_is_computed_is_skipped_and_the_literals_are_judged(project, path, 
     [
         {"setup.cfg": "[options]\ninstall_requires = file: deps.list"},
         {
-            "api/pyproject.toml": '[tool.setuptools.dynamic]\ndependencies = {file = ["../deps.list"]}'
+            "api/pyproject.toml": (
+                '[tool.setuptools.dynamic]\ndependencies = {file = ["../deps.list"]}'
+            )
         },
         {"environment.yml": "dependencies:\n- pip: [-r deps.list]"},
     ],

@@ -114,10 +114,10 @@ def test_refusals_write_nothing(project):
     ("edit", "message"),
     [
         ({"version": 2}, "Upgrade"),
-        *(
-            ({key: value}, "damaged")
-            for key, value in [("reason", " "), ("lines", "9"), ("deps", "a"), ("more", 1)]
-        ),
+        ({"reason": " "}, "damaged"),
+        ({"lines": "9"}, "damaged"),
+        ({"deps": "a"}, "damaged"),
+        ({"more": 1}, "damaged"),
     ],
 )
 def test_bad_mark_is_refused(project, edit, message):

@@ -58,6 +58,11 @@ def test_every_replacement_that_this_python_should_have_is_there():
     assert all(getattr(builtins, name, None) or pkgutil.resolve_name(name) for name in due)
 
 
+POETRY = "[tool.poetry.dependencies]\n"
+COMPUTED_FLOOR = 'from setuptools import *\nsetup(python_requires=low(), install_requires=["pytz"])'
+SCRIPT = '# /// script\n# requires-python = ">=3.11"\n# dependencies = ["tomli"]\n# ///'
+
+
 @pytest.mark.parametrize(
     ("files", "is_reported"),
     [
@@ -65,16 +70,8 @@ def test_every_replacement_that_this_python_should_have_is_there():
         ({"requirements.txt": "tomli"}, False),
         ({"requirements.txt": "pytz; python_version < '3.9'"}, False),
         ({"requirements.txt": "pytz; python_version >= '3.9' and python_version < '4'"}, True),
-        (
-            {
-                "pyproject.toml": '[tool.poetry.dependencies]\npytz = { version = "*", python = "<3.9" }'
-            },
-            False,
-        ),
-        (
-            {"pyproject.toml": '[tool.poetry.dependencies]\npython = "~2.7 || ^3.12"\npytz = "*"'},
-            False,
-        ),
+        ({"pyproject.toml": POETRY + 'pytz = { version = "*", python = "<3.9" }'}, False),
+        ({"pyproject.toml": POETRY + 'python = "~2.7 || ^3.12"\npytz = "*"'}, False),
         (
             {
                 "pyproject.toml": 'project.requires-python = "~=3.11.2"',
@@ -82,27 +79,12 @@ def test_every_replacement_that_this_python_should_have_is_there():
             },
             True,
         ),
-        (
-            {
-                "pyproject.toml": '[tool.poetry.dependencies]\npytz = [{ version = "1", python = "3.7" }]'
-            },
-            False,
-        ),
+        ({"pyproject.toml": POETRY + 'pytz = [{ version = "1", python = "3.7" }]'}, False),
         ({"Pipfile": 'requires.python_version = "3.7"', "requirements.txt": "pytz"}, False),
-        (
-            {
-                "setup.py": 'from setuptools import *\nsetup(python_requires=low(), install_requires=["pytz"])'
-            },
-            False,
-        ),
+        ({"setup.py": COMPUTED_FLOOR}, False),
         ({"environment.yml": "dependencies: [python=3.11, tomli]"}, True),
         ({"Pipfile": 'requires.python_version = "3.8"\npackages.pytz = "*"'}, False),
-        (
-            {
-                "a.py": '# /// script\n# requires-python = ">=3.11"\n# dependencies = ["tomli"]\n# ///'
-            },
-            True,
-        ),
+        ({"a.py": SCRIPT}, True),
         ({"package.json": '{"dependencies": {"left-pad": "1"}}'}, True),
         ({"package.json": '{"dependencies": {"uuid": "1"}}'}, False),
     ],

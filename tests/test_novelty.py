@@ -38,7 +38,9 @@ QUIET = {
     },
     "pattern edited": {"shop/users.py": VALIDATOR.replace("^", "^[.]?")},
     "pattern inlined": {
-        "shop/users.py": 'import re\ndef is_valid(t):\n    return re.match(r"^\\w+@\\w+\\.\\w+$", t)\n'
+        "shop/users.py": (
+            'import re\ndef is_valid(t):\n    return re.match(r"^\\w+@\\w+\\.\\w+$", t)\n'
+        )
     },
     "moved and edited": {
         "shop/cart.py": None,
@@ -96,7 +98,11 @@ def test_the_copy_is_blamed_even_if_the_original_is_renamed(project):
 
 
 def test_a_shim_left_behind_by_a_move_is_new(project):
-    shim = "from shop import core\ndef net_price(gross, rate):\n    return core.net_price(gross, rate)\n"
+    shim = (
+        "from shop import core\n"
+        "def net_price(gross, rate):\n"
+        "    return core.net_price(gross, rate)\n"
+    )
     result = project.judge({"shop/core.py": PRICES, "shop/prices.py": shim})
     assert found(result) == ["wrapper shop/prices.py:2 net_price"]
 

@@ -12,9 +12,8 @@ ROOT = Path(__file__).parent.parent
 def test_readme_shows_what_the_demo_prints(project):
     demo = project.run("sh", str(ROOT / "examples/demo.sh"), PYTHONIOENCODING="utf-8")
     assert demo.returncode == 0
-    assert set(re.findall(r"  (\w+) \((?:certain|likely)", demo.stdout)) >= {
-        *("dep", "budget", "wrapper", "yagni", "exists", "validation")
-    }
+    tags = set(re.findall(r"  (\w+) \((?:certain|likely)", demo.stdout))
+    assert tags >= {"dep", "budget", "wrapper", "yagni", "exists", "validation"}
     [shown] = re.findall(
         r"```console\n(.*?)```", (ROOT / "README.md").read_text(encoding="utf-8"), re.DOTALL
     )

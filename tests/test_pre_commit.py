@@ -17,7 +17,8 @@ def test_hook(project, tmp_path, monkeypatch):
     )
     for name in (".pre-commit-hooks.yaml", "pyproject.toml", "README.md", "LICENSE"):
         shutil.copy(ROOT / name, hooks.root)
-    entry = f"repo: {hooks.root}, rev: '{hooks.commit()}', hooks: [{{id: ratchet-gate, args: [--mode, strict]}}]"
+    hook = "{id: ratchet-gate, args: [--mode, strict]}"
+    entry = f"repo: {hooks.root}, rev: '{hooks.commit()}', hooks: [{hook}]"
     project.commit({".pre-commit-config.yaml": f"repos: [{{{entry}}}]\n"})
     monkeypatch.setenv("PRE_COMMIT_HOME", str(tmp_path / "cache"))
     installed = project.run("pre-commit", "install", "--install-hooks")

@@ -34,7 +34,10 @@ def test_text_shows_the_trend_the_last_mark_and_outstanding_comments(project):
     project.commit()
     project.commit(
         {
-            "a.py": 'X = "# ratchet: in a string"\nY = 1  # ratchet: one lock, split it past 100 users\n',
+            "a.py": (
+                'X = "# ratchet: in a string"\n'
+                "Y = 1  # ratchet: one lock, split it past 100 users\n"
+            ),
             "b.js": "// ratchet: linear scan\n",
             "requirements.txt": "new  # ratchet-ignore: \x1bretries\n",
         }

@@ -97,7 +97,10 @@ def test_given_standards_replace_the_default_ones(project, review, reviewers):
 
 
 def test_reviewers_start_in_an_empty_folder(project, review):
-    move = f"assert not os.listdir() and {str(project.root)!r} not in str(os.environ); print('{json.dumps(CLEAN)}')"
+    move = (
+        f"assert not os.listdir() and {str(project.root)!r} not in str(os.environ); "
+        f"print('{json.dumps(CLEAN)}')"
+    )
     assert review(standards=move, spec_says=move).returncode == 0
 
 
@@ -105,7 +108,8 @@ def test_the_scope_hash_follows_the_content_and_a_move_is_told(project, review):
     first = json.loads(review().stdout)
     project.stage({})
     assert json.loads(review("--staged").stdout)["scope_sha256"] == first["scope_sha256"]
-    edit = f"open({str(project.root / 'shop/cart.py')!r}, 'a').write('x = 1'); print('{json.dumps(CLEAN)}')"
+    cart = str(project.root / "shop/cart.py")
+    edit = f"open({cart!r}, 'a').write('x = 1'); print('{json.dumps(CLEAN)}')"
     assert "moved while" in review(spec_says=edit, form="text").stdout
     assert json.loads(review().stdout)["scope_sha256"] != first["scope_sha256"]
 
@@ -191,7 +195,10 @@ def test_a_crash_or_a_flood_gives_no_verdict(review, move, fault):
 
 def test_the_time_limit_ends_a_reviewers_children(review, tmp_path):
     child = f"subprocess.Popen([{sys.executable!r}, '-c', 'import time; time.sleep(600)'])"
-    hang = f"import subprocess; child = {child}; print(child.pid, file=open({str(tmp_path / 'pid')!r}, 'w')); child.wait()"
+    hang = (
+        f"import subprocess; child = {child}; "
+        f"print(child.pid, file=open({str(tmp_path / 'pid')!r}, 'w')); child.wait()"
+    )
     assert "standards reviewer timed out" in refusal(review("--timeout", "3", standards=hang))
     pid = int((tmp_path / "pid").read_text())
     assert not psutil.pid_exists(pid) or psutil.Process(pid).status() == psutil.STATUS_ZOMBIE

@@ -20,7 +20,11 @@ GOLDEN = {
         "de092808a28a5164",
     ),
     "operators": (
-        "def f(a, b):\n    a += b @ a ** 2 // 3\n    return a < b <= 1 and a not in b or (c := a[1:2, ::3])",
+        (
+            "def f(a, b):\n"
+            "    a += b @ a ** 2 // 3\n"
+            "    return a < b <= 1 and a not in b or (c := a[1:2, ::3])"
+        ),
         "31c4d095e07dff4c",
     ),
     "containers": (
@@ -45,12 +49,26 @@ GOLDEN = {
         "c37d3da4b7c928b8",
     ),
     "match": (
-        "def f(a):\n    match a:\n        case [1, *b] | {'k': b} | P(x=b) if b: pass\n        case _: pass",
+        (
+            "def f(a):\n"
+            "    match a:\n"
+            "        case [1, *b] | {'k': b} | P(x=b) if b: pass\n"
+            "        case _: pass"
+        ),
         "dbf932f0af47a427",
     ),
     "nested": (
-        "def f(a):\n    from .m import n as o\n    import p.q\n    @o\n    def g[T](b: T = 1):\n"
-        "        return lambda c: b if c else f(a)\n    class K(p.q):\n        x = 1\n    return g, K",
+        (
+            "def f(a):\n"
+            "    from .m import n as o\n"
+            "    import p.q\n"
+            "    @o\n"
+            "    def g[T](b: T = 1):\n"
+            "        return lambda c: b if c else f(a)\n"
+            "    class K(p.q):\n"
+            "        x = 1\n"
+            "    return g, K"
+        ),
         "6c5df2d4da7fda89",
     ),
 }
@@ -92,44 +110,38 @@ def test_names_and_layout_do_not_matter(names, gap, indent, quote, comma, hint):
 
 def test_every_difference_in_meaning_matters():
     bodies = [
-        *(
-            "a.x",
-            "a.y",
-            "b.x",
-            "g(a)",
-            "h(a)",
-            "g(*a)",
-            "g(**a)",
-            "g(x=a)",
-            "g(y=a)",
-            "g(a, b)",
-            "g((a, b))",
-        ),
-        *(
-            "1",
-            "1.0",
-            "'1'",
-            "b'1'",
-            "'a'",
-            "f'{a}'",
-            "'{a}'",
-            "f'{a!r}'",
-            "f'{a=}'",
-            "t'{a}'",
-            r"'\n'",
-            r"r'\n'",
-        ),
-        *(
-            "[a]",
-            "(a,)",
-            "{a}",
-            "a[1:]",
-            "a[:1]",
-            "a[::1]",
-            "a - b - 1",
-            "a - (b - 1)",
-            "a < b",
-            "a <= b",
-        ),
+        "a.x",
+        "a.y",
+        "b.x",
+        "g(a)",
+        "h(a)",
+        "g(*a)",
+        "g(**a)",
+        "g(x=a)",
+        "g(y=a)",
+        "g(a, b)",
+        "g((a, b))",
+        "1",
+        "1.0",
+        "'1'",
+        "b'1'",
+        "'a'",
+        "f'{a}'",
+        "'{a}'",
+        "f'{a!r}'",
+        "f'{a=}'",
+        "t'{a}'",
+        r"'\n'",
+        r"r'\n'",
+        "[a]",
+        "(a,)",
+        "{a}",
+        "a[1:]",
+        "a[:1]",
+        "a[::1]",
+        "a - b - 1",
+        "a - (b - 1)",
+        "a < b",
+        "a <= b",
     ]
     assert len({digest_of(f"def f(a, b):\n    return {body}") for body in bodies}) == len(bodies)

@@ -21,7 +21,14 @@ for x in items:
         out.append(x)
 return out"""
 COUNT = "n = {}\nfor x in items:\n    n[x] = n.get(x, 0) + 1\nreturn n"
-GROUP = "d = {}\nfor x in items:\n    if x % 2 not in d:\n        d[x % 2] = []\n    d[x % 2].append(x)\nreturn d"
+GROUP = (
+    "d = {}\n"
+    "for x in items:\n"
+    "    if x % 2 not in d:\n"
+    "        d[x % 2] = []\n"
+    "    d[x % 2].append(x)\n"
+    "return d"
+)
 ANY = "for x in items:\n    if x > 2:\n        return True\nreturn False"
 PAIRS = (
     "out = []\nfor i in range(len(items) - 1):\n    out.append(items[i + 1] - items[i])\nreturn out"
@@ -36,46 +43,61 @@ IDIOMS = {
     "get": (COUNT, 3, COUNTER, f"{COUNTER}\nreturn n"),
     "zero first": (
         COUNT.replace("n[x] = n.get(x, 0) + 1", "if x not in n:\n        n[x] = 0\n    n[x] += 1"),
-        *(3, COUNTER, f"{COUNTER}\nreturn n"),
+        3,
+        COUNTER,
+        f"{COUNTER}\nreturn n",
     ),
     "if and else": (
         COUNT.replace(
             "n[x] = n.get(x, 0) + 1", "if x in n:\n        n[x] += 1\n    else:\n        n[x] = 1"
         ),
-        *(3, COUNTER, f"{COUNTER}\nreturn n"),
+        3,
+        COUNTER,
+        f"{COUNTER}\nreturn n",
     ),
     "filtered": (
         COUNT.replace("n[x] =", "if x:\n        n[x] ="),
-        *(4, "Counter(... for x in items)", "return Counter(x for x in items if x)"),
+        4,
+        "Counter(... for x in items)",
+        "return Counter(x for x in items if x)",
     ),
     "setdefault": (
-        *(GROUP, 3, "d.setdefault(x % 2, [])"),
+        GROUP,
+        3,
+        "d.setdefault(x % 2, [])",
         "d = {}\nfor x in items:\n    d.setdefault(x % 2, []).append(x)\nreturn d",
     ),
     "seen": (SEEN, 3, UNIQUE, f"{UNIQUE}\nreturn out"),
     "seen, with continue": (
         SEEN.replace("not in seen:", "in seen: continue").replace("        ", "    "),
-        *(3, UNIQUE, f"{UNIQUE}\nreturn out"),
+        3,
+        UNIQUE,
+        f"{UNIQUE}\nreturn out",
     ),
     "list of hashables": (
         "out: list[int] = []\nfor x in items:\n    if x not in out: out.append(x)\nreturn out",
-        *(2, UNIQUE, f"{UNIQUE}\nreturn out"),
+        2,
+        UNIQUE,
+        f"{UNIQUE}\nreturn out",
     ),
-    "any": (ANY, 1, *["return any(x > 2 for x in items)"] * 2),
+    "any": (ANY, 1, "return any(x > 2 for x in items)", "return any(x > 2 for x in items)"),
     "any of a tuple": (
         ANY.replace("in items", "in len(items), 1"),
         1,
-        *["return any(x > 2 for x in (len(items), 1))"] * 2,
+        "return any(x > 2 for x in (len(items), 1))",
+        "return any(x > 2 for x in (len(items), 1))",
     ),
     "all": (
         "for x in items:\n    if not x: return False\nreturn True",
         1,
-        *["return all(x for x in items)"] * 2,
+        "return all(x for x in items)",
+        "return all(x for x in items)",
     ),
     "none": (
         "for x in items:\n    if x: return False\nreturn True",
         1,
-        *["return not any(x for x in items)"] * 2,
+        "return not any(x for x in items)",
+        "return not any(x for x in items)",
     ),
     "zip": ("return [b - a for a, b in zip(items, items[1:])]", 1, "pairwise(items)", DIFFERENCES),
     "next index": (PAIRS, 2, "pairwise(items)", DIFFERENCES),
@@ -109,7 +131,9 @@ LEFT_ALONE = {
     "seen has items": SEEN.replace("set()", "{0}"),
     "seen is used later": SEEN.replace("return out", "return out, seen"),
     "keyed": SEEN.replace("x not in", "x.id not in").replace("add(x)", "add(x.id)"),
-    "may be unhashable": "out = []\nfor x in items:\n    if x not in out:\n        out.append(x)\nreturn out",
+    "may be unhashable": (
+        "out = []\nfor x in items:\n    if x not in out:\n        out.append(x)\nreturn out"
+    ),
     "awaits": ANY.replace("x > 2", "await check(x)"),
     "async for": ANY.replace("for", "async for"),
     "returns the item": ANY.replace("True", "x"),
@@ -125,7 +149,9 @@ LEFT_ALONE = {
     "slices of text": SLICES.replace("items", "text"),
     "plural text": 'lines = "abc"\n' + SLICES.replace("items", "lines"),
     "slices joined as text": 'return " ".join(items[i : i + 4] for i in range(0, len(items), 4))',
-    "slices with methods": "for i in range(0, len(items), 2):\n    part = items[i : i + 2]\n    part.sort()",
+    "slices with methods": (
+        "for i in range(0, len(items), 2):\n    part = items[i : i + 2]\n    part.sort()"
+    ),
     "index outlives the loop": PAIRS.replace("return out", "return i"),
     "overlapping slices": SLICES.replace("i + 2", "i + 3"),
 }
@@ -224,8 +250,14 @@ def test_definition_left_alone(modern, code):
     ("idiom", "place", "replacement", "use"),
     [
         (
-            *(LAZY_PROPERTY, "6 Report.rows"),
-            "class Report:\n    @functools.cached_property\n    def rows(self):\n        return load()\n",
+            LAZY_PROPERTY,
+            "6 Report.rows",
+            (
+                "class Report:\n"
+                "    @functools.cached_property\n"
+                "    def rows(self):\n"
+                "        return load()\n"
+            ),
             "a, b = Report(), Report()\nseen = [a.rows, b.rows, a.rows]",
         ),
         (

@@ -28,7 +28,12 @@ REPORTED = {
         "3 A.R",
     ),
     "instance attribute": (
-        f"class A:\n    def setup(self):\n        self.r = re.compile({CLOSED})\n    def ok(self): self.r.match(x)\n",
+        (
+            "class A:\n"
+            "    def setup(self):\n"
+            f"        self.r = re.compile({CLOSED})\n"
+            "    def ok(self): self.r.match(x)\n"
+        ),
         "4 A.setup",
     ),
     "variable used again": (
@@ -64,7 +69,9 @@ LEFT_ALONE = {
     "optional user": 're.fullmatch(r"(\\w+@)?\\w+\\.\\w+", x)\n',
     "another match": f"router.match({CLOSED}, x)\n",
     "the subject is an address": 're.fullmatch(rule, "ab@ex.com")\n',
-    "a namesake is matched": f"R = re.compile({CLOSED})\ndef ok(x):\n    R = other()\n    return R.match(x)\n",
+    "a namesake is matched": (
+        f"R = re.compile({CLOSED})\ndef ok(x):\n    R = other()\n    return R.match(x)\n"
+    ),
     "gets every sample right": r"""re.fullmatch(r"[\w+'-]+(\.[\w+'-]+)*@[\w-]+(\.[\w-]+)+", x)"""
     + "\n",
 }

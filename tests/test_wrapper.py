@@ -24,7 +24,9 @@ REPORTED = {
     "relative name": "from .prices import net_price\n" + FORWARD.format("net_price"),
     "star import": "from shop.prices import *\n" + FORWARD.format("net_price"),
     "in its own __all__": WRAPPER + '__all__ = ["_net"]\n',
-    "equal default": "def real(a, b=1):\n    print(a, b)\ndef _net(a, b=1):\n    return real(a, b)\n",
+    "equal default": (
+        "def real(a, b=1):\n    print(a, b)\ndef _net(a, b=1):\n    return real(a, b)\n"
+    ),
     "static method": "class Tax:\n    @staticmethod\n    def of(a, b):\n        print(a)\n"
     + FORWARD.format("Tax.of"),
     "coroutine": "async def real(a):\n    print(a)\nasync def _net(a):\n    return await real(a)\n",
@@ -43,7 +45,9 @@ LEFT_ALONE = {
     + "def _net(gross, rate, event):\n    return net_price(gross, rate)\n",
     "passes one twice": IMPORT + "def _net(gross, rate):\n    return net_price(gross, gross)\n",
     "unpacks": IMPORT + "def _net(pair):\n    return net_price(*pair)\n",
-    "lazy import": "def _net(a, b):\n    from shop.prices import net_price\n    return net_price(a, b)\n",
+    "lazy import": (
+        "def _net(a, b):\n    from shop.prices import net_price\n    return net_price(a, b)\n"
+    ),
     "outside callee": "from math import pow\n" + FORWARD.format("pow"),
     "builtin": FORWARD.format("divmod"),
     "factory": "class Price:\n    pass\n" + FORWARD.format("Price"),

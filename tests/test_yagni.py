@@ -41,7 +41,9 @@ LEFT_ALONE = {
     },
     "test double inside a test": {
         "shop/store.py": ALONE,
-        "tests/test_it.py": "def test():\n    from shop.store import Store\n    class Fake(Store): pass\n",
+        "tests/test_it.py": (
+            "def test():\n    from shop.store import Store\n    class Fake(Store): pass\n"
+        ),
     },
     "second one behind an import that cannot be followed": {
         "shop/store.py": INTERFACE,
@@ -82,7 +84,9 @@ LEFT_ALONE = {
     "plain base class": {"shop/store.py": INTERFACE.replace("(ABC)", "")},
     "another ABC": {"shop/store.py": INTERFACE.replace("from abc", "from music")},
     "conditional": {
-        "shop/store.py": "from typing import Protocol\nif TYPE_CHECKING:\n    class Store(Protocol): ...\n"
+        "shop/store.py": (
+            "from typing import Protocol\nif TYPE_CHECKING:\n    class Store(Protocol): ...\n"
+        )
     },
 }
 
@@ -101,10 +105,7 @@ def test_left_alone(project, files):
 
 
 def test_a_namesake_elsewhere_is_no_evidence(project):
-    project.commit(
-        {
-            "shop/other.py": "class Store: pass\nclass A(Store): pass\nclass B(Store): pass\nx = Store()\n"
-        }
-    )
+    other = "class Store: pass\nclass A(Store): pass\nclass B(Store): pass\nx = Store()\n"
+    project.commit({"shop/other.py": other})
     [finding] = project.judge({"shop/store.py": INTERFACE}).findings
     assert (finding.grade, finding.related[0].line) == ("likely", 9)

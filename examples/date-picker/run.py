@@ -1,4 +1,4 @@
-"""Play an agent's two answers to "add an arrival date to the form", and print what the real hook says to each."""
+"""Play an agent's two answers to "add an arrival date to the form" through the real hook."""
 
 import json
 import os
