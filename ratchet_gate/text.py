@@ -2,6 +2,9 @@
 
 import io
 import json
+from collections.abc import Sequence
+
+_LONGEST_QUOTE = 40
 
 
 def decode(data: bytes) -> str:
@@ -18,6 +21,23 @@ def printable(text: str) -> str:
         else:
             pieces.append(ascii(character).strip("'"))
     return "".join(pieces)
+
+
+def quoted(code: str) -> str:
+    """Users' code on one short line, between backticks."""
+    code = " ".join(code.split())
+    if len(code) > _LONGEST_QUOTE:
+        code = code[: _LONGEST_QUOTE - len("...")] + "..."
+    return f"`{code}`"
+
+
+def listed(items: Sequence[str], most: int | None = None) -> str:
+    """As in "a, b and c", or "a, b and 5 more"."""
+    if most is not None and len(items) > most:
+        items = [*items[:most], f"{len(items) - most} more"]
+    if len(items) < 2:
+        return "".join(items)
+    return f"{', '.join(items[:-1])} and {items[-1]}"
 
 
 def count(number: int, noun: str, plural: str = "") -> str:

@@ -13,6 +13,7 @@ _DETECTORS: dict[str, type[CodeDetector | ManifestDetector]] = {
     "native.packages": ManifestDetector,
     "native.commands": CodeDetector,
     "exists": CodeDetector,
+    "copy": CodeDetector,
     "wrapper": CodeDetector,
     "yagni": CodeDetector,
     "validation": CodeDetector,

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:  # every check imports this file, and few need all of these
@@ -36,7 +36,8 @@ class CodeDetector(NamedTuple):
     rule: Callable[[Statement, Facts], Iterable[Hit]]
     # For a rule that compares units: a unit that shares none of its keys with another has no hit.
     # A large job indexes the keys of all units, so that the rule need not search.
-    keys: Callable[[Statement], Iterable[str]] | None = None
+    keys: Callable[[Statement], Iterable[Hashable]] | None = None
+    hidden_by: Collection[str] = ()  # the tags whose findings say it better, on the same lines
 
 
 class PackageHit(NamedTuple):

@@ -10,7 +10,6 @@ from ratchet_gate.detectors.model import CodeDetector, Hit
 from ratchet_gate.python.cst import definitions, strings, syntax
 from ratchet_gate.python.cst.mentions import How, Reference
 from ratchet_gate.python.cst.shape import body_shape, plain_shape, same
-from ratchet_gate.python.facts import lookalikes
 from ratchet_gate.python.facts.equivalence import names_agree
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.text import bodies
@@ -174,7 +173,7 @@ def _earns_its_place(function: Statement, facts: Facts) -> bool:
     if function.owner and _is_hook(function, function.owner, facts):
         return True
     if not function.is_private:
-        files = {other.path for other in lookalikes.with_its_name(function, facts.codebase)}
+        files = {other.path for other in facts.lookalikes.with_its_name(function)}
         files.add(function.path)
         if len(files) >= _CONVENTION_FILES or facts.references.is_public(function):
             return True

@@ -13,7 +13,7 @@ from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.text.statement import Statement
 from ratchet_gate.result import digest
 
-_INTERFACE_MAKERS = ("ABC", "ABCMeta", "Protocol")
+_INTERFACE_MAKERS = ("abc", "ABC", "ABCMeta", "Protocol")
 _PROTOCOLS = ("typing.Protocol", "typing_extensions.Protocol")
 _PLAIN_DECORATORS = {"dataclass", "runtime_checkable"}  # any other may register the class somewhere
 _DISCOVERY_HOOKS = {"__init_subclass__", "__subclasshook__"}

@@ -35,7 +35,7 @@ def detect_in_batches(code: CodeChange) -> StepResult:
                 total.add(result)
 
         run_step("Reading files", CodeChange.detect_without_index, _by_size(sizes))
-        index = index_of(sorted(total.keys, key=lambda pair: pair[1]))
+        index = index_of(total.keys)
         run_step("Comparing functions", CodeChange.detect_with_index, _by_key(total.touched, index))
     return total
 

@@ -83,6 +83,6 @@ def _other_owners_of_entries(
     tags = {entry.tag for entry in entries}
     detectors = [detector for detector in code_detectors() if detector.tag in tags]
     units = list(code.after.units_in(code.after.sources_among(sorted(files))))
-    found = run_detectors(detectors, units, code.after, code.newness)
+    found = run_detectors(detectors, units, code.side._replace(wants_old=True))
     reported = set(findings)
     return [finding for _, finding in found if finding not in reported]

@@ -13,12 +13,12 @@ from ratchet_gate.errors import UnreadableError
 from ratchet_gate.git.repository import Edit
 from ratchet_gate.manifests import script_block
 from ratchet_gate.pipeline.job import Job
-from ratchet_gate.pipeline.lineage import Lineage
-from ratchet_gate.pipeline.runner import Found, keys_in, run_detectors
+from ratchet_gate.pipeline.runner import Found, Keyed, Side, keys_in, run_detectors
 from ratchet_gate.policy.ignores import Ignore, ignores_in, may_hold_ignores
 from ratchet_gate.python.cst import fragments
 from ratchet_gate.python.facts.codebase import Codebase, Index
 from ratchet_gate.python.facts.faults import Fault
+from ratchet_gate.python.facts.lineage import Lineage
 from ratchet_gate.python.text.statement import Position, Statement
 
 
@@ -27,7 +27,7 @@ class StepResult:
     found: list[Found] = field(default_factory=list)
     ignores: dict[str, list[Ignore]] = field(default_factory=dict)
     faults: set[Fault] = field(default_factory=set)
-    keys: list[tuple[str, Position]] = field(default_factory=list)  # of all units, for the index
+    keys: list[Keyed] = field(default_factory=list)  # of all units, for the index
     touched: set[Position] = field(default_factory=set)  # the units that were judged
 
     def add(self, other: "StepResult") -> None:
@@ -51,6 +51,10 @@ class CodeChange:
         self.judged_files = dict.fromkeys(filter(job.judges_code_in, written))
         self._ignores: dict[str, list[Ignore]] = {}
 
+    @property
+    def side(self) -> Side:
+        return Side(self.after, self.lineage, self._newness)
+
     def detect(self, files: Iterable[str], detectors: Sequence[CodeDetector]) -> StepResult:
         """The one step of a small job."""
         result = StepResult(faults=self.after.faults)
@@ -59,7 +63,7 @@ class CodeChange:
             if path in self.judged_files and self._is_valid(path):
                 units += self.lineage.touched(path)
                 result.ignores[path] = self.ignores(path)
-        result.found = run_detectors(detectors, units, self.after, self.newness)
+        result.found = run_detectors(detectors, units, self.side)
         result.touched = {unit.position for unit in units}
         return result
 
@@ -67,8 +71,8 @@ class CodeChange:
         """The first step of a large job. It also gathers the keys for the index."""
         self._free_memory()
         result = self.detect(files, [each for each in self.detectors if not each.keys])
-        result.keys = keys_in(files, self.after, self.detectors)
-        result.touched.intersection_update(position for _, position in result.keys)
+        result.keys = keys_in(files, self.detectors, self.side)
+        result.touched.intersection_update(unit.position for unit in result.keys)
         return result
 
     def detect_with_index(self, batch: tuple[Sequence[Position], Index]) -> StepResult:
@@ -77,13 +81,13 @@ class CodeChange:
         positions, self.after.index = batch
         units = [self.after.statement_at(position) for position in positions]
         detectors = [each for each in self.detectors if each.keys]
-        found = run_detectors(detectors, units, self.after, self.newness)
+        found = run_detectors(detectors, units, self.side)
         self.after.index = None
         return StepResult(found, faults=self.after.faults)
 
-    def newness(self, unit: Statement, tag: str) -> tuple[int, bool]:
+    def _newness(self, unit: Statement, tag: str, line: int) -> tuple[int, bool]:
         """Of equally new copies, one with a written reason is taken as the copy."""
-        has_reason = any(ignore.waives(tag, unit.line) for ignore in self.ignores(unit.path))
+        has_reason = any(ignore.waives(tag, line) for ignore in self.ignores(unit.path))
         return self.lineage.novelty(unit), has_reason
 
     def ignores(self, path: str) -> list[Ignore]:

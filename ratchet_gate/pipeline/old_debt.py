@@ -5,8 +5,8 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 
 from ratchet_gate.pipeline.code_change import CodeChange
-from ratchet_gate.pipeline.lineage import Novelty
-from ratchet_gate.pipeline.runner import Found, run_detectors
+from ratchet_gate.pipeline.runner import Found, Side, run_detectors
+from ratchet_gate.python.facts.lineage import Novelty
 from ratchet_gate.python.text.statement import Statement
 from ratchet_gate.result import Finding, at_least
 
@@ -36,13 +36,13 @@ def _old_debts(news: list[_Debt], code: CodeChange) -> list[_Debt]:
     old_touched = code.lineage.old_touched
     blamed_now = {code.lineage.predecessors.get(new.unit) for new in news}
 
-    def newness(unit: Statement, _tag: str) -> tuple[bool, bool]:
+    def newness(unit: Statement, _tag: str, _line: int) -> tuple[bool, bool]:
         """Of a pair, blame the copy that is blamed now."""
         return unit in blamed_now, unit in old_touched
 
     tags = {new.finding.tag for new in news}
     detectors = [detector for detector in code.detectors if detector.tag in tags]
-    found = run_detectors(detectors, old_touched, code.before, newness)
+    found = run_detectors(detectors, old_touched, Side(code.before, code.lineage.undone(), newness))
     return [_Debt(code.before.statement_at(position), finding) for position, finding in found]
 
 

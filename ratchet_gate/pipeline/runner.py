@@ -1,8 +1,8 @@
 """Run code detectors on the units of one snapshot, and make findings of their hits."""
 
 import os
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Hashable, Iterable, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -12,6 +12,8 @@ from ratchet_gate.manifests.model import Version
 from ratchet_gate.python.facts.codebase import Codebase, Index
 from ratchet_gate.python.facts.facts import Facts, Newness
 from ratchet_gate.python.facts.faults import Fault
+from ratchet_gate.python.facts.lineage import Lineage
+from ratchet_gate.python.facts.lookalikes import Lookalikes
 from ratchet_gate.python.facts.references import References
 from ratchet_gate.python.facts.resolver import Resolver
 from ratchet_gate.python.text.statement import Position, Statement
@@ -28,22 +30,53 @@ class Found(NamedTuple):
     finding: Finding
 
 
+class Side(NamedTuple):
+    """One snapshot of a change, as the detectors see it. `Facts` explains the fields."""
+
+    codebase: Codebase
+    lineage: Lineage
+    newness: Newness
+    wants_old: bool = False
+
+
+class Keyed(NamedTuple):
+    """A unit's entry for the index. Sorting these gives the order of the index."""
+
+    is_touched: bool
+    position: Position
+    keys: Collection[Hashable]
+
+
 def run_detectors(
-    detectors: Sequence[CodeDetector],
-    units: Collection[Statement],
-    codebase: Codebase,
-    newness: Newness,
+    detectors: Sequence[CodeDetector], units: Collection[Statement], side: Side
 ) -> list[Found]:
+    codebase = side.codebase
     if codebase.index is None and needs_index(detectors) and are_many(units):
         sources = codebase.sources_among(codebase.files)
-        codebase.index = index_of(keys_in(sources, codebase, detectors))
-    facts = _facts_of(codebase, newness)
+        codebase.index = index_of(keys_in(sources, detectors, side))
+    facts = _facts_of(side)
     found = []
     for detector in detectors:
         for unit in filter(detector.prefilter, units):
             for hit in _hits(detector, unit, facts):
                 found.append(Found(unit.position, _finding(hit, detector.tag, unit)))
-    return found
+    return _without_hidden(found, detectors)
+
+
+def _without_hidden(found: list[Found], detectors: Iterable[CodeDetector]) -> list[Found]:
+    hidden_by = {detector.tag: detector.hidden_by for detector in detectors}
+    hiding_tags = set().union(*hidden_by.values())
+    tags_at = defaultdict(set)
+    for _, finding in found:
+        if finding.tag in hiding_tags:
+            for line in range(finding.line, finding.end_line + 1):
+                tags_at[finding.path, line].add(finding.tag)
+    shown = []
+    for each in found:
+        finding = each.finding
+        if tags_at[finding.path, finding.line].isdisjoint(hidden_by[finding.tag]):
+            shown.append(each)
+    return shown
 
 
 def are_many(units: Iterable[Statement]) -> bool:
@@ -54,27 +87,34 @@ def needs_index(detectors: Iterable[CodeDetector]) -> bool:
     return any(detector.keys for detector in detectors)
 
 
-def keys_in(
-    files: Iterable[str], codebase: Codebase, detectors: Sequence[CodeDetector]
-) -> list[tuple[str, Position]]:
+def keys_in(files: Iterable[str], detectors: Sequence[CodeDetector], side: Side) -> list[Keyed]:
     key_functions = [detector.keys for detector in detectors if detector.keys]
-    keys = []
-    for unit in codebase.units_in(files):
+    keyed = []
+    for unit in side.codebase.units_in(files):
+        keys: list[Hashable] = []
         for keys_of in key_functions:
-            for key in keys_of(unit):
-                keys.append((key, unit.position))
-    return keys
+            keys += keys_of(unit)
+        if keys:
+            keyed.append(Keyed(side.lineage.is_touched(unit), unit.position, keys))
+    return keyed
 
 
-def index_of(keys: Iterable[tuple[str, Position]]) -> Index:
+def index_of(keyed: Sequence[Keyed]) -> Index:
     """Only the keys that units share."""
+    counts: Counter[Hashable] = Counter()
+    for unit in keyed:
+        counts.update(unit.keys)
     index = defaultdict(list)
-    for key, position in keys:
-        index[key].append(position)
-    return {key: positions for key, positions in index.items() if len(positions) > 1}
+    for unit in sorted(keyed):
+        for key in unit.keys:
+            if counts[key] > 1:
+                index[key].append(unit.position)
+    return dict(index)
 
 
-def _facts_of(codebase: Codebase, newness: Newness) -> Facts:
+def _facts_of(side: Side) -> Facts:
+    codebase = side.codebase
+
     @cache
     def lowest_python(path: str) -> Version:
         from ratchet_gate.manifests import discovery  # slow to load, and seldom needed
@@ -82,7 +122,16 @@ def _facts_of(codebase: Codebase, newness: Newness) -> Facts:
         return discovery.lowest_python(codebase.sources, path)
 
     resolver = Resolver(codebase)
-    return Facts(codebase, resolver, References(codebase, resolver), lowest_python, newness)
+    return Facts(
+        codebase=codebase,
+        resolver=resolver,
+        references=References(codebase, resolver),
+        lookalikes=Lookalikes(codebase, side.lineage),
+        lineage=side.lineage,
+        lowest_python=lowest_python,
+        newness=side.newness,
+        wants_old=side.wants_old,
+    )
 
 
 def _hits(detector: CodeDetector, unit: Statement, facts: Facts) -> Iterable[Hit]:

@@ -30,7 +30,7 @@ def find(unit: Statement, facts: Facts) -> Iterator[Hit]:
     """Every copy is reported but one: the least new, and of those the easiest to reuse."""
     if not twins.is_candidate(unit):
         return
-    alike = lookalikes.with_its_body(unit, facts.codebase)
+    alike = facts.lookalikes.with_its_body(unit, order=lambda other: _rank(other, facts))
     inherited = twins.repeated_parent_method(unit, alike, facts)
     if inherited:
         yield _repeats_its_parent(unit, inherited)
@@ -51,7 +51,7 @@ def find(unit: Statement, facts: Facts) -> Iterator[Hit]:
 def _rank(function: Statement, facts: Facts) -> tuple[object, ...]:
     return (
         paths.is_test(function.path),
-        facts.newness(function, DETECTOR.tag),
+        facts.newness(function, DETECTOR.tag, function.line),
         function.owner is not None,
         function.is_private,
         function.position,

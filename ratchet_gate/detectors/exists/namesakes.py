@@ -6,7 +6,6 @@ from ratchet_gate import paths
 from ratchet_gate.detectors.exists.twins import is_substantial
 from ratchet_gate.python.cst.definitions import parameter_names
 from ratchet_gate.python.cst.shape import body_shape
-from ratchet_gate.python.facts import lookalikes
 from ratchet_gate.python.facts.codebase import normalised
 from ratchet_gate.python.facts.equivalence import names_agree
 from ratchet_gate.python.facts.facts import Facts
@@ -28,7 +27,7 @@ def with_the_same_job(function: Statement, facts: Facts) -> list[Statement]:
     """Functions in other files that have its name and seem to do its job."""
     if function.owner or function.decorators or not _is_telling(function.name):
         return []
-    namesakes = lookalikes.with_its_name(function, facts.codebase)
+    namesakes = facts.lookalikes.with_its_name(function)
     files = {function.path} | {other.path for other in namesakes}
     if len(files) >= _PLUG_IN_FILES:
         return []

@@ -1,6 +1,6 @@
 """`exists`, by body: which functions are equal, and which of those are worth sharing."""
 
-import re
+from collections.abc import Sequence
 
 import libcst as cst
 
@@ -10,6 +10,7 @@ from ratchet_gate.python.facts.codebase import normalised
 from ratchet_gate.python.facts.equivalence import does_the_same
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.text.statement import Statement
+from ratchet_gate.result import MOST_RELATED
 
 # Sizes in tokens. Below them, equal bodies are mostly the one obvious way to say something.
 SMALL = 9
@@ -17,43 +18,41 @@ _FUNCTION = 14
 _ONE_STATEMENT = 25
 METHOD = 30
 _MIRRORED = 60  # a method that is tied to its class; siblings mirror shorter ones on purpose
-_DELIBERATE = re.compile(r"\bduplicate[ds]? (of|from)\b", re.IGNORECASE)
 
 
 def is_candidate(unit: Statement) -> bool:
     return unit.keyword == "def" and not unit.is_dunder and unit.is_unconditional
 
 
-def among(lookalikes: list[Statement], function: Statement, facts: Facts) -> list[Statement]:
-    """Those that a function could be replaced by, or could replace."""
-    twins = []
+def among(lookalikes: Sequence[Statement], function: Statement, facts: Facts) -> list[Statement]:
+    """The first few of those that a function could be replaced by, or could replace."""
+    twins: list[Statement] = []
+    if len(lookalikes) == 1 or not _is_worth_sharing(function, facts):
+        return twins
     for other in lookalikes:
         is_redefinition = other.module is function.module and other.symbol == function.symbol
         if is_redefinition or not is_candidate(other):
-            continue
-        if not facts.codebase.can_parse(other, whole=True):
             continue
         if not does_the_same(function, other, facts):
             continue
         if _is_worth_sharing(other, facts) and not _are_for_other_types(function, other):
             twins.append(other)
-    if twins and _is_worth_sharing(function, facts):
-        return twins
-    return []
+        if len(twins) == MOST_RELATED:
+            break
+    return twins
 
 
 def repeated_parent_method(
-    method: Statement, lookalikes: list[Statement], facts: Facts
+    method: Statement, lookalikes: Sequence[Statement], facts: Facts
 ) -> Statement | None:
-    namesakes = [other for other in lookalikes if other.name == method.name]
-    if not method.owner or not namesakes:
+    if not method.owner or len(lookalikes) == 1:
         return None
     # Only the first base is sure to be next in line: another may sit behind a different version.
     bases = facts.resolver.bases(method.owner)
     if not bases or not isinstance(bases[0], Statement):
         return None
     inherited = bases[0].members.get(method.name)
-    if inherited is None or inherited not in namesakes:
+    if inherited is None or inherited is method or inherited not in lookalikes:
         return None
     is_repeat = (
         does_the_same(method, inherited, facts)
@@ -83,8 +82,7 @@ def is_substantial(function: Statement) -> bool:
         return False
     if "register" in definitions.decorator_names(function):  # dispatched on its annotations
         return False
-    docstring = definitions.function_of(function).get_docstring()
-    return not _DELIBERATE.search(docstring or "")
+    return not definitions.calls_itself_a_duplicate(function)
 
 
 def stands_alone(function: Statement) -> bool:

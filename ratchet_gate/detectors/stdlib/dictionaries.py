@@ -13,7 +13,8 @@ from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.text.search import squeezed
 from ratchet_gate.python.text.statement import Statement
 
-_ADDS_ONE = re.compile(r"0\+1|\]\+=1")
+_ADDS_ONE = re.compile(r"0\+1|\]\+=1")  # squeezed from `get(a, 0) + 1` or `[a] += 1`
+# The squeezed form of `if key not in table: table[key] = []`.
 _MAKES_EMPTY_ENTRY = re.compile(r"notin.*\]=(\[\]|\{\}|list|dict|set)")
 _ADDERS = ("append", "extend", "add", "update")
 

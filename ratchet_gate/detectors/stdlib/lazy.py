@@ -13,8 +13,9 @@ from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.text.search import squeezed
 from ratchet_gate.python.text.statement import Statement
 
+# Squeezed forms of `if self._a is None: self._a` and `if not hasattr(self, "_a"): self._a`.
 _FILLS_AN_ATTRIBUTE = re.compile(r"""(isNone|hasattrself"+):"*self\._""")
-_FILLS_A_GLOBAL = re.compile(r"global[^:]*isNone:")
+_FILLS_A_GLOBAL = re.compile(r"global[^:]*isNone:")  # global a; if a is None:
 
 
 def _may_cache_a_property(line: Statement) -> bool:

@@ -25,7 +25,7 @@ def holds_items(items: cst.CSTNode, line: Statement, facts: Facts) -> bool:
         if _is_sequence_type(annotation) or _makes_a_sequence(value):
             return True
         is_other_type = annotation and not isinstance(annotation, strings.STRINGS)
-        if is_other_type or isinstance(value, strings.STRINGS):
+        if is_other_type or _starts_with_text(value):
             is_named_like_one = False
     return is_named_like_one
 
@@ -40,10 +40,10 @@ def needs_its_type(line: Statement) -> bool:
                 slice_names.add(syntax.last_name(target))
             case cst.Attribute(value) if _is_slice(value):
                 return True
-            case cst.Attribute(cst.Name(name)):
+            case cst.Attribute(cst.Name(name) | cst.Attribute(attr=cst.Name(name))):
                 used_as_objects.add(name)
-            case cst.Call(cst.Attribute(text, cst.Name("join")), [cst.Arg(cst.BaseComp())]):
-                if isinstance(text, strings.STRINGS):
+            case cst.Call(cst.Attribute(attr=cst.Name("join")), [cst.Arg(joined)]):
+                if isinstance(joined, cst.BaseSimpleComp) and _is_slice(joined.elt):
                     return True
     return bool(slice_names & used_as_objects)
 
@@ -79,6 +79,14 @@ def _makes_a_sequence(value: cst.CSTNode | None) -> bool:
         case cst.BinaryOperation(left) | cst.Subscript(left):
             return _makes_a_sequence(left)
     return False
+
+
+def _starts_with_text(value: cst.CSTNode | None) -> bool:
+    """As in `"a"`, `"%d" % a` and `"".join(a)`."""
+    match value:
+        case cst.BinaryOperation(left) | cst.Call(left) | cst.Attribute(left) | cst.Subscript(left):
+            return _starts_with_text(left)
+    return isinstance(value, strings.STRINGS)
 
 
 def _is_slice(node: cst.CSTNode) -> bool:

@@ -15,8 +15,9 @@ from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.text import search
 from ratchet_gate.python.text.statement import Statement
 
-_PAIRS = re.compile(r"zip.*\[\w+:\]|range\w*len.*-1|range1len")
-_STEPS_OVER_LENGTH = re.compile("range0len")
+# Squeezed forms of `zip(a, a[1:])`, `range(len(a) - 1)` and `range(1, len(a))`.
+_PAIRS = re.compile(r"zip.*\[\w+::?\]|range\w*len.*-1|range1len")
+_STEPS_OVER_LENGTH = re.compile("range0len")  # range(0, len(a), size)
 
 
 @dataclass(frozen=True)
@@ -73,7 +74,7 @@ def _read_with_its_neighbour(line: Statement, facts: Facts) -> cst.CSTNode | Non
         own_reads = _count_reads(loop, items, loop.index)
         neighbour_reads = _count_reads(loop, items, neighbour)
         reads = own_reads + neighbour_reads
-        if own_reads and neighbour_reads and _has_no_other_use(loop, items, reads, reads):
+        if own_reads and neighbour_reads and _has_no_other_use(loop, items, reads):
             return items
     return None
 
@@ -92,7 +93,7 @@ def _batched(line: Statement, facts: Facts) -> Suggestion | None:
             case _:
                 continue
         slices = _count_reads(loop, items, f"{loop.index}:{loop.index} + {quoted(size)}")
-        if not slices or not _has_no_other_use(loop, items, 2 * slices, slices):
+        if not slices or not _has_no_other_use(loop, items, slices, indexes_in_each=2):
             continue
         if sequences.holds_items(items, line, facts) and not sequences.needs_its_type(line):
             call = f"itertools.batched({quoted(items)}, {quoted(size)})"
@@ -158,12 +159,12 @@ def _count_mentions(items: cst.CSTNode, tree: cst.CSTNode) -> int:
 
 
 def _has_no_other_use(
-    loop: _RangeLoop, items: cst.CSTNode, index_uses: int, item_uses: int
+    loop: _RangeLoop, items: cst.CSTNode, reads: int, indexes_in_each: int = 1
 ) -> bool:
-    """Whether the loop names the index and the items only so often, and once in its header."""
-    if matching.count_uses(loop.index, loop.tree) != index_uses + 1:
+    """Whether the loop names the index and the items only in these reads and in its header."""
+    if matching.count_uses(loop.index, loop.tree) != reads * indexes_in_each + 1:
         return False
-    return _count_mentions(items, loop.tree) == item_uses + 1
+    return _count_mentions(items, loop.tree) == reads + 1
 
 
 PAIRWISE = Idiom(_pairwise, since=(3, 10), words=["zip", "range"], may_match=_may_pair)

@@ -12,6 +12,7 @@ from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.text.search import squeezed
 from ratchet_gate.python.text.statement import Statement
 
+# The squeezed form of `for item in ...: if item not in ...: ....append(item)`.
 _TESTS_ITS_ITEM = re.compile(r"for([^:]+?)in.*if\1(not)?in.*append\1")
 _SEQUENCES = ("list", "List", "Sequence", "Iterable")
 _HASHABLES = ("str", "int", "bytes", "Path")

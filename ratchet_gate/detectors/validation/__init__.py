@@ -89,8 +89,11 @@ def _judge(
 
 
 def _speaks_of_mail(*statements: Statement) -> bool:
-    """In a name or a string, docstrings included."""
+    """In a name, a string or a comment."""
     for statement in statements:
+        for comment in statement.module.comments():
+            if comment.line in statement.span and "mail" in comment.text.lower():
+                return True
         for node in syntax.walk(fragments.parse_block(statement)):
             words = syntax.last_name(node) or strings.text_around_fields(node, " ")
             if "mail" in words.lower():

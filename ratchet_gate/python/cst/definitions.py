@@ -1,11 +1,14 @@
 """Questions about one function or class."""
 
+import re
+
 import libcst as cst
 
-from ratchet_gate.python.cst import fragments, syntax
+from ratchet_gate.python.cst import fragments, strings, syntax
 from ratchet_gate.python.text.statement import Statement
 
 BINDING_DECORATORS = frozenset({"staticmethod", "classmethod"})
+_DUPLICATE_OF = re.compile(r"\bduplicate[ds]? (of|from)\b", re.IGNORECASE)
 
 
 def function_of(statement: Statement) -> cst.FunctionDef:
@@ -49,6 +52,21 @@ def base_names(definition: Statement) -> list[tuple[str, ...]]:
         if syntax.dotted(node) != ("object",):
             found.append(syntax.dotted(node))
     return found
+
+
+def docstring_of(function: Statement) -> str:
+    """Only its first line is parsed, since the whole function may be long."""
+    if function.body and '"' in function.body[0].code:
+        match fragments.parse_line(function.body[0]):
+            case cst.SimpleStatementLine([cst.Expr(text), *_]):
+                return strings.text_of(text) or ""
+    if not function.body:
+        return function_of(function).get_docstring() or ""
+    return ""
+
+
+def calls_itself_a_duplicate(function: Statement) -> bool:
+    return bool(_DUPLICATE_OF.search(docstring_of(function)))
 
 
 def is_placeholder(function: Statement) -> bool:

@@ -9,6 +9,7 @@ from ratchet_gate.errors import UnreadableError
 from ratchet_gate.python.text.depth import require_shallow
 from ratchet_gate.python.text.outline import Module
 from ratchet_gate.python.text.statement import Statement, memoized
+from ratchet_gate.python.text.steps import Step
 
 # What must stand before a clause for it to parse alone.
 _OPENINGS = {"elif": "if _: _", "else": "if _: _", "except": "try: _", "finally": "try: _"}
@@ -60,6 +61,36 @@ def parse_line(statement: Statement) -> cst.CSTNode:
     elif statement.parent and statement.parent.first_word == "match":
         text = f"match _:\n {text}"
     return _parse_fragment(statement, text)
+
+
+def node_of(step: Step) -> cst.CSTNode:
+    return _statements_on(step.line)[step.number]
+
+
+@memoized
+def _statements_on(line: Statement) -> list[cst.CSTNode]:
+    """A line's header, without its block, and each statement on it but bare annotations."""
+    node = parse_line(line)
+    match line.first_word, node:
+        case "elif" | "else", cst.If(orelse=cst.CSTNode() as clause):
+            node = clause
+        case "except", cst.Try(handlers=[clause]) | cst.TryStar(handlers=[clause]):
+            node = clause
+        case "finally", cst.Try(finalbody=cst.Finally() as clause):
+            node = clause
+        case "case", cst.Match(cases=[clause]):
+            node = clause
+    found: list[cst.CSTNode] = []
+    if isinstance(node, cst.Match):
+        return [node]
+    if not isinstance(node, cst.SimpleStatementLine):
+        found.append(node.with_changes(body=cst.SimpleStatementSuite([])))
+        node = getattr(node, "body", node)
+    if isinstance(node, cst.SimpleStatementLine | cst.SimpleStatementSuite):
+        for statement in node.body:
+            if not isinstance(statement, cst.AnnAssign) or statement.value:
+                found.append(statement)
+    return found
 
 
 def assignment_of(line: Statement) -> cst.Assign | None:

@@ -67,6 +67,17 @@ def fragment_digest(node: cst.CSTNode, unit: Statement) -> str:
     return _shape([node], {}, variables).digest
 
 
+def skeleton_digest(nodes: Sequence[cst.CSTNode]) -> str:
+    """Without any name, text or number but those of attributes and keywords."""
+    spelling = []
+    for part in tokens.flatten(nodes):
+        if isinstance(part, tokens.Word):
+            spelling.append(part.value)
+        elif isinstance(part, str) and not part.startswith(("text ", "number ")):
+            spelling.append(part)
+    return digest(*spelling)
+
+
 def plain_shape(nodes: Iterable[cst.CSTNode]) -> Shape:
     """A shape in which every name is spelt out."""
     return _shape(list(nodes), {}, ())

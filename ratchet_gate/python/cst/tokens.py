@@ -56,7 +56,7 @@ def flatten(roots: Sequence[Part]) -> Iterator[Part]:
         part = stack.pop()
         yield part
         if not isinstance(part, (str, Word)):
-            stack += reversed(_parts(part))
+            stack += reversed(parts_of(part))
 
 
 def own_size(node: cst.CSTNode) -> int:
@@ -69,7 +69,7 @@ def own_size(node: cst.CSTNode) -> int:
     return size
 
 
-def _parts(node: cst.CSTNode) -> list[Part]:
+def parts_of(node: cst.CSTNode) -> list[Part]:
     match node:
         case cst.Name():
             return []
@@ -86,7 +86,7 @@ def _parts(node: cst.CSTNode) -> list[Part]:
         case cst.ImportAlias() | cst.ImportFrom():
             return _import_parts(node)
         case cst.AnnAssign(value=cst.BaseExpression() as value):
-            return _parts(cst.Assign([cst.AssignTarget(node.target)], value))
+            return parts_of(cst.Assign([cst.AssignTarget(node.target)], value))
         case cst.BaseSuite():
             return ["(block", *syntax.statements_of(node), ")"]
     if isinstance(node, strings.STRINGS):

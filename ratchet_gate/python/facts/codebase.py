@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from importlib.util import decode_source
 
@@ -20,7 +20,7 @@ _ENTRY_POINT = re.compile(rb"\w:(\w+)")  # package.module:name
 _TOP_LEVEL_DEF = re.compile(rb"def(?<!  def)(?<!\tdef)(?<![ \t]async def)[ \t\\][\s\\]*([^\s(\[]+)")
 _MAX_OUTLINED = 6_000_000  # characters; their outlines and trees take thirty times as many bytes
 
-Index = Mapping[str, Sequence[Position]]  # the units that share each key
+Index = Mapping[Hashable, Sequence[Position]]  # the units that share each key, untouched ones first
 
 
 def normalised(name: str) -> str:

@@ -4,12 +4,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from ratchet_gate.python.facts.codebase import Codebase
+from ratchet_gate.python.facts.lineage import Lineage
+from ratchet_gate.python.facts.lookalikes import Lookalikes
 from ratchet_gate.python.facts.references import References
 from ratchet_gate.python.facts.resolver import Resolver
 from ratchet_gate.python.text.statement import Statement
 
-# Ranks a unit for a tag. Of several that are alike, the highest gets the blame.
-Newness = Callable[[Statement, str], tuple[int, ...]]
+# Ranks a unit for a tag, at one of its lines. Of several that are alike, the highest is blamed.
+Newness = Callable[[Statement, str, int], tuple[int, ...]]
 
 
 @dataclass(frozen=True)
@@ -17,5 +19,8 @@ class Facts:
     codebase: Codebase
     resolver: Resolver
     references: References
+    lookalikes: Lookalikes
+    lineage: Lineage
     lowest_python: Callable[[str], tuple[int, int]]  # that the file at a path must run on
     newness: Newness
+    wants_old: bool  # whether hits are wanted even on what the change leaves as it was

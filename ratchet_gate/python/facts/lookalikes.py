@@ -1,14 +1,21 @@
-"""The functions that may be copies of one: found by a search, or in the index of a large job."""
+"""The units that are like another: found by a search, or in the index of a large job."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import cache
 from keyword import iskeyword
+from typing import Any
 
 from ratchet_gate.python.cst.shape import body_shape
 from ratchet_gate.python.facts.codebase import Codebase, normalised
+from ratchet_gate.python.facts.lineage import Lineage
 from ratchet_gate.python.text import bodies
 from ratchet_gate.python.text.statement import Statement
+from ratchet_gate.result import MOST_RELATED
+
+KeysOf = Callable[[Statement], Iterable[Hashable]]
+Order = Callable[[Statement], Any]
 
 _DEF_LINE = re.compile(rb"\n[ \t]*def ")
 
@@ -20,30 +27,111 @@ def keys_of(function: Statement) -> list[str]:
     return [bodies.copy_key(function), f"named {normalised(function.name)}"]
 
 
-def with_its_name(function: Statement, codebase: Codebase) -> list[Statement]:
-    """The module-level functions in other source files that have its name, in any spelling."""
-    name = normalised(function.name)
-    files = [path for path in codebase.files_defining(name) if path != function.path]
-    found = []
-    for other in _functions_in(files, codebase):
-        if not other.parent and normalised(other.name) == name:
-            found.append(other)
-    return found
+class Lookalikes:
+    def __init__(self, codebase: Codebase, lineage: Lineage) -> None:
+        self._codebase = codebase
+        self._lineage = lineage
+        self._by_body: dict[str, dict[str, list[Statement]]] = {}
+        self._by_key: dict[tuple[KeysOf, str], dict[Hashable, list[Statement]]] = {}
+        self._sharing: dict[Hashable, list[Statement]] = {}
+
+    def with_its_name(self, function: Statement) -> list[Statement]:
+        """The module-level functions in other source files that have its name, in any spelling."""
+        name = normalised(function.name)
+        files = [path for path in self._codebase.files_defining(name) if path != function.path]
+        found = []
+        for other in self._functions_in(files):
+            if not other.parent and normalised(other.name) == name:
+                found.append(other)
+        return found
+
+    def with_its_body(self, function: Statement, order: Order) -> Sequence[Statement]:
+        """The functions and methods in source whose bodies have its shape, itself among them."""
+        key = bodies.copy_key(function)
+        index = self._codebase.index
+        if index is None:
+            groups = self._grouped_by_body(self._search_for_body(function), order)
+        elif key in self._by_body:
+            groups = self._by_body[key]
+        else:
+            alike = [self._codebase.statement_at(position) for position in index.get(key, ())]
+            groups = self._by_body[key] = self._grouped_by_body(alike, order)
+        if not groups:  # then it need not even be parsed
+            return [function]
+        return groups.get(body_shape(function).digest, [function])
+
+    def sharing(
+        self, key: Hashable, keys_of: KeysOf, unit: Statement, words: Sequence[str]
+    ) -> Sequence[Statement]:
+        """The first few units in source that have one of this unit's keys, untouched ones first.
+
+        They all hold the `words`. With no words, only the unit's own file is searched.
+        """
+        if key not in self._sharing:
+            if self._codebase.index is None:
+                self._sharing[key] = self._search_for_key(key, keys_of, unit, words)
+            else:
+                positions = self._codebase.index.get(key, ())[:MOST_RELATED]
+                self._sharing[key] = [self._codebase.statement_at(each) for each in positions]
+        return self._sharing[key]
+
+    def _search_for_key(
+        self, key: Hashable, keys_of: KeysOf, unit: Statement, words: Sequence[str]
+    ) -> list[Statement]:
+        files = {unit.path}
+        if words:
+            files.update(files_with_together(words, self._codebase))
+        found: list[Statement] = []
+        for path in files:
+            found += self._units_by_key(keys_of, path).get(key, ())
+        found.sort(key=lambda other: (self._lineage.is_touched(other), other.position))
+        return found[:MOST_RELATED]
+
+    def _units_by_key(self, keys_of: KeysOf, path: str) -> dict[Hashable, list[Statement]]:
+        if (keys_of, path) not in self._by_key:
+            units = defaultdict(list)
+            for unit in self._codebase.module(path).units:
+                for key in keys_of(unit):
+                    units[key].append(unit)
+            self._by_key[keys_of, path] = units
+        return self._by_key[keys_of, path]
+
+    def _search_for_body(self, function: Statement) -> list[Statement]:
+        key = bodies.copy_key(function)
+        rarest = max(_key_words(function), key=_rarity, default="")
+        files = [function.path, *files_that_may_hold_copy(function, self._codebase)]
+        found = []
+        for other in self._functions_in(files):
+            if rarest in other.text and bodies.copy_key(other) == key:
+                found.append(other)
+        return found
+
+    def _grouped_by_body(self, alike: list[Statement], order: Order) -> dict[str, list[Statement]]:
+        groups = defaultdict(list)
+        if len(alike) > 1:
+            for function in alike:
+                if self._codebase.can_parse(function, whole=True):
+                    groups[body_shape(function).digest].append(function)
+        for group in groups.values():
+            if len(group) > 1:
+                group.sort(key=order)
+        return groups
+
+    def _functions_in(self, files: Iterable[str]) -> Iterator[Statement]:
+        """Nested functions are left out: nothing else can call them."""
+        for unit in self._codebase.units_in(filter(self._codebase.is_source, files)):
+            if unit.keyword == "def" and unit.outermost is unit:
+                yield unit
 
 
-def with_its_body(function: Statement, codebase: Codebase) -> list[Statement]:
-    """The other functions and methods in source whose text shows that they may have its body."""
-    key = bodies.copy_key(function)
-    if codebase.index is not None:
-        positions = codebase.index.get(key, ())
-        return [codebase.statement_at(other) for other in positions if other != function.position]
-    rarest = _rarest(_key_words(function))
-    files = [function.path, *files_that_may_hold_copy(function, codebase)]
-    found = []
-    for other in _functions_in(files, codebase):
-        if other is not function and rarest in other.text and bodies.copy_key(other) == key:
-            found.append(other)
-    return found
+def files_with_together(words: Sequence[str], codebase: Codebase) -> Iterator[str]:
+    """The source files that hold these words in order, with no `def` line between them."""
+    words = [word for word in words if word.isascii()] or words
+    rarest = max(words, key=len)
+    for path in codebase.sources_mentioning(rarest):
+        data = codebase.searchable[path]
+        if not rarest.isascii() or _holds_in_one_function(data, words, words):
+            yield path
 
 
 def files_that_may_hold_copy(function: Statement, codebase: Codebase) -> list[str]:
@@ -57,19 +145,8 @@ def files_that_may_hold_copy(function: Statement, codebase: Codebase) -> list[st
     identifiers = [word for word in body_shape(function).identifiers if word.isascii()]
     files = _holding_all(files, identifiers)
     spans_defs = len(re.findall(r"def\b", function.text)) > 1
-    found = []
-    for path, data in files.items():
-        pieces = [data] if spans_defs else _DEF_LINE.split(data)
-        if any(_may_be_copy(piece, words, identifiers) for piece in pieces):
-            found.append(path)
-    return found
-
-
-def _functions_in(files: Iterable[str], codebase: Codebase) -> Iterator[Statement]:
-    """Nested functions are left out: nothing else can call them."""
-    for unit in codebase.units_in(filter(codebase.is_source, files)):
-        if unit.keyword == "def" and unit.outermost is unit:
-            yield unit
+    holds = _holds if spans_defs else _holds_in_one_function
+    return [path for path, data in files.items() if holds(data, words, identifiers)]
 
 
 def _key_words(function: Statement) -> list[str]:
@@ -77,8 +154,8 @@ def _key_words(function: Statement) -> list[str]:
     return [word for word in bodies.copy_key(function).split() if word != "_" and word.isascii()]
 
 
-def _rarest(words: Iterable[str]) -> str:
-    return max(words, key=lambda word: (not iskeyword(word), len(word)), default="")
+def _rarity(word: str) -> tuple[bool, int]:
+    return not iskeyword(word), len(word)
 
 
 def _holding_all(files: dict[str, bytes], words: Iterable[str]) -> dict[str, bytes]:
@@ -88,12 +165,18 @@ def _holding_all(files: dict[str, bytes], words: Iterable[str]) -> dict[str, byt
     return files
 
 
-def _may_be_copy(code: bytes, words_in_order: Iterable[str], identifiers: Iterable[str]) -> bool:
-    for word in identifiers:
+def _holds_in_one_function(data: bytes, in_order: Sequence[str], anywhere: Sequence[str]) -> bool:
+    if not _holds(data, in_order, anywhere):
+        return False
+    return any(_holds(piece, in_order, anywhere) for piece in _DEF_LINE.split(data))
+
+
+def _holds(code: bytes, in_order: Iterable[str], anywhere: Iterable[str]) -> bool:
+    for word in anywhere:
         if word.encode() not in code:
             return False
     position = 0
-    for word in words_in_order:
+    for word in in_order:
         found = _whole_word(word.encode()).search(code, position)
         if not found:
             return False

@@ -14,7 +14,7 @@ from ratchet_gate.python.text.statement import Statement, memoized
 _NAME = f"{NAME_CHARACTER}+"
 _NUMBER = r"0[xXbBoO][\da-fA-F_]+|\.?\d[\d_]*\.?[\d_]*(?:[eE][+-]?\d+)?[jJ]?"
 # A name, with the dot before it and the bracket that calls it. Numbers are matched to be skipped.
-_WORD = re.compile(rf"{_NUMBER}|(\.\s*)?({_NAME})([\s)]*\()?")
+_WORD = re.compile(rf"{_NUMBER}|(\.\s*)?({_NAME})(\s*\()?")
 _FLOW_KEYWORDS = frozenset(
     "return if elif else for while try except with raise yield await and or not in is".split()  # noqa: SIM905
 )
@@ -91,17 +91,18 @@ def _statements_in(unit: Statement) -> Iterator[str]:
     A nested definition's header is cut down to its keyword and name.
     """
     if not unit.body:
-        on_own_line = _statements_on(unit)
+        on_own_line = statements_on(unit)
         yield from on_own_line[1:] if unit.keyword else on_own_line
     for line in unit.descendants():
-        yield from _statements_on(line)
+        yield from statements_on(line)
 
 
 def _words_in(unit: Statement) -> list[tuple[str, str, str]]:
     return _WORD.findall(";".join(_statements_in(unit)))
 
 
-def _statements_on(line: Statement) -> list[str]:
+def statements_on(line: Statement) -> list[str]:
+    """The masked code of a line's header and of each statement on it, without annotations."""
     code = line.code
     if not line.keyword and ";" not in code and ":" not in code[:-1]:
         return [code]  # as most lines are

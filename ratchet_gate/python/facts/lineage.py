@@ -1,9 +1,11 @@
 """Which units a change adds, and what each of the others was before it."""
 
-from collections import defaultdict, deque
-from collections.abc import Callable, Collection, Hashable, Iterable
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
+from difflib import SequenceMatcher
 from enum import IntEnum
 from functools import cached_property
+from typing import NamedTuple
 
 from ratchet_gate.errors import UnreadableError
 from ratchet_gate.git.repository import Edit
@@ -11,8 +13,21 @@ from ratchet_gate.python.cst.shape import content_digest
 from ratchet_gate.python.facts.codebase import Codebase
 from ratchet_gate.python.text import bodies
 from ratchet_gate.python.text.statement import Statement
+from ratchet_gate.python.text.steps import are_similar
+
+_LONG_KEY = 6
 
 _Key = Callable[[Statement], Hashable]
+
+
+class Part(NamedTuple):
+    """A piece of a unit, such as a statement."""
+
+    spelling: Hashable  # equal if it is left as it is
+    key: tuple[str, ...]  # equal if only its variables or literals are edited
+
+
+PartsOf = Callable[[Statement], Sequence[Part]]
 
 
 class Novelty(IntEnum):
@@ -70,12 +85,22 @@ class Lineage:
         self._edits = list(edits)
         self._edit_of = {edit.new: edit for edit in self._edits}
         self._differences: dict[Edit, _Pairing] = {}
+        self._added_parts: dict[PartsOf, dict[Statement, set[int]]] = {}
+
+    def undone(self) -> "Lineage":
+        """That of the change which would take this one back."""
+        return Lineage(
+            self._after, self._before, [Edit(each.new, each.old) for each in self._edits]
+        )
 
     def touched(self, path: str) -> Collection[Statement]:
         """The units of a file whose text is new in it."""
         if path not in self._edit_of:
             return ()
         return self._difference(self._edit_of[path]).news
+
+    def is_touched(self, unit: Statement) -> bool:
+        return unit in self.touched(unit.path)
 
     @cached_property
     def old_touched(self) -> Collection[Statement]:
@@ -91,10 +116,7 @@ class Lineage:
         """What each touched unit was before. This parses, so it waits until a finding needs it."""
         if not self.old_touched:
             return {}
-        touched: list[Statement] = []
-        for edit in self._edits:
-            touched += self._difference(edit).news
-        pairing = _Pairing(self.old_touched, touched)
+        pairing = _Pairing(self.old_touched, self._all_touched())
         # The surest pairings come first.
         pairing.pair_by(self._name_in_file_and_sketch)  # lightly edited where it stands
         pairing.pair_by_content(within=self._old_path)  # renamed or moved in its file
@@ -106,7 +128,7 @@ class Lineage:
         return pairing.pairs
 
     def novelty(self, unit: Statement) -> Novelty:
-        if unit not in self.touched(unit.path):
+        if not self.is_touched(unit):
             return Novelty.UNTOUCHED
         earlier = self.predecessors.get(unit)
         if not earlier:
@@ -114,6 +136,39 @@ class Lineage:
         if earlier.name != unit.name or bodies.sketch(earlier) != bodies.sketch(unit):
             return Novelty.EDITED
         return Novelty.MOVED if _content(earlier) == _content(unit) else Novelty.EDITED
+
+    def added_parts(self, unit: Statement, parts_of: PartsOf) -> Collection[int]:
+        """The numbers of those parts of a unit that the change neither keeps nor moves there."""
+        if not self.is_touched(unit):
+            return ()
+        if not self.old_touched:
+            return range(len(parts_of(unit)))
+        if parts_of not in self._added_parts:
+            self._added_parts[parts_of] = self._find_added_parts(parts_of)
+        return self._added_parts[parts_of][unit]
+
+    def _find_added_parts(self, parts_of: PartsOf) -> dict[Statement, set[int]]:
+        removed: Counter[tuple[str, ...]] = Counter()
+        for gone in set(self.old_touched) - set(self.predecessors.values()):
+            removed.update(part.key for part in parts_of(gone))
+        added = {}
+        for unit in self._all_touched():
+            earlier = self.predecessors.get(unit)
+            old_parts = parts_of(earlier) if earlier else []
+            deleted, inserted = _deleted_and_inserted(old_parts, parts_of(unit))
+            inserted = _not_made_up_for(inserted, parts_of(unit), deleted)
+            added[unit] = _not_edited_from(inserted, parts_of(unit), deleted)
+            removed += deleted
+        not_moved = {}
+        for unit, inserted in added.items():
+            not_moved[unit] = set(_not_made_up_for(inserted, parts_of(unit), removed))
+        return not_moved
+
+    def _all_touched(self) -> list[Statement]:
+        touched: list[Statement] = []
+        for edit in self._edits:
+            touched += self._difference(edit).news
+        return touched
 
     def _difference(self, edit: Edit) -> _Pairing:
         """The units of one file that are not in its other version, word for word."""
@@ -137,6 +192,48 @@ class Lineage:
     def _name_in_file_and_sketch(self, unit: Statement) -> Hashable:
         name = self._name_in_file(unit)
         return (name, bodies.sketch(unit)) if name else None
+
+
+def _deleted_and_inserted(
+    old: Sequence[Part], new: Sequence[Part]
+) -> tuple[Counter[tuple[str, ...]], list[int]]:
+    """The keys of the old parts that a diff deletes, and the numbers of those that it inserts."""
+    deleted: Counter[tuple[str, ...]] = Counter()
+    inserted: list[int] = []
+    for action, old_start, old_end, start, end in SequenceMatcher(None, old, new).get_opcodes():
+        if action != "equal":
+            deleted.update(part.key for part in old[old_start:old_end])
+            inserted += range(start, end)
+    return deleted, inserted
+
+
+def _not_made_up_for(
+    numbers: Iterable[int], parts: Sequence[Part], removed: Counter[tuple[str, ...]]
+) -> list[int]:
+    """Each removed part makes up for one with its key, and is then taken out of `removed`."""
+    left = []
+    for number in numbers:
+        if removed[parts[number].key] > 0:
+            removed[parts[number].key] -= 1
+        else:
+            left.append(number)
+    return left
+
+
+def _not_edited_from(
+    numbers: Iterable[int], parts: Sequence[Part], deleted: Counter[tuple[str, ...]]
+) -> list[int]:
+    """As `_not_made_up_for`, for a long part that has gained or lost an argument or an entry."""
+    long_keys = [key for key in deleted.elements() if len(key) >= _LONG_KEY]
+    left = []
+    for number in numbers:
+        similar = [key for key in long_keys if are_similar(key, parts[number].key)]
+        if similar:
+            long_keys.remove(similar[0])
+            deleted[similar[0]] -= 1
+        else:
+            left.append(number)
+    return left
 
 
 def _text_in_scope(unit: Statement) -> Hashable:

@@ -1,0 +1,186 @@
+"""A function, or a run of its statements, that stands elsewhere too."""
+
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from itertools import groupby
+
+from ratchet_gate import paths
+from ratchet_gate.detectors.copy import blame, runs, seeds, wording
+from ratchet_gate.detectors.copy.differences import Comparison, compare
+from ratchet_gate.detectors.copy.runs import Pair, Run, Stretch
+from ratchet_gate.detectors.model import Hit
+from ratchet_gate.python.cst import definitions, fragments
+from ratchet_gate.python.cst.mentions import How
+from ratchet_gate.python.cst.shape import skeleton_digest
+from ratchet_gate.python.facts.facts import Facts
+from ratchet_gate.python.facts.lineage import Part
+from ratchet_gate.python.text.statement import Statement, memoized
+from ratchet_gate.python.text.steps import steps_of
+
+# What sharing must save, in tokens: the equal code, less a charge for each difference.
+_DIFFERENCE = 6  # about what a parameter costs: its name, its use, and an argument in each call
+_WORTH_A_LOOK = 30
+_WORTH_A_LOOK_THRICE = 24  # if it stands in three places or more
+_LIKELY = 45
+_BETWEEN_SCRIPTS = 60  # a script that can be run alone is worth some repetition
+_MOST_PARAMETERS = 4  # of a helper that is likely to read better than the copies
+
+_NEAREST_STARTS = 2  # on each side, of a seed that repeats within one function
+_MOST_TRIES = 6  # for one step; so a thousand copies cost each no more than a few do
+_OTHER_PLACES = 2
+
+
+def find(unit: Statement, facts: Facts) -> Iterator[Hit]:
+    candidates = sorted(_runs_from(unit, facts), key=lambda run: _order(run, facts))
+    reported: set[int] = set()
+    tries: Counter[int] = Counter()
+    for run in candidates:
+        steps = run.copy.numbers
+        if not reported.isdisjoint(steps) or min(tries[step] for step in steps) >= _MOST_TRIES:
+            continue
+        if not blame.is_copy_of(_site(run.copy, facts), _site(run.original, facts), facts):
+            continue
+        tries.update(steps)
+        hit = _judge(run, candidates, facts)
+        if hit:
+            reported.update(steps)
+            yield hit
+
+
+def _runs_from(unit: Statement, facts: Facts) -> Iterator[Run]:
+    """The runs that grow from the seeds which the change adds to a unit."""
+    added = facts.lineage.added_parts(unit, _parts_of)
+    grown: dict[Statement, set[Pair]] = defaultdict(set)
+    for seed in seeds.step_seeds(unit):
+        if seed.start not in added and not facts.wants_old:
+            continue
+        for other in seeds.units_with(seed, unit, facts):
+            for start in _nearest(seeds.starts_by_key(other)[seed.key], seed.start):
+                is_itself = other is unit and start == seed.start
+                if not is_itself and (seed.start, start) not in grown[other]:
+                    pairs = runs.grow(unit, other, (seed.start, start))
+                    grown[other].update(pairs)
+                    for piece in _whole_and_added(pairs, added):
+                        yield from runs.runs_in(piece, unit, other)
+
+
+def _whole_and_added(pairs: list[Pair], added: Collection[int]) -> Iterator[list[Pair]]:
+    """A new block is a copy of its own, even if it is pasted into the middle of an old one."""
+    yield pairs
+    for is_added, group in groupby(pairs, key=lambda pair: pair[0] in added):
+        piece = list(group)
+        if is_added and len(piece) < len(pairs):
+            yield piece
+
+
+def _nearest(starts: Sequence[int], start: int) -> Sequence[int]:
+    middle = bisect_left(starts, start)
+    return starts[max(middle - _NEAREST_STARTS, 0) : middle + _NEAREST_STARTS + 1]
+
+
+@memoized
+def _parts_of(unit: Statement) -> list[Part]:
+    return [Part(step.spelling, step.key) for step in steps_of(unit)]
+
+
+def _order(run: Run, facts: Facts) -> tuple[object, ...]:
+    """The longest and most faithful first, and of those, the one that leads to the original."""
+    word_for_word = sum(step.spelling == other.spelling for step, other in run.pairs)
+    return -run.tokens - word_for_word, blame.rank(_site(run.original, facts), facts)
+
+
+def _site(stretch: Stretch, facts: Facts) -> blame.Site:
+    added = facts.lineage.added_parts(stretch.unit, _parts_of)
+    balance = 0
+    for number, step in zip(stretch.numbers, stretch.steps, strict=True):
+        balance += len(step.key) if number in added else -len(step.key)
+    return blame.Site(stretch.unit, stretch.span[0], is_new=balance > 0)
+
+
+def _judge(run: Run, candidates: Sequence[Run], facts: Facts) -> Hit | None:
+    unit = run.copy.unit
+    original = run.original.unit
+    if _is_deliberate(run):
+        return None
+    comparison = compare(run, facts)
+    saving = _saving(comparison)
+    if saving < _WORTH_A_LOOK_THRICE or len(comparison.changed) >= len(run.pairs):
+        return None
+    others = _other_places(run, candidates, facts)
+    is_between_scripts = _is_between_scripts(unit, original, facts)
+    if (saving < _WORTH_A_LOOK and not others) or (
+        saving < _BETWEEN_SCRIPTS and is_between_scripts
+    ):
+        return None
+
+    is_another_backend = unit.path != original.path and (
+        paths.name(unit.path) == paths.name(original.path)
+    )
+    is_likely = (
+        saving >= _LIKELY
+        and len(comparison.values) <= _MOST_PARAMETERS
+        and not is_between_scripts
+        and not is_another_backend
+        and blame.are_in_one_project(unit, original, facts)
+    )
+    span = unit.span if run.is_whole_function else run.copy.span
+    return Hit(
+        grade="likely" if is_likely else "heuristic",
+        message=wording.message(run, comparison),
+        advice=wording.advice(run, comparison, facts),
+        shape=skeleton_digest([fragments.node_of(step) for step, _ in run.pairs]),
+        related=[stretch.place for stretch in [run.original, *others]],
+        span=span,
+        saves=max(len(span) - 1 - len(comparison.changed), 1),
+        symbol=unit.symbol,
+        is_copy=True,
+    )
+
+
+def _saving(comparison: Comparison) -> int:
+    return comparison.size - _DIFFERENCE * (len(comparison.values) + len(comparison.changed))
+
+
+def _other_places(run: Run, candidates: Sequence[Run], facts: Facts) -> list[Stretch]:
+    """Where most of the same steps stand, besides the original."""
+    places = [run.original]
+    tries = 0
+    for other in candidates:
+        if len(places) > _OTHER_PLACES or tries == _MOST_TRIES:
+            break
+        if not other.copy.holds_most_of(run.copy) or any(map(other.original.overlaps, places)):
+            continue
+        tries += 1
+        if _saving(compare(other, facts)) >= _WORTH_A_LOOK_THRICE:
+            places.append(other.original)
+    return places[1:]
+
+
+def _is_deliberate(run: Run) -> bool:
+    unit = run.copy.unit
+    original = run.original.unit
+    if run.copy.awaits != run.original.awaits:  # no one function can serve both
+        return True
+    if unit is original:
+        return False
+    if unit.module is original.module and unit.symbol == original.symbol:
+        return True  # versions for different platforms
+    return _names_as_twin(unit, original) or _names_as_twin(original, unit)
+
+
+def _names_as_twin(function: Statement, other: Statement) -> bool:
+    docstring = definitions.docstring_of(function)
+    return other.name in docstring and definitions.calls_itself_a_duplicate(function)
+
+
+def _is_between_scripts(unit: Statement, other: Statement, facts: Facts) -> bool:
+    return unit.path != other.path and (_is_in_script(unit, facts) or _is_in_script(other, facts))
+
+
+def _is_in_script(unit: Statement, facts: Facts) -> bool:
+    """Whether its file has a `__main__` guard, and stands in no package."""
+    if paths.join(paths.parent(unit.path), "__init__.py") in facts.codebase.snapshot.files:
+        return False
+    references = facts.references.in_module(unit.module, "__main__")
+    return any(each.how is How.QUOTED and not each.line.scope for each in references)

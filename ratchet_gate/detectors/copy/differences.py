@@ -1,0 +1,171 @@
+"""Compare the paired steps of a run on their LibCST nodes, and say what differs."""
+
+import builtins
+import re
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field
+from difflib import SequenceMatcher
+
+import libcst as cst
+
+from ratchet_gate.detectors.copy.runs import Run
+from ratchet_gate.python.cst import fragments, strings, syntax, tokens
+from ratchet_gate.python.facts.equivalence import names_agree
+from ratchet_gate.python.facts.facts import Facts
+from ratchet_gate.python.text.statement import Statement
+from ratchet_gate.python.text.steps import Step
+
+_WORD = re.compile(r"[^\W_]+")
+
+
+@dataclass
+class Comparison:
+    size: int = 0  # of what is equal, in tokens
+    # What a shared function would take as arguments. Values that differ alike count once.
+    values: dict[Hashable, tuple[str, str]] = field(default_factory=dict)
+    changed: set[Step] = field(default_factory=set)  # steps that one side lacks, or has otherwise
+    names: list[tuple[str, str]] = field(default_factory=list)  # each, with its counterpart
+
+
+def compare(run: Run, facts: Facts) -> Comparison:
+    comparison = Comparison()
+    paired: set[Step] = set()
+    for step, counterpart in run.pairs:
+        paired.update([step, counterpart])
+        if not _compare_steps(step, counterpart, comparison):
+            comparison.changed.add(step)
+    comparison.changed.update(set(run.copy.steps) - paired)
+    comparison.changed.update(set(run.original.steps) - paired)
+    _compare_names(run.copy.unit, run.original.unit, comparison, facts)
+    return comparison
+
+
+def is_variable(name: str, unit: Statement, facts: Facts) -> bool:
+    """As against a builtin, or a name that the module defines or imports."""
+    if hasattr(builtins, name):
+        return False
+    return facts.resolver.resolve_in((name,), unit.module, None) is None
+
+
+def _compare_steps(step: Step, counterpart: Step, comparison: Comparison) -> bool:
+    """Gives whether they are equal but for their names and values."""
+    own = fragments.node_of(step)
+    theirs = fragments.node_of(counterpart)
+    if type(own) is not type(theirs):
+        # One value may be returned here, and assigned there.
+        own = getattr(own, "value", None) or own
+        theirs = getattr(theirs, "value", None) or theirs
+    size = comparison.size
+    is_alike = _compare_trees(own, theirs, comparison)
+    if _only_passes_on(own):
+        comparison.size = size
+    return is_alike
+
+
+def _only_passes_on(node: cst.CSTNode) -> bool:
+    """`self.a = a` and `super().__init__(a)` only repeat a signature: they are no logic."""
+    match node:
+        case cst.Assign([cst.AssignTarget(cst.Attribute())], value):
+            return isinstance(value, cst.Name)
+        case cst.AnnAssign(cst.Attribute(), value=value):
+            return isinstance(value, cst.Name)
+        case cst.Expr(cst.Call(cst.Attribute(cst.Call(cst.Name("super"))), arguments)):
+            return all(isinstance(argument.value, cst.Name) for argument in arguments)
+    return False
+
+
+def _compare_trees(own: cst.CSTNode, theirs: cst.CSTNode, comparison: Comparison) -> bool:
+    is_alike = True
+    stack: list[tuple[tokens.Part, tokens.Part]] = [(own, theirs)]
+    while stack:
+        one, other = stack.pop()
+        if isinstance(one, tokens.Word) and isinstance(other, tokens.Word):
+            if one == other:
+                comparison.size += 1
+            else:
+                _add_value(comparison, one.value, other.value)
+        elif not isinstance(one, cst.CSTNode) or not isinstance(other, cst.CSTNode):
+            continue
+        elif isinstance(one, cst.Name) and isinstance(other, cst.Name):
+            comparison.names.append((one.value, other.value))
+            comparison.size += 1
+        else:
+            own_parts = tokens.parts_of(one)
+            their_parts = tokens.parts_of(other)
+            if _outline(own_parts) == _outline(their_parts):
+                comparison.size += tokens.own_size(one)
+                stack += reversed(list(zip(own_parts, their_parts, strict=True)))
+            elif _are_variable_and_attribute(one, other):
+                comparison.size += 1
+            elif _is_value(one) and _is_value(other):
+                _add_value(comparison, syntax.source_of(one), syntax.source_of(other))
+            else:
+                is_alike = False
+                if type(one) is type(other):
+                    stack += _matching_parts(own_parts, their_parts)
+    return is_alike
+
+
+def _outline(parts: Sequence[tokens.Part]) -> list[str | bool]:
+    """A node's own spelling, without what its children and words say."""
+    return [part if isinstance(part, str) else isinstance(part, tokens.Word) for part in parts]
+
+
+def _are_variable_and_attribute(one: cst.CSTNode, other: cst.CSTNode) -> bool:
+    """`rows` and `self.rows`, as when a method is pasted into a function."""
+    name = syntax.last_name(one)
+    return {syntax.dotted(one), syntax.dotted(other)} == {(name,), ("self", name)}
+
+
+def _is_value(node: cst.CSTNode) -> bool:
+    """Whether it could be passed as an argument as it stands."""
+    if isinstance(node, (*strings.STRINGS, cst.BaseNumber)) or syntax.dotted(node):
+        return True
+    if isinstance(node, cst.List | cst.Tuple | cst.Set):
+        return all(_is_value(element.value) for element in node.elements)
+    return False
+
+
+def _matching_parts(
+    own: Sequence[tokens.Part], theirs: Sequence[tokens.Part]
+) -> list[tuple[tokens.Part, tokens.Part]]:
+    """Of two calls or dictionaries, one of which has more arguments or entries."""
+    matcher = SequenceMatcher(None, list(map(_label, own)), list(map(_label, theirs)))
+    pairs: list[tuple[tokens.Part, tokens.Part]] = []
+    for start, their_start, length in matcher.get_matching_blocks():
+        pairs += zip(own[start : start + length], theirs[their_start:], strict=False)
+    return pairs
+
+
+def _label(part: tokens.Part) -> object:
+    match part:
+        case cst.Arg(keyword=cst.Name(name)):
+            return name
+        case cst.DictElement(key):
+            return strings.text_of(key)
+    return type(part) if isinstance(part, cst.CSTNode) else part
+
+
+def _compare_names(unit: Statement, other: Statement, comparison: Comparison, facts: Facts) -> None:
+    """A variable may have another name throughout. Any other name must mean the same."""
+    renamed: dict[str, str] = {}
+    for name, counterpart in dict.fromkeys(comparison.names):
+        is_one_name = name == counterpart and unit.module is other.module
+        if is_one_name or (is_variable(name, unit, facts) and is_variable(counterpart, other, facts)):
+            is_same = renamed.setdefault(name, counterpart) == counterpart
+        else:
+            is_same = name == counterpart and names_agree([name], unit, other, facts)
+        if not is_same:
+            _add_value(comparison, name, counterpart)
+
+
+def _add_value(comparison: Comparison, own: str, theirs: str) -> None:
+    """`"gift"` for `"card"` and `"No gift found"` for `"No card found"` are one difference."""
+    own_words = _WORD.findall(own.lower())
+    their_words = _WORD.findall(theirs.lower())
+    key = (frozenset(own_words) - set(their_words), frozenset(their_words) - set(own_words))
+    if not any(key):
+        key = (frozenset([own]), frozenset([theirs]))
+    shown = comparison.values.get(key)
+    if not shown or len(own) < len(shown[0]):
+        comparison.values[key] = (own, theirs)

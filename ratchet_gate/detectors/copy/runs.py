@@ -1,0 +1,188 @@
+"""Grow a seed into the longest run of steps that two functions seem to share.
+
+This reads only the steps' keys. It proposes pairs of steps, which `differences.py` then compares.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from ratchet_gate.python.text.statement import Statement
+from ratchet_gate.python.text.steps import NESTED_FUNCTION, Step, are_similar, steps_of
+from ratchet_gate.result import Place
+
+Pair = tuple[int, int]  # the numbers of a step and of its counterpart
+
+# How many steps each side may pass over to get back in line, in the order in which it is tried.
+_NEAR_GAPS = ((1, 0), (0, 1))
+_FAR_GAPS = ((1, 1), (2, 0), (0, 2), (2, 1), (1, 2), (2, 2), (3, 0), (0, 3))
+_LOOK_AHEAD = 5
+_TELLING_TOKENS = 3  # fewer, as in a bare `return`, say too little to get back in line by
+_FEWEST_TOKENS = 9  # of a run that can be large enough
+_MOST = 0.8
+_CLAUSES = ("else", "except", "finally")
+_BACK = -1
+_ON = 1
+
+
+@dataclass(frozen=True, eq=False)
+class Stretch:
+    """Steps that follow one another in a function."""
+
+    unit: Statement
+    numbers: range
+
+    @cached_property
+    def steps(self) -> Sequence[Step]:
+        return steps_of(self.unit)[self.numbers.start : self.numbers.stop]
+
+    @cached_property
+    def span(self) -> range:
+        return self.unit.module.lines_between(
+            self.steps[0].line.start, self.steps[-1].line.line_end
+        )
+
+    @property
+    def is_whole_function(self) -> bool:
+        steps = steps_of(self.unit)
+        if any(step.key is NESTED_FUNCTION for step in steps):
+            return False
+        return len(self.steps) >= _MOST * len(steps)
+
+    @property
+    def place(self) -> Place:
+        return self.unit.place if self.is_whole_function else self.steps[0].line.place
+
+    @property
+    def awaits(self) -> bool:
+        return any("await" in step.key or "async" in step.key for step in self.steps)
+
+    def overlaps(self, other: "Stretch") -> bool:
+        return self.unit is other.unit and self._steps_shared_with(other) > 0
+
+    def holds_most_of(self, other: "Stretch") -> bool:
+        return self._steps_shared_with(other) >= _MOST * len(other.numbers)
+
+    def _steps_shared_with(self, other: "Stretch") -> int:
+        start = max(self.numbers.start, other.numbers.start)
+        return min(self.numbers.stop, other.numbers.stop) - start
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    copy: Stretch
+    original: Stretch
+    pairs: Sequence[tuple[Step, Step]]
+
+    @property
+    def tokens(self) -> int:
+        return sum(len(step.key) for step, _ in self.pairs)
+
+    @property
+    def is_whole_function(self) -> bool:
+        return self.copy.is_whole_function and self.original.is_whole_function
+
+
+def grow(unit: Statement, other: Statement, seed: Pair) -> list[Pair]:
+    """The pairs of steps on both sides of a seed, in order."""
+    own = steps_of(unit)
+    theirs = steps_of(other)
+    pairs = [seed]
+    for direction in (_BACK, _ON):
+        pairs.reverse()  # the end that grows comes last
+        pair = _next_pair(own, theirs, seed, direction)
+        while pair and not (unit is other and _would_overlap(pair, pairs[0])):
+            pairs.append(pair)
+            pair = _next_pair(own, theirs, pair, direction)
+    return pairs
+
+
+def runs_in(pairs: Sequence[Pair], unit: Statement, other: Statement) -> Iterator[Run]:
+    """Cut the pairs into pieces that could each be the body of a function."""
+    steps = steps_of(unit)
+    piece: list[Pair] = []
+    for pair in pairs:
+        step = steps[pair[0]]
+        if piece:
+            passed = steps[piece[-1][0] : pair[0] + 1]
+            if min(each.depth for each in passed) < steps[piece[0][0]].depth:  # its block has ended
+                yield from _as_run(piece, unit, other)
+                piece = []
+        if piece or not (step.is_header and step.line.first_word in _CLAUSES):
+            piece.append(pair)
+    yield from _as_run(piece, unit, other)
+
+
+def _as_run(piece: list[Pair], unit: Statement, other: Statement) -> Iterator[Run]:
+    own = steps_of(unit)
+    theirs = steps_of(other)
+    while piece and _block_follows(own, piece[-1][0]):  # which the two do not share
+        piece.pop()
+    if not piece:
+        return
+    own_first, their_first = piece[0]
+    own_last, their_last = piece[-1]
+    run = Run(
+        copy=Stretch(unit, range(own_first, own_last + 1)),
+        original=Stretch(other, range(their_first, their_last + 1)),
+        pairs=[(own[number], theirs[counterpart]) for number, counterpart in piece],
+    )
+    if run.tokens >= _FEWEST_TOKENS:
+        yield run
+
+
+def _block_follows(steps: Sequence[Step], number: int) -> bool:
+    return number + 1 < len(steps) and steps[number + 1].depth > steps[number].depth
+
+
+def _would_overlap(pair: Pair, far_end: Pair) -> bool:
+    """In one function, a run must end where its counterpart begins."""
+    own_first, own_last = sorted([pair[0], far_end[0]])
+    their_first, their_last = sorted([pair[1], far_end[1]])
+    return own_first <= their_last and their_first <= own_last
+
+
+def _next_pair(
+    own: Sequence[Step], theirs: Sequence[Step], start: Pair, direction: int
+) -> Pair | None:
+    own_ahead = _steps_ahead(own, start[0], direction)
+    theirs_ahead = _steps_ahead(theirs, start[1], direction)
+    gap = _gap_before_next_pair(own_ahead, theirs_ahead)
+    if gap is None:
+        return None
+    return start[0] + direction * (gap[0] + 1), start[1] + direction * (gap[1] + 1)
+
+
+def _steps_ahead(steps: Sequence[Step], start: int, direction: int) -> list[Step]:
+    ahead = []
+    for distance in range(1, _LOOK_AHEAD + 1):
+        number = start + direction * distance
+        if not 0 <= number < len(steps) or steps[number].key is NESTED_FUNCTION:
+            break
+        ahead.append(steps[number])
+    return ahead
+
+
+def _gap_before_next_pair(own: Sequence[Step], theirs: Sequence[Step]) -> Pair | None:
+    if not own or not theirs:
+        return None
+    if own[0].key == theirs[0].key:
+        return 0, 0
+    for gap in _NEAR_GAPS:
+        if _are_back_in_line(own[gap[0] :], theirs[gap[1] :]):
+            return gap
+    if own[0].is_header == theirs[0].is_header and are_similar(own[0].key, theirs[0].key):
+        return 0, 0
+    for gap in _FAR_GAPS:
+        if _are_back_in_line(own[gap[0] :], theirs[gap[1] :]):
+            return gap
+    return None
+
+
+def _are_back_in_line(own: Sequence[Step], theirs: Sequence[Step]) -> bool:
+    tokens = 0
+    for step, counterpart in zip(own, theirs, strict=False):
+        if step.key != counterpart.key:
+            break
+        tokens += len(step.key)
+    return tokens >= _TELLING_TOKENS

@@ -1,0 +1,172 @@
+"""A table, literal or call whose entries stand in another statement too."""
+
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+import libcst as cst
+
+from ratchet_gate.detectors.copy import blame, seeds
+from ratchet_gate.detectors.copy.entries import Entry, Table, tables_on
+from ratchet_gate.detectors.model import Hit
+from ratchet_gate.python.facts.facts import Facts
+from ratchet_gate.python.facts.lineage import Part
+from ratchet_gate.python.text.statement import Statement, memoized
+from ratchet_gate.result import Place, digest
+from ratchet_gate.text import count
+
+# The size of the shared entries, in tokens.
+_WORTH_A_LOOK = 30  # if they are most of a table
+_LIKELY = 50
+_PART_WORTH_A_LOOK = 60  # whatever else the tables hold
+_PART_LIKELY = 90
+_FEWEST_NAMES = 5  # a smaller list of names may be the one way to say something
+_MOST = 0.8
+_MOST_TRIES = 3  # for each statement, seed and entry
+
+
+@dataclass(frozen=True, eq=False)
+class _Overlap:
+    """The entries that two tables share."""
+
+    table: Table
+    original: Table
+    original_unit: Statement
+    pairs: Sequence[tuple[Entry, Entry]]
+
+    @property
+    def size(self) -> int:
+        return sum(entry.shape.size for entry, _ in self.pairs)
+
+    @property
+    def is_whole(self) -> bool:
+        return len(self.pairs) == len(self.table.entries) == len(self.original.entries)
+
+    @property
+    def is_most(self) -> bool:
+        return len(self.pairs) >= _MOST * min(len(self.table.entries), len(self.original.entries))
+
+
+def find(unit: Statement, facts: Facts) -> Iterator[Hit]:
+    for line, others in _statements_alike(unit, facts).items():
+        overlaps: list[_Overlap] = []
+        for other_unit, other_line in islice(others, _MOST_TRIES):
+            if facts.codebase.can_parse(other_line, whole=False):
+                overlaps += _overlaps(unit, line, other_unit, other_line, facts)
+        worth_a_look = list(filter(_is_worth_a_look, overlaps))
+        if worth_a_look:
+            yield _hit(max(worth_a_look, key=lambda overlap: overlap.size), unit, facts)
+
+
+def _statements_alike(
+    unit: Statement, facts: Facts
+) -> dict[Statement, list[tuple[Statement, Statement]]]:
+    """For each line, the other units and lines with its new seeds, those with the most first."""
+    literals = seeds.literals_of(unit)
+    if not literals:
+        return {}
+    added = facts.lineage.added_parts(unit, _parts_of)
+    shared: dict[Statement, Counter[tuple[Statement, Statement]]] = defaultdict(Counter)
+    for seed in seeds.literal_seeds(unit):
+        if seed.start not in added and not facts.wants_old:
+            continue
+        line = literals[seed.start].line
+        for other in seeds.units_with(seed, unit, facts):
+            for start in seeds.starts_by_key(other)[seed.key][:_MOST_TRIES]:
+                other_line = seeds.literals_of(other)[start].line
+                if other_line is not line:
+                    shared[line][other, other_line] += 1
+    return {line: [pair for pair, _ in seen.most_common()] for line, seen in shared.items()}
+
+
+@memoized
+def _parts_of(unit: Statement) -> list[Part]:
+    return [Part(literal.words, literal.words) for literal in seeds.literals_of(unit)]
+
+
+def _overlaps(
+    unit: Statement, line: Statement, other_unit: Statement, other_line: Statement, facts: Facts
+) -> Iterator[_Overlap]:
+    """Only those entries count for which the first line is to blame."""
+    theirs = defaultdict(list)
+    for original in tables_on(other_line):
+        for shape, entry in original.entries.items():
+            theirs[shape].append((original, entry))
+    for table in tables_on(line):
+        pairs = defaultdict(list)
+        for shape, entry in table.entries.items():
+            for original, counterpart in theirs[shape][:_MOST_TRIES]:
+                site = _site(entry, unit, line, facts)
+                if blame.is_copy_of(site, _site(counterpart, other_unit, other_line, facts), facts):
+                    pairs[original].append((entry, counterpart))
+        for original, shared in pairs.items():
+            yield _Overlap(table, original, other_unit, shared)
+
+
+def _site(entry: Entry, unit: Statement, line: Statement, facts: Facts) -> blame.Site:
+    """An entry is new if most of its literals are. One without any goes by its neighbours."""
+    literals = seeds.literals_of(unit)
+    first = bisect_left(literals, entry.start, key=lambda literal: literal.offset)
+    stop = bisect_left(literals, entry.end, key=lambda literal: literal.offset)
+    numbers = range(first, stop) or range(max(first - 1, 0), min(first + 1, len(literals)))
+    added = facts.lineage.added_parts(unit, _parts_of)
+    new = sum(number in added for number in numbers)
+    return blame.Site(unit, line.line, is_new=2 * new > len(numbers))
+
+
+def _is_worth_a_look(overlap: _Overlap) -> bool:
+    if isinstance(overlap.table.node, cst.Call):  # other arguments show a function that is shared
+        has_its_callee = overlap.table.callee == overlap.original.callee
+        return overlap.is_whole and overlap.size >= _WORTH_A_LOOK and has_its_callee
+    names = sum(entry.is_text for entry, _ in overlap.pairs)
+    if overlap.is_whole and names >= _FEWEST_NAMES:
+        return True
+    return overlap.size >= (_WORTH_A_LOOK if overlap.is_most else _PART_WORTH_A_LOOK)
+
+
+def _hit(overlap: _Overlap, unit: Statement, facts: Facts) -> Hit:
+    original = overlap.original
+    own_entries = [entry for entry, _ in overlap.pairs]
+    their_entries = [entry for _, entry in overlap.pairs]
+    span = overlap.table.span_of(own_entries)
+    their_span = original.span_of(their_entries)
+    place = blame.where(their_span, overlap.original_unit, unit)
+    if original.name:
+        place = f"`{original.name}` ({place})"
+    noun = "call" if isinstance(overlap.table.node, cst.Call) else "table"
+    if overlap.is_whole:
+        message = f"This {noun} repeats {place}."
+    else:
+        share = f"{len(own_entries)} of its {count(len(overlap.table.entries), 'entry', 'entries')}"
+        message = f"This {noun} has {share} in common with {place}."
+    is_in_reach = blame.are_in_one_project(unit, overlap.original_unit, facts)
+    is_large = overlap.size >= (_LIKELY if overlap.is_most else _PART_LIKELY)
+    return Hit(
+        grade="likely" if is_large and is_in_reach else "heuristic",
+        message=message,
+        advice=_advice(overlap, unit) if is_in_reach else blame.SEPARATE_PROJECTS,
+        shape=digest(*sorted(entry.shape.digest for entry in own_entries)),
+        related=[Place(original.line.path, their_span[0])],
+        at=overlap.table.line,
+        span=span,
+        saves=len(span) - 1 if overlap.is_whole else overlap.table.count_lines(own_entries) - 1,
+        symbol=unit.symbol,
+        is_copy=True,
+    )
+
+
+def _advice(overlap: _Overlap, unit: Statement) -> str:
+    original = overlap.original
+    is_in_this_file = original.line.module is unit.module
+    source = "" if is_in_this_file else f" from {original.line.path}"
+    holds_all_of_it = len(overlap.pairs) == len(original.entries)
+    if original.name and holds_all_of_it and (is_in_this_file or original.name[0] != "_"):
+        if overlap.is_whole:
+            return f"Use `{original.name}`{source} in its place."
+        return f"Build it from `{original.name}`{source}, and the entries that are its own."
+    is_constant = all(entry.is_constant for entry, _ in overlap.pairs)
+    holder = "one constant" if is_constant else "one function that builds them"
+    home = "" if is_in_this_file else ", in a module that both files import"
+    return f"Move the shared entries to {holder}{home}, and use that in both places."

@@ -1,0 +1,100 @@
+"""A function as a list of steps, each with a key that pasting and renaming leave as it is."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from keyword import kwlist
+
+from ratchet_gate.python.text.bodies import statements_on
+from ratchet_gate.python.text.lexer import NAME_CHARACTER
+from ratchet_gate.python.text.search import squeeze
+from ratchet_gate.python.text.statement import Statement, memoized
+
+NESTED_FUNCTION = ("def",)  # the key of one; its own steps are those of another unit
+
+_NAME = f"{NAME_CHARACTER}+"
+_KEYWORDS = "|".join(word for word in kwlist if word.islower())
+# The group holds what a key keeps. Variables and numbers are matched only to be dropped.
+_TOKEN = re.compile(
+    rf"""\.?\d[\w.]*(?:(?<=[eE])[+-]\d+)?
+       | (?:True|False|None)(?!{NAME_CHARACTER})
+       | \.?( (?<=\.){_NAME}                                # an attribute
+            | (?:{_KEYWORDS})(?!{NAME_CHARACTER})
+            | _*[A-Z]{NAME_CHARACTER}+                      # a class or a constant
+            | {_NAME}(?=\s*(?:\(|=(?!=)))                  # a function, or an argument's keyword
+            | [-+*/%&|^~<>=!@]=? | [\[{{] | " )
+       | {_NAME}""",
+    re.VERBOSE,
+)
+_STRING = re.compile(r'"["\s]*')  # with any others that stand beside it
+_VARIABLES_ASSIGNED = re.compile(rf"\(?(?:{NAME_CHARACTER}|[\s,*])+\)?(?=[-+|]?=(?!=))")
+# What is left out: imports, docstrings, output, and the declaration of a command's options.
+_ASIDE = re.compile(
+    r"""(?:import|from|pass)\b | ["()\s]+\Z | @
+      | (?:await\s+)? (?: p?print | [\w.]*\.(?:print|s?echo|add_argument)
+                        | [\w.]*log\w*\.(?:debug|info|warning|warn|error|exception|critical|log)
+                      ) \s*\(""",
+    re.VERBOSE | re.IGNORECASE,
+)
+
+
+@dataclass(eq=False, slots=True)
+class Step:
+    """One simple statement, or the header of a block."""
+
+    line: Statement
+    number: int  # among the statements on that line
+    depth: int  # how many blocks it stands in
+    key: tuple[str, ...]  # its keywords, operators, attributes and functions, and `"` for a string
+    is_header: bool
+
+    @property
+    def spelling(self) -> str:
+        return spelling_of(self.line)
+
+
+@memoized
+def steps_of(function: Statement) -> list[Step]:
+    steps: list[Step] = []
+    if function.keyword == "def":
+        _add_block(steps, function.body, depth=0)
+    return steps
+
+
+@memoized
+def spelling_of(line: Statement) -> str:
+    """A line's text, without the layout and the kind of quotes."""
+    return squeeze(line.line_text).replace("'", '"')
+
+
+def are_similar(key: Sequence[str], other: Sequence[str]) -> bool:
+    """Whether one could be the other, lightly edited."""
+    tokens = set(key)
+    their_tokens = set(other)
+    shared = len(tokens & their_tokens)
+    return shared >= 2 and 3 * shared >= 2 * max(len(tokens), len(their_tokens))
+
+
+def _add_block(steps: list[Step], block: list[Statement], depth: int) -> None:
+    for line in block:
+        if line.keyword == "def":
+            steps.append(Step(line, 0, depth, NESTED_FUNCTION, is_header=False))
+            continue
+        own_depth = depth
+        for number, code in enumerate(statements_on(line)):
+            is_header = number == 0 and (code.endswith(":") or line.keyword == "class")
+            if not _ASIDE.match(code):
+                steps.append(Step(line, number, own_depth, _key(code), is_header))
+            if is_header:
+                own_depth += 1
+        _add_block(steps, line.body, depth + 1)
+
+
+def _key(code: str) -> tuple[str, ...]:
+    targets = _VARIABLES_ASSIGNED.match(code)
+    if targets:
+        code = code[targets.end() :]
+    key = tuple(filter(None, _TOKEN.findall(_STRING.sub('" ', code))))
+    if key[:1] == ("elif",):  # a branch is often pasted from the `if` above it
+        return ("if", *key[1:])
+    return key
