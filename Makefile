@@ -12,7 +12,7 @@ date-picker: .venv/runtime
 	@$(RUN) python examples/date-picker/run.py
 
 test: .venv/dev
-	$(RUN) pytest -q -n auto
+	$(RUN) pytest -q -n auto --dist worksteal
 
 lint: .venv/dev
 	$(BIN)/ruff check .

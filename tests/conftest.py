@@ -8,31 +8,35 @@ from scratch import PRICES, Project
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
 settings.load_profile("seeded")
 
+UNWANTED_VARIABLES = (
+    "GIT_",
+    "GITHUB_",
+    "GITLAB_",
+    "CI_",
+    "PRE_COMMIT",
+    "RATCHET_",
+    "FORCE_COLOR",
+    "NO_COLOR",
+    "TTY_",
+    "PYTHONDONTWRITEBYTECODE",  # each process would compile all that it imports again
+)
 
-@pytest.fixture(autouse=True)
-def plain_environment(monkeypatch):
+
+@pytest.fixture(autouse=True, scope="session")
+def plain_environment():
     """The tests may themselves run in a hook, and must not see the developer's git settings."""
-    for name in list(os.environ):
-        if name.startswith(
-            (
-                "GIT_",
-                "GITHUB_",
-                "GITLAB_",
-                "CI_",
-                "PRE_COMMIT",
-                "RATCHET_",
-                "FORCE_COLOR",
-                "NO_COLOR",
-                "TTY_",
-            )
-        ):
-            monkeypatch.delenv(name)
-    monkeypatch.setenv("RATCHET_DEBUG", "1")  # an exception in a detector must fail the test
-    monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
-    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
-    for role in ("AUTHOR", "COMMITTER"):
-        monkeypatch.setenv(f"GIT_{role}_NAME", "test")
-        monkeypatch.setenv(f"GIT_{role}_EMAIL", "test@example.com")
+    with pytest.MonkeyPatch.context() as patch:
+        for name in list(os.environ):
+            if name.startswith(UNWANTED_VARIABLES):
+                patch.delenv(name)
+        patch.setenv("RATCHET_DEBUG", "1")  # an exception in a detector must fail the test
+        patch.setenv("PIP_COMPILE", "0")  # most of what pip installs is never imported
+        patch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
+        patch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+        for role in ("AUTHOR", "COMMITTER"):
+            patch.setenv(f"GIT_{role}_NAME", "test")
+            patch.setenv(f"GIT_{role}_EMAIL", "test@example.com")
+        yield
 
 
 @pytest.fixture
@@ -41,16 +45,24 @@ def bare(tmp_path):
     return Project(tmp_path / "project")
 
 
-@pytest.fixture
-def project(bare):
-    bare.commit(
+@pytest.fixture(scope="session")
+def template(plain_environment, tmp_path_factory):
+    """Copying a repository is quicker than making one."""
+    template = Project(tmp_path_factory.mktemp("template") / "project")
+    template.commit(
         {
             "pyproject.toml": '[project]\nname = "shop"\ndependencies = ["flask"]\n',
             "shop/__init__.py": "",
             "shop/prices.py": PRICES,
         }
     )
-    return bare
+    return template
+
+
+@pytest.fixture
+def project(template, tmp_path):
+    """A repository with one commit."""
+    return Project(tmp_path / "project", copy_of=template)
 
 
 @pytest.fixture

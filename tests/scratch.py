@@ -1,11 +1,21 @@
 """A real git repository to run the gate in, and code with one known finding each."""
 
+import contextvars
+import gc
+import io
 import os
+import shutil
+import signal
 import subprocess
+import sys
 from textwrap import dedent
 
-import ratchet_gate
+import pytest
 
+import ratchet_gate
+from ratchet_gate.cli.main import main
+
+SIGNS_OF_A_CRASH = ("Internal error, so nothing was checked", "Traceback (most recent call last)")
 PRICES = """\
 def net_price(gross, rate):
     tax = gross * rate / (100 + rate)
@@ -73,14 +83,58 @@ def used(result):
     return tuple(total.used for total in result.budget.values())
 
 
-class Project:
-    def __init__(self, root, *init_options):
-        self.root = root
-        root.mkdir()
-        self.git("init", "-q", "-b", "main", *init_options)
+def assert_no_crash(*outputs):
+    """An exit code does not show an exception in the gate: it gives 2, and `hook` gives 0."""
+    for output in outputs:
+        for sign in SIGNS_OF_A_CRASH:
+            assert sign not in (output or ""), output
 
-    def run(self, *command, cwd=".", **env):
-        return subprocess.run(
+
+def call_gate(*args, cwd=".", stdin=b""):
+    """Run the command line in this process, which saves starting Python and importing LibCST."""
+    command = ["ratchet-gate", *map(str, args)]
+    stdout = io.TextIOWrapper(io.BytesIO(), encoding="utf-8")
+    stderr = io.TextIOWrapper(io.BytesIO(), encoding="utf-8", errors="backslashreplace")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(cwd)
+        patch.setattr(sys, "argv", command)
+        patch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin), encoding="utf-8"))
+        patch.setattr(sys, "stdout", stdout)
+        patch.setattr(sys, "stderr", stderr)
+        exit_code = _call_main()
+    stdout.seek(0)
+    stderr.seek(0)
+    done = subprocess.CompletedProcess(command, exit_code, stdout.read(), stderr.read())
+    assert_no_crash(done.stdout, done.stderr)
+    return done
+
+
+def _call_main():
+    """`main` takes the process for its own, so what it changes is put back."""
+    handlers = {kind: signal.getsignal(kind) for kind in (signal.SIGTERM, signal.SIGHUP)}
+    try:
+        return contextvars.copy_context().run(main)
+    except SystemExit as error:  # from argparse
+        return error.code
+    finally:
+        gc.unfreeze()
+        gc.enable()
+        for kind, handler in handlers.items():
+            signal.signal(kind, handler)
+
+
+class Project:
+    def __init__(self, root, *init_options, copy_of=None):
+        self.root = root
+        if copy_of:
+            shutil.copytree(copy_of.root, root, ignore=shutil.ignore_patterns("*.sample"))
+        else:
+            root.mkdir()
+            self.git("init", "-q", "-b", "main", *init_options)
+
+    def run(self, *command, cwd=".", may_crash=False, **env):
+        """Start a real process. `may_crash` is for a test that provokes a crash on purpose."""
+        done = subprocess.run(
             command,
             cwd=self.root / cwd,
             env=os.environ | env,
@@ -88,14 +142,23 @@ class Project:
             encoding="utf-8",
             timeout=600,
         )
+        if not may_crash:
+            assert_no_crash(done.stdout, done.stderr)
+        return done
 
     def git(self, *args):
         done = self.run("git", *args)
         assert done.returncode == 0, done.stderr
         return done.stdout.strip()
 
-    def gate(self, *args, **options):
-        return self.run("ratchet-gate", *args, **options)
+    def gate(self, *args, cwd=".", **env):
+        """Run the command line, in this process unless it is given environment variables.
+
+        A test of signals, pipes, imports or workers needs `run("ratchet-gate", ...)` instead.
+        """
+        if env:
+            return self.run("ratchet-gate", *args, cwd=cwd, **env)
+        return call_gate(*args, cwd=self.root / cwd)
 
     def check(self, **options):
         return ratchet_gate.check(self.root, **options)

@@ -6,14 +6,14 @@ import sys
 from pathlib import Path
 
 import pytest
-from scratch import COPY, VALIDATOR, WRAPPER, filler
+from scratch import COPY, VALIDATOR, WRAPPER, call_gate, filler
 
 STRICT = ("--mode", "strict")
 
 
 def feed(data, *arguments):
-    done = subprocess.run(["ratchet-gate", "hook", *arguments], input=data, capture_output=True)
-    assert (done.returncode, done.stderr) == (0, b"")
+    done = call_gate("hook", *arguments, stdin=data)
+    assert (done.returncode, done.stderr) == (0, "")
     return json.loads(done.stdout or "null")
 
 
@@ -133,6 +133,20 @@ def test_bad_input_is_shown_to_the_user(data):
     assert "event on stdin" in feed(data).pop("systemMessage")
 
 
+def test_an_event_comes_through_a_real_pipe_as_utf_8(project):
+    project.write({"shop/é cart.py": WRAPPER})
+    event = {
+        "hook_event_name": "PostToolUse",
+        "cwd": str(project.root),
+        "tool_name": "Edit",
+        "tool_input": {"file_path": str(project.root / "shop/é cart.py")},
+    }
+    data = json.dumps(event, ensure_ascii=False).encode()
+    done = subprocess.run(["ratchet-gate", "hook"], input=data, capture_output=True)
+    assert (done.returncode, done.stderr) == (0, b"")
+    assert "shop/é cart.py:4 wrapper" in context(json.loads(done.stdout))
+
+
 @pytest.mark.parametrize("arguments", [["--mode", "hard"], ["--mode"], ["--strict"]])
 def test_a_bad_flag_does_not_exit_2(project, arguments):
     assert arguments[0] in stop(project, *arguments)["systemMessage"]
@@ -153,8 +167,10 @@ def test_a_long_answer_is_cut_and_says_so(project):
     )
 
 
-def test_the_date_picker_example_shows_real_output():
+def test_the_date_picker_example_shows_real_output(bare):
     example = Path(__file__).parents[1] / "examples/date-picker"
-    output = subprocess.check_output([sys.executable, example / "run.py"], text=True)
+    done = bare.run(sys.executable, example / "run.py")
+    assert done.returncode == 0, done.stderr
+    output = done.stdout
     assert output.strip() in (example / "README.md").read_text(encoding="utf-8")
     assert '<input type="date">' in output and output.count("says nothing") == 2

@@ -5,6 +5,8 @@ import json
 import pytest
 from scratch import WRAPPER
 
+from ratchet_gate.cli.main import _COMMANDS
+
 PYPROJECT = '[project]\nname = "shop"\ndependencies = ["flask", "tenacity"]\n'
 # The files of a commit, and the tags that it gets.
 WITHOUT_PYTHON = {
@@ -47,3 +49,10 @@ def test_a_commit_with_a_finding_in_python_imports_libcst(project):
     report, packages = run_gate(project)
     assert " wrapper (likely" in report
     assert "libcst" in packages
+
+
+@pytest.mark.parametrize("command", _COMMANDS)
+def test_each_command_loads_in_a_new_process(bare, command):
+    """Most tests call commands in one process, where earlier imports could hide a cycle."""
+    done = bare.run("ratchet-gate", command, "--help")
+    assert (done.returncode, done.stderr) == (0, "")

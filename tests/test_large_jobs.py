@@ -16,7 +16,7 @@ import psutil
 import pytest
 from ruamel.yaml import YAML
 from samples import every_example
-from scratch import DEBT, WRAPPER
+from scratch import DEBT, WRAPPER, assert_no_crash
 
 from ratchet_gate.python.facts import codebase
 
@@ -44,17 +44,18 @@ def start(project, *arguments, **options):
     )
 
 
+def finish(gate):
+    """Wait for the process, and give its stdout and stderr."""
+    outputs = gate.communicate(timeout=60)
+    assert_no_crash(*outputs)
+    return outputs
+
+
 def workers_of(gate):
     while gate.poll() is None:
         with suppress(psutil.NoSuchProcess):
-            if (
-                len(
-                    workers := [
-                        child for child in gate.children() if "spawn_main" in str(child.cmdline())
-                    ]
-                )
-                == 2
-            ):
+            workers = [child for child in gate.children() if "spawn_main" in str(child.cmdline())]
+            if len(workers) == 2:
                 return workers
         time.sleep(0.005)
     raise AssertionError("no workers were started")
@@ -70,7 +71,7 @@ def test_workers_change_no_result(large, scope):
     )
     gate = start(large, scope, "--format", "json")
     workers_of(gate)
-    report, errors = gate.communicate()
+    report, errors = finish(gate)
     assert (report, errors) == (large.gate(scope, "--format", "json", RATCHET_JOBS="1").stdout, "")
     assert len(json.loads(report)["findings"]) > 40 and "shop/bad.py" in report
 
@@ -89,7 +90,7 @@ def test_workers_import_nothing_from_the_repository(large):
             ("pickle.py", "threading.py", "multiprocessing/__init__.py", "libcst.py"), payload
         )
     )
-    assert "_net" in large.gate("--all").stdout
+    assert "_net" in large.run("ratchet-gate", "--all").stdout
     assert not (large.root / "ran").exists()
 
 
@@ -131,8 +132,8 @@ def test_progress_is_shown_on_a_terminal_only(large, monkeypatch):
     with suppress(OSError):  # how Linux says that the other side has closed
         while chunk := os.read(screen, 4096):
             shown += chunk
-    assert b"Reading files" in shown and json.loads(gate.communicate()[0])["findings"]
-    assert large.gate("--all").stderr == ""
+    assert b"Reading files" in shown and json.loads(finish(gate)[0])["findings"]
+    assert large.run("ratchet-gate", "--all").stderr == ""
 
 
 @pytest.mark.parametrize("jobs", ["0", "many"])
@@ -144,7 +145,7 @@ def test_bad_number_of_jobs_is_refused(large, jobs):
 def test_a_dead_worker_is_no_pass(large):
     gate = start(large, "baseline")
     workers_of(gate)[0].kill()
-    report, errors = gate.communicate(timeout=60)
+    report, errors = finish(gate)
     assert (gate.returncode, report, large.read(BASELINE)) == (2, "", "")
     assert "RATCHET_JOBS=1" in errors and "Traceback" not in errors
 
@@ -159,7 +160,7 @@ def test_an_interrupted_job_leaves_the_baseline_and_no_worker(large, tmp_path, h
         "cancelled": gate.terminate,
         "killed": gate.kill,
     }[how]()
-    output = gate.communicate(timeout=60)  # the workers hold these pipes too
+    output = finish(gate)  # the workers hold these pipes too
     assert not any(worker.is_running() and worker.status() == "sleeping" for worker in workers)
     assert large.read(BASELINE) == ""
     if how != "killed":
@@ -170,7 +171,7 @@ def test_a_closed_pipe_is_quiet_and_no_pass(project):
     reader, writer = os.pipe()
     os.close(reader)
     gate = start(project, "--all", stdout=writer)
-    assert (gate.communicate()[1], gate.returncode) == ("", 2)
+    assert (finish(gate)[1], gate.returncode) == ("", 2)
 
 
 @pytest.mark.skipif(
@@ -179,12 +180,13 @@ def test_a_closed_pipe_is_quiet_and_no_pass(project):
 def test_a_report_that_cannot_be_written_is_no_pass(project):
     with Path("/dev/full").open("w") as full:
         gate = start(project, "--all", stdout=full)
-        [message] = gate.communicate()[1].splitlines()
+        [message] = finish(gate)[1].splitlines()
     assert gate.returncode == 2 and "No space left" in message
 
 
 @pytest.mark.parametrize("room", [10, 1000, 3000])
-def test_a_full_disk_leaves_the_baseline(project, room):
+def test_a_full_disk_leaves_the_baseline(project, monkeypatch, room):
+    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")  # Python would leave a cut-off .pyc file
     wrappers = "".join(f"def _net{number}(a):\n    return net_price(a)\n" for number in range(40))
     project.commit({"shop/cart.py": WRAPPER + wrappers, BASELINE: ""})
     gate = start(
@@ -192,6 +194,6 @@ def test_a_full_disk_leaves_the_baseline(project, room):
         "baseline",
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)),
     )
-    [message] = gate.communicate()[1].splitlines()
+    [message] = finish(gate)[1].splitlines()
     assert gate.returncode == 2 and "Internal error" not in message
     assert project.git("status", "--porcelain") == ""

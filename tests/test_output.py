@@ -97,7 +97,7 @@ def test_console_without_unicode(project):
 def test_colour_only_where_it_is_wanted(project):
     project.stage(DEBT)
     colour = re.compile(r"\x1b\[(\d+;)*3\d")
-    assert "\x1b" not in project.gate().stdout
+    assert "\x1b" not in project.run("ratchet-gate").stdout
     assert colour.search(project.gate(FORCE_COLOR="1", TERM="xterm").stdout)
     assert not colour.search(project.gate(FORCE_COLOR="1", TERM="xterm", NO_COLOR="1").stdout)
 

@@ -119,7 +119,7 @@ def test_subdirectory_of_a_linked_worktree_in_a_hook(project, tmp_path, monkeypa
 def test_path_that_is_not_utf8(project):
     path = os.fsdecode(b"shop/caf\xe9.py")
     assert [finding.path for finding in project.judge({path: WRAPPER}).findings] == [path]
-    assert "shop/caf\\udce9.py:4" in project.gate().stdout
+    assert "shop/caf\\udce9.py:4" in project.run("ratchet-gate").stdout
 
 
 def test_merge_is_charged_only_for_what_neither_parent_had(project):

@@ -64,7 +64,7 @@ CHAINS = {
 @pytest.mark.parametrize("chain", CHAINS.values(), ids=CHAINS)
 def test_long_chain_in_syntax_that_only_libcst_reads(project, chain):
     project.stage({"shop/bad.py": f"lazy import a\n{chain}\n", "shop/cart.py": WRAPPER})
-    done = project.gate()
+    done = project.run("ratchet-gate")
     assert (
         done.returncode == 0
         and "shop/bad.py: nested too deeply" in done.stdout
@@ -97,5 +97,5 @@ def test_the_code_is_never_run(project):
         dict.fromkeys(("json.py", "re.py", "sitecustomize.py", "shop/__init__.py"), payload)
     )
     project.stage({"shop/a.py": 'import shop, re as r\nx = F(pattern="^a@b$")\n' + WRAPPER})
-    assert "_net" in project.gate().stdout
+    assert "_net" in project.run("ratchet-gate").stdout
     assert not (project.root / "ran").exists()
