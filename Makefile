@@ -11,8 +11,9 @@ demo: .venv/runtime
 date-picker: .venv/runtime
 	@$(RUN) python examples/date-picker/run.py
 
-test: .venv/dev
-	$(RUN) pytest -q -n auto --dist worksteal
+# Python compiles only what the tests import, and only once.
+test: .venv/test
+	$(RUN) PYTHONDONTWRITEBYTECODE= pytest -q -n auto --dist worksteal
 
 lint: .venv/dev
 	$(BIN)/ruff check .
@@ -33,6 +34,11 @@ docs: .venv/runtime
 .venv/runtime: pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install -q --disable-pip-version-check -e .
+	@touch $@
+
+.venv/test: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install -q --disable-pip-version-check --no-compile -e '.[test]'
 	@touch $@
 
 .venv/dev: .venv/runtime

@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from scratch import Project
 
 from ratchet_gate.agents import claude
 from ratchet_gate.install import pre_commit
@@ -55,12 +56,20 @@ FAULTS = {
 }
 
 
-@pytest.fixture
-def wired(project, monkeypatch, tmp_path):
-    monkeypatch.setenv("PRE_COMMIT_HOME", str(tmp_path / "cache"))
+@pytest.fixture(scope="module")
+def wired_template(template, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wired")
+    project = Project(folder / "project", copy_of=template)
     project.commit({pre_commit.PATH: CONFIG, claude.PATH: SETTINGS})
-    assert project.run("pre-commit", "install").returncode == 0
+    installed = project.run("pre-commit", "install", PRE_COMMIT_HOME=str(folder / "cache"))
+    assert installed.returncode == 0
     return project
+
+
+@pytest.fixture
+def wired(wired_template, monkeypatch, tmp_path):
+    monkeypatch.setenv("PRE_COMMIT_HOME", str(tmp_path / "cache"))
+    return Project(tmp_path / "project", copy_of=wired_template)
 
 
 def test_a_working_set_up_passes_and_is_left_alone(wired):

@@ -14,11 +14,17 @@ COMMANDS = {
 }
 
 
+@pytest.fixture(autouse=True)
+def own_cache(monkeypatch, tmp_path):
+    monkeypatch.setenv("PRE_COMMIT_HOME", str(tmp_path / "cache"))
+
+
 @pytest.mark.parametrize(("arguments", "sign_of_work"), COMMANDS.values(), ids=COMMANDS)
-def test_one_snapshot(project, tmp_path, arguments, sign_of_work):
+def test_one_snapshot(project, monkeypatch, tmp_path, arguments, sign_of_work):
     project.commit(DEBT)
     trace = tmp_path / "trace"
-    done = project.gate(*arguments, GIT_TRACE=str(trace), PRE_COMMIT_HOME=str(tmp_path / "cache"))
+    monkeypatch.setenv("GIT_TRACE", str(trace))
+    done = project.gate(*arguments)
     assert sign_of_work in done.stdout, done.stderr
     assert trace.read_text(encoding="utf-8").count(SNAPSHOT) == 1
 
@@ -39,9 +45,9 @@ def test_doctor_goes_on_when_no_snapshot_can_be_taken(project):
 
 
 @pytest.mark.parametrize("command", ["init", "baseline"])
-def test_a_baseline_is_written_though_the_mode_is_off(project, tmp_path, command):
+def test_a_baseline_is_written_though_the_mode_is_off(project, command):
     project.commit({**DEBT, ".ratchet/config.toml": 'mode = "off"'})
     arguments, _ = COMMANDS[command]
-    done = project.gate(*arguments, PRE_COMMIT_HOME=str(tmp_path / "cache"))
+    done = project.gate(*arguments)
     assert done.returncode == 0, done.stderr
     assert '"tag": "wrapper"' in project.read(".ratchet/baseline.jsonl")

@@ -27,9 +27,12 @@ def review(project, reviewers, tmp_path):
     (spec := tmp_path / "spec.md").write_text("Show net prices.\r\n", encoding="utf-16")
     project.write({"shop/cart.py": WRAPPER})
 
-    def run(*arguments, standards=CLEAN, spec_says=CLEAN, form="json"):
+    def run(*arguments, standards=CLEAN, spec_says=CLEAN, form="json", own_process=False):
         flag = reviewers(standards=standards, spec=spec_says)
-        return project.gate("review", "--spec", spec, "--format", form, *flag, *arguments)
+        command = ["review", "--spec", spec, "--format", form, *flag, *arguments]
+        if own_process:
+            return project.run("ratchet-gate", *command)
+        return project.gate(*command)
 
     return run
 
@@ -101,7 +104,7 @@ def test_reviewers_start_in_an_empty_folder(project, review):
         f"assert not os.listdir() and {str(project.root)!r} not in str(os.environ); "
         f"print('{json.dumps(CLEAN)}')"
     )
-    assert review(standards=move, spec_says=move).returncode == 0
+    assert review(standards=move, spec_says=move, own_process=True).returncode == 0
 
 
 def test_the_scope_hash_follows_the_content_and_a_move_is_told(project, review):
@@ -199,7 +202,8 @@ def test_the_time_limit_ends_a_reviewers_children(review, tmp_path):
         f"import subprocess; child = {child}; "
         f"print(child.pid, file=open({str(tmp_path / 'pid')!r}, 'w')); child.wait()"
     )
-    assert "standards reviewer timed out" in refusal(review("--timeout", "3", standards=hang))
+    done = review("--timeout", "3", standards=hang, own_process=True)
+    assert "standards reviewer timed out" in refusal(done)
     pid = int((tmp_path / "pid").read_text())
     assert not psutil.pid_exists(pid) or psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
 
