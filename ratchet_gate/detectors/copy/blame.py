@@ -46,6 +46,11 @@ def are_in_one_project(unit: Statement, other: Statement, facts: Facts) -> bool:
     return sources.project(unit.path) == sources.project(other.path)
 
 
+def are_backends(unit: Statement, other: Statement) -> bool:
+    """Files of one name mostly do one job, each for its own database, language or platform."""
+    return unit.path != other.path and paths.name(unit.path) == paths.name(other.path)
+
+
 def where(span: range, other: Statement, unit: Statement) -> str:
     """Names some lines of `other`, for someone who is reading `unit`."""
     numbers = f"{span[0]}-{span[-1]}" if len(span) > 1 else str(span[0])

@@ -23,7 +23,7 @@ _DIFFERENCE = 6  # about what a parameter costs: its name, its use, and an argum
 _WORTH_A_LOOK = 30
 _WORTH_A_LOOK_THRICE = 24  # if it stands in three places or more
 _LIKELY = 45
-_BETWEEN_SCRIPTS = 60  # a script that can be run alone is worth some repetition
+_APART = 60  # a script or backend that stands alone is worth some repetition
 _MOST_PARAMETERS = 4  # of a helper that is likely to read better than the copies
 
 _NEAREST_STARTS = 2  # on each side, of a seed that repeats within one function
@@ -104,24 +104,20 @@ def _judge(run: Run, candidates: Sequence[Run], facts: Facts) -> Hit | None:
     if _is_deliberate(run):
         return None
     comparison = compare(run, facts)
-    saving = _saving(comparison)
+    saving = _saving(run, comparison)
     if saving < _WORTH_A_LOOK_THRICE or len(comparison.changed) >= len(run.pairs):
         return None
     others = _other_places(run, candidates, facts)
-    is_between_scripts = _is_between_scripts(unit, original, facts)
-    if (saving < _WORTH_A_LOOK and not others) or (
-        saving < _BETWEEN_SCRIPTS and is_between_scripts
-    ):
+    if saving < _WORTH_A_LOOK and not others:
+        return None
+    stands_apart = blame.are_backends(unit, original) or _is_between_scripts(unit, original, facts)
+    if stands_apart and saving < _APART:
         return None
 
-    is_another_backend = unit.path != original.path and (
-        paths.name(unit.path) == paths.name(original.path)
-    )
     is_likely = (
         saving >= _LIKELY
         and len(comparison.values) <= _MOST_PARAMETERS
-        and not is_between_scripts
-        and not is_another_backend
+        and not stands_apart
         and blame.are_in_one_project(unit, original, facts)
     )
     span = unit.span if run.is_whole_function else run.copy.span
@@ -138,8 +134,11 @@ def _judge(run: Run, candidates: Sequence[Run], facts: Facts) -> Hit | None:
     )
 
 
-def _saving(comparison: Comparison) -> int:
-    return comparison.size - _DIFFERENCE * (len(comparison.values) + len(comparison.changed))
+def _saving(run: Run, comparison: Comparison) -> int:
+    charges = len(comparison.values) + len(comparison.changed)
+    if run.copy.unit.module is not run.original.unit.module:
+        charges += 1  # for the import
+    return comparison.size - _DIFFERENCE * charges
 
 
 def _other_places(run: Run, candidates: Sequence[Run], facts: Facts) -> list[Stretch]:
@@ -152,7 +151,7 @@ def _other_places(run: Run, candidates: Sequence[Run], facts: Facts) -> list[Str
         if not other.copy.holds_most_of(run.copy) or any(map(other.original.overlaps, places)):
             continue
         tries += 1
-        if _saving(compare(other, facts)) >= _WORTH_A_LOOK_THRICE:
+        if _saving(other, compare(other, facts)) >= _WORTH_A_LOOK_THRICE:
             places.append(other.original)
     return places[1:]
 

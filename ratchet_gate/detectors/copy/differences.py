@@ -86,6 +86,8 @@ def _compare_trees(own: cst.CSTNode, theirs: cst.CSTNode, comparison: Comparison
                 _add_value(comparison, one.value, other.value)
         elif not isinstance(one, cst.CSTNode) or not isinstance(other, cst.CSTNode):
             continue
+        elif _hands_on(one) and _hands_on(one) == _hands_on(other):
+            continue
         elif isinstance(one, cst.Name) and isinstance(other, cst.Name):
             comparison.names.append((one.value, other.value))
             comparison.size += 1
@@ -104,6 +106,14 @@ def _compare_trees(own: cst.CSTNode, theirs: cst.CSTNode, comparison: Comparison
                 if type(one) is type(other):
                     stack += _matching_parts(own_parts, their_parts)
     return is_alike
+
+
+def _hands_on(node: cst.CSTNode) -> str:
+    """The name of an argument such as `a=a`. A row of those only repeats a signature."""
+    match node:
+        case cst.Arg(cst.Name(name), cst.Name(keyword)) if name == keyword:
+            return name
+    return ""
 
 
 def _outline(parts: Sequence[tokens.Part]) -> list[str | bool]:
@@ -152,10 +162,10 @@ def _compare_names(unit: Statement, other: Statement, comparison: Comparison, fa
     for name, counterpart in dict.fromkeys(comparison.names):
         is_one_name = name == counterpart and unit.module is other.module
         if is_one_name or (is_variable(name, unit, facts) and is_variable(counterpart, other, facts)):
-            is_same = renamed.setdefault(name, counterpart) == counterpart
-        else:
-            is_same = name == counterpart and names_agree([name], unit, other, facts)
-        if not is_same:
+            first_counterpart = renamed.setdefault(name, counterpart)
+            if counterpart != first_counterpart:
+                _add_value(comparison, name, first_counterpart if name == counterpart else counterpart)
+        elif name != counterpart or not names_agree([name], unit, other, facts):
             _add_value(comparison, name, counterpart)
 
 

@@ -44,10 +44,7 @@ class Stretch:
 
     @property
     def is_whole_function(self) -> bool:
-        steps = steps_of(self.unit)
-        if any(step.key is NESTED_FUNCTION for step in steps):
-            return False
-        return len(self.steps) >= _MOST * len(steps)
+        return len(self.numbers) == len(steps_of(self.unit))
 
     @property
     def place(self) -> Place:
