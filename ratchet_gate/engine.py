@@ -1,23 +1,24 @@
 """The one way in, for every command, the hooks, the Action and the Python API."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
 from ratchet_gate import paths
 from ratchet_gate.errors import GateError
-from ratchet_gate.git.change import Change
+from ratchet_gate.git.change import Change, Snapshot
 from ratchet_gate.git.repository import Repository, open_repository
 from ratchet_gate.git.scopes import from_base, select_change
 from ratchet_gate.manifests.formats import has_manifest_name
 from ratchet_gate.pipeline.detect import detect
 from ratchet_gate.pipeline.job import Detected, Job
-from ratchet_gate.policy import budget
+from ratchet_gate.policy import budget, tags
 from ratchet_gate.policy.config import MODES, Config, config_for, require_choice
-from ratchet_gate.policy.waivers import WaiverFiles, read_waiver_files, waive
-from ratchet_gate.result import GRADES, Finding, Result, Waived
+from ratchet_gate.policy.notes import on_uncovered
+from ratchet_gate.policy.waivers import WaiverFiles, read_waiver_files, uncovered_tags, waive
+from ratchet_gate.result import GRADES, MOST_RELATED, Finding, Result, Waived
 
 
 def check(
@@ -29,17 +30,21 @@ def check(
     mode: str | None = None,
     fail_on: str | None = None,
     paths: Iterable[str | os.PathLike[str]] = (),
+    disable: Iterable[str] = (),
 ) -> Result:
     """Judge a change in the repository that holds `directory`.
 
     `scope` is "staged", "worktree", "ci", "all", or None to choose as the command does. `base`
     selects a range. `paths`, relative to `directory`, limit what is reported and counted.
-    Raises GateError if nothing can be checked.
+    `disable` adds tags to the setting of that name. Raises GateError if nothing can be checked.
     """
     mode = requested_mode(mode)
     if fail_on:
         require_choice("fail-on", fail_on, GRADES)
-    with open_job(directory, scope=scope, base=base, head=head, mode=mode, fail_on=fail_on) as job:
+    disable = tags.named_by("--disable", disable)
+    with open_job(
+        directory, scope=scope, base=base, head=head, mode=mode, fail_on=fail_on, disable=disable
+    ) as job:
         if job.config.mode == "off":
             return Result(mode="off", scope=job.change.scope)
         only = [_relative_to_root(Path(directory, path), job.change) for path in paths]
@@ -67,11 +72,12 @@ def open_job(
     head: str | None = None,
     mode: str | None = None,
     fail_on: str | None = None,
+    disable: Sequence[str] = (),
 ) -> Iterator[Job]:
     """A command's repository, change and configuration. They can be read until the block ends."""
     with open_repository(Path(directory)) as repository:
         change = change_in(repository, scope, base, head)
-        yield job_for(change, mode, fail_on)
+        yield job_for(change, mode, fail_on, disable)
 
 
 def change_in(
@@ -84,7 +90,9 @@ def _is_checked(path: str) -> bool:
     return paths.is_code(path) or has_manifest_name(path) or path.startswith(".ratchet/")
 
 
-def job_for(change: Change, mode: str | None = None, fail_on: str | None = None) -> Job:
+def job_for(
+    change: Change, mode: str | None = None, fail_on: str | None = None, disable: Sequence[str] = ()
+) -> Job:
     """The change, with the configuration that judges it."""
     if mode == "off":  # the way to commit past a broken configuration
         return Job(change, Config(mode="off"))
@@ -92,7 +100,14 @@ def job_for(change: Change, mode: str | None = None, fail_on: str | None = None)
     if config.base and change.tips:
         change = from_base(change, config.base)
         config, notes = config_for(change)  # as its pull request will be judged
-    config = replace(config, mode=mode or config.mode, fail_on=fail_on or config.fail_on)
+    disabled_for_run = tags.disabled_for_run(disable)
+    config = replace(
+        config,
+        mode=mode or config.mode,
+        fail_on=fail_on or config.fail_on,
+        disable=(*config.disable, *disabled_for_run),
+        disabled_for_run=disabled_for_run,
+    )
     return Job(change, config, notes=(*change.notes, *notes))
 
 
@@ -101,29 +116,38 @@ def judge(job: Job, waiver_files: WaiverFiles | None = None) -> Result:
     config = job.config
     waiver_files = waiver_files or read_waiver_files(job.change)
     detected = detect(job, waiver_files)
-    findings, waived = _apply_waivers(job, detected, waiver_files)
+    unwaived, waived = _apply_waivers(job, detected, waiver_files)
+    findings = _as_reported(unwaived, config)
 
     totals = None
-    if not job.is_audit:
-        shares = budget.shares_of(job.change, job.before, job.after, job.is_wanted, findings)
+    uncovered: tuple[str, ...] = ()
+    if job.is_audit:
+        uncovered = uncovered_tags(findings, waiver_files)
+    else:
+        # A new dependency counts even if its tag is disabled.
+        shares = budget.shares_of(job.change, job.before, job.after, job.is_wanted, unwaived)
         limits = budget.limits_for(config.mode, config.budget, waiver_files.added_marks)
         totals = budget.totals(shares, limits)
         if config.mode != "advise":
-            findings += budget.overruns(shares, totals)
+            overruns = budget.overruns(shares, totals, findings)
+            findings = _as_reported([*findings, *overruns], config)
 
-    findings = [finding for finding in findings if finding.tag not in config.disable]
     waived = [each for each in waived if each.finding.tag not in config.disable]
     return Result(
         mode=config.mode,
         scope=job.change.scope,
         fail_on=config.fail_on,
         allows_comments=config.ignore_comments,
-        findings=tuple(sorted(findings, key=_order)),
-        waived=tuple(waived),
+        findings=findings,
+        waived=tuple(replace(each, finding=_shortened(each.finding)) for each in waived),
         budget=totals,
         skipped=tuple(sorted(set(detected.skipped))),
-        notes=(*job.notes, *detected.notes),
-        resolved=tuple(sorted(detected.resolved, key=_order)),
+        notes=(*job.notes, *detected.notes, *on_uncovered(uncovered)),
+        resolved=_as_reported(detected.resolved, config),
+        disabled=config.disabled_for_run,
+        warn=tuple(config.warn),
+        uncovered=uncovered,
+        github_commit=_github_commit(job.change.after, findings),
     )
 
 
@@ -136,6 +160,33 @@ def _apply_waivers(
         in_baseline_order.sort(key=_order)  # as without paths, so that shards add up to the whole
     ignores = detected.ignores if job.config.ignore_comments else {}
     return waive(found, in_baseline_order, ignores, waiver_files)
+
+
+def _as_reported(findings: Iterable[Finding], config: Config) -> tuple[Finding, ...]:
+    enabled = [_shortened(finding) for finding in findings if finding.tag not in config.disable]
+    return tuple(sorted(enabled, key=_order))
+
+
+def _shortened(finding: Finding) -> Finding:
+    """This must come after the waivers, since a comment may stand at any of the places."""
+    if len(finding.related) <= MOST_RELATED:
+        return finding
+    return replace(finding, related=finding.related[:MOST_RELATED])
+
+
+def _github_commit(checked: Snapshot, findings: Sequence[Finding]) -> str:
+    """A workflow may check out or edit anything, so its commit is compared with what was read."""
+    workflow_commit = os.environ.get("GITHUB_SHA")
+    linked_paths = {finding.original.path for finding in findings if finding.original}
+    if not workflow_commit or not linked_paths:
+        return ""
+    commit = checked.repository.commit(workflow_commit)
+    if not commit:
+        return ""
+    on_github = Snapshot(checked.repository, commit).files
+    if all(on_github.get(path) == checked.files.get(path) for path in linked_paths):
+        return commit
+    return ""
 
 
 def _order(finding: Finding) -> tuple[str, int, str, str]:

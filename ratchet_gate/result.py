@@ -48,6 +48,18 @@ class Finding:
         """The same after reformatting, renaming locals or moving the code to another file."""
         return digest(self.tag, self.symbol, self.shape)
 
+    @property
+    def span(self) -> range:
+        """The numbers of its lines."""
+        return range(self.line, max(self.line, self.end_line) + 1)
+
+    @property
+    def original(self) -> Place | None:
+        """Where the code stands that this is a copy of."""
+        if self.is_copy and self.related:
+            return self.related[0]
+        return None
+
 
 @dataclass(frozen=True)
 class Waived:
@@ -81,6 +93,12 @@ class Result:
     skipped: tuple[Skipped, ...] = ()
     notes: tuple[str, ...] = ()
     resolved: tuple[Finding, ...] = ()  # the findings that the change removes
+    disabled: tuple[str, ...] = ()  # the tags that are off for this run alone
+    warn: tuple[str, ...] = field(default=(), repr=False)  # the setting
+    # In an audit, the tags that have findings and that the baseline does not cover.
+    uncovered: tuple[str, ...] = field(default=(), repr=False)
+    # A commit on GitHub that has the copies' originals as they were checked, if one is known.
+    github_commit: str = field(default="", repr=False)
 
     @property
     def blocked(self) -> bool:
@@ -92,4 +110,8 @@ class Result:
             return False
         if isinstance(item, Skipped):
             return item.is_malformed_manifest
-        return at_least(item.grade, self.fail_on)
+        return at_least(item.grade, self.fail_on) and not self.only_warns(item)
+
+    def only_warns(self, finding: Finding) -> bool:
+        """Whether its tag never blocks here, whatever the mode and `fail_on`."""
+        return finding.tag in self.warn or finding.tag in self.uncovered

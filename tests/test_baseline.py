@@ -27,7 +27,8 @@ def test_the_stored_format_is_pinned(project):
     project.commit(DEBT)
     assert project.gate("baseline", cwd="shop").returncode == 0
     assert project.read(BASELINE) == STORED
-    assert [path.name for path in (project.root / ".ratchet").iterdir()] == ["baseline.jsonl"]
+    names = {path.name for path in (project.root / ".ratchet").iterdir()}
+    assert names == {"baseline.jsonl", "baseline-tags.json"}
 
 
 @pytest.mark.parametrize(

@@ -116,8 +116,8 @@ def test_overrun_points_at_the_first_changed_line_of_the_largest_contributor(pro
     )
     assert (found(result), result.blocked) == (["budget shop/prices.py:4 net_lines"], True)
     assert (
-        result.findings[0].message
-        == "The change adds 61 net lines; the limit is 60. This file adds 51."
+        result.findings[0].message == "The change adds 61 net lines; the limit is 60. "
+        "It adds most to shop/prices.py (+51), shop/a.py (+10)."
     )
 
 

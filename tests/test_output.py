@@ -56,6 +56,7 @@ def test_json_keys(project):
     project.stage({"shop/cart.py": WRAPPER, "requirements.txt": "new  # ratchet-ignore: why\n"})
     report = json.loads(project.gate("check", "--format", "json").stdout)
     keys = ["tag", "grade", "path", "line", "symbol", "message", "advice", "fingerprint", "related"]
+    keys += ["end_line", "lines", "fixable"]
     assert list(report) == [
         "version",
         "mode",
@@ -66,6 +67,8 @@ def test_json_keys(project):
         "budget",
         "skipped",
         "notes",
+        "resolved",
+        "disabled",
     ]
     assert (list(report["findings"][0]), list(report["waived"][0])) == (
         keys,

@@ -7,8 +7,6 @@ from ratchet_gate import engine
 from ratchet_gate.agents.model import Answer, Event
 from ratchet_gate.formats import agent as wording
 from ratchet_gate.git.repository import open_repository
-from ratchet_gate.policy.budget import limits_for
-from ratchet_gate.policy.config import Config
 from ratchet_gate.result import Result
 
 _SILENCE = Answer()
@@ -30,7 +28,7 @@ def answer_to(event: Event, mode: str | None, fail_on: str | None) -> Answer:
         if job.config.mode == "off":
             return _SILENCE
         if event.kind == "start":
-            return _at_start(job.config)
+            return Answer(for_agent=wording.briefing(job.config))
         result = engine.judge(replace(job, focus=edited))
     if event.kind == "edit":
         return _after_edit(_part_about(edited, result))
@@ -57,11 +55,6 @@ def _path_within(root: Path, file: Path | None) -> str:
     if root not in file.parents:
         return ""
     return file.relative_to(root).as_posix()
-
-
-def _at_start(config: Config) -> Answer:
-    limits = limits_for(config.mode, config.budget)
-    return Answer(for_agent=wording.briefing(config.mode, limits))
 
 
 def _part_about(path: str, whole: Result) -> Result:

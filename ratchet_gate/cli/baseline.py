@@ -1,4 +1,4 @@
-"""`ratchet-gate baseline [--prune | --check]`."""
+"""`ratchet-gate baseline [--prune | --check | --add TAG...]`."""
 
 import argparse
 from collections import Counter
@@ -7,15 +7,21 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ratchet_gate import engine, paths
-from ratchet_gate.cli.storage import require_trackable, store
-from ratchet_gate.detectors import compares_across_files
+from ratchet_gate.cli.storage import require_trackable, store, store_baseline
+from ratchet_gate.detectors import TAGS, compares_across_files
+from ratchet_gate.errors import GateError
+from ratchet_gate.formats.verdict import on_disabled
 from ratchet_gate.git.repository import Repository
 from ratchet_gate.pipeline.job import Job
-from ratchet_gate.policy import baseline
+from ratchet_gate.policy import baseline, baseline_tags
 from ratchet_gate.policy.baseline import Entry
-from ratchet_gate.policy.waivers import read_waiver_files
+from ratchet_gate.policy.config import Config, require_choice
+from ratchet_gate.policy.tags import split_tags
+from ratchet_gate.policy.waivers import WaiverFiles, read_waiver_files
 from ratchet_gate.result import Finding, Result
 from ratchet_gate.text import count, printable
+
+_COMMIT = f"Commit it, with {baseline_tags.PATH}."
 
 
 @dataclass(frozen=True)
@@ -27,6 +33,7 @@ class _Comparison:
     accepted: Sequence[Finding]  # findings that have an entry
     stale: Sequence[Entry]  # entries whose finding is gone
     unchecked: Sequence[Entry]  # entries whose finding this audit could not have seen
+    covered_tags: frozenset[str] | None  # None if there is no baseline yet
 
 
 def run(arguments: list[str]) -> int:
@@ -35,26 +42,58 @@ def run(arguments: list[str]) -> int:
     with engine.open_job(scope="all", mode="advise") as job:
         repository = job.repository.real
         require_trackable(repository, baseline.PATH)
+        if not (args.check or args.prune):
+            require_trackable(repository, baseline_tags.PATH)
+        added_tags = _tags_to_add(args.add, job.config) if args.add else []
         waiver_files = read_waiver_files(job.change)
         audit = engine.judge(job, waiver_files)
-        comparison = _compare(job, audit, waiver_files.entries)
+        comparison = _compare(job, audit, waiver_files)
+    if audit.disabled:
+        print(on_disabled(audit.disabled))
     for skipped in audit.skipped:
         print(printable(f"skipped: {skipped.path}: {skipped.reason}"))
     if args.check:
         return _check(comparison)
     if args.prune:
         _prune(repository, comparison)
+    elif added_tags:
+        _accept_tags(repository, comparison, added_tags)
     else:
-        _accept_all(repository, comparison)
+        _accept_all(repository, comparison, job.config.enabled_tags)
     return 0
 
 
-def _accept_all(repository: Repository, comparison: _Comparison) -> None:
+def _tags_to_add(words: Sequence[str], config: Config) -> list[str]:
+    tags = sorted(set(split_tags(" ".join(words))))
+    if not tags:
+        raise GateError(f"--add needs a tag. The tags are: {', '.join(TAGS)}.")
+    for tag in tags:
+        require_choice("a tag of --add", tag, TAGS)
+        if tag in config.disable:
+            raise GateError(
+                f"{tag} is disabled, so its findings cannot be accepted. "
+                "Take it out of the `disable` setting and of RATCHET_DISABLE."
+            )
+    return tags
+
+
+def _accept_all(repository: Repository, comparison: _Comparison, tags: Sequence[str]) -> None:
     findings = [*comparison.new, *comparison.accepted]
     entries = [baseline.entry_for(finding) for finding in findings]
     entries += comparison.unchecked
-    store(repository, baseline.PATH, baseline.dump(entries))
-    print(f"Wrote {_counted(entries)} to {baseline.PATH} ({len(comparison.new)} new). Commit it.")
+    # A covered tag that is off in this run keeps its entries, so it stays covered.
+    covered = comparison.covered_tags or frozenset()
+    store_baseline(repository, entries, covered.union(tags))
+    print(f"Wrote {_counted(entries)} to {baseline.PATH} ({len(comparison.new)} new). {_COMMIT}")
+
+
+def _accept_tags(repository: Repository, comparison: _Comparison, tags: Sequence[str]) -> None:
+    covered = comparison.covered_tags
+    if covered is None:  # every tag has blocked so far, and that must not end here
+        covered = frozenset(TAGS)
+    added = [baseline.entry_for(finding) for finding in comparison.new if finding.tag in tags]
+    store_baseline(repository, [*comparison.entries, *added], covered.union(tags))
+    print(f"Added {_counted(added)} to {baseline.PATH}, which covers {', '.join(tags)}. {_COMMIT}")
 
 
 def _check(comparison: _Comparison) -> int:
@@ -82,21 +121,25 @@ def _print_stale(comparison: _Comparison) -> None:
         print(f"No stale entry among the {len(comparison.entries)} of the baseline.")
 
 
-def _compare(job: Job, audit: Result, entries: Sequence[Entry]) -> _Comparison:
+def _compare(job: Job, audit: Result, waiver_files: WaiverFiles) -> _Comparison:
+    entries = waiver_files.entries
     accepted = [waived.finding for waived in audit.waived if waived.by == "baseline"]
     matched = list(baseline.match(entries, accepted).values())
     unmatched = _without(entries, matched)
     skipped_files = job.change.after.load(skipped.path for skipped in audit.skipped)
     entry_files = job.change.after.load(entry.path for entry in unmatched)
+    enabled_tags = job.config.enabled_tags  # an entry may also have a tag of a later release
     stale = []
     unchecked = []
     for entry in unmatched:
         own_file = entry_files.get(entry.path, b"")
-        if entry.tag in job.config.disable or _may_be_hidden(entry, own_file, skipped_files):
+        if entry.tag not in enabled_tags or _may_be_hidden(entry, own_file, skipped_files):
             unchecked.append(entry)
         else:
             stale.append(entry)
-    return _Comparison(entries, audit.findings, accepted, stale, unchecked)
+    return _Comparison(
+        entries, audit.findings, accepted, stale, unchecked, waiver_files.covered_tags
+    )
 
 
 def _may_be_hidden(entry: Entry, own_file: bytes, skipped_files: Mapping[str, bytes]) -> bool:
@@ -139,5 +182,12 @@ def _parser() -> argparse.ArgumentParser:
     )
     one_of.add_argument(
         "--check", action="store_true", help="write nothing; exit 1 if there are such entries"
+    )
+    one_of.add_argument(
+        "--add",
+        nargs="+",
+        action="extend",
+        metavar="TAG",
+        help="accept today's findings of these tags alone, and let audits block on them",
     )
     return parser

@@ -10,7 +10,7 @@ from ratchet_gate.result import GRADES
 
 # Each is a module in formats/, loaded only if it is used.
 _FORMATS = ("text", "json", "github", "markdown", "sarif", "gitlab")
-_USAGE = "%(prog)s [check] [SCOPE] [--mode M] [--fail-on GRADE] [--format F] [PATH ...]"
+_USAGE = "%(prog)s [check] [SCOPE] [OPTIONS] [PATH ...]"
 
 
 def run(arguments: list[str]) -> int:
@@ -22,9 +22,13 @@ def run(arguments: list[str]) -> int:
         mode=args.mode,
         fail_on=args.fail_on,
         paths=args.paths,
+        disable=args.disable,
     )
     renderer = import_module(f"ratchet_gate.formats.{args.format}")
-    print(renderer.render(result))
+    if args.format == "text":
+        print(renderer.render(result, show_waived=args.show_waived))
+    else:
+        print(renderer.render(result))
     return int(result.blocked)
 
 
@@ -51,5 +55,13 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument(
         "--format", choices=_FORMATS, default="text", metavar="F", help=", ".join(_FORMATS)
     )
+    parser.add_argument(
+        "--disable",
+        action="append",
+        default=[],
+        metavar="TAG,...",
+        help="do not report these tags in this run",
+    )
+    parser.add_argument("--show-waived", action="store_true", help="list waived findings in text")
     add_scope_flags(parser, *MEANINGS)
     return parser

@@ -10,11 +10,13 @@ from typing import TypeVar
 
 from ratchet_gate import engine
 from ratchet_gate.agents.known import AGENTS, DEFAULT_AGENT
+from ratchet_gate.detectors import TAGS
 from ratchet_gate.errors import GateError, UnreadableError
 from ratchet_gate.git.change import Change
 from ratchet_gate.git.repository import Repository, find_repository, open_repository
 from ratchet_gate.install import files, pre_commit, trial
-from ratchet_gate.policy import baseline
+from ratchet_gate.policy import baseline, baseline_tags
+from ratchet_gate.policy.tags import DISABLE_VARIABLE
 from ratchet_gate.policy.waivers import read_waiver_files
 from ratchet_gate.text import count, printable
 
@@ -92,19 +94,29 @@ def _configuration(audit: Change) -> str:
     base = job.config.base
     if base and not job.repository.real.commit(base):
         faults.append(f"The base {base} is missing. Correct the setting, or run `git fetch`.")
+    if not job.config.enabled_tags:
+        faults.append(f"Every tag is disabled. Enable some, in {DISABLE_VARIABLE} or the settings.")
     if faults:
         raise GateError(" ".join(faults))
+    disabled = ", ".join(job.config.disabled_for_run)
+    if disabled:
+        return f"{job.config.mode} mode, but {DISABLE_VARIABLE} turns off {disabled}"
     return f"{job.config.mode} mode"
 
 
 def _baseline(audit: Change) -> str:
-    entries = read_waiver_files(audit).entries
-    if baseline.PATH in audit.after.files:
-        return count(len(entries), "entry", "entries")
-    if (audit.after.repository.root / baseline.PATH).exists():
-        cure = "Make it a plain file that git does not ignore."
-        raise GateError(f"No check sees {baseline.PATH}. {cure}")
-    return "none; only audits need one"
+    waiver_files = read_waiver_files(audit)
+    for path in (baseline.PATH, baseline_tags.PATH):
+        if path not in audit.after.files and (audit.after.repository.root / path).exists():
+            cure = "Make it a plain file that git does not ignore."
+            raise GateError(f"No check sees {path}. {cure}")
+    if waiver_files.covered_tags is None:
+        return "none; only audits need one"
+    seen = count(len(waiver_files.entries), "entry", "entries")
+    uncovered = [tag for tag in TAGS if tag not in waiver_files.covered_tags]
+    if uncovered:
+        return f"{seen}; some tags block no audit until {baseline_tags.command_to_add(uncovered)}"
+    return seen
 
 
 def _git_hook(repository: Repository) -> str:

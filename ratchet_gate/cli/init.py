@@ -8,8 +8,9 @@ from pathlib import Path
 
 from ratchet_gate import engine
 from ratchet_gate.agents.known import AGENTS
-from ratchet_gate.cli.storage import require_trackable, store
+from ratchet_gate.cli.storage import require_trackable, store, store_baseline
 from ratchet_gate.errors import GateError
+from ratchet_gate.formats.verdict import on_disabled
 from ratchet_gate.git.repository import Repository
 from ratchet_gate.history.modes import compare_modes
 from ratchet_gate.history.replay import last_commits
@@ -17,7 +18,7 @@ from ratchet_gate.install import files, pre_commit
 from ratchet_gate.install.origin import installed_from
 from ratchet_gate.install.pre_commit import Origin
 from ratchet_gate.pipeline.job import Job
-from ratchet_gate.policy import baseline
+from ratchet_gate.policy import baseline, baseline_tags
 from ratchet_gate.text import count, printable
 
 _COMMITS_TO_JUDGE = 100
@@ -30,12 +31,14 @@ def run(arguments: list[str]) -> int:
     origin = _origin(args.repo, args.rev)
     with engine.open_job(scope="all") as job:
         repository = job.repository.real
+        if job.config.disabled_for_run:
+            print(on_disabled(job.config.disabled_for_run))
         # All that can fail comes before the first write.
         rewrites = _plan_rewrites(repository.root, origin, args.agent)
         first_baseline = _first_baseline(job)
 
         _write_hooks(repository, rewrites, args)
-        _write_baseline(repository, first_baseline, args.dry_run)
+        _write_baseline(job, first_baseline, args.dry_run)
         steps = _install_git_hook(repository, args.dry_run)
         _print_history(job)
     if args.dry_run:
@@ -85,6 +88,7 @@ def _first_baseline(job: Job) -> list[baseline.Entry] | None:
     if (repository.root / baseline.PATH).exists():
         return None
     require_trackable(repository, baseline.PATH)
+    require_trackable(repository, baseline_tags.PATH)
     advising = replace(job.config, mode="advise")  # the configured mode may be "off"
     audit = engine.judge(replace(job, config=advising))
     for skipped in audit.skipped:
@@ -107,9 +111,7 @@ def _write_hooks(repository: Repository, rewrites: _Rewrites, args: argparse.Nam
             print(f"Added the gate to {path}.")
 
 
-def _write_baseline(
-    repository: Repository, entries: list[baseline.Entry] | None, is_dry_run: bool
-) -> None:
+def _write_baseline(job: Job, entries: list[baseline.Entry] | None, is_dry_run: bool) -> None:
     if entries is None:
         print(f"{baseline.PATH} exists, and is left as it is.")
         return
@@ -117,7 +119,7 @@ def _write_baseline(
     if is_dry_run:
         print(f"Would accept {debt}.")
         return
-    store(repository, baseline.PATH, baseline.dump(entries))
+    store_baseline(job.repository.real, entries, job.config.enabled_tags)
     print(f"Accepted {debt}.")
 
 

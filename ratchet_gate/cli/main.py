@@ -28,7 +28,7 @@ _COMMANDS = (
 )
 _COMMANDS_OVER_MANY_COMMITS = ("init", "report")
 _HELP = """\
-usage: ratchet-gate [COMMAND] [OPTIONS]
+usage: ratchet-gate [COMMAND] [OPTIONS]   or   ratchet-gate --version
 
 Every day
   ratchet-gate           check what is staged, else uncommitted work
@@ -60,6 +60,8 @@ def main() -> int:
     if arguments in (["-h"], ["--help"], ["help"]):
         print(_HELP)
         return 0
+    if arguments == ["--version"]:
+        return guarded(_print_version)
     command = "check"
     if arguments and arguments[0] in _COMMANDS:
         command = arguments.pop(0)
@@ -67,6 +69,13 @@ def main() -> int:
     if command not in _COMMANDS_OVER_MANY_COMMITS:
         gc.disable()
     return guarded(lambda: _run(command, arguments))
+
+
+def _print_version() -> int:
+    from importlib import metadata  # slow to load
+
+    print(f"ratchet-gate {metadata.version('ratchet-gate')}")
+    return 0
 
 
 def _run(command: str, arguments: list[str]) -> int:

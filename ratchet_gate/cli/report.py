@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ratchet_gate.engine import open_job
 from ratchet_gate.errors import GateError
+from ratchet_gate.formats.verdict import on_disabled
 from ratchet_gate.git.repository import Commit, find_repository
 from ratchet_gate.history import ledger
 from ratchet_gate.history import text as ledger_text
@@ -51,7 +52,10 @@ def _text(rows: list[ledger.Row], job: Job) -> str:
     newest_mark = max(every_mark, key=lambda mark: mark.date, default=None)
     reminders = list(reminders_in(job.after))
     is_unicode = sys.stdout.encoding.lower().startswith("utf")
-    return ledger_text.render(rows, newest_mark, reminders, ascii_only=not is_unicode)
+    text = ledger_text.render(rows, newest_mark, reminders, ascii_only=not is_unicode)
+    if job.config.disabled_for_run:
+        return f"{on_disabled(job.config.disabled_for_run)}\n{text}"
+    return text
 
 
 def _parser() -> argparse.ArgumentParser:

@@ -2,9 +2,11 @@
 
 import os
 import shutil
+from collections.abc import Iterable
 
 from ratchet_gate.errors import GateError
 from ratchet_gate.git.repository import Repository
+from ratchet_gate.policy import baseline, baseline_tags
 
 
 def require_trackable(repository: Repository, path: str) -> None:
@@ -29,6 +31,25 @@ def store(repository: Repository, path: str, content: bytes) -> None:
         draft.replace(file)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def store_baseline(
+    repository: Repository, entries: Iterable[baseline.Entry], tags: Iterable[str]
+) -> None:
+    """Whichever write fails, no tag is left covered whose entries are missing."""
+    entry_data = baseline.dump(entries)
+    tag_data = baseline_tags.dump(tags)
+    if (repository.root / baseline.PATH).exists():
+        store(repository, baseline.PATH, entry_data)
+        store(repository, baseline_tags.PATH, tag_data)
+        return
+    # A first baseline comes second, since without its list it would cover the first eight tags.
+    store(repository, baseline_tags.PATH, tag_data)
+    try:
+        store(repository, baseline.PATH, entry_data)
+    except OSError:
+        delete(repository, baseline_tags.PATH)
+        raise
 
 
 def delete(repository: Repository, path: str) -> None:

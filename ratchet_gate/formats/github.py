@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ratchet_gate.formats import links
 from ratchet_gate.formats.findings import message_with_place, severity, strongest_first
-from ratchet_gate.formats.verdict import heading, verdict
+from ratchet_gate.formats.verdict import heading, on_disabled, verdict
 from ratchet_gate.result import Result
 from ratchet_gate.text import count, printable
 
@@ -21,7 +22,10 @@ class _Annotation(NamedTuple):
 
 
 def render(result: Result) -> str:
-    lines = _commands(result)
+    lines = []
+    if result.disabled:
+        lines.append(_log(on_disabled(result.disabled)))
+    lines += _commands(result)
     for skipped in result.skipped:
         lines.append(_log(f"skipped {skipped.path}: {skipped.reason}"))
     for note in result.notes:
@@ -60,10 +64,14 @@ def _annotations(result: Result) -> Iterator[_Annotation]:
     for finding in strongest_first(result.findings):
         file = _escape_property(finding.path)
         title = _escape_property(f"{finding.tag} ({finding.grade}): {printable(finding.symbol)}")
+        lines = f"line={finding.line}"
+        if finding.end_line > finding.line:
+            lines += f",endLine={finding.end_line}"
+        message = message_with_place(finding, links.to_original(finding, result))
         yield _Annotation(
             level=_LEVELS[severity(finding, result)],
-            properties=f"file={file},line={finding.line},title={title}",
-            message=f"{message_with_place(finding)} {finding.advice}",
+            properties=f"file={file},{lines},title={title}",
+            message=f"{message} {finding.advice}",
         )
 
 

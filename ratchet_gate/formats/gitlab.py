@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from ratchet_gate.formats.findings import message_with_place
 from ratchet_gate.result import Result, digest
 from ratchet_gate.text import printable
 
@@ -20,6 +21,7 @@ class _Issue:
     description: str
     path: str
     line: int
+    end_line: int
     identity: str  # the same from one commit to the next
 
 
@@ -35,7 +37,7 @@ def render(result: Result) -> str:
             "severity": issue.severity,
             "description": printable(issue.description),
             "fingerprint": digest(issue.path, issue.identity, str(number)),
-            "location": {"path": issue.path, "lines": {"begin": issue.line}},
+            "location": {"path": issue.path, "lines": {"begin": issue.line, "end": issue.end_line}},
         }
         entries.append(entry)
     return json.dumps(entries, indent=2)
@@ -43,12 +45,14 @@ def render(result: Result) -> str:
 
 def _issues(result: Result) -> Iterator[_Issue]:
     for finding in result.findings:
+        message = message_with_place(finding) if finding.original else finding.message
         yield _Issue(
             check_name=finding.tag,
             severity="blocker" if result.blocks(finding) else _SEVERITIES[finding.grade],
-            description=f"{finding.message} {finding.advice}",
+            description=f"{message} {finding.advice}",
             path=finding.path,
             line=finding.line,
+            end_line=finding.span[-1],
             identity=finding.fingerprint,
         )
     for skipped in result.skipped:
@@ -58,5 +62,6 @@ def _issues(result: Result) -> Iterator[_Issue]:
             description=f"Not checked: {skipped.reason}",
             path=skipped.path,
             line=1,
+            end_line=1,
             identity=skipped.reason,
         )

@@ -22,6 +22,8 @@ def render(result: Result) -> str:
         "budget": totals,
         "skipped": [{"path": skipped.path, "reason": skipped.reason} for skipped in result.skipped],
         "notes": result.notes,
+        "resolved": [_finding(finding) for finding in result.resolved],
+        "disabled": result.disabled,
     }
     return json.dumps(report, indent=2)
 
@@ -37,6 +39,9 @@ def _finding(finding: Finding) -> dict[str, object]:
         "advice": finding.advice,
         "fingerprint": finding.fingerprint,
         "related": [asdict(place) for place in finding.related],
+        "end_line": finding.span[-1],
+        "lines": finding.lines,
+        "fixable": finding.fixable,
     }
 
 

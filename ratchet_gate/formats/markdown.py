@@ -3,13 +3,14 @@
 import re
 from collections.abc import Mapping
 
-from ratchet_gate.formats.findings import strongest_first
-from ratchet_gate.formats.verdict import TOTALS, heading, verdict
+from ratchet_gate.formats import links
+from ratchet_gate.formats.findings import advice_with_saving, strongest_first
+from ratchet_gate.formats.verdict import TOTALS, heading, verdict, with_disabled
 from ratchet_gate.result import Finding, Result, Total, Waived
 from ratchet_gate.text import count, printable
 
-# GitHub refuses a job summary over 1 MiB. Each of the four lists gets its share.
-_LIST_BYTES = 240_000
+# GitHub refuses a job summary over 1 MiB. Each of the five lists gets its share.
+_LIST_BYTES = 200_000
 _MAX_TEXT = 1000
 _BREAK_IN_ITEM = "\\\n  "
 _QUOTED_OR_LINK = re.compile(
@@ -33,17 +34,19 @@ _MARKUP = re.compile(
 def render(result: Result) -> str:
     word, rest = verdict(result)
     blocks = [
-        f"## ratchet-gate: {word.lower()}",
+        with_disabled(f"## ratchet-gate: {word.lower()}", result.disabled),
         f"{heading(result).capitalize()}. **{word}**{rest}",
     ]
     if result.budget:
         blocks.append(_budget_table(result.budget))
 
     findings = [_finding(finding, result) for finding in strongest_first(result.findings)]
+    resolved = [_resolved(finding) for finding in result.resolved]
     waivers = [_waiver(waived) for waived in result.waived]
     notes = [f"- {as_text(note)}" for note in result.notes]
     files = [f"- {as_code(file.path)}: {as_text(file.reason)}" for file in result.skipped]
     blocks += _section("Findings", "finding", findings)
+    blocks += _section("Resolved by this change", "resolved finding", resolved)
     blocks += _section("Waived", "waiver", waivers)
     blocks += _section("Notes", "note", notes)
     blocks += _section("Not checked", "file", files)
@@ -71,9 +74,17 @@ def _finding(finding: Finding, result: Result) -> str:
     if finding.related:
         related = finding.related[0]
         place = as_code(f"{related.path}:{related.line}")
+        url = links.to_original(finding, result)
+        if url:
+            place = f"[{place}]({url})"
         message += f" See {place}."
-    lines = [f"- {_label(finding)} ({grade})", message, as_text(finding.advice)]
+    lines = [f"- {_label(finding)} ({grade})", message, as_text(advice_with_saving(finding))]
     return _BREAK_IN_ITEM.join(lines)
+
+
+def _resolved(finding: Finding) -> str:
+    """Its line is left out, since that is of the file as it was."""
+    return f"- {as_code(finding.path)} **{finding.tag}** {as_code(finding.symbol)}"
 
 
 def _waiver(waived: Waived) -> str:
@@ -81,8 +92,10 @@ def _waiver(waived: Waived) -> str:
 
 
 def _label(finding: Finding) -> str:
-    place = as_code(f"{finding.path}:{finding.line}")
-    return f"{place} **{finding.tag}** {as_code(finding.symbol)}"
+    place = f"{finding.path}:{finding.line}"
+    if finding.end_line > finding.line:
+        place += f"-{finding.end_line}"
+    return f"{as_code(place)} **{finding.tag}** {as_code(finding.symbol)}"
 
 
 def _section(title: str, noun: str, items: list[str]) -> list[str]:

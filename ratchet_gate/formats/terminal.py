@@ -1,33 +1,31 @@
 """The full report of the `text` format."""
 
 import math
-import textwrap
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import groupby
 
 from rich.console import Console
 from rich.text import Text
 
-from ratchet_gate.formats.findings import severity
-from ratchet_gate.formats.verdict import TOTALS, heading, verdict, waivers
-from ratchet_gate.result import Finding, Place, Result, Total
-from ratchet_gate.text import printable
+from ratchet_gate.detectors import BUDGET
+from ratchet_gate.formats.groups import in_reading_order
+from ratchet_gate.formats.terminal_findings import group_lines, paragraph
+from ratchet_gate.formats.verdict import TOTALS, heading, verdict, waivers, with_disabled
+from ratchet_gate.policy import savings
+from ratchet_gate.result import Finding, Result, Total, Waived
+from ratchet_gate.text import count
 
-_EXCERPT_LINES = 5
-_EXCERPT_WIDTH = 100
-_TAB_WIDTH = 4
-_RELATED_SHOWN = 3
+_RESOLVED_SHOWN = 3
 _BAR_WIDTH = 12
 _MAX_WIDTH = 110
-_COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}
 _ASCII = str.maketrans("█░│→…", "#.|>~")
 
 
-def full_report(result: Result) -> str:
+def full_report(result: Result, *, show_waived: bool) -> str:
     console = Console(soft_wrap=True, highlight=False)
     # A pipe gets whole sentences, so that they can be searched.
     width = min(console.width, _MAX_WIDTH) if console.is_terminal else None
-    blocks = [Text("\n").join(lines) for lines in _blocks(result, width)]
+    blocks = [Text("\n").join(lines) for lines in _blocks(result, width, show_waived)]
     with console.capture() as output:
         console.print(Text("\n\n").join(blocks), end="")
     if console.options.ascii_only:
@@ -35,72 +33,48 @@ def full_report(result: Result) -> str:
     return output.get()
 
 
-def _blocks(result: Result, width: int | None) -> Iterator[list[Text]]:
+def _blocks(result: Result, width: int | None, show_waived: bool) -> Iterator[list[Text]]:
     """The report's groups of lines, between which a blank line goes."""
-    yield [Text.assemble(("ratchet-gate", "bold"), f": {heading(result)}")]
+    title = with_disabled(heading(result), result.disabled)
+    yield [Text.assemble(("ratchet-gate", "bold"), f": {title}")]
 
-    for path, findings in groupby(result.findings, lambda finding: finding.path):
-        blocks = [_finding(finding, result, width) for finding in findings]
-        blocks[0].insert(0, Text(printable(path), style="bold underline"))
-        yield from blocks
+    for group in in_reading_order(result):
+        yield group_lines(group, result, width)
+
+    if show_waived and result.waived:
+        yield [_waiver(waived, width) for waived in result.waived]
 
     if result.budget:
-        overrun_colour = "red" if result.mode == "strict" else "yellow"
-        yield _bars(result.budget, overrun_colour)
+        overruns_block = result.mode == "strict" and BUDGET not in result.warn
+        yield _bars(result.budget, "red" if overruns_block else "yellow")
 
     remarks = _remarks(result, width)
     if remarks:
         yield remarks
 
+    if result.scope == "all" and result.findings:
+        yield _count_per_tag(result.findings)
+
     word, rest = verdict(result)
     style = "bold red" if result.blocked else "bold green"
-    yield [_paragraph(word, rest, style, width, hangs=False)]
+    yield [paragraph(word, rest, style, width, hangs=False)]
 
 
-def _finding(finding: Finding, result: Result, width: int | None) -> list[Text]:
-    colour = _COLOURS[severity(finding, result)]
-    grade = finding.grade
-    if result.blocks(finding):
-        grade += ", blocks"
-    title = Text.assemble(
-        f"  {printable(finding.path)}:{finding.line}  ",
-        (finding.tag, f"bold {colour}"),
-        (f" ({grade})", colour),
-        (f"  {printable(finding.symbol)}", "bold"),
-    )
-    lines = [title]
-    lines += _excerpt(finding, min(width or _EXCERPT_WIDTH, _EXCERPT_WIDTH))
-    lines.append(_paragraph("    ", finding.message, "", width))
-    if finding.related:
-        lines.append(_paragraph("    See ", _places(finding.related), "", width))
-    lines.append(_paragraph("    → ", finding.advice, "bold green", width))
-    return lines
+def _waiver(waived: Waived, width: int | None) -> Text:
+    finding = waived.finding
+    label = f"{finding.path}:{finding.line}  {finding.tag}  {finding.symbol}"
+    return paragraph("waived: ", f"{label}, by {waived.by}: {waived.reason}", "dim", width)
 
 
-def _places(related: Sequence[Place]) -> str:
-    text = ", ".join(f"{place.path}:{place.line}" for place in related[:_RELATED_SHOWN])
-    if len(related) > _RELATED_SHOWN:
-        text += f" and {len(related) - _RELATED_SHOWN} more"
-    return text
-
-
-def _excerpt(finding: Finding, width: int) -> list[Text]:
-    shown = finding.excerpt[:_EXCERPT_LINES]
-    if not shown:
-        return []
-    numbers = [str(number) for number, _ in shown]
-    digits = len(numbers[-1])
-    source = "\n".join(line.expandtabs(_TAB_WIDTH) for _, line in shown)
-    lines = textwrap.dedent(source).split("\n")
-    if len(finding.excerpt) > _EXCERPT_LINES:
-        numbers[_EXCERPT_LINES - 1] = ""
-        lines[_EXCERPT_LINES - 1] = "…"
-
+def _count_per_tag(findings: Sequence[Finding]) -> list[Text]:
+    numbers = Counter(finding.tag for finding in findings)
+    digits = len(str(max(numbers.values())))
     rows = []
-    for number, line in zip(numbers, lines, strict=False):
-        margin = f"    {number:>{digits}} │ "
-        row = Text.assemble((margin, "dim"), printable(line).rstrip())
-        row.truncate(width, overflow="ellipsis")
+    for tag, number in numbers.most_common():
+        row = Text(f"{tag:<10} {number:>{digits}}")
+        saved = savings.total(finding for finding in findings if finding.tag == tag)
+        if saved:
+            row.append(f"  (about {count(saved, 'line')} to save)", "dim")
         rows.append(row)
     return rows
 
@@ -132,25 +106,21 @@ def _filled_cells(total: Total) -> int:
 
 def _remarks(result: Result, width: int | None) -> list[Text]:
     remarks = []
+    if result.resolved:
+        remarks.append(paragraph("resolved: ", _credit(result.resolved), "green", width))
     for file in result.skipped:
-        remarks.append(_paragraph("skipped: ", f"{file.path}: {file.reason}", "yellow", width))
+        remarks.append(paragraph("skipped: ", f"{file.path}: {file.reason}", "yellow", width))
     for note in result.notes:
-        remarks.append(_paragraph("note: ", note, "cyan", width))
+        remarks.append(paragraph("note: ", note, "cyan", width))
     for waived in waivers(result):
-        remarks.append(_paragraph("", f"{waived}.", "", width))
+        remarks.append(paragraph("", f"{waived}.", "", width))
     return remarks
 
 
-def _paragraph(
-    label: str, text: str, label_style: str, width: int | None, *, hangs: bool = True
-) -> Text:
-    """A label and its text, wrapped. If it hangs, later lines are indented past the label."""
-    plain = label + printable(text)
-    if width:
-        indent = " " * len(label) if hangs else ""
-        plain = textwrap.fill(
-            plain, width, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False
-        )
-    paragraph = Text(plain)
-    paragraph.stylize(label_style, 0, len(label))
-    return paragraph
+def _credit(resolved: Sequence[Finding]) -> str:
+    shown = savings.largest_first(resolved)[:_RESOLVED_SHOWN]
+    names = ", ".join(f"{each.tag} `{each.symbol}` in {each.path}" for each in shown)
+    left_out = len(resolved) - len(shown)
+    if left_out:
+        names += f" and {left_out} more"
+    return f"This change removes {count(len(resolved), 'finding')}: {names}."

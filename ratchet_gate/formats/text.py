@@ -1,16 +1,17 @@
 """The `text` format, for people: one line when all is well."""
 
-from ratchet_gate.formats.verdict import heading, tally, waivers
+from ratchet_gate.formats.verdict import credit, heading, tally, waivers, with_disabled
 from ratchet_gate.result import Result
 
 
-def render(result: Result) -> str:
+def render(result: Result, *, show_waived: bool = False) -> str:
     if result.mode == "off":
         return "ratchet-gate: mode is off, so nothing was checked."
-    if result.findings or result.skipped or result.notes:
+    lists_waivers = show_waived and bool(result.waived)
+    if result.findings or result.skipped or result.notes or lists_waivers:
         # rich is slow to load, and most commits are clean.
         from ratchet_gate.formats.terminal import full_report
 
-        return full_report(result)
-    details = ", ".join(tally(result) + waivers(result)) or "no findings"
-    return f"ratchet-gate: {heading(result)}: passed ({details})"
+        return full_report(result, show_waived=show_waived)
+    details = ", ".join(tally(result) + waivers(result) + credit(result)) or "no findings"
+    return f"ratchet-gate: {with_disabled(heading(result), result.disabled)}: passed ({details})"

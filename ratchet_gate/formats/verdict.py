@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ratchet_gate.formats.findings import blocking, strongest_first
+from ratchet_gate.policy.baseline_tags import command_to_add
 from ratchet_gate.result import Finding, Result
 from ratchet_gate.text import count
 
 TOTALS = {"new_files": "new files", "new_deps": "new deps", "net_lines": "net lines"}
+DISABLED = "disabled for this run"
 _SCOPES = {
     "staged": "staged changes",
     "worktree": "worktree changes",
@@ -26,6 +28,17 @@ class Verdict(NamedTuple):
 
 def heading(result: Result) -> str:
     return f"{_SCOPES[result.scope]}, {result.mode} mode"
+
+
+def on_disabled(tags: Sequence[str]) -> str:
+    return f"{DISABLED}: {', '.join(tags)}"
+
+
+def with_disabled(first_line: str, tags: Sequence[str]) -> str:
+    """A report's first line names the tags that `--disable` and RATCHET_DISABLE turn off."""
+    if not tags:
+        return first_line
+    return f"{first_line} ({on_disabled(tags)})"
 
 
 def verdict(result: Result) -> Verdict:
@@ -50,6 +63,12 @@ def tally(result: Result) -> list[str]:
 def waivers(result: Result) -> list[str]:
     numbers = Counter(waived.by for waived in result.waived)
     return [f"{number} waived by {means}" for means, number in numbers.items()]
+
+
+def credit(result: Result) -> list[str]:
+    if not result.resolved:
+        return []
+    return [f"{count(len(result.resolved), 'finding')} resolved"]
 
 
 def _has_blocking_manifest(result: Result) -> bool:
@@ -88,18 +107,33 @@ def _next_steps(result: Result) -> list[str]:
     elif result.findings and not result.blocked:
         ways = ways_to_keep(result.findings, result)
         steps.append(f"Fix what is reported, or keep it with {ways}.")
+    return steps + _why_warnings_pass(result)
 
-    warnings = [finding for finding in result.findings if not result.blocks(finding)]
-    if warnings and result.mode == "strict":
-        grade = strongest_first(warnings)[0].grade
-        steps.append(f"`--fail-on {grade}` would block on {grade} findings too.")
-    elif warnings:
-        steps.append("Only strict mode blocks.")
-    return steps
+
+def _why_warnings_pass(result: Result) -> list[str]:
+    could_block = []
+    warning_tags = set()
+    for finding in result.findings:
+        if result.only_warns(finding):
+            warning_tags.add(finding.tag)
+        elif not result.blocks(finding):
+            could_block.append(finding)
+
+    reasons = []
+    if could_block and result.mode == "strict":
+        grade = strongest_first(could_block)[0].grade
+        reasons.append(f"`--fail-on {grade}` would block on {grade} findings too.")
+    elif could_block:
+        reasons.append("Only strict mode blocks.")
+    if warning_tags:
+        reasons.append(f"Findings of {', '.join(sorted(warning_tags))} only warn here.")
+    return reasons
 
 
 def ways_to_keep(findings: Sequence[Finding], result: Result) -> str:
     """The waivers that would work for these findings, joined by "or"."""
+    if result.uncovered and all(finding.tag in result.uncovered for finding in findings):
+        return command_to_add(result.uncovered)
     if result.scope == "all":
         return "`ratchet-gate baseline`"
 

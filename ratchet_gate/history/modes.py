@@ -57,6 +57,8 @@ def compare_modes(
         "  Only strict blocks. "
         f'With fail-on = "likely" it would have blocked {counts.blocked_on_likely}.'
     )
+    if config.warn:
+        yield f"  Findings of {', '.join(config.warn)} only warn, so they blocked none."
     if len(commits) >= _ENOUGH_COMMITS:
         yield f"  Nine in ten add no more than: {_usual_amounts(counts.amounts)}."
 

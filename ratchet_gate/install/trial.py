@@ -15,8 +15,10 @@ from typing import Any
 from ratchet_gate.agents.known import AGENTS
 from ratchet_gate.agents.model import Agent, Event, EventKind
 from ratchet_gate.errors import GateError
+from ratchet_gate.formats.verdict import DISABLED
 from ratchet_gate.git.repository import Repository
 from ratchet_gate.install import pre_commit
+from ratchet_gate.policy.tags import DISABLE_VARIABLE
 
 _PACKAGE = "planted-package"
 _WRAPPER = "_planted_wrapper"
@@ -60,9 +62,13 @@ def try_commit(root: Path, entry: pre_commit.Entry) -> None:
         env = {**scratch.env, "GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
         pre_commit.run(scratch.root, "install", env=env)
         done = _run(_COMMIT, scratch)
-    if _PACKAGE not in done.output or _WRAPPER not in done.output:
+    if DISABLED in done.output:  # by the entry's own flag, which may hide what is planted
+        should_block = "Blocked by" in done.output
+    elif _PACKAGE in done.output and _WRAPPER in done.output:
+        should_block = ", strict mode" in done.output
+    else:
         raise GateError(f"The hook did not report what was planted. {_quote(done.output)}")
-    if done.exit_code == 0 and ", strict mode" in done.output:
+    if should_block and done.exit_code == 0:
         raise GateError("The hook let a blocked commit through.")
 
 
@@ -92,6 +98,7 @@ def try_agent(root: Path, agent: Agent, commands: Mapping[EventKind, str]) -> No
 def _planted_repository(more_files: Mapping[str, str]) -> Iterator[Repository]:
     """It has one commit, which includes `more_files`, and the planted findings are staged."""
     env = {name: value for name, value in os.environ.items() if name not in _REPOSITORY_VARIABLES}
+    env.pop(DISABLE_VARIABLE, None)  # it could hide what is planted
     with tempfile.TemporaryDirectory(prefix="ratchet-gate-", ignore_cleanup_errors=True) as folder:
         scratch = Repository(Path(folder), env)
         scratch.run("init", "--quiet", "--template=")

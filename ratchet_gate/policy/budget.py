@@ -1,17 +1,19 @@
 """Total what a change adds, and hold it to its limits."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from ratchet_gate.detectors import BUDGET
 from ratchet_gate.git.change import Change
-from ratchet_gate.policy import counting
+from ratchet_gate.policy import counting, savings
 from ratchet_gate.policy.marks import Mark
 from ratchet_gate.result import Finding, Total, digest
 from ratchet_gate.sources import Sources
 from ratchet_gate.text import count
 
+DEPENDENCY = "dep"
+_LARGEST_FILES_NAMED = 3
 _LIMITS = {
     "advise": {"new_files": 8, "new_deps": 3, "net_lines": 400},
     "guard": {"new_files": 3, "new_deps": 1, "net_lines": 150},
@@ -64,7 +66,7 @@ def shares_of(
 
 
 def new_dependencies(findings: Sequence[Finding]) -> list[Finding]:
-    return [finding for finding in findings if finding.tag == "dep"]
+    return [finding for finding in findings if finding.tag == DEPENDENCY]
 
 
 def added_and_removed(change: Change, before: Sources, after: Sources) -> tuple[int, int]:
@@ -112,35 +114,64 @@ def totals(shares: Mapping[str, list[Share]], limits: Mapping[str, int]) -> dict
     return budget
 
 
-def overruns(shares: Mapping[str, list[Share]], budget: Mapping[str, Total]) -> Iterator[Finding]:
+def overruns(
+    shares: Mapping[str, list[Share]], budget: Mapping[str, Total], findings: Sequence[Finding]
+) -> list[Finding]:
+    """`findings` are those that the report shows beside the overruns."""
+    found = []
     for key, total in budget.items():
         if total.used > total.limit:
-            yield _overrun(key, total, shares[key])
+            found.append(_overrun(key, total, shares[key], findings))
+    return found
 
 
-def _overrun(key: str, total: Total, shares: Sequence[Share]) -> Finding:
+def _overrun(
+    key: str, total: Total, shares: Sequence[Share], findings: Sequence[Finding]
+) -> Finding:
     """Reports a total that is over its limit, at the file that adds the most to it."""
     amounts: Counter[str] = Counter()
     for share in shares:
         amounts[share.path] += share.amount
     path, amount = amounts.most_common(1)[0]
+    line = min(share.line for share in shares if share.path == path)
 
     used = count(total.used, _SINGULAR[key], _PLURAL[key])
     message = f"The change adds {used}; the limit is {total.limit}."
-    if len(amounts) > 1:
-        if key == "new_files":
-            message += " This is the largest."
-        else:
-            message += f" This file adds {amount}."
+    if key == "net_lines":
+        message += _what_findings_remove(findings, amounts, total) + _largest_files(amounts)
+    elif len(amounts) > 1 and key == "new_files":
+        message += " This is the largest."
+    elif len(amounts) > 1:
+        message += f" This file adds {amount}."
 
     return Finding(
         tag=BUDGET,
         grade="certain",
         path=path,
-        line=min(share.line for share in shares if share.path == path),
+        line=line,
+        end_line=line,
         symbol=key,
         message=message,
         advice=_ADVICE[key],
         shape=digest(key),
         about="total",
     )
+
+
+def _what_findings_remove(findings: Sequence[Finding], amounts: Counter[str], total: Total) -> str:
+    within_each_file = savings.by_file(findings) & amounts  # the smaller number, if above 0
+    removable = min(within_each_file.total(), total.used)
+    if not removable:
+        return ""
+    sentence = f" Fixing the findings would remove about {removable} of them"
+    if total.used - removable <= total.limit:
+        return f"{sentence}, which is enough."
+    return f"{sentence}."
+
+
+def _largest_files(amounts: Counter[str]) -> str:
+    files = []
+    for path, amount in amounts.most_common(_LARGEST_FILES_NAMED):
+        if amount > 0:
+            files.append(f"{path} (+{amount})")
+    return f" It adds most to {', '.join(files)}."

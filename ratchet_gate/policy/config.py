@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
@@ -11,6 +11,7 @@ from ratchet_gate.detectors import TAGS
 from ratchet_gate.errors import GateError, UnreadableError
 from ratchet_gate.git.change import Change, Snapshot
 from ratchet_gate.policy.notes import on_settings
+from ratchet_gate.policy.tags import require_tag
 from ratchet_gate.result import GRADES
 from ratchet_gate.text import decode
 
@@ -27,16 +28,23 @@ _BUDGET_KEYS = ("new-files", "new-deps", "net-lines")
 
 @dataclass(frozen=True)
 class Config:
-    """Each field is a setting, whose key has `-` for `_`. `_CHECKS` says what it may hold."""
+    """A setting's key has `-` for `_`. `_CHECKS` says what it may hold."""
 
     mode: str = "guard"
     fail_on: str = "certain"
     exclude: Collection[str] = ()
     disable: Collection[str] = ()
+    warn: Collection[str] = ()
     scan_tests: bool = False
     ignore_comments: bool = True
     base: str = ""
     budget: Mapping[str, int] = field(default_factory=dict)
+    # This is no setting. It holds what `--disable` and RATCHET_DISABLE have added to `disable`.
+    disabled_for_run: tuple[str, ...] = ()
+
+    @property
+    def enabled_tags(self) -> list[str]:
+        return [tag for tag in TAGS if tag not in self.disable]
 
 
 def require_choice(name: str, value: object, choices: Collection[str]) -> None:
@@ -54,6 +62,12 @@ def _require_strings(name: str, value: object) -> None:
         raise GateError(f"{name} is {value!r}, but must be a list of strings.")
 
 
+def _require_tags(name: str, value: Any) -> None:
+    _require_strings(name, value)
+    for tag in value:
+        require_tag(name, tag)
+
+
 _require_boolean = partial(_require_type, kind=bool, wording="true or false")
 _require_table = partial(_require_type, kind=dict, wording="a table")
 
@@ -62,7 +76,8 @@ _CHECKS: dict[str, Callable[[str, object], None]] = {
     "mode": partial(require_choice, choices=MODES),
     "fail-on": partial(require_choice, choices=GRADES),
     "exclude": _require_strings,
-    "disable": _require_strings,
+    "disable": _require_tags,
+    "warn": _require_tags,
     "scan-tests": _require_boolean,
     "ignore-comments": _require_boolean,
     "base": partial(_require_type, kind=str, wording="the name of a branch"),
@@ -163,13 +178,10 @@ def _validate(settings: Mapping[str, Any]) -> None:
         raise _NewerFormatError(
             f"version is {version!r}, but this release reads {_VERSION}. Upgrade ratchet-gate."
         )
-    keys = [setting.name.replace("_", "-") for setting in fields(Config)]
-    _require_known_keys(settings, ["version", *keys])
+    _require_known_keys(settings, ["version", *_CHECKS, "budget"])
     for key, value in settings.items():
         if key in _CHECKS:
             _CHECKS[key](key, value)
-    for tag in settings.get("disable", ()):
-        require_choice("an entry of disable", tag, TAGS)
     for glob in settings.get("exclude", ()):
         if glob.startswith("!"):
             raise GateError(f"exclude has {glob!r}, but a pattern cannot be negated.")

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from ratchet_gate.comments import Comment
 from ratchet_gate.detectors import TAGS
+from ratchet_gate.policy.tags import split_tags
 
 _IGNORE = re.compile(
     r"""(?: \# | // ) \s* ratchet-ignore (?![\w-])
@@ -48,8 +49,7 @@ def ignores_in(comments: Iterable[Comment]) -> list[Ignore]:
         match = _IGNORE.search(comment.text)
         if not match:
             continue
-        tag_list = match["tags"] or ""
+        tags = split_tags(match["tags"] or "")
         reason = match["reason"] or ""
-        tags = tag_list.lower().replace(",", " ").split()
         found.append(Ignore(comment, tuple(tags), reason.strip()))
     return found

@@ -7,8 +7,8 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from ratchet_gate import paths
 from ratchet_gate.errors import GateError
-from ratchet_gate.git.change import Change
-from ratchet_gate.policy import baseline
+from ratchet_gate.git.change import Change, Snapshot
+from ratchet_gate.policy import baseline, baseline_tags
 from ratchet_gate.policy.ignores import Ignore
 from ratchet_gate.policy.marks import Mark
 from ratchet_gate.sources import Sources, has_generated_header
@@ -96,6 +96,11 @@ def on_settings(old: Mapping[str, object], new: Mapping[str, object], effect: st
 
 
 def on_baseline(change: Change, entries: Sequence[baseline.Entry]) -> Iterator[str]:
+    yield from _on_added_entries(change, entries)
+    yield from _on_dropped_tags(change)
+
+
+def _on_added_entries(change: Change, entries: Sequence[baseline.Entry]) -> Iterator[str]:
     if baseline.PATH not in change.written:
         return
     try:
@@ -109,6 +114,34 @@ def on_baseline(change: Change, entries: Sequence[baseline.Entry]) -> Iterator[s
     if added_tags:
         counts = [f"{number} {tag}" for tag, number in sorted(added_tags.items())]
         yield f"This change adds to the baseline: {', '.join(counts)}."
+
+
+def _on_dropped_tags(change: Change) -> Iterator[str]:
+    if baseline_tags.PATH not in change.paths:
+        return
+    if change.after.files.keys().isdisjoint([baseline.PATH, baseline_tags.PATH]):
+        return  # with no baseline, every tag blocks
+    dropped = _listed_tags(change.before) - _listed_tags(change.after)
+    if dropped:
+        yield (
+            f"This change takes tags out of {baseline_tags.PATH}, "
+            f"so audits do not block on them: {', '.join(sorted(dropped))}."
+        )
+
+
+def _listed_tags(snapshot: Snapshot) -> frozenset[str]:
+    try:
+        return baseline_tags.read(snapshot)
+    except GateError:  # this change repairs it, or is a past commit
+        return frozenset(baseline_tags.FIRST_EIGHT)
+
+
+def on_uncovered(tags: Sequence[str]) -> Iterator[str]:
+    if tags:
+        yield (
+            f"The baseline does not cover {', '.join(tags)}, so those findings do not block. "
+            f"Run {baseline_tags.command_to_add(tags)} to accept today's and guard against more."
+        )
 
 
 def on_generated(change: Change, after: Sources) -> Iterator[str]:

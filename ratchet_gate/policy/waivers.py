@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from ratchet_gate.git.change import Change
-from ratchet_gate.policy import baseline, marks
+from ratchet_gate.policy import baseline, baseline_tags, marks
 from ratchet_gate.policy.ignores import Ignore
 from ratchet_gate.result import Finding, Place, Waived
 
@@ -15,14 +15,25 @@ class WaiverFiles:
 
     entries: Sequence[baseline.Entry] = ()
     added_marks: Sequence[marks.Mark] = ()
+    covered_tags: frozenset[str] | None = None  # by the baseline; None if there is none
 
 
 def read_waiver_files(change: Change) -> WaiverFiles:
     added_marks = marks.added_by(change)  # in an audit too, so that a damaged one is found
     entries = baseline.parse(change.after.read(baseline.PATH))
+    listed_tags = baseline_tags.read(change.after)
+    covered_tags = listed_tags if baseline.PATH in change.after.files else None
     if change.scope == "all":
-        return WaiverFiles(entries)
-    return WaiverFiles(entries, list(added_marks.values()))
+        return WaiverFiles(entries, covered_tags=covered_tags)
+    return WaiverFiles(entries, list(added_marks.values()), covered_tags)
+
+
+def uncovered_tags(findings: Sequence[Finding], waiver_files: WaiverFiles) -> tuple[str, ...]:
+    """Gives the findings' tags that the baseline does not cover. Without one, there are none."""
+    if waiver_files.covered_tags is None:
+        return ()
+    tags = {finding.tag for finding in findings}
+    return tuple(sorted(tags - waiver_files.covered_tags))
 
 
 def comment_for(finding: Finding, ignores: Mapping[str, Sequence[Ignore]]) -> Ignore | None:

@@ -1,0 +1,37 @@
+"""Read the tags that users name in settings, flags and comments."""
+
+import os
+from collections.abc import Iterable
+
+from ratchet_gate.detectors import TAGS
+from ratchet_gate.errors import GateError
+
+DISABLE_VARIABLE = "RATCHET_DISABLE"
+# Settings and flags may name these already, though no detector reports them yet.
+_TAGS_TO_COME = ("copy", "unused", "defensive")
+
+
+def split_tags(text: str) -> list[str]:
+    """Reads a list as people type it, such as "wrapper, stdlib"."""
+    return text.lower().replace(",", " ").split()
+
+
+def require_tag(source: str, tag: str) -> None:
+    if tag not in TAGS and tag not in _TAGS_TO_COME:
+        raise GateError(f"{source} names the unknown tag {tag!r}. The tags are: {', '.join(TAGS)}.")
+
+
+def named_by(source: str, lists: Iterable[str]) -> list[str]:
+    """Gives the tags in the values of a flag or a variable, which `source` names."""
+    if isinstance(lists, str):  # it would be taken letter by letter
+        lists = [lists]
+    tags = split_tags(",".join(lists))
+    for tag in tags:
+        require_tag(source, tag)
+    return tags
+
+
+def disabled_for_run(by_flag: Iterable[str]) -> tuple[str, ...]:
+    """Gives the tags of the flag and of the variable, each once."""
+    by_variable = named_by(DISABLE_VARIABLE, os.environ.get(DISABLE_VARIABLE, ""))
+    return tuple(dict.fromkeys([*by_flag, *by_variable]))
