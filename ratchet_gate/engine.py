@@ -48,7 +48,7 @@ def check(
         if job.config.mode == "off":
             return Result(mode="off", scope=job.change.scope)
         only = [_relative_to_root(Path(directory, path), job.change) for path in paths]
-        return judge(replace(job, only=only))
+        return judge(replace(job, only=only, gives_credit=True))
 
 
 def requested_mode(flag: str | None) -> str | None:

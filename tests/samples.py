@@ -1,5 +1,6 @@
 """The hits and near misses of every detector's tests, for tests that need many findings."""
 
+import test_copy
 import test_exists
 import test_native
 import test_stdlib
@@ -12,6 +13,7 @@ from scratch import COPY
 def every_example():
     """The detectors' own hits and near misses, as files before and files added."""
     pairs = [*test_exists.COPIES.values(), *test_exists.DIFFERENT.values()]
+    pairs += [(test_copy.REFUND, test_copy.CREDIT), (test_copy.RATES, test_copy.ZONES)]
     idioms = [case[0] for case in test_stdlib.IDIOMS.values()]
     singles = list(test_wrapper.REPORTED.values())
     singles += [code for code in test_wrapper.LEFT_ALONE.values() if '"_net"' not in code]

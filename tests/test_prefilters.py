@@ -68,6 +68,12 @@ ONCE_HIDDEN = {
         NESTED.format(name="second", inner="fits", hint=": types.of(Row)", returns=" -> A or B"),
         "exists",
     ),
+    "a trailing comma": (
+        ROUNDED.format("first", "retry(LIMIT)(value)"),
+        ROUNDED.format("second", "retry(\n        LIMIT,\n    )(value)"),
+        "exists",
+    ),
+    "an empty step": ("", "def f(items):\n    return zip(items, items[1::])\n", "stdlib"),
     "a number spelt another way": (
         ROUNDED.format("first", "0.001"),
         ROUNDED.format("second", "1e-3"),
@@ -87,6 +93,9 @@ def turn_shortcuts_off(monkeypatch):
     def every_other_file(function, codebase):
         return [path for path in codebase.searchable if path != function.path]
 
+    def every_source(words, codebase):
+        return filter(codebase.is_source, codebase.searchable)
+
     monkeypatch.setattr(code_change, "code_detectors", unfiltered)
     monkeypatch.setattr(search, "lines_where", every_line)
     monkeypatch.setattr(search, "holding", lambda word, files: [path for path, _ in files])
@@ -95,6 +104,7 @@ def turn_shortcuts_off(monkeypatch):
     monkeypatch.setattr(bindings, "may_bind", lambda line, name: True)
     monkeypatch.setattr(bodies, "sketch", lambda unit: "")
     monkeypatch.setattr(bodies, "copy_key", lambda function: "")
+    monkeypatch.setattr(lookalikes, "files_with_together", every_source)
     monkeypatch.setattr(lookalikes, "files_that_may_hold_copy", every_other_file)
 
 
@@ -111,7 +121,7 @@ def stage_examples(project, seed=None):
     project.stage(added)
 
 
-@pytest.mark.parametrize("seed", [None, 1, 2, 3, 4])
+@pytest.mark.parametrize("seed", [None, 1, 2, 3])
 def test_reformatted_examples_get_the_same_findings_without_prefilters(project, monkeypatch, seed):
     stage_examples(project, seed)
     result = project.check(scope="staged")

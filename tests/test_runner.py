@@ -53,3 +53,9 @@ def test_old_debt_in_a_nested_function_stays_quiet_when_it_moves(project):
     assert found(project.judge({"shop/tools.py": factory("return 2", ANY)})) == []
     assert found(project.judge({"shop/tools.py": function(ANY)})) == []
     assert len(found(project.judge({"shop/tools.py": factory(ANY, ANY)}))) == 1
+
+
+def test_old_debt_stays_quiet_in_a_nested_function_that_is_renamed_and_edited(project):
+    project.commit({"shop/tools.py": factory(ANY)})
+    edited = factory(ANY.replace("x > 2", "x.size > 3")).replace("tool0", "is_large")
+    assert found(project.judge({"shop/tools.py": edited})) == []

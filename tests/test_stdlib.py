@@ -153,6 +153,10 @@ LEFT_ALONE = {
         "for i in range(0, len(items), 2):\n    part = items[i : i + 2]\n    part.sort()"
     ),
     "index outlives the loop": PAIRS.replace("return out", "return i"),
+    "slices of formatted text": 'digits = "{:x}".format(items)\n'
+    + SLICES.replace("items", "digits"),
+    "slices kept on an object": "for i in range(0, len(items), 2):\n"
+    "    job.part = items[i : i + 2]\n    job.part.sort()",
     "overlapping slices": SLICES.replace("i + 2", "i + 3"),
 }
 LAZY_PROPERTY = """\

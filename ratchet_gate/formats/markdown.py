@@ -16,7 +16,7 @@ _BREAK_IN_ITEM = "\\\n  "
 _QUOTED_OR_LINK = re.compile(
     r"""
     `(?P<quoted>[^`]+)`
-    | (?P<link> [^\s`]* (?: \w:// | www\. | @\w ) [^\s`]* )  # a URL, an address or a mention
+    | (?P<link> (?<![^\s`]) [^\s`]* (?: \w:// | www\. | @\w ) [^\s`]* )  # a URL, address or mention
     """,
     re.VERBOSE,
 )

@@ -16,6 +16,7 @@ _BYTES_PER_WORKER = 1_500_000  # less does not pay for starting one
 _BYTES_PER_BATCH = 100_000
 _UNITS_PER_BATCH = 50
 
+_Batch = tuple[Sequence[Position], Index]
 _Step = Callable[[CodeChange, Any], StepResult]
 _Map = Callable[[_Step, Iterable[Any]], Iterator[StepResult]]
 
@@ -58,20 +59,27 @@ def _by_size(sizes: Mapping[str, int]) -> list[list[str]]:
     return list(batches.values())
 
 
-def _by_key(touched: Collection[Position], index: Index) -> list[tuple[list[Position], Index]]:
+def _by_key(touched: Collection[Position], index: Index) -> list[_Batch]:
     """Units that are alike go together, so that each is parsed once."""
     keys_of = defaultdict(list)
     for key, positions in index.items():
         for position in positions:
             if position in touched:
                 keys_of[position].append(key)
-    ordered = list(keys_of)
-    batches: list[tuple[list[Position], Index]] = []
-    for start in range(0, len(ordered), _UNITS_PER_BATCH):
-        batch = ordered[start : start + _UNITS_PER_BATCH]
-        own_index = {}
-        for position in batch:
-            for key in keys_of[position]:
-                own_index[key] = index[key]
+    batches: list[_Batch] = []
+    batch: list[Position] = []
+    own_index = {}
+    size = _UNITS_PER_BATCH
+    for position, keys in keys_of.items():
+        batch.append(position)
+        for key in keys:
+            own_index[key] = index[key]
+            size = max(size, len(index[key]))  # or many batches would each read a large group whole
+        if len(batch) >= size:
+            batches.append((batch, own_index))
+            batch = []
+            own_index = {}
+            size = _UNITS_PER_BATCH
+    if batch:
         batches.append((batch, own_index))
     return batches

@@ -8,7 +8,7 @@ from ratchet_gate.paths import is_python
 from ratchet_gate.pipeline.batches import detect_in_batches
 from ratchet_gate.pipeline.code_change import CodeChange, ignores_of
 from ratchet_gate.pipeline.job import Detected, Job
-from ratchet_gate.pipeline.old_debt import without_old_debt
+from ratchet_gate.pipeline.old_debt import new_and_resolved
 from ratchet_gate.pipeline.runner import are_many, run_detectors
 from ratchet_gate.policy.baseline import Entry
 from ratchet_gate.python.facts.faults import as_skipped
@@ -24,7 +24,7 @@ def detect_in_code(job: Job, detected: Detected, baseline: Sequence[Entry]) -> N
         result = detect_in_batches(code)
     else:
         result = code.detect(code.judged_files, code.detectors)
-    findings = without_old_debt(result.found, code)
+    findings, resolved = new_and_resolved(result.found, code)
     detected.findings += findings
     detected.ignores |= result.ignores
 
@@ -38,6 +38,13 @@ def detect_in_code(job: Job, detected: Detected, baseline: Sequence[Entry]) -> N
             detected.old_ignores += ignores_of(edit.old, code.before)
     faults = result.faults | code.after.faults
     detected.skipped += as_skipped(fault for fault in faults if job.is_wanted(fault.path))
+
+    # Code that can no longer be read has not been removed.
+    unread = {fault.path for fault in faults if not fault.is_in_evidence}
+    unread_before = {edit.old for edit in code.edits if edit.new in unread}
+    for finding in resolved:
+        if job.is_wanted(finding.path) and finding.path not in unread_before:
+            detected.resolved.append(finding)
 
 
 def _source_edits(job: Job) -> Iterator[Edit]:
@@ -67,7 +74,10 @@ def _is_large(code: CodeChange) -> bool:
 def _other_owners_of_entries(
     findings: Sequence[Finding], baseline: Sequence[Entry], code: CodeChange
 ) -> list[Finding]:
-    """Unreported findings whose baseline entries would otherwise go to a further copy of them."""
+    """The old findings that have the shape of a new one, and an entry in the baseline.
+
+    An entry goes to the first finding of its shape, so a new copy would take that of an old one.
+    """
     shapes = {(finding.tag, finding.shape) for finding in findings}
     entries = [entry for entry in baseline if (entry.tag, entry.shape) in shapes]
     contested = {(entry.tag, entry.shape) for entry in entries}

@@ -1,15 +1,17 @@
 """Compare the manifests before and after a change."""
 
 import re
+from collections.abc import Iterable, Iterator
 from functools import partial
 
 from packaging.utils import canonicalize_name
 
 from ratchet_gate.detectors import manifest_detectors
 from ratchet_gate.detectors.model import PackageHit
-from ratchet_gate.git.change import Change
+from ratchet_gate.git.change import Snapshot
 from ratchet_gate.manifests.declarations import Declaration, declarations_in, package_key
 from ratchet_gate.manifests.discovery import Manifests, lowest_python, read_manifests
+from ratchet_gate.manifests.formats import has_manifest_name
 from ratchet_gate.manifests.model import PYTHON, Manifest
 from ratchet_gate.pipeline.job import Detected, Job
 from ratchet_gate.policy.ignores import ignores_in
@@ -29,7 +31,11 @@ def detect_in_manifests(job: Job, detected: Detected) -> None:
         reason = f"malformed manifest: {after.malformed[path]}"
         # An audit changes no manifest, so none blocks it.
         detected.skipped.append(Skipped(path, reason, is_malformed_manifest=not job.is_audit))
-    if touched.isdisjoint(after.read):
+    deleted = job.change.paths - set(job.change.after.files)
+    gives_credit = job.gives_credit and not job.is_audit
+    if touched.isdisjoint(after.read) and not (
+        gives_credit and any(map(has_manifest_name, deleted))
+    ):
         return
 
     before = read_manifests(job.before, scripts=job.change.before.files)
@@ -38,11 +44,15 @@ def detect_in_manifests(job: Job, detected: Detected) -> None:
         # A file that was there all along becomes a manifest when another starts to include it.
         if path in touched or (path not in before.read and job.is_wanted(path)):
             changed[path] = manifest
-    new = _new_declarations(changed, before, after, job.change)
+    perhaps_known = _perhaps_declared(job.change.paths, before, job.change.before, job.change.after)
+    new = _new_declarations(changed, before, after, perhaps_known)
     for detector in manifest_detectors():
         if detector.runs_in_audits or not job.is_audit:
             for hit in detector.rule(new, partial(lowest_python, job.after)):
                 detected.findings.append(_finding(hit, detector.tag))
+
+    if gives_credit:
+        detected.resolved += _resolved(job, before, after)
 
     for path, manifest in changed.items():
         detected.ignores.setdefault(path, []).extend(ignores_in(manifest.comments))
@@ -52,15 +62,27 @@ def detect_in_manifests(job: Job, detected: Detected) -> None:
         detected.old_ignores += ignores_in(before.read[path].comments)
 
 
+def _resolved(job: Job, before: Manifests, after: Manifests) -> Iterator[Finding]:
+    """What an audit reported of the dependencies that the change removes."""
+    changed = {}
+    for path in filter(job.is_wanted, job.change.paths.intersection(before.read)):
+        changed[path] = before.read[path]
+    perhaps_kept = _perhaps_declared(job.change.paths, after, job.change.after, job.change.before)
+    removed = _new_declarations(changed, after, before, perhaps_kept)
+    for detector in manifest_detectors():
+        if detector.runs_in_audits:
+            for hit in detector.rule(removed, partial(lowest_python, job.before)):
+                yield _finding(hit, detector.tag)
+
+
 def _new_declarations(
-    changed: dict[str, Manifest], before: Manifests, after: Manifests, change: Change
+    changed: dict[str, Manifest], before: Manifests, after: Manifests, perhaps_known: set[str]
 ) -> list[Declaration]:
     known = _ALWAYS_THERE | {declared.key for declared in declarations_in(before.read)}
     for path, manifest in after.read.items():
         # An example is often named after the package that it shows.
         if manifest.package and not _EXAMPLE.search(path):
             known.add(package_key(manifest.ecosystem, manifest.package))
-    perhaps_known = _perhaps_declared(change, before)
     new = []
     for declared in declarations_in(changed):
         name = canonicalize_name(declared.dependency.name)
@@ -69,14 +91,16 @@ def _new_declarations(
     return new
 
 
-def _perhaps_declared(change: Change, before: Manifests) -> set[str]:
+def _perhaps_declared(
+    paths: Iterable[str], manifests: Manifests, own: Snapshot, other: Snapshot
+) -> set[str]:
     """Any name in a malformed manifest, and any that leaves a manifest with computed entries."""
     words: set[str] = set()
-    for path in change.paths:
-        if path in before.malformed:
-            words |= _words_in(change.before.read(path))
-        elif path in before.read and before.read[path].unchecked:
-            words |= _words_in(change.before.read(path)) - _words_in(change.after.read(path))
+    for path in paths:
+        if path in manifests.malformed:
+            words |= _words_in(own.read(path))
+        elif path in manifests.read and manifests.read[path].unchecked:
+            words |= _words_in(own.read(path)) - _words_in(other.read(path))
     return words
 
 

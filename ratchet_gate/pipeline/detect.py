@@ -20,6 +20,8 @@ def detect(job: Job, waiver_files: WaiverFiles) -> Detected:
         other = _detect_against_one_parent(replace(job, change=change), waiver_files)
         also_new = set(map(_subject, other.findings))
         detected.findings = [each for each in detected.findings if _subject(each) in also_new]
+        also_resolved = set(map(_subject, other.resolved))
+        detected.resolved = [each for each in detected.resolved if _subject(each) in also_resolved]
         detected.skipped = [skipped for skipped in detected.skipped if skipped in other.skipped]
         detected.notes = [note for note in detected.notes if note in other.notes]
     return detected
@@ -46,14 +48,14 @@ def _detect_against_one_parent(job: Job, waiver_files: WaiverFiles) -> Detected:
 
 
 def _has_python_to_judge(job: Job) -> bool:
-    for path in filter(paths.is_python, job.change.written):
+    for path in filter(paths.is_python, job.changed_paths):
         if job.judges_code_in(path) and (job.config.scan_tests or not paths.is_test(path)):
             return True
     return False
 
 
 def _may_change_dependencies(job: Job) -> bool:
-    if any(map(may_declare_dependencies, job.change.written)):
+    if any(map(may_declare_dependencies, job.changed_paths)):
         return True
     scripts = job.change.after.stream(filter(paths.is_python, job.change.written))
     return any(script_block.may_have_one(data) for _, data in scripts)

@@ -1,6 +1,6 @@
 """What the detectors are run on, and what comes of it."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -23,6 +23,7 @@ class Job:
     notes: Sequence[str] = ()  # on how the change and the configuration were chosen
     only: Sequence[str] = ()  # the files and folders to report on; all if empty
     focus: str = ""  # the one file whose code is judged, while all are counted
+    gives_credit: bool = False  # whether to find what the change removes too
 
     @property
     def repository(self) -> Repository:
@@ -42,6 +43,11 @@ class Job:
 
     def is_wanted(self, path: str) -> bool:
         return not self.only or any(paths.is_within(path, folder) for folder in self.only)
+
+    @property
+    def changed_paths(self) -> Collection[str]:
+        """Those that may lead to a finding, or to credit."""
+        return self.change.paths if self.gives_credit else self.change.written
 
     def judges_code_in(self, path: str) -> bool:
         return self.focus in ("", path) and self.is_wanted(path)

@@ -1,4 +1,7 @@
-"""Drop each finding that the touched code had before. An old finding excuses one new one."""
+"""Weigh the findings of the touched code against those that it had before the change.
+
+An old finding excuses one new one. An old one that is left over is resolved.
+"""
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable
@@ -6,7 +9,7 @@ from dataclasses import dataclass
 
 from ratchet_gate.pipeline.code_change import CodeChange
 from ratchet_gate.pipeline.runner import Found, Side, run_detectors
-from ratchet_gate.python.facts.lineage import Novelty
+from ratchet_gate.python.facts.lineage import Lineage, Novelty
 from ratchet_gate.python.text.statement import Statement
 from ratchet_gate.result import Finding, at_least
 
@@ -19,30 +22,39 @@ class _Debt:
     finding: Finding
 
 
-def without_old_debt(found: list[Found], code: CodeChange) -> list[Finding]:
+def new_and_resolved(found: list[Found], code: CodeChange) -> tuple[list[Finding], list[Finding]]:
     lineage = code.lineage
-    if not found or not lineage.old_touched:
-        return [finding for _, finding in found]
+    if not (found or code.job.gives_credit) or not lineage.old_touched:
+        return [finding for _, finding in found], []
     # Sorted, so that it makes no difference which batch found what.
     found = sorted(found, key=lambda each: each.position)
     news = [_Debt(code.after.statement_at(position), finding) for position, finding in found]
-    olds = _old_debts(news, code)
-    _excuse_all(news, olds, lineage.predecessors)
-    return [new.finding for new in news if lineage.novelty(new.unit) > Novelty.MOVED]
+    undone = lineage.undone()
+    olds = _old_debts(news, code, undone)
+    if news and olds:
+        _excuse_all(news, olds, lineage.predecessors)
+    resolved = _not_just_moved(olds, undone) if code.job.gives_credit else []
+    return _not_just_moved(news, lineage), resolved
 
 
-def _old_debts(news: list[_Debt], code: CodeChange) -> list[_Debt]:
-    """What the same detectors say of the touched code as it was."""
+def _not_just_moved(debts: list[_Debt], lineage: Lineage) -> list[Finding]:
+    return [debt.finding for debt in debts if lineage.novelty(debt.unit) > Novelty.MOVED]
+
+
+def _old_debts(news: list[_Debt], code: CodeChange, undone: Lineage) -> list[_Debt]:
+    """What the detectors say of the touched code as it was."""
     old_touched = code.lineage.old_touched
     blamed_now = {code.lineage.predecessors.get(new.unit) for new in news}
 
-    def newness(unit: Statement, _tag: str, _line: int) -> tuple[bool, bool]:
-        """Of a pair, blame the copy that is blamed now."""
-        return unit in blamed_now, unit in old_touched
+    def newness(unit: Statement, _tag: str, _line: int) -> tuple[bool, int]:
+        """Of a pair, blame the copy that is blamed now, or else the one that is removed."""
+        return unit in blamed_now, undone.novelty(unit)
 
-    tags = {new.finding.tag for new in news}
-    detectors = [detector for detector in code.detectors if detector.tag in tags]
-    found = run_detectors(detectors, old_touched, Side(code.before, code.lineage.undone(), newness))
+    detectors = code.detectors
+    if not code.job.gives_credit:
+        tags = {new.finding.tag for new in news}
+        detectors = [detector for detector in detectors if detector.tag in tags]
+    found = run_detectors(detectors, old_touched, Side(code.before, undone, newness))
     return [_Debt(code.before.statement_at(position), finding) for position, finding in found]
 
 
@@ -59,6 +71,13 @@ def _excuse_all(
     def unit_as_it_was(debt: _Debt) -> Statement:
         return predecessors.get(debt.unit, debt.unit)
 
+    def named_function_as_it_was(debt: _Debt) -> Statement:
+        """A finding that is named for the outermost function may move anywhere within it."""
+        outermost = debt.unit.outermost
+        if debt.finding.symbol != outermost.symbol:
+            return unit_as_it_was(debt)
+        return predecessors.get(outermost, outermost)
+
     def is_no_worse(new: _Debt, old: _Debt) -> bool:
         return at_least(old.finding.grade, new.finding.grade)
 
@@ -68,9 +87,9 @@ def _excuse_all(
             return False
         return any(old_places.get(place) in old.finding.related for place in new.finding.related)
 
-    _excuse(news, olds, key=lambda debt: (unit_as_it_was(debt), debt.finding.shape))
-    _excuse(news, olds, key=unit_as_it_was, is_same=is_no_worse)
-    _excuse(news, olds, key=lambda debt: debt.finding.shape)
+    _excuse(news, olds, key=lambda debt: (unit_as_it_was(debt), debt.finding.shape))  # as it was
+    _excuse(news, olds, key=named_function_as_it_was, is_same=is_no_worse)  # edited
+    _excuse(news, olds, key=lambda debt: debt.finding.shape)  # moved
     if old_places:
         _excuse(news, olds, key=lambda debt: None, is_same=is_renamed_with_its_evidence)
 

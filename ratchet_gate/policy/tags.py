@@ -8,7 +8,7 @@ from ratchet_gate.errors import GateError
 
 DISABLE_VARIABLE = "RATCHET_DISABLE"
 # Settings and flags may name these already, though no detector reports them yet.
-_TAGS_TO_COME = ("copy", "unused", "defensive")
+_TAGS_TO_COME = ("unused", "defensive")
 
 
 def split_tags(text: str) -> list[str]:

@@ -30,10 +30,19 @@ class Comparison:
 def compare(run: Run, facts: Facts) -> Comparison:
     comparison = Comparison()
     paired: set[Step] = set()
+    seen = set()
     for step, counterpart in run.pairs:
         paired.update([step, counterpart])
-        if not _compare_steps(step, counterpart, comparison):
-            comparison.changed.add(step)
+        own = _compare_steps(step, counterpart)
+        # Lines of one form, each with other values, are a list: they share only their form.
+        is_another_item = step.key in seen and own.values
+        seen.add(step.key)
+        if not is_another_item and not _only_passes_on(fragments.node_of(step)):
+            comparison.size += own.size
+        for value, their_value in own.values.values():
+            _add_value(comparison, value, their_value)
+        comparison.changed |= own.changed
+        comparison.names += own.names
     comparison.changed.update(set(run.copy.steps) - paired)
     comparison.changed.update(set(run.original.steps) - paired)
     _compare_names(run.copy.unit, run.original.unit, comparison, facts)
@@ -47,19 +56,17 @@ def is_variable(name: str, unit: Statement, facts: Facts) -> bool:
     return facts.resolver.resolve_in((name,), unit.module, None) is None
 
 
-def _compare_steps(step: Step, counterpart: Step, comparison: Comparison) -> bool:
-    """Gives whether they are equal but for their names and values."""
+def _compare_steps(step: Step, counterpart: Step) -> Comparison:
     own = fragments.node_of(step)
     theirs = fragments.node_of(counterpart)
     if type(own) is not type(theirs):
         # One value may be returned here, and assigned there.
         own = getattr(own, "value", None) or own
         theirs = getattr(theirs, "value", None) or theirs
-    size = comparison.size
-    is_alike = _compare_trees(own, theirs, comparison)
-    if _only_passes_on(own):
-        comparison.size = size
-    return is_alike
+    comparison = Comparison()
+    if not _compare_trees(own, theirs, comparison):
+        comparison.changed.add(step)
+    return comparison
 
 
 def _only_passes_on(node: cst.CSTNode) -> bool:
@@ -75,6 +82,7 @@ def _only_passes_on(node: cst.CSTNode) -> bool:
 
 
 def _compare_trees(own: cst.CSTNode, theirs: cst.CSTNode, comparison: Comparison) -> bool:
+    """Adds to the comparison. Gives whether the two are equal but for names and values."""
     is_alike = True
     stack: list[tuple[tokens.Part, tokens.Part]] = [(own, theirs)]
     while stack:
@@ -86,12 +94,10 @@ def _compare_trees(own: cst.CSTNode, theirs: cst.CSTNode, comparison: Comparison
                 _add_value(comparison, one.value, other.value)
         elif not isinstance(one, cst.CSTNode) or not isinstance(other, cst.CSTNode):
             continue
-        elif _hands_on(one) and _hands_on(one) == _hands_on(other):
-            continue
         elif isinstance(one, cst.Name) and isinstance(other, cst.Name):
             comparison.names.append((one.value, other.value))
             comparison.size += 1
-        else:
+        elif not _hand_on_one_name(one, other):
             own_parts = tokens.parts_of(one)
             their_parts = tokens.parts_of(other)
             if _outline(own_parts) == _outline(their_parts):
@@ -108,12 +114,12 @@ def _compare_trees(own: cst.CSTNode, theirs: cst.CSTNode, comparison: Comparison
     return is_alike
 
 
-def _hands_on(node: cst.CSTNode) -> str:
-    """The name of an argument such as `a=a`. A row of those only repeats a signature."""
-    match node:
-        case cst.Arg(cst.Name(name), cst.Name(keyword)) if name == keyword:
-            return name
-    return ""
+def _hand_on_one_name(one: cst.CSTNode, other: cst.CSTNode) -> bool:
+    """Whether both are an argument such as `a=a`. A row of those only repeats a signature."""
+    if not isinstance(one, cst.Arg) or not isinstance(other, cst.Arg) or not one.keyword:
+        return False
+    names = map(syntax.dotted, [one.value, other.keyword, other.value])
+    return set(names) == {(one.keyword.value,)}
 
 
 def _outline(parts: Sequence[tokens.Part]) -> list[str | bool]:
@@ -161,10 +167,14 @@ def _compare_names(unit: Statement, other: Statement, comparison: Comparison, fa
     renamed: dict[str, str] = {}
     for name, counterpart in dict.fromkeys(comparison.names):
         is_one_name = name == counterpart and unit.module is other.module
-        if is_one_name or (is_variable(name, unit, facts) and is_variable(counterpart, other, facts)):
+        if is_one_name or (
+            is_variable(name, unit, facts) and is_variable(counterpart, other, facts)
+        ):
             first_counterpart = renamed.setdefault(name, counterpart)
             if counterpart != first_counterpart:
-                _add_value(comparison, name, first_counterpart if name == counterpart else counterpart)
+                _add_value(
+                    comparison, name, first_counterpart if name == counterpart else counterpart
+                )
         elif name != counterpart or not names_agree([name], unit, other, facts):
             _add_value(comparison, name, counterpart)
 

@@ -177,9 +177,10 @@ def _gap_before_next_pair(own: Sequence[Step], theirs: Sequence[Step]) -> Pair |
 
 
 def _are_back_in_line(own: Sequence[Step], theirs: Sequence[Step]) -> bool:
+    """Whether enough of what follows is equal, or all that is left of both functions."""
     tokens = 0
     for step, counterpart in zip(own, theirs, strict=False):
         if step.key != counterpart.key:
-            break
+            return tokens >= _TELLING_TOKENS
         tokens += len(step.key)
-    return tokens >= _TELLING_TOKENS
+    return tokens >= _TELLING_TOKENS or (tokens > 0 and len(own) == len(theirs))

@@ -12,7 +12,6 @@ from ratchet_gate.python.text.statement import Statement, memoized
 from ratchet_gate.python.text.steps import NESTED_FUNCTION, Step, steps_of
 
 _SEED_TOKENS = 9
-_MOST_STEPS = 5
 _WORDS_ACROSS_FILES = 3  # with fewer, a stretch is common Python, and only its own file is searched
 _SEED_LITERALS = 4
 _FEWEST_LITERALS = 5
@@ -42,7 +41,7 @@ def step_seeds(unit: Statement) -> list[Seed]:
     steps = steps_of(unit)
     seeds = []
     for start, step in enumerate(steps):
-        tokens = _first_tokens(steps[start : start + _MOST_STEPS])
+        tokens = _first_tokens(steps[start : start + _SEED_TOKENS])
         if tokens:
             seeds.append(_step_seed(tokens, start, unit))
         if len(step.key) >= 2 * _SEED_TOKENS:  # a long call may be pasted behind another start

@@ -53,7 +53,9 @@ def find(unit: Statement, facts: Facts) -> Iterator[Hit]:
     for line, others in _statements_alike(unit, facts).items():
         overlaps: list[_Overlap] = []
         for other_unit, other_line in islice(others, _MOST_TRIES):
-            is_their_setting = blame.are_backends(unit, other_unit) and unit.symbol == other_unit.symbol
+            is_their_setting = (
+                blame.are_backends(unit, other_unit) and unit.symbol == other_unit.symbol
+            )
             if not is_their_setting and facts.codebase.can_parse(other_line, whole=False):
                 overlaps += _overlaps(unit, line, other_unit, other_line, facts)
         worth_a_look = list(filter(_is_worth_a_look, overlaps))

@@ -43,7 +43,9 @@ def advice(run: Run, comparison: Comparison, facts: Facts) -> str:
     else:
         sentences = list(_extract_a_helper(run, comparison, facts))
     if comparison.changed:
-        sentences.append("Where a line differs, pass the difference in or leave it with the caller.")
+        sentences.append(
+            "Where a line differs, pass the difference in or leave it with the caller."
+        )
     return " ".join(sentences)
 
 
@@ -124,6 +126,8 @@ def _inputs_and_results(stretch: Stretch, facts: Facts) -> tuple[list[str], list
         variables = {}
         for name, references in sorted(references_on(line).items()):
             plain = [each for each in references if each.names == (name,)]
+            if name == "_":  # a placeholder, the parser's or the code's own
+                continue
             if plain and not _is_bound_in_expression(plain) and is_variable(name, unit, facts):
                 variables[name] = plain
         for name, references in variables.items():
