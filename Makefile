@@ -25,6 +25,7 @@ lint: .venv/dev
 bench: .venv/dev
 	-npm install --silent --prefix .venv/peer jscpd@5.4.3
 	$(RUN):"$(CURDIR)/.venv/peer/node_modules/.bin" python benchmarks/speed.py
+	$(RUN) python benchmarks/growth.py
 
 # Everything from the first heading on comes from ratchet_gate/detectors/*.md.
 docs: .venv/runtime
