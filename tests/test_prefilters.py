@@ -93,8 +93,8 @@ def turn_shortcuts_off(monkeypatch):
     def every_other_file(function, codebase):
         return [path for path in codebase.searchable if path != function.path]
 
-    def every_source(words, codebase):
-        return filter(codebase.is_source, codebase.searchable)
+    def every_unit(words, codebase):
+        return codebase.units_in(filter(codebase.is_source, codebase.searchable))
 
     monkeypatch.setattr(code_change, "code_detectors", unfiltered)
     monkeypatch.setattr(search, "lines_where", every_line)
@@ -104,7 +104,7 @@ def turn_shortcuts_off(monkeypatch):
     monkeypatch.setattr(bindings, "may_bind", lambda line, name: True)
     monkeypatch.setattr(bodies, "sketch", lambda unit: "")
     monkeypatch.setattr(bodies, "copy_key", lambda function: "")
-    monkeypatch.setattr(lookalikes, "files_with_together", every_source)
+    monkeypatch.setattr(lookalikes, "units_with_together", every_unit)
     monkeypatch.setattr(lookalikes, "files_that_may_hold_copy", every_other_file)
 
 

@@ -37,7 +37,7 @@ def compare(run: Run, facts: Facts) -> Comparison:
         # Lines of one form, each with other values, are a list: they share only their form.
         is_another_item = step.key in seen and own.values
         seen.add(step.key)
-        if not is_another_item and not _only_passes_on(fragments.node_of(step)):
+        if not is_another_item:
             comparison.size += own.size
         for value, their_value in own.values.values():
             _add_value(comparison, value, their_value)
@@ -57,6 +57,18 @@ def is_variable(name: str, unit: Statement, facts: Facts) -> bool:
 
 
 def _compare_steps(step: Step, counterpart: Step) -> Comparison:
+    text = step.line.line_text.strip()
+    if text != counterpart.line.line_text.strip() or step.number != counterpart.number:
+        return _compare_nodes(step, counterpart)
+    # Most pasted lines are word for word. Then only the original is read, once for all its copies.
+    known = counterpart.line.memo
+    if counterpart not in known:
+        known[counterpart] = _compare_nodes(counterpart, counterpart)
+    comparison: Comparison = known[counterpart]
+    return comparison
+
+
+def _compare_nodes(step: Step, counterpart: Step) -> Comparison:
     own = fragments.node_of(step)
     theirs = fragments.node_of(counterpart)
     if type(own) is not type(theirs):
@@ -66,6 +78,8 @@ def _compare_steps(step: Step, counterpart: Step) -> Comparison:
     comparison = Comparison()
     if not _compare_trees(own, theirs, comparison):
         comparison.changed.add(step)
+    if _only_passes_on(own):
+        comparison.size = 0
     return comparison
 
 

@@ -13,6 +13,21 @@ import libcst as cst
 from ratchet_gate.python.cst import strings, syntax
 
 _TYPE_FIELDS = ("annotation", "returns", "type_parameters")
+_SPELT_SPECIALLY = {
+    *strings.STRINGS,
+    cst.AnnAssign,
+    cst.Arg,
+    cst.Attribute,
+    cst.Float,
+    cst.Imaginary,
+    cst.ImportAlias,
+    cst.ImportFrom,
+    cst.IndentedBlock,
+    cst.Integer,
+    cst.MatchKeywordElement,
+    cst.Name,
+    cst.SimpleStatementSuite,
+}
 # How many tokens of the source a node owns, where that is not one. An element owns the comma or
 # bracket after it.
 _OWN_TOKENS: dict[type[cst.CSTNode], int] = {
@@ -62,14 +77,20 @@ def flatten(roots: Sequence[Part]) -> Iterator[Part]:
 def own_size(node: cst.CSTNode) -> int:
     """How many tokens of the source belong to a node, and not to its children."""
     size = _OWN_TOKENS.get(type(node), 1)
-    if isinstance(node, cst.Call) and not node.args:
+    if type(node) is cst.Call and not node.args:
         return size + 1  # the `)` of `f()`
-    if isinstance(node, cst.Arg) and node.keyword:
+    if type(node) is cst.Arg and node.keyword:
         return size + 1  # the `=` of `f(a=1)`
     return size
 
 
 def parts_of(node: cst.CSTNode) -> list[Part]:
+    if type(node) in _SPELT_SPECIALLY:  # far quicker than trying each case
+        return _special_parts(node)
+    return _parts_by_field(node)
+
+
+def _special_parts(node: cst.CSTNode) -> list[Part]:
     match node:
         case cst.Name():
             return []
@@ -91,8 +112,12 @@ def parts_of(node: cst.CSTNode) -> list[Part]:
             return ["(block", *syntax.statements_of(node), ")"]
     if isinstance(node, strings.STRINGS):
         return _string_parts(node)
+    return _parts_by_field(node)
+
+
+def _parts_by_field(node: cst.CSTNode) -> list[Part]:
     parts: list[Part] = [f"({type(node).__name__}"]
-    if isinstance(node, cst.FormattedStringExpression) and node.equal:
+    if type(node) is cst.FormattedStringExpression and node.equal:
         parts.append("=")
     for field in syntax.fields_of(type(node)):
         values = syntax.values_of(node, field)

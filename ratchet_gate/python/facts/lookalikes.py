@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from functools import cache
 from keyword import iskeyword
 from typing import Any
@@ -14,7 +14,7 @@ from ratchet_gate.python.text import bodies
 from ratchet_gate.python.text.statement import Statement
 from ratchet_gate.result import MOST_RELATED
 
-KeysOf = Callable[[Statement], Iterable[Hashable]]
+KeysOf = Callable[[Statement], Collection[Hashable]]
 Order = Callable[[Statement], Any]
 
 _DEF_LINE = re.compile(rb"\n[ \t]*def ")
@@ -78,12 +78,13 @@ class Lookalikes:
     def _search_for_key(
         self, key: Hashable, keys_of: KeysOf, unit: Statement, words: Sequence[str]
     ) -> list[Statement]:
-        files = {unit.path}
-        if words:
-            files.update(files_with_together(words, self._codebase))
         found: list[Statement] = []
-        for path in files:
-            found += self._units_by_key(keys_of, path).get(key, ())
+        if words:
+            for other in units_with_together(words, self._codebase):
+                if key in keys_of(other):
+                    found.append(other)
+        else:
+            found += self._units_by_key(keys_of, unit.path).get(key, ())
         found.sort(key=lambda other: (self._lineage.is_touched(other), other.position))
         return found[:MOST_RELATED]
 
@@ -124,14 +125,15 @@ class Lookalikes:
                 yield unit
 
 
-def files_with_together(words: Sequence[str], codebase: Codebase) -> Iterator[str]:
-    """The source files that hold these words in order, with no `def` line between them."""
+def units_with_together(words: Sequence[str], codebase: Codebase) -> Iterator[Statement]:
+    """The units in source that may hold these words in order, with no `def` line between them."""
     words = [word for word in words if word.isascii()] or words
     rarest = max(words, key=len)
     for path in codebase.sources_mentioning(rarest):
         data = codebase.searchable[path]
         if not rarest.isascii() or _holds_in_one_function(data, words, words):
-            yield path
+            lines = codebase.module(path).mentioning(rarest)
+            yield from dict.fromkeys(line.unit for line in lines)
 
 
 def files_that_may_hold_copy(function: Statement, codebase: Codebase) -> list[str]:

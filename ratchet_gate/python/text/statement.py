@@ -96,6 +96,14 @@ class Statement:
         return None
 
     @property
+    def unit(self) -> Statement:
+        """The unit whose own line it is."""
+        holder: Statement | None = self
+        while holder and holder.keyword != "def":
+            holder = holder.parent
+        return holder or self
+
+    @property
     def outermost(self) -> Statement:
         """The outermost function that it stands in. If there is none, itself."""
         found = self
