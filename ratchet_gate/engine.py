@@ -159,7 +159,7 @@ def _apply_waivers(
     if job.is_audit:
         in_baseline_order.sort(key=_order)  # as without paths, so that shards add up to the whole
     ignores = detected.ignores if job.config.ignore_comments else {}
-    return waive(found, in_baseline_order, ignores, waiver_files)
+    return waive(found, in_baseline_order, ignores, waiver_files, is_audit=job.is_audit)
 
 
 def _as_reported(findings: Iterable[Finding], config: Config) -> tuple[Finding, ...]:

@@ -39,6 +39,7 @@ class Finding:
     lines: int = 0  # about how many following the advice removes
     fixable: bool = False
     is_copy: bool = field(default=False, repr=False)  # of what stands at the first related place
+    has_loose_shape: bool = field(default=False, repr=False)  # an edit elsewhere can change it
     shape: str = field(default="", repr=False)  # the hash that a baseline entry matches
     excerpt: tuple[tuple[int, str], ...] = field(default=(), repr=False)  # numbered source lines
     about: Literal["code", "package", "total"] = field(default="code", repr=False)

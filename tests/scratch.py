@@ -152,13 +152,16 @@ class Project:
         return done.stdout.strip()
 
     def gate(self, *args, cwd=".", **env):
-        """Run the command line, in this process unless it is given environment variables.
+        """Run the command line, in this process unless a variable needs a new one.
 
         A test of signals, pipes, imports or workers needs `run("ratchet-gate", ...)` instead.
         """
-        if env:
+        if any(name.startswith(("PYTHON", "RATCHET_JOBS")) for name in env):
             return self.run("ratchet-gate", *args, cwd=cwd, **env)
-        return call_gate(*args, cwd=self.root / cwd)
+        with pytest.MonkeyPatch.context() as patch:
+            for name, value in env.items():
+                patch.setenv(name, value)
+            return call_gate(*args, cwd=self.root / cwd)
 
     def check(self, **options):
         return ratchet_gate.check(self.root, **options)

@@ -46,10 +46,10 @@ def pasted(project, new, old=REFUND, path="shop/credits.py"):
 
 # The copy, and what the message must say of it.
 REPORTED = {
-    "other strings": (CREDIT, 'It differs in `"voucher"` for `"refund"`.'),
+    "other strings": (CREDIT, 'and `"voucher"` for `"refund"`.'),
     "other variables": (
         CREDIT.replace("total", "owed").replace("item.", "row.").replace("item ", "row "),
-        'It differs in `"voucher"` for `"refund"`.',
+        'and `"voucher"` for `"refund"`.',
     ),
     "another attribute": (CREDIT.replace(".paid", ".held"), "`held` for `paid`"),
     "another number": (CREDIT.replace(", 2)", ", 3)"), "`3` for `2`"),
@@ -62,6 +62,7 @@ REPORTED = {
         CREDIT.replace("order.id,", "order.id, day=order.day,"),
         "and in line 10.",
     ),
+    "another nesting": (CREDIT.replace("        total +=", "    total +="), "and in line 7"),
     "a print": (with_line("print(total)"), "what it prints, logs or imports"),
     "a method": (
         "class Till:\n" + indent(CREDIT.replace("(order,", "(self, order,"), "    "),
@@ -117,6 +118,9 @@ LEFT_ALONE = {
         "",
         f"if A:\n{indent(CREDIT, '    ')}else:\n{indent(with_line('a()'), '    ')}",
     ),
+    "other meanings": tuple(
+        f"from {module} import *\n" + RATES.replace(" (", " make(") for module in ("json", "yaml")
+    ),
     "other entries": (RATES, ZONES.replace("zone", "area")),
     "__all__": ('__all__ = ["a", "b", "c", "d", "e", "f"]\n',) * 2,
 }
@@ -134,12 +138,18 @@ def test_a_docstring_must_name_the_original(project):
 ADVICE = {
     "a parameter": (
         CREDIT,
-        'Give `refund` a parameter for `"refund"`, and call `refund` from shop/refunds.py in place '
+        'Give `refund` parameters for `"refund exceeds the payment"` and `"refund"`, and call '
+        "`refund` from shop/refunds.py in place "
         "of this code.",
     ),
     "the whole of another function": (
         REFUND.replace("refund(order, ledger):", "close(order, ledger):\n    order.lock()"),
         "Call `refund` from shop/refunds.py in place of this code.",
+    ),
+    "a variable that is read later": (
+        REFUND.replace("refund(", "close(").replace("return entry", "order.close(total)"),
+        "Extract a helper, in a module that both files import, that takes `order` and `ledger` and "
+        "returns `total`, and call it in both places.",
     ),
     "a helper": (
         f"def quote(order):\n{SUM}    return Offer(total)\n",
@@ -159,7 +169,7 @@ def test_another_project_gets_no_advice_to_import(project):
     project.commit({"api/pyproject.toml": '[project]\nname = "api"\n'})
     for code, old in [(CREDIT, REFUND), (ZONES, RATES)]:
         [finding] = pasted(project, code, old, path="api/credits.py")
-        assert finding.grade == "heuristic" and "neither can import" in finding.advice
+        assert finding.grade == "heuristic" and "import" not in finding.advice
 
 
 def test_the_new_block_is_blamed_even_above_the_old_one(project):
@@ -357,7 +367,7 @@ def test_a_repeated_table(project):
     [finding] = pasted(project, ZONES.replace('"', "'"), RATES)
     assert (finding.symbol, finding.line, finding.end_line, finding.lines) == ("ZONES", 1, 12, 11)
     assert finding.message == "This table repeats `RATES` (shop/refunds.py:1-12)."
-    assert finding.advice == "Use `RATES` from shop/refunds.py in its place."
+    assert finding.advice == "Replace it with `RATES`, which is in shop/refunds.py."
 
 
 def test_part_of_a_table_inside_a_function(project):
@@ -381,3 +391,80 @@ def test_many_copies_point_to_one_original(bare, word):
     findings = bare.judge({"a.py": code}, mode="advise").findings
     assert [finding.related[0].line for finding in findings] == [1] * 29
     assert max(len(finding.related) for finding in findings) <= 20
+
+
+NUMERIC = """\
+def spread(values):
+    low = high = total = 0.0
+    for value in values:
+        if value < low:
+            low = value
+        if value > high:
+            high = value
+        total += value * value
+    return (high - low) / (total + 1) ** 0.5 - low * high
+"""
+MEMBERS = "ROUTES = {\n" + "".join(f"    State.S{n}: on.step{n},\n" for n in range(12)) + "}\n"
+QUERY = 'QUERY = """\n' + "".join(f"    JOIN table{n} ON id\n" for n in range(10)) + '"""\n'
+FEW_WORDS = {
+    "arithmetic": (NUMERIC, NUMERIC.replace("spread", "width").replace("0.0", "1.0"), "likely"),
+    "two other attributes": (
+        REFUND,
+        CREDIT.replace(".price", ".net").replace(".id", ".no"),
+        "likely",
+    ),
+    "a table without literals": (MEMBERS, MEMBERS, "likely"),
+    "a long string": (QUERY, QUERY, "heuristic"),
+}
+
+
+@pytest.mark.parametrize(("old", "new", "grade"), FEW_WORDS.values(), ids=FEW_WORDS)
+def test_code_that_is_hard_to_search_for(project, old, new, grade):
+    assert [finding.grade for finding in pasted(project, new, old)] == [grade]
+
+
+def test_a_branch_pasted_above_an_old_one_is_blamed_without_its_header(project):
+    block = indent(BODY, "    ")
+    old = f'{HEADER}\n    if order.kind == "card":\n{block}'
+    new = f'{HEADER}\n    if order.kind == "gift":\n{block}    elif order.kind == "card":\n{block}'
+    [finding] = pasted(project, new, old, "shop/refunds.py")
+    assert (finding.line, finding.end_line, finding.related[0].line) == (3, 14, 16)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("from shop.credits import credit\n" + REFUND, CREDIT),
+        ("async " + REFUND, CREDIT),
+        (REFUND, CREDIT.replace("return entry", "return total")),
+    ],
+    ids=["an import cycle", "a coroutine", "another variable is returned"],
+)
+def test_no_advice_to_call_what_would_not_do(project, old, new):
+    [finding] = pasted(project, new, old)
+    assert finding.advice.startswith("Extract a helper")
+
+
+def test_a_table_in_another_order_or_one_that_changes_is_not_replaced(project):
+    entries = names(0, 6)
+    [finding] = pasted(project, f"B = {entries[::-1]}\n", f"A = {entries}\n")
+    assert "another order" in finding.message and finding.advice.startswith("Build it from `A`")
+    [finding] = project.judge({"shop/credits.py": f"B = {entries}\nB.append(1)\n"}).findings
+    assert "one function that builds it" in finding.advice
+
+
+def test_an_original_in_the_same_project_is_preferred(bare):
+    projects = {f"{name}/pyproject.toml": f'[project]\nname = "{name}"\n' for name in "ab"}
+    bare.commit({**projects, "a/one.py": REFUND, "b/two.py": REFUND.replace("refund", "gift")})
+    [finding] = bare.judge({"b/three.py": CREDIT}).findings
+    assert (finding.grade, finding.related[0].path) == ("likely", "b/two.py")
+
+
+def test_an_edit_to_the_original_keeps_a_baselined_audit_green(project):
+    project.commit({"shop/a.py": REFUND + RATES, "shop/b.py": CREDIT + ZONES})
+    project.gate("baseline")
+    project.commit()
+    edited = REFUND.replace("    total = 0\n", "") + RATES.replace("zone3", "area3")
+    assert found(project.judge({"shop/a.py": edited})) == []
+    assert found(project.check(scope="all")) == []
+    assert project.gate("baseline", "--check").returncode == 0

@@ -1,6 +1,8 @@
 """`doctor`, with real pre-commit and the gate as a local hook."""
 
 import json
+from collections import defaultdict
+from itertools import zip_longest
 
 import pytest
 from scratch import Project
@@ -86,12 +88,24 @@ def test_a_working_set_up_passes_and_is_left_alone(wired):
     assert (wired.git("status", "--porcelain"), wired.git("rev-parse", "HEAD")) == ("", head)
 
 
-@pytest.mark.parametrize(("files", "part", "cure"), FAULTS.values(), ids=FAULTS)
-def test_each_fault_comes_with_its_cure(wired, files, part, cure):
-    wired.write(files)
+def one_fault_of_each_part():
+    """A trial commit is slow, so the faults are spread over few runs."""
+    by_part = defaultdict(list)
+    for name, (_, part, _) in FAULTS.items():
+        by_part[part].append(name)
+    return [list(filter(None, names)) for names in zip_longest(*by_part.values())]
+
+
+@pytest.mark.parametrize("names", one_fault_of_each_part(), ids=", ".join)
+def test_each_fault_comes_with_its_cure(wired, names):
+    faults = [FAULTS[name] for name in names]
+    for files, _, _ in faults:
+        wired.write(files)
     done = wired.gate("doctor")
-    [fault] = (line for line in done.stdout.splitlines() if line.startswith("FAIL"))
-    assert done.returncode == 1 and fault.startswith(f"FAIL  {part}:") and cure in fault
+    lines = [line for line in done.stdout.splitlines() if line.startswith("FAIL")]
+    assert done.returncode == 1
+    for line, (_, part, cure) in zip(lines, faults, strict=True):
+        assert line.startswith(f"FAIL  {part}:") and cure in line
 
 
 def test_a_warning_mode_and_a_global_hooks_folder_are_no_faults(wired, tmp_path):

@@ -1,10 +1,15 @@
 import re
+import sys
 from pathlib import Path
+from textwrap import dedent
+from types import ModuleType
 
 import pytest
 from scratch import found
 
+from ratchet_gate import detectors
 from ratchet_gate.detectors import TAGS
+from ratchet_gate.detectors.model import CodeDetector
 
 
 @pytest.mark.parametrize("tag", [tag for tag in TAGS if tag != "budget"])
@@ -28,3 +33,14 @@ def test_the_manual_holds_the_same_texts(bare):
 def test_unknown_tag(bare):
     done = bare.gate("explain", "wraper")
     assert done.returncode == 2 and "wrapper" in done.stderr
+
+
+def test_the_detector_that_the_architecture_page_teaches_works(bare, monkeypatch):
+    page = (Path(__file__).parent.parent / "docs/architecture.md").read_text(encoding="utf-8")
+    [source] = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
+    module = ModuleType("once")
+    exec(dedent(source), vars(module))
+    monkeypatch.setitem(sys.modules, "ratchet_gate.detectors.once", module)
+    monkeypatch.setitem(detectors._DETECTORS, "once", CodeDetector)
+    code = "def _once():\n    pass\ndef _twice():\n    pass\n_once(), _twice(), _twice()\n"
+    assert found(bare.judge({"a.py": code})) == ["once a.py:1 _once"]

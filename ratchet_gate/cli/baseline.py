@@ -124,7 +124,7 @@ def _print_stale(comparison: _Comparison) -> None:
 def _compare(job: Job, audit: Result, waiver_files: WaiverFiles) -> _Comparison:
     entries = waiver_files.entries
     accepted = [waived.finding for waived in audit.waived if waived.by == "baseline"]
-    matched = list(baseline.match(entries, accepted).values())
+    matched = list(baseline.match(entries, accepted, is_audit=True).values())
     unmatched = _without(entries, matched)
     skipped_files = job.change.after.load(skipped.path for skipped in audit.skipped)
     entry_files = job.change.after.load(entry.path for entry in unmatched)

@@ -27,6 +27,7 @@ class Hit(NamedTuple):
     saves: int | None = None  # about how many lines the advice removes, if not all of those
     symbol: str = ""  # if not that of the unit's outermost function
     is_copy: bool = False  # of what stands at the first related place
+    has_loose_shape: bool = False  # an edit to other code can change how far it reaches
 
 
 class CodeDetector(NamedTuple):

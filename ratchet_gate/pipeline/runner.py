@@ -166,5 +166,6 @@ def _finding(hit: Hit, tag: str, unit: Statement) -> Finding:
         related=tuple(hit.related),
         shape=hit.shape,
         is_copy=hit.is_copy,
+        has_loose_shape=hit.has_loose_shape,
         excerpt=tuple(row for row in statement.excerpt() if row[0] in span),
     )

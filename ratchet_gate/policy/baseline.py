@@ -19,6 +19,7 @@ _ROUNDS = (
     attrgetter("tag", "shape", "symbol"),  # moved to another file
     attrgetter("tag", "shape"),  # renamed
 )
+_SAME_DEFINITION = attrgetter("tag", "symbol", "path")
 
 
 @dataclass(frozen=True, order=True)
@@ -50,14 +51,20 @@ def dump(entries: Iterable[Entry]) -> bytes:
     return "".join(lines).encode()
 
 
-def match(entries: Sequence[Entry], findings: Sequence[Finding]) -> dict[Finding, Entry]:
+def match(
+    entries: Sequence[Entry], findings: Sequence[Finding], *, is_audit: bool
+) -> dict[Finding, Entry]:
     """Pairs entries and findings of one shape, one to one, beginning with those still in place.
 
-    Where two findings could have an entry, the earlier gets it.
+    Where two findings could have an entry, the earlier gets it. An entry that is left over can go
+    to a finding with a loose shape in the same definition. That takes an audit: a check of a change
+    does not see the old finding which the entry is for.
     """
     matched: dict[Finding, Entry] = {}
     unmatched = list(entries)
-    for key_of in _ROUNDS:
+    for key_of in (*_ROUNDS, _SAME_DEFINITION):
+        if key_of is _SAME_DEFINITION:
+            findings = [each for each in findings if each.has_loose_shape and is_audit]
         by_key: dict[Hashable, list[Entry]] = defaultdict(list)
         for entry in unmatched:
             by_key[key_of(entry)].append(entry)

@@ -54,6 +54,8 @@ def waive(
     baseline_candidates: Sequence[Finding],
     ignores: Mapping[str, Sequence[Ignore]],
     waiver_files: WaiverFiles,
+    *,
+    is_audit: bool,
 ) -> tuple[list[Finding], list[Waived]]:
     """Divides `found` into the findings that remain and those that are waived.
 
@@ -61,7 +63,7 @@ def waive(
     also include findings that are not reported, so that a new copy cannot take an old one's entry.
     """
     uncommented = [each for each in baseline_candidates if not comment_for(each, ignores)]
-    in_baseline = baseline.match(waiver_files.entries, uncommented)
+    in_baseline = baseline.match(waiver_files.entries, uncommented, is_audit=is_audit)
     mark_for_package = {}
     for mark in waiver_files.added_marks:
         for package in mark.deps:

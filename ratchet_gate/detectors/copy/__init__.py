@@ -9,7 +9,7 @@ from ratchet_gate.python.text.statement import Statement
 
 
 def may_be_long_enough(unit: Statement) -> bool:
-    return unit.keyword == "def" or "," in unit.code
+    return unit.keyword == "def" or "," in unit.code or '"' in unit.code
 
 
 def find(unit: Statement, facts: Facts) -> Iterator[Hit]:

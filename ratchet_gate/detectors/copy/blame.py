@@ -3,12 +3,13 @@
 from typing import NamedTuple
 
 from ratchet_gate import paths
+from ratchet_gate.python.cst.bindings import imports_of
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.text.statement import Statement
 
 SEPARATE_PROJECTS = (
-    "They are in separate projects, so neither can import the other. If they must stay in step, "
-    "move the code to a package that both depend on."
+    "The two are in separate projects. If they must stay in step, move the code to a package that "
+    "both depend on. If not, say so in an ignore comment."
 )
 
 
@@ -42,6 +43,8 @@ def is_copy_of(site: Site, other: Site, facts: Facts) -> bool:
 
 
 def are_in_one_project(unit: Statement, other: Statement, facts: Facts) -> bool:
+    if unit.module is other.module:
+        return True
     sources = facts.codebase.sources
     return sources.project(unit.path) == sources.project(other.path)
 
@@ -49,6 +52,17 @@ def are_in_one_project(unit: Statement, other: Statement, facts: Facts) -> bool:
 def are_backends(unit: Statement, other: Statement) -> bool:
     """Files of one name mostly do one job, each for its own database, language or platform."""
     return unit.path != other.path and paths.name(unit.path) == paths.name(other.path)
+
+
+def can_import(unit: Statement, definition: Statement, name: str) -> bool:
+    """Whether a module-level name is in reach, with no cycle that the two files show."""
+    if definition.module is unit.module:
+        return unit.keyword == "def" or definition.start < unit.start
+    module_names = definition.path.removesuffix(".py").split("/")
+    if name.startswith("_") or not all(map(str.isidentifier, module_names)):
+        return False
+    own_name = paths.name(unit.path.removesuffix("/__init__.py")).removesuffix(".py")
+    return not any(imports_of(line) for line in definition.module.mentioning(own_name))
 
 
 def where(span: range, other: Statement, unit: Statement) -> str:

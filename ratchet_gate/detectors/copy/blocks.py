@@ -85,9 +85,10 @@ def _parts_of(unit: Statement) -> list[Part]:
 
 
 def _order(run: Run, facts: Facts) -> tuple[object, ...]:
-    """The longest and most faithful first, and of those, the one that leads to the original."""
+    """Within the project, the longest and most faithful first; of those, the original's."""
+    is_elsewhere = not blame.are_in_one_project(run.copy.unit, run.original.unit, facts)
     word_for_word = sum(step.spelling == other.spelling for step, other in run.pairs)
-    return -run.tokens - word_for_word, blame.rank(_site(run.original, facts), facts)
+    return is_elsewhere, -run.tokens - word_for_word, blame.rank(_site(run.original, facts), facts)
 
 
 def _site(stretch: Stretch, facts: Facts) -> blame.Site:
@@ -116,7 +117,7 @@ def _judge(run: Run, candidates: Sequence[Run], facts: Facts) -> Hit | None:
 
     is_likely = (
         saving >= _LIKELY
-        and len(comparison.values) <= _MOST_PARAMETERS
+        and comparison.parameters <= _MOST_PARAMETERS
         and not stands_apart
         and blame.are_in_one_project(unit, original, facts)
     )
@@ -125,17 +126,18 @@ def _judge(run: Run, candidates: Sequence[Run], facts: Facts) -> Hit | None:
         grade="likely" if is_likely else "heuristic",
         message=wording.message(run, comparison),
         advice=wording.advice(run, comparison, facts),
-        shape=skeleton_digest([fragments.node_of(step) for step, _ in run.pairs]),
+        shape=skeleton_digest([fragments.node_of(step) for step in run.copy.steps]),
         related=[stretch.place for stretch in [run.original, *others]],
         span=span,
         saves=max(len(span) - 1 - len(comparison.changed), 1),
         symbol=unit.symbol,
         is_copy=True,
+        has_loose_shape=True,
     )
 
 
 def _saving(run: Run, comparison: Comparison) -> int:
-    charges = len(comparison.values) + len(comparison.changed)
+    charges = comparison.parameters + len(comparison.changed)
     if run.copy.unit.module is not run.original.unit.module:
         charges += 1  # for the import
     return comparison.size - _DIFFERENCE * charges

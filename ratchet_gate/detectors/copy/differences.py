@@ -1,15 +1,16 @@
 """Compare the paired steps of a run on their LibCST nodes, and say what differs."""
 
-import builtins
 import re
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
+from typing import NamedTuple
 
 import libcst as cst
 
 from ratchet_gate.detectors.copy.runs import Run
 from ratchet_gate.python.cst import fragments, strings, syntax, tokens
+from ratchet_gate.python.cst.mentions import is_variable
 from ratchet_gate.python.facts.equivalence import names_agree
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.text.statement import Statement
@@ -18,42 +19,42 @@ from ratchet_gate.python.text.steps import Step
 _WORD = re.compile(r"[^\W_]+")
 
 
+class Value(NamedTuple):
+    """The source of something that a shared function could take as an argument."""
+
+    own: str
+    theirs: str
+
+
 @dataclass
 class Comparison:
     size: int = 0  # of what is equal, in tokens
-    # What a shared function would take as arguments. Values that differ alike count once.
-    values: dict[Hashable, tuple[str, str]] = field(default_factory=dict)
+    values: dict[Value, None] = field(default_factory=dict)  # that differ, as a set in order
     changed: set[Step] = field(default_factory=set)  # steps that one side lacks, or has otherwise
     names: list[tuple[str, str]] = field(default_factory=list)  # each, with its counterpart
+
+    @property
+    def parameters(self) -> int:
+        """`"gift"` for `"card"`, and `"No gift found"` for `"No card found"`, need only one."""
+        return len(set(map(_words_that_differ, self.values)))
 
 
 def compare(run: Run, facts: Facts) -> Comparison:
     comparison = Comparison()
-    paired: set[Step] = set()
     seen = set()
     for step, counterpart in run.pairs:
-        paired.update([step, counterpart])
         own = _compare_steps(step, counterpart)
         # Lines of one form, each with other values, are a list: they share only their form.
         is_another_item = step.key in seen and own.values
         seen.add(step.key)
         if not is_another_item:
             comparison.size += own.size
-        for value, their_value in own.values.values():
-            _add_value(comparison, value, their_value)
+        comparison.values |= own.values
         comparison.changed |= own.changed
         comparison.names += own.names
-    comparison.changed.update(set(run.copy.steps) - paired)
-    comparison.changed.update(set(run.original.steps) - paired)
+    comparison.changed.update(run.unpaired, run.nested_otherwise)
     _compare_names(run.copy.unit, run.original.unit, comparison, facts)
     return comparison
-
-
-def is_variable(name: str, unit: Statement, facts: Facts) -> bool:
-    """As against a builtin, or a name that the module defines or imports."""
-    if hasattr(builtins, name):
-        return False
-    return facts.resolver.resolve_in((name,), unit.module, None) is None
 
 
 def _compare_steps(step: Step, counterpart: Step) -> Comparison:
@@ -105,7 +106,7 @@ def _compare_trees(own: cst.CSTNode, theirs: cst.CSTNode, comparison: Comparison
             if one == other:
                 comparison.size += 1
             else:
-                _add_value(comparison, one.value, other.value)
+                comparison.values[Value(one.value, other.value)] = None
         elif not isinstance(one, cst.CSTNode) or not isinstance(other, cst.CSTNode):
             continue
         elif isinstance(one, cst.Name) and isinstance(other, cst.Name):
@@ -120,7 +121,7 @@ def _compare_trees(own: cst.CSTNode, theirs: cst.CSTNode, comparison: Comparison
             elif _are_variable_and_attribute(one, other):
                 comparison.size += 1
             elif _is_value(one) and _is_value(other):
-                _add_value(comparison, syntax.source_of(one), syntax.source_of(other))
+                comparison.values[Value(syntax.source_of(one), syntax.source_of(other))] = None
             else:
                 is_alike = False
                 if type(one) is type(other):
@@ -181,25 +182,18 @@ def _compare_names(unit: Statement, other: Statement, comparison: Comparison, fa
     renamed: dict[str, str] = {}
     for name, counterpart in dict.fromkeys(comparison.names):
         is_one_name = name == counterpart and unit.module is other.module
-        if is_one_name or (
-            is_variable(name, unit, facts) and is_variable(counterpart, other, facts)
-        ):
+        if is_one_name or (is_variable(name, unit) and is_variable(counterpart, other)):
             first_counterpart = renamed.setdefault(name, counterpart)
             if counterpart != first_counterpart:
-                _add_value(
-                    comparison, name, first_counterpart if name == counterpart else counterpart
-                )
+                unexpected = first_counterpart if name == counterpart else counterpart
+                comparison.values[Value(name, unexpected)] = None
         elif name != counterpart or not names_agree([name], unit, other, facts):
-            _add_value(comparison, name, counterpart)
+            comparison.values[Value(name, counterpart)] = None
 
 
-def _add_value(comparison: Comparison, own: str, theirs: str) -> None:
-    """`"gift"` for `"card"` and `"No gift found"` for `"No card found"` are one difference."""
-    own_words = _WORD.findall(own.lower())
-    their_words = _WORD.findall(theirs.lower())
-    key = (frozenset(own_words) - set(their_words), frozenset(their_words) - set(own_words))
-    if not any(key):
-        key = (frozenset([own]), frozenset([theirs]))
-    shown = comparison.values.get(key)
-    if not shown or len(own) < len(shown[0]):
-        comparison.values[key] = (own, theirs)
+def _words_that_differ(value: Value) -> Hashable:
+    own = frozenset(_WORD.findall(value.own.lower()))
+    theirs = frozenset(_WORD.findall(value.theirs.lower()))
+    if own == theirs:
+        return value
+    return own - theirs, theirs - own

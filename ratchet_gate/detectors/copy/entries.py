@@ -1,20 +1,25 @@
-"""The tables in a statement: its dictionaries, lists, tuples, sets and lists of arguments."""
+"""The tables in a statement: its dictionaries, lists, tuples, sets, calls and long strings."""
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import libcst as cst
 
+from ratchet_gate.detectors.copy.seeds import LONG_TEXT
 from ratchet_gate.python.cst import fragments, strings, syntax
 from ratchet_gate.python.cst.shape import Shape, plain_shape
 from ratchet_gate.python.text.statement import Statement, memoized
 
+_WORD = re.compile(r"\w+")
 _LITERAL_NAMES = {"True", "False", "None"}
 
 
 @dataclass(frozen=True, eq=False)
 class Entry:
     shape: Shape
+    size: int  # in tokens; of a long text, in words
     start: int  # offsets into the module's text
     end: int
     is_text: bool  # a string alone
@@ -30,9 +35,15 @@ class Table:
     node: cst.CSTNode
     entries: dict[Shape, Entry]
 
+    @cached_property
+    def shape(self) -> Shape:
+        return plain_shape([self.node])
+
     @property
-    def callee(self) -> str:
-        return syntax.last_name(self.node.func) if isinstance(self.node, cst.Call) else ""
+    def noun(self) -> str:
+        if isinstance(self.node, strings.STRINGS):
+            return "text"
+        return "call" if isinstance(self.node, cst.Call) else "table"
 
     @property
     def name(self) -> str:
@@ -65,7 +76,26 @@ def tables_on(line: Statement) -> list[Table]:
         elements = _elements_of(node)
         if elements:
             tables.append(Table(line, node, _entries(node, elements, line)))
+        elif isinstance(node, strings.STRINGS):
+            tables += _as_long_text(node, line)
     return tables
+
+
+def _as_long_text(node: cst.CSTNode, line: Statement) -> list[Table]:
+    """A long string is a table with one entry."""
+    words = len(_WORD.findall(strings.text_around_fields(node, " ")))
+    if words < LONG_TEXT:
+        return []
+    source = syntax.source_of(node)
+    start = _offset_of(source, line, line.start)
+    shape = plain_shape([node])
+    entry = Entry(shape, words, start, start + len(source), is_text=True)
+    return [Table(line, node, {shape: entry})]
+
+
+def _offset_of(source: str, line: Statement, start: int) -> int:
+    """LibCST gives back a node's source exactly, so a search for it finds its place."""
+    return max(line.module.text.find(source, start, line.line_end), start)
 
 
 def _elements_of(node: cst.CSTNode) -> Sequence[cst.CSTNode]:
@@ -79,15 +109,13 @@ def _elements_of(node: cst.CSTNode) -> Sequence[cst.CSTNode]:
 def _entries(
     table: cst.CSTNode, elements: Sequence[cst.CSTNode], line: Statement
 ) -> dict[Shape, Entry]:
-    """LibCST gives back a node's source exactly, so a search for it finds its place."""
-    text = line.module.text
-    position = max(text.find(syntax.source_of(table), line.start, line.line_end), line.start)
+    position = _offset_of(syntax.source_of(table), line, line.start)
     entries = {}
     for element in elements:
         source = syntax.source_of(element.with_changes(comma=cst.MaybeSentinel.DEFAULT)).rstrip()
-        start = max(text.find(source, position, line.line_end), position)
+        start = _offset_of(source, line, position)
         position = start + len(source)
         is_text = isinstance(element, cst.Element) and isinstance(element.value, strings.STRINGS)
         shape = plain_shape([element])
-        entries[shape] = Entry(shape, start, position, is_text)
+        entries[shape] = Entry(shape, shape.size, start, position, is_text)
     return entries

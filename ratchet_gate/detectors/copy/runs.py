@@ -6,6 +6,7 @@ This reads only the steps' keys. It proposes pairs of steps, which `differences.
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 from ratchet_gate.python.text.statement import Statement
 from ratchet_gate.python.text.steps import NESTED_FUNCTION, Step, are_similar, steps_of
@@ -20,7 +21,7 @@ _LOOK_AHEAD = 5
 _TELLING_TOKENS = 3  # fewer, as in a bare `return`, say too little to get back in line by
 _FEWEST_TOKENS = 9  # of a run that can be large enough
 _MOST = 0.8
-_CLAUSES = ("else", "except", "finally")
+_CLAUSES = ("elif", "else", "except", "finally")
 _BACK = -1
 _ON = 1
 
@@ -52,7 +53,10 @@ class Stretch:
 
     @property
     def awaits(self) -> bool:
-        return any("await" in step.key or "async" in step.key for step in self.steps)
+        return self.has("await", "async")
+
+    def has(self, *keywords: str) -> bool:
+        return any(not set(keywords).isdisjoint(step.key) for step in self.steps)
 
     def overlaps(self, other: "Stretch") -> bool:
         return self.unit is other.unit and self._steps_shared_with(other) > 0
@@ -78,6 +82,20 @@ class Run:
     @property
     def is_whole_function(self) -> bool:
         return self.copy.is_whole_function and self.original.is_whole_function
+
+    @property
+    def unpaired(self) -> set[Step]:
+        steps = {*self.copy.steps, *self.original.steps}
+        return steps.difference(*self.pairs)
+
+    @property
+    def nested_otherwise(self) -> list[Step]:
+        """The steps at which one side leaves or enters a block, and the other does not."""
+        found = []
+        for before, pair in pairwise(self.pairs):
+            if pair[0].depth - before[0].depth != pair[1].depth - before[1].depth:
+                found.append(pair[0])
+        return found
 
 
 def grow(unit: Statement, other: Statement, seed: Pair) -> list[Pair]:
@@ -105,7 +123,7 @@ def runs_in(pairs: Sequence[Pair], unit: Statement, other: Statement) -> Iterato
             if min(each.depth for each in passed) < steps[piece[0][0]].depth:  # its block has ended
                 yield from _as_run(piece, unit, other)
                 piece = []
-        if piece or not (step.is_header and step.line.first_word in _CLAUSES):
+        if piece or not (_is_clause(step) or _is_clause(steps_of(other)[pair[1]])):
             piece.append(pair)
     yield from _as_run(piece, unit, other)
 
@@ -119,6 +137,9 @@ def _as_run(piece: list[Pair], unit: Statement, other: Statement) -> Iterator[Ru
         return
     own_first, their_first = piece[0]
     own_last, their_last = piece[-1]
+    if _is_cut_short(own, own_first, own_last) or _is_cut_short(theirs, their_first, their_last):
+        yield from runs_in(piece[1:], unit, other)
+        return
     run = Run(
         copy=Stretch(unit, range(own_first, own_last + 1)),
         original=Stretch(other, range(their_first, their_last + 1)),
@@ -126,6 +147,21 @@ def _as_run(piece: list[Pair], unit: Statement, other: Statement) -> Iterator[Ru
     )
     if run.tokens >= _FEWEST_TOKENS:
         yield run
+
+
+def _is_clause(step: Step) -> bool:
+    return step.is_header and step.line.first_word in _CLAUSES
+
+
+def _is_cut_short(steps: Sequence[Step], first: int, last: int) -> bool:
+    """Whether the steps open an `if` or `try`, and end before its next clause."""
+    if not steps[first].is_header or last + 1 == len(steps):
+        return False
+    is_one_statement = all(
+        _is_clause(step) for step in steps[first + 1 : last + 1] if step.depth == steps[first].depth
+    )
+    following = steps[last + 1]
+    return is_one_statement and _is_clause(following) and following.depth == steps[first].depth
 
 
 def _block_follows(steps: Sequence[Step], number: int) -> bool:

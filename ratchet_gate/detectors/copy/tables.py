@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-import libcst as cst
-
 from ratchet_gate.detectors.copy import blame, seeds
 from ratchet_gate.detectors.copy.entries import Entry, Table, tables_on
 from ratchet_gate.detectors.model import Hit
+from ratchet_gate.python.cst.mentions import is_variable
+from ratchet_gate.python.facts.equivalence import is_changed, names_agree
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.facts.lineage import Part
 from ratchet_gate.python.text.statement import Statement, memoized
@@ -38,11 +38,16 @@ class _Overlap:
 
     @property
     def size(self) -> int:
-        return sum(entry.shape.size for entry, _ in self.pairs)
+        return sum(entry.size for entry, _ in self.pairs)
+
+    @property
+    def has_every_entry(self) -> bool:
+        return len(self.pairs) == len(self.table.entries) == len(self.original.entries)
 
     @property
     def is_whole(self) -> bool:
-        return len(self.pairs) == len(self.table.entries) == len(self.original.entries)
+        """Whether the order, the repeats and the kind of table are the same too."""
+        return self.has_every_entry and self.table.shape == self.original.shape
 
     @property
     def is_most(self) -> bool:
@@ -60,7 +65,12 @@ def find(unit: Statement, facts: Facts) -> Iterator[Hit]:
                 overlaps += _overlaps(unit, line, other_unit, other_line, facts)
         worth_a_look = list(filter(_is_worth_a_look, overlaps))
         if worth_a_look:
-            yield _hit(max(worth_a_look, key=lambda overlap: overlap.size), unit, facts)
+            best = max(worth_a_look, key=lambda each: (_is_in_reach(each, unit, facts), each.size))
+            yield _hit(best, unit, facts)
+
+
+def _is_in_reach(overlap: _Overlap, unit: Statement, facts: Facts) -> bool:
+    return blame.are_in_one_project(unit, overlap.original_unit, facts)
 
 
 def _statements_alike(
@@ -102,10 +112,17 @@ def _overlaps(
         for shape, entry in table.entries.items():
             for original, counterpart in theirs[shape][:_MOST_TRIES]:
                 site = _site(entry, unit, line, facts)
-                if blame.is_copy_of(site, _site(counterpart, other_unit, other_line, facts), facts):
+                their_site = _site(counterpart, other_unit, other_line, facts)
+                is_copy = blame.is_copy_of(site, their_site, facts)
+                if is_copy and _means_the_same(entry, unit, other_unit, facts):
                     pairs[original].append((entry, counterpart))
         for original, shared in pairs.items():
             yield _Overlap(table, original, other_unit, shared)
+
+
+def _means_the_same(entry: Entry, unit: Statement, other: Statement, facts: Facts) -> bool:
+    names = [name for name in entry.shape.free_names if not is_variable(name, unit)]
+    return unit.module is other.module or names_agree(names, unit, other, facts)
 
 
 def _site(entry: Entry, unit: Statement, line: Statement, facts: Facts) -> blame.Site:
@@ -120,11 +137,10 @@ def _site(entry: Entry, unit: Statement, line: Statement, facts: Facts) -> blame
 
 
 def _is_worth_a_look(overlap: _Overlap) -> bool:
-    if isinstance(overlap.table.node, cst.Call):  # other arguments show a function that is shared
-        has_its_callee = overlap.table.callee == overlap.original.callee
-        return overlap.is_whole and overlap.size >= _WORTH_A_LOOK and has_its_callee
+    if overlap.table.noun == "call":  # other arguments show a function that is shared
+        return overlap.is_whole and overlap.size >= _WORTH_A_LOOK
     names = sum(entry.is_text for entry, _ in overlap.pairs)
-    if overlap.is_whole and names >= _FEWEST_NAMES:
+    if overlap.has_every_entry and names >= _FEWEST_NAMES:
         return True
     return overlap.size >= (_WORTH_A_LOOK if overlap.is_most else _PART_WORTH_A_LOOK)
 
@@ -138,18 +154,20 @@ def _hit(overlap: _Overlap, unit: Statement, facts: Facts) -> Hit:
     place = blame.where(their_span, overlap.original_unit, unit)
     if original.name:
         place = f"`{original.name}` ({place})"
-    noun = "call" if isinstance(overlap.table.node, cst.Call) else "table"
+    noun = overlap.table.noun
     if overlap.is_whole:
         message = f"This {noun} repeats {place}."
+    elif overlap.has_every_entry:
+        message = f"This {noun} has the entries of {place}, in another order or form."
     else:
         share = f"{len(own_entries)} of its {count(len(overlap.table.entries), 'entry', 'entries')}"
         message = f"This {noun} has {share} in common with {place}."
-    is_in_reach = blame.are_in_one_project(unit, overlap.original_unit, facts)
+    is_in_reach = _is_in_reach(overlap, unit, facts)
     is_large = overlap.size >= (_LIKELY if overlap.is_most else _PART_LIKELY)
     return Hit(
-        grade="likely" if is_large and is_in_reach else "heuristic",
+        grade="likely" if is_large and is_in_reach and noun != "text" else "heuristic",
         message=message,
-        advice=_advice(overlap, unit) if is_in_reach else blame.SEPARATE_PROJECTS,
+        advice=_advice(overlap, unit, facts) if is_in_reach else blame.SEPARATE_PROJECTS,
         shape=digest(*sorted(entry.shape.digest for entry in own_entries)),
         related=[Place(original.line.path, their_span[0])],
         at=overlap.table.line,
@@ -157,19 +175,27 @@ def _hit(overlap: _Overlap, unit: Statement, facts: Facts) -> Hit:
         saves=len(span) - 1 if overlap.is_whole else overlap.table.count_lines(own_entries) - 1,
         symbol=unit.symbol,
         is_copy=True,
+        has_loose_shape=True,
     )
 
 
-def _advice(overlap: _Overlap, unit: Statement) -> str:
+def _advice(overlap: _Overlap, unit: Statement, facts: Facts) -> str:
     original = overlap.original
     is_in_this_file = original.line.module is unit.module
-    source = "" if is_in_this_file else f" from {original.line.path}"
-    holds_all_of_it = len(overlap.pairs) == len(original.entries)
-    if original.name and holds_all_of_it and (is_in_this_file or original.name[0] != "_"):
+    is_state = _is_changed_later(overlap.table, facts) or _is_changed_later(original, facts)
+    can_name_it = original.name and blame.can_import(unit, original.line, original.name)
+    if can_name_it and not is_state and len(overlap.pairs) == len(original.entries):
+        source = "" if is_in_this_file else f", which is in {original.line.path}"
         if overlap.is_whole:
-            return f"Use `{original.name}`{source} in its place."
-        return f"Build it from `{original.name}`{source}, and the entries that are its own."
-    is_constant = all(entry.is_constant for entry, _ in overlap.pairs)
-    holder = "one constant" if is_constant else "one function that builds them"
+            return f"Replace it with `{original.name}`{source}."
+        return f"Build it from `{original.name}`{source}."
+    is_constant = all(entry.is_constant for entry, _ in overlap.pairs) and not is_state
+    holder = "one constant" if is_constant else "one function that builds it"
     home = "" if is_in_this_file else ", in a module that both files import"
-    return f"Move the shared entries to {holder}{home}, and use that in both places."
+    return f"Move what they share to {holder}{home}, and use that in both places."
+
+
+def _is_changed_later(table: Table, facts: Facts) -> bool:
+    """Then each place needs an object of its own."""
+    name = table.line.assigned_name
+    return bool(name) and is_changed(name, table.line, facts)

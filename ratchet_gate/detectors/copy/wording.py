@@ -1,18 +1,16 @@
 """Say how a run of statements differs from its original, and how the two could share their code."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-
-import libcst as cst
+from collections.abc import Iterator
 
 from ratchet_gate.detectors.copy import blame
-from ratchet_gate.detectors.copy.differences import Comparison, is_variable
+from ratchet_gate.detectors.copy.differences import Comparison, Value
 from ratchet_gate.detectors.copy.runs import Run, Stretch
-from ratchet_gate.python.cst.mentions import How, Reference, references_on
+from ratchet_gate.detectors.copy.signature import Signature, signature_of
+from ratchet_gate.python.cst.mentions import is_variable
 from ratchet_gate.python.facts.facts import Facts
-from ratchet_gate.python.text.statement import Statement
 from ratchet_gate.python.text.steps import spelling_of
-from ratchet_gate.text import count, listed, quoted
+from ratchet_gate.text import listed, quoted
 
 _MOST_SHOWN = 3
 
@@ -34,15 +32,14 @@ def message(run: Run, comparison: Comparison) -> str:
 
 
 def advice(run: Run, comparison: Comparison, facts: Facts) -> str:
-    unit = run.copy.unit
-    original = run.original.unit
-    if not blame.are_in_one_project(unit, original, facts):
+    if not blame.are_in_one_project(run.copy.unit, run.original.unit, facts):
         return blame.SEPARATE_PROJECTS
-    if run.original.is_whole_function and _can_call(unit, original):
+    signature = signature_of(run.copy, facts)
+    if _can_call_the_original(run, comparison) and not signature.results:
         sentences = [_call_the_original(run, comparison)]
     else:
-        sentences = list(_extract_a_helper(run, comparison, facts))
-    if comparison.changed:
+        sentences = [_extract_a_helper(run, comparison, signature), *_warnings(run.copy)]
+    if comparison.changed or _local_values(run, comparison):
         sentences.append(
             "Where a line differs, pass the difference in or leave it with the caller."
         )
@@ -51,7 +48,7 @@ def advice(run: Run, comparison: Comparison, facts: Facts) -> str:
 
 def _differences(run: Run, comparison: Comparison) -> Iterator[str]:
     if comparison.values:
-        pairs = [_value_for_value(own, theirs) for own, theirs in comparison.values.values()]
+        pairs = [_value_for_value(own, theirs) for own, theirs in comparison.values]
         yield listed(pairs, most=_MOST_SHOWN)
     for stretch, label in [(run.copy, ""), (run.original, "the original's ")]:
         numbers = sorted({step.line.line for step in stretch.steps if step in comparison.changed})
@@ -79,93 +76,60 @@ def _asides(stretch: Stretch, run: Run) -> Counter[str]:
     return asides
 
 
-def _can_call(unit: Statement, original: Statement) -> bool:
-    """Whether the original is in reach as it stands, and does no more than its body shows."""
-    if original.decorators or original.is_dunder:
+def _can_call_the_original(run: Run, comparison: Comparison) -> bool:
+    """Whether it is in reach as it stands, and a plain call of it does what the copy does."""
+    unit = run.copy.unit
+    original = run.original.unit
+    if not run.original.is_whole_function or original.decorators or original.is_dunder:
+        return False
+    if original.first_word != unit.first_word:  # one of them is async
+        return False
+    if run.copy.has("yield") and not run.copy.is_whole_function:
+        return False
+    if _local_values(run, comparison):
         return False
     if original.scope:
         return original.scope is unit.scope
-    return original.module is unit.module or not original.is_private
+    return blame.can_import(unit, original, original.name)
+
+
+def _local_values(run: Run, comparison: Comparison) -> list[Value]:
+    """Those for which the original has one of its own variables, which no caller could pass."""
+    return [value for value in comparison.values if is_variable(value.theirs, run.original.unit)]
 
 
 def _call_the_original(run: Run, comparison: Comparison) -> str:
     original = run.original.unit
     source = "" if original.module is run.copy.unit.module else f" from {original.path}"
-    call = f"call `{original.name}`{source} in place of this code"
+    place = f"`{original.name}`{source} in place of this code"
     if not comparison.values:
-        return f"C{call[1:]}."
-    theirs = listed([quoted(value) for _, value in comparison.values.values()], most=_MOST_SHOWN)
+        return f"Call {place}."
+    theirs = listed([quoted(value.theirs) for value in comparison.values], most=_MOST_SHOWN)
     parameters = "a parameter" if len(comparison.values) == 1 else "parameters"
-    return f"Give `{original.name}` {parameters} for {theirs}, and {call}."
+    return f"Give `{original.name}` {parameters} for {theirs}, and call {place}."
 
 
-def _extract_a_helper(run: Run, comparison: Comparison, facts: Facts) -> Iterator[str]:
-    inputs, results = _inputs_and_results(run.copy, facts)
-    parameters = [f"`{name}`" for name in inputs]
-    if comparison.values:
-        parameters.append(f"the {count(len(comparison.values), 'value')} in which they differ")
-    takes = listed(parameters) or "no arguments"
+def _extract_a_helper(run: Run, comparison: Comparison, signature: Signature) -> str:
+    parameters = [f"`{name}`" for name in signature.inputs]
+    passable = len(comparison.values) - len(_local_values(run, comparison))
+    if passable == 1:
+        parameters.append("the value in which they differ")
+    elif passable:
+        parameters.append(f"the {passable} values in which they differ")
     helper = "an async helper" if run.copy.awaits else "a helper"
-    home = ""
     if run.original.unit.module is not run.copy.unit.module:
-        home = ", in a module that both files import,"
-    sentence = f"Extract {helper}{home} that takes {takes}"
-    if results:
-        sentence += " and returns " + listed([f"`{name}`" for name in results])
-    yield f"{sentence}, and call it in both places."
-    if any(step.key[:1] == ("return",) for step in run.copy.steps):
+        helper += ", in a module that both files import,"
+    sentence = f"Extract {helper} that takes {listed(parameters) or 'no arguments'}"
+    if signature.results:
+        sentence += " and returns " + listed([f"`{name}`" for name in signature.results])
+    return f"{sentence}, and call it in both places."
+
+
+def _warnings(stretch: Stretch) -> Iterator[str]:
+    """What means something else once it stands in a helper."""
+    if stretch.has("return"):
         yield "Where the code returns, each caller must return what the helper gives."
-
-
-def _inputs_and_results(stretch: Stretch, facts: Facts) -> tuple[list[str], list[str]]:
-    """The variables that it reads before it sets them, and those that it sets for later code."""
-    unit = stretch.unit
-    inputs: dict[str, None] = {}
-    assigned: dict[str, None] = {}
-    for line in dict.fromkeys(step.line for step in stretch.steps):
-        variables = {}
-        for name, references in sorted(references_on(line).items()):
-            plain = [each for each in references if each.names == (name,)]
-            if name == "_":  # a placeholder, the parser's or the code's own
-                continue
-            if plain and not _is_bound_in_expression(plain) and is_variable(name, unit, facts):
-                variables[name] = plain
-        for name, references in variables.items():
-            if name not in assigned and any(map(_reads, references)):
-                inputs[name] = None
-            if any(each.how is How.ASSIGNED for each in references):
-                assigned[name] = None
-    results = [name for name in assigned if _is_read_later(name, stretch, facts)]
-    return list(inputs), results
-
-
-def _is_bound_in_expression(references: Sequence[Reference]) -> bool:
-    """As the variable of a comprehension or a lambda is."""
-    for reference in references:
-        if reference.how is How.DEFINED:
-            return True
-        is_in_comprehension = any(isinstance(node, cst.CompFor) for node in reference.around())
-        if reference.how is How.ASSIGNED and is_in_comprehension:
-            return True
-    return False
-
-
-def _reads(reference: Reference) -> bool:
-    if reference.how is How.ASSIGNED:
-        return isinstance(reference.parent, cst.AugAssign)
-    return reference.how in (How.READ, How.CALLED)
-
-
-def _is_read_later(name: str, stretch: Stretch, facts: Facts) -> bool:
-    """Whether the next line to name a variable reads it."""
-    end = stretch.steps[-1].line.line_end
-    next_line = None
-    for reference in facts.references.within(stretch.unit, name):
-        if reference.line.start < end or reference.names != (name,):
-            continue
-        next_line = next_line or reference.line
-        if reference.line is not next_line:
-            break
-        if _reads(reference):
-            return True
-    return False
+    if stretch.has("yield"):
+        yield "Call it with `yield from`."
+    if stretch.has("break", "continue") and not stretch.has("for", "while"):
+        yield "Have it tell the caller when to `break` or `continue`."

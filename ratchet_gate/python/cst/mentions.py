@@ -8,7 +8,7 @@ from enum import Enum, auto
 
 import libcst as cst
 
-from ratchet_gate.python.cst import fragments, strings, syntax
+from ratchet_gate.python.cst import bindings, fragments, strings, syntax
 from ratchet_gate.python.text.lexer import NAME_CHARACTER
 from ratchet_gate.python.text.statement import Statement, memoized
 
@@ -98,6 +98,28 @@ def references_on(line: Statement) -> dict[str, list[Reference]]:
         else:
             stack += _children(node, how)
     return dict(found)
+
+
+def is_variable(name: str, unit: Statement) -> bool:
+    """Whether a function, or one around it, binds a name other than by an import."""
+    function = unit.outermost
+    known: dict[str, bool] = function.memo.setdefault(is_variable, {})
+    if name not in known:
+        known[name] = function.keyword == "def" and _binds(function, name)
+    return known[name]
+
+
+def _binds(function: Statement, name: str) -> bool:
+    for line in function.module.mentioning(name):
+        if not function.holds(line):
+            continue
+        if line.first_word == "global":
+            return False
+        if line.keyword or "lambda" in line.code or bindings.may_bind(line, name):
+            for reference in references_on(line).get(name, ()):
+                if reference.how in (How.ASSIGNED, How.DEFINED) and reference.names == (name,):
+                    return True
+    return False
 
 
 @memoized

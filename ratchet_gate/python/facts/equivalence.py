@@ -49,6 +49,14 @@ def names_agree(
     return True
 
 
+def is_changed(name: str, assignment: Statement, facts: Facts) -> bool:
+    """Whether other code in its scope rebinds a variable, or changes what it holds."""
+    for reference in facts.references.beside(assignment, name):
+        if reference.line is not assignment and _changes_it(reference):
+            return True
+    return False
+
+
 @memoized
 def _run_when_defined(function: Statement) -> Shape:
     """Its decorators, and the calls among its parameters, such as `Depends(admin)`."""
@@ -101,10 +109,7 @@ def _constant_value(line: Statement, facts: Facts) -> Shape | None:
         case cst.Assign(value=cst.List([]) | cst.Dict([])):
             return None
         case cst.Assign([cst.AssignTarget(cst.Name(name))], value):
-            for reference in facts.references.in_module(line.module, name):
-                if reference.line is not line and _changes_it(reference):
-                    return None
-            return plain_shape([value])
+            return None if is_changed(name, line, facts) else plain_shape([value])
     return None
 
 

@@ -128,7 +128,7 @@ class Lookalikes:
 def units_with_together(words: Sequence[str], codebase: Codebase) -> Iterator[Statement]:
     """The units in source that may hold these words in order, with no `def` line between them."""
     words = [word for word in words if word.isascii()] or words
-    rarest = max(words, key=len)
+    rarest = max(words, key=_rarity)
     for path in codebase.sources_mentioning(rarest):
         data = codebase.searchable[path]
         if not rarest.isascii() or _holds_in_one_function(data, words, words):

@@ -50,7 +50,9 @@ class Step:
 
     @property
     def spelling(self) -> str:
-        return spelling_of(self.line)
+        """`elif` is spelt as `if`, which it was until a branch was put above it."""
+        spelling = spelling_of(self.line)
+        return spelling.removeprefix("el") if self.is_header else spelling
 
 
 @memoized
@@ -65,6 +67,10 @@ def steps_of(function: Statement) -> list[Step]:
 def spelling_of(line: Statement) -> str:
     """A line's text, without the layout and the kind of quotes."""
     return squeeze(line.line_text).replace("'", '"')
+
+
+def is_aside(code: str) -> bool:
+    return bool(_ASIDE.match(code))
 
 
 def are_similar(key: Sequence[str], other: Sequence[str]) -> bool:
@@ -83,7 +89,7 @@ def _add_block(steps: list[Step], block: list[Statement], depth: int) -> None:
         own_depth = depth
         for number, code in enumerate(statements_on(line)):
             is_header = number == 0 and (code.endswith(":") or line.keyword == "class")
-            if not _ASIDE.match(code):
+            if not is_aside(code):
                 steps.append(Step(line, number, own_depth, _key(code), is_header))
             if is_header:
                 own_depth += 1
