@@ -62,7 +62,7 @@ REPORTED = {
         CREDIT.replace("order.id,", "order.id, day=order.day,"),
         "and in line 10.",
     ),
-    "another nesting": (CREDIT.replace("        total +=", "    total +="), "and in line 7"),
+    "another nesting": (CREDIT.replace("        total +=", "    total +="), "and in lines 7 and 8"),
     "a print": (with_line("print(total)"), "what it prints, logs or imports"),
     "a method": (
         "class Till:\n" + indent(CREDIT.replace("(order,", "(self, order,"), "    "),
@@ -407,7 +407,7 @@ def spread(values):
 MEMBERS = "ROUTES = {\n" + "".join(f"    State.S{n}: on.step{n},\n" for n in range(12)) + "}\n"
 QUERY = 'QUERY = """\n' + "".join(f"    JOIN table{n} ON id\n" for n in range(10)) + '"""\n'
 FEW_WORDS = {
-    "arithmetic": (NUMERIC, NUMERIC.replace("spread", "width").replace("0.0", "1.0"), "likely"),
+    "arithmetic": (NUMERIC, NUMERIC.replace("spread", "width").replace("0.0", "1.0"), "heuristic"),
     "two other attributes": (
         REFUND,
         CREDIT.replace(".price", ".net").replace(".id", ".no"),
@@ -447,7 +447,7 @@ def test_no_advice_to_call_what_would_not_do(project, old, new):
 
 def test_a_table_in_another_order_or_one_that_changes_is_not_replaced(project):
     entries = names(0, 6)
-    [finding] = pasted(project, f"B = {entries[::-1]}\n", f"A = {entries}\n")
+    [finding] = pasted(project, f"B = {entries[1:] + entries[:1]}\n", f"A = {entries}\n")
     assert "another order" in finding.message and finding.advice.startswith("Build it from `A`")
     [finding] = project.judge({"shop/credits.py": f"B = {entries}\nB.append(1)\n"}).findings
     assert "one function that builds it" in finding.advice

@@ -24,7 +24,7 @@ _CALL_ON_RECEIVER = re.compile(r"(?:return|await|[\s(])*(self|cls)\.")
 
 
 def may_forward(unit: Statement) -> bool:
-    if not _is_candidate(unit):
+    if not _could_be_wrapper(unit):
         return False
     code = bodies.only_statement(unit)
     if not code or not _CALL_OF_PLAIN_NAMES.fullmatch(code):
@@ -33,7 +33,7 @@ def may_forward(unit: Statement) -> bool:
 
 
 def find(unit: Statement, facts: Facts) -> Iterator[Hit]:
-    if not _is_candidate(unit):
+    if not _could_be_wrapper(unit):
         return
     call = _lone_call(unit)
     if not call:
@@ -53,7 +53,7 @@ def find(unit: Statement, facts: Facts) -> Iterator[Hit]:
     )
 
 
-def _is_candidate(unit: Statement) -> bool:
+def _could_be_wrapper(unit: Statement) -> bool:
     if unit.keyword != "def" or unit.is_dunder or not unit.is_unconditional:
         return False
     return unit.is_private or not unit.owner
@@ -177,10 +177,8 @@ def _earns_its_place(function: Statement, facts: Facts) -> bool:
         files.add(function.path)
         if len(files) >= _CONVENTION_FILES or facts.references.is_public(function):
             return True
-    for reference in facts.references.named(function.name):
-        if _looks_up_or_patches(reference, function, facts):
-            return True
-    return False
+    references = facts.references.named(function.name)
+    return any(_looks_up_or_patches(each, function, facts) for each in references)
 
 
 def _is_overloaded(function: Statement) -> bool:
