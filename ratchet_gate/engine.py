@@ -117,7 +117,7 @@ def judge(job: Job, waiver_files: WaiverFiles | None = None) -> Result:
     waiver_files = waiver_files or read_waiver_files(job.change)
     detected = detect(job, waiver_files)
     unwaived, waived = _apply_waivers(job, detected, waiver_files)
-    findings = _as_reported(unwaived, config)
+    findings = _as_reported(unwaived if job.shows_hidden else _without_hidden(unwaived), config)
 
     totals = None
     uncovered: tuple[str, ...] = ()
@@ -143,7 +143,7 @@ def judge(job: Job, waiver_files: WaiverFiles | None = None) -> Result:
         budget=totals,
         skipped=tuple(sorted(set(detected.skipped))),
         notes=(*job.notes, *detected.notes, *on_uncovered(uncovered)),
-        resolved=_as_reported(detected.resolved, config),
+        resolved=_as_reported(_without_hidden(detected.resolved), config),
         disabled=config.disabled_for_run,
         warn=tuple(config.warn),
         uncovered=uncovered,
@@ -160,6 +160,15 @@ def _apply_waivers(
         in_baseline_order.sort(key=_order)  # as without paths, so that shards add up to the whole
     ignores = detected.ignores if job.config.ignore_comments else {}
     return waive(found, in_baseline_order, ignores, waiver_files, is_audit=job.is_audit)
+
+
+def _without_hidden(findings: Sequence[Finding]) -> list[Finding]:
+    """This must come after the waivers, since a finding that is not shown hides nothing."""
+    hidden: set[tuple[str, str, int]] = set()
+    for finding in findings:
+        for tag in finding.hides:
+            hidden.update((tag, finding.path, line) for line in finding.span)
+    return [each for each in findings if (each.tag, each.path, each.line) not in hidden]
 
 
 def _as_reported(findings: Iterable[Finding], config: Config) -> tuple[Finding, ...]:

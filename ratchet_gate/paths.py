@@ -25,6 +25,12 @@ _GENERATED_OR_VENDORED = re.compile(
 _TOOL_SETTINGS = re.compile(r"/(([^/]*\.config|\.[^/]*rc)\.[cm]?[jt]s|build\.gradle\.kts)$")
 _DOCS_FOLDER = re.compile(r"/docs?/")
 _PROSE = (".md", ".mdx", ".rst", ".txt", ".adoc")
+_DATA_SUFFIXES = """
+    png jpg jpeg gif webp ico svg pdf  mp3 mp4 wav webm mov  ttf otf woff woff2 eot
+    zip gz bz2 xz tar whl jar so dll pyc  po pot mo  lock log map css scss
+    csv tsv jsonl parquet npy npz pkl pt onnx safetensors bin db sqlite sqlite3
+"""
+_DATA = frozenset(_DATA_SUFFIXES.split())
 
 
 def name(path: str) -> str:
@@ -33,6 +39,11 @@ def name(path: str) -> str:
 
 def parent(path: str) -> str:
     return path.rpartition("/")[0]
+
+
+def module_name(path: str) -> str:
+    """The last name by which a Python file is imported."""
+    return name(path.rpartition(".")[0].removesuffix("/__init__"))
 
 
 def join(folder: str, child: str) -> str:
@@ -88,3 +99,12 @@ def is_manual(path: str) -> bool:
     if not path.lower().endswith(_PROSE):
         return False
     return name(path).lower().startswith("readme") or docs_folder(path) is not None
+
+
+def may_refer_to_python(path: str) -> bool:
+    """Any file that a program may take names from, but for Python itself."""
+    lowered = path.lower()
+    if lowered.endswith(_PROSE):
+        return "template" in lowered
+    is_data = lowered.rpartition(".")[2] in _DATA
+    return not (is_data or is_python(path) or is_test(path) or is_generated_or_vendored(path))

@@ -40,6 +40,7 @@ class Finding:
     fixable: bool = False
     is_copy: bool = field(default=False, repr=False)  # of what stands at the first related place
     has_loose_shape: bool = field(default=False, repr=False)  # an edit elsewhere can change it
+    hides: tuple[str, ...] = field(default=(), repr=False)  # these tags on its lines, if shown
     shape: str = field(default="", repr=False)  # the hash that a baseline entry matches
     excerpt: tuple[tuple[int, str], ...] = field(default=(), repr=False)  # numbered source lines
     about: Literal["code", "package", "total"] = field(default="code", repr=False)

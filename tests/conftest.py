@@ -30,6 +30,7 @@ def plain_environment():
             if name.startswith(UNWANTED_VARIABLES):
                 patch.delenv(name)
         patch.setenv("RATCHET_DEBUG", "1")  # an exception in a detector must fail the test
+        patch.setenv("RATCHET_DISABLE", "unused")  # most samples have no caller
         patch.setenv("PIP_COMPILE", "0")  # most of what pip installs is never imported
         patch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
         patch.setenv("GIT_CONFIG_NOSYSTEM", "1")
@@ -37,6 +38,11 @@ def plain_environment():
             patch.setenv(f"GIT_{role}_NAME", "test")
             patch.setenv(f"GIT_{role}_EMAIL", "test@example.com")
         yield
+
+
+@pytest.fixture
+def every_tag(monkeypatch):
+    monkeypatch.delenv("RATCHET_DISABLE")
 
 
 @pytest.fixture

@@ -104,7 +104,7 @@ def test_add_without_a_baseline_leaves_the_other_tags_blocking(project):
     assert audit(project).blocked
 
 
-@pytest.mark.parametrize("tag", ["wrapper", "wraper", "defensive", ","])
+@pytest.mark.parametrize("tag", ["wrapper", "wraper", ","])
 def test_add_refuses_a_tag_that_is_not_on(uncovered, tag):
     done = uncovered.gate("baseline", "--add", tag, RATCHET_DISABLE="wrapper")
     assert done.returncode == 2
@@ -129,12 +129,13 @@ def test_a_covered_tag_stays_covered_while_it_is_disabled(project):
     assert "wrapper" in entry_tags(project)
 
 
-def test_a_later_releases_tag_is_kept_with_its_entries(project):
+def test_a_later_releases_tag_is_kept_with_its_entries(project, every_tag):
     entry = {"version": 1, "path": "shop/prices.py", "symbol": "x", "tag": "later", "shape": "0"}
     windows_list = b"\xef\xbb\xbf" + listing(["later"]).replace(", ", ",\r\n").encode()
     project.commit({BASELINE: json.dumps(entry), LIST: windows_list})
     succeeds(project, "baseline")
-    assert (entry_tags(project), listed(project)) == (["later"], {*TAGS, "later"})
+    assert "later" in entry_tags(project)
+    assert listed(project) == {*TAGS, "later"}
 
 
 def test_prune_leaves_the_list(project):

@@ -13,16 +13,17 @@ from ratchet_gate.detectors.model import CodeDetector
 
 
 @pytest.mark.parametrize("tag", [tag for tag in TAGS if tag != "budget"])
-def test_the_example_is_reported_where_it_says(bare, tag):
+def test_the_example_is_reported_where_it_says(bare, monkeypatch, tag):
+    if tag == "unused":
+        monkeypatch.delenv("RATCHET_DISABLE")
     [(language, example)] = re.findall(
         r"```(\w+)\n(.*?)```", bare.gate("explain", tag).stdout, re.DOTALL
     )
     path = "a.py" if language == "python" else "requirements.txt"
     bare.commit({"requirements.txt": "flask\n"})
     line = example[: example.index("# reported")].count("\n") + 1
-    assert [place.rpartition(" ")[0] for place in found(bare.judge({path: example}))] == [
-        f"{tag} {path}:{line}"
-    ]
+    places = found(bare.judge({path: example}))
+    assert [place.rpartition(" ")[0] for place in places] == [f"{tag} {path}:{line}"]
 
 
 def test_the_manual_holds_the_same_texts(bare):

@@ -38,7 +38,7 @@ def test_every_format_names_findings_and_skipped_files_and_keeps_the_exit_code(p
     assert all(path in done.stdout for path in [*DEBT, "shop/broken.py"])
 
 
-def test_a_malformed_manifest_that_blocks_is_an_error(project):
+def test_a_malformed_manifest_that_blocks_is_an_error(project, every_tag):
     result = project.judge({"package.json": "{"}, mode="strict")
     assert github.render(result).startswith("::error file=package.json::malformed")
     assert json.loads(gitlab.render(result))[0]["severity"] == "blocker"

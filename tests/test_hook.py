@@ -167,7 +167,7 @@ def test_a_long_answer_is_cut_and_says_so(project):
     )
 
 
-def test_the_date_picker_example_shows_real_output(bare):
+def test_the_date_picker_example_shows_real_output(bare, every_tag):
     example = Path(__file__).parents[1] / "examples/date-picker"
     done = bare.run(sys.executable, example / "run.py")
     assert done.returncode == 0, done.stderr

@@ -4,16 +4,16 @@ import re
 import subprocess
 from pathlib import Path
 
-from scratch import DEBT, WRAPPER, filler
+from scratch import DEBT, WRAPPER
 
 ROOT = Path(__file__).parent.parent
 
 
-def test_readme_shows_what_the_demo_prints(project):
+def test_readme_shows_what_the_demo_prints(project, every_tag):
     demo = project.run("sh", str(ROOT / "examples/demo.sh"), PYTHONIOENCODING="utf-8")
     assert demo.returncode == 0
     tags = set(re.findall(r"  (\w+) \((?:certain|likely)", demo.stdout))
-    assert tags >= {"dep", "budget", "wrapper", "yagni", "exists", "validation"}
+    assert tags >= {"dep", "budget", "copy", "unused", "defensive", "wrapper"}
     [shown] = re.findall(
         r"```console\n(.*?)```", (ROOT / "README.md").read_text(encoding="utf-8"), re.DOTALL
     )
@@ -21,8 +21,8 @@ def test_readme_shows_what_the_demo_prints(project):
         assert " ".join(part.split()) in " ".join(demo.stdout.split())
 
 
-def test_one_line_when_all_is_well(project):
-    project.stage({"shop/a.py": filler(2)})
+def test_one_line_when_all_is_well(project, every_tag):
+    project.stage({"shop/a.py": "print(1)\nprint(2)\n"})
     totals = "new files 1/3, new deps 0/1, net lines 2/150"
     assert project.gate().stdout == f"ratchet-gate: staged changes, guard mode: passed ({totals})\n"
     assert "no dependency or budget check" in project.gate("--all").stdout

@@ -189,14 +189,14 @@ def test_an_unknown_tag_is_refused_by_name(project):
 
 
 def test_the_variable_reaches_the_other_commands(project, monkeypatch):
-    monkeypatch.setenv("RATCHET_DISABLE", "wrapper,dep")
+    monkeypatch.setenv("RATCHET_DISABLE", "wrapper,dep,unused")
     project.stage({"shop/cart.py": WRAPPER, "requirements.txt": "tenacity\n"})
     assert hook(project, "Stop") == ""
-    assert "disabled for this run: wrapper, dep" in hook(project, "SessionStart")
+    assert "disabled for this run: wrapper, dep, unused" in hook(project, "SessionStart")
     assert "accepts tenacity" in project.gate("accept", "retries").stdout
     project.commit()
     assert json.loads(project.gate("report", "-n1", "--format", "jsonl").stdout)["findings"] == 0
-    assert project.gate("report").stdout.startswith("disabled for this run: wrapper, dep\n")
+    assert project.gate("report").stdout.startswith("disabled for this run: wrapper, dep, ")
 
 
 def test_doctor_sees_through_disabled_tags(project, monkeypatch, tmp_path):
@@ -221,7 +221,7 @@ def oversized(project):
     return project
 
 
-def test_a_tag_in_warn_blocks_in_no_format(oversized):
+def test_a_tag_in_warn_blocks_in_no_format(oversized, every_tag):
     done = oversized.gate("--fail-on", "heuristic")
     assert done.returncode == 0
     assert "budget (certain)" in done.stdout

@@ -50,7 +50,7 @@ def test_the_baseline_waives_everything(bare):
     assert found(result) == []
 
 
-def test_no_entry_is_stale(bare):
+def test_no_entry_is_stale(bare, every_tag):
     bare.commit({**FILES, BASELINE_PATH: BASELINE})
     done = bare.gate("baseline", "--check")
     assert done.stdout == f"No stale entry among the {len(ENTRIES)} of the baseline.\n"

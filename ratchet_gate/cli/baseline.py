@@ -3,7 +3,7 @@
 import argparse
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ratchet_gate import engine, paths
@@ -46,7 +46,7 @@ def run(arguments: list[str]) -> int:
             require_trackable(repository, baseline_tags.PATH)
         added_tags = _tags_to_add(args.add, job.config) if args.add else []
         waiver_files = read_waiver_files(job.change)
-        audit = engine.judge(job, waiver_files)
+        audit = engine.judge(replace(job, shows_hidden=True), waiver_files)
         comparison = _compare(job, audit, waiver_files)
     if audit.disabled:
         print(on_disabled(audit.disabled))

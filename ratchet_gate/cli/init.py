@@ -90,7 +90,7 @@ def _first_baseline(job: Job) -> list[baseline.Entry] | None:
     require_trackable(repository, baseline.PATH)
     require_trackable(repository, baseline_tags.PATH)
     advising = replace(job.config, mode="advise")  # the configured mode may be "off"
-    audit = engine.judge(replace(job, config=advising))
+    audit = engine.judge(replace(job, config=advising, shows_hidden=True))
     for skipped in audit.skipped:
         print(printable(f"skipped: {skipped.path}: {skipped.reason}"))
     return [baseline.entry_for(finding) for finding in audit.findings]

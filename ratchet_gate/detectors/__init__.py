@@ -14,6 +14,8 @@ _DETECTORS: dict[str, type[CodeDetector | ManifestDetector]] = {
     "native.commands": CodeDetector,
     "exists": CodeDetector,
     "copy": CodeDetector,
+    "unused": CodeDetector,
+    "defensive": CodeDetector,
     "wrapper": CodeDetector,
     "yagni": CodeDetector,
     "validation": CodeDetector,

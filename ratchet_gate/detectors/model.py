@@ -28,6 +28,7 @@ class Hit(NamedTuple):
     symbol: str = ""  # if not that of the unit's outermost function
     is_copy: bool = False  # of what stands at the first related place
     has_loose_shape: bool = False  # an edit to other code can change how far it reaches
+    hides: Collection[str] = ()  # the tags that say nothing more on its lines, while it is shown
 
 
 class CodeDetector(NamedTuple):
@@ -39,6 +40,9 @@ class CodeDetector(NamedTuple):
     # A large job indexes the keys of all units, so that the rule need not search.
     keys: Callable[[Statement], Iterable[Hashable]] | None = None
     hidden_by: Collection[str] = ()  # the tags whose findings say it better, on the same lines
+    # The units on which a change can cause a hit without touching them.
+    affected: Callable[[Facts], Iterable[Statement]] | None = None
+    needs_finished_work: bool = False  # then an agent does not hear of it after each edit
 
 
 class PackageHit(NamedTuple):

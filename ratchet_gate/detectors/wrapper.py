@@ -20,16 +20,19 @@ from ratchet_gate.python.text.statement import Statement
 _CONVENTION_FILES = 3
 _BASES_WITHOUT_HOOKS = ("abc.ABC", "typing.Generic")
 _CALL_OF_PLAIN_NAMES = re.compile(rf"({NAME_CHARACTER}|[\s.,=*()])*\)")
+_RETURN_OF_NAME = re.compile(rf"return[\s\\(]+{NAME_CHARACTER}+[\s)]*")
 _CALL_ON_RECEIVER = re.compile(r"(?:return|await|[\s(])*(self|cls)\.")
 
 
 def may_forward(unit: Statement) -> bool:
     if not _could_be_wrapper(unit):
         return False
-    code = bodies.only_statement(unit)
-    if not code or not _CALL_OF_PLAIN_NAMES.fullmatch(code):
+    statements = bodies.first_statements(unit, 3)
+    if len(statements) == 2 and _RETURN_OF_NAME.fullmatch(statements[1]):
+        statements.pop()
+    if len(statements) != 1 or not _CALL_OF_PLAIN_NAMES.fullmatch(statements[0]):
         return False
-    return not (unit.owner and _CALL_ON_RECEIVER.match(code))
+    return not (unit.owner and _CALL_ON_RECEIVER.match(statements[0]))
 
 
 def find(unit: Statement, facts: Facts) -> Iterator[Hit]:
@@ -43,9 +46,10 @@ def find(unit: Statement, facts: Facts) -> Iterator[Hit]:
         return
     if _earns_its_place(unit, facts):
         return
+    has_temporary = len(syntax.statements_of(definitions.function_of(unit).body)) > 1
     where = f" in {callee.path}" if callee.name == unit.name else ""
     yield Hit(
-        grade="likely" if unit.is_private else "heuristic",
+        grade="likely" if unit.is_private and not has_temporary else "heuristic",
         message=f"`{unit.name}` only passes its arguments on to `{callee.symbol}`{where}.",
         advice=_advice(unit, callee, facts),
         shape=body_shape(unit).digest,
@@ -85,12 +89,21 @@ def _lone_call(function: Statement) -> cst.Call | None:
         return None
     if node.returns and {"TypeGuard", "TypeIs"} & plain_shape([node.returns.annotation]).words:
         return None
-    match syntax.statements_of(node.body):
+    match _without_temporary(syntax.statements_of(node.body)):
         case [cst.Return(cst.Await(cst.Call() as call)) | cst.Expr(cst.Await(cst.Call() as call))]:
             return call if node.asynchronous else None
         case [cst.Return(cst.Call() as call) | cst.Expr(cst.Call() as call)]:
             return None if node.asynchronous else call
     return None
+
+
+def _without_temporary(statements: list[cst.CSTNode]) -> list[cst.CSTNode]:
+    """`return f()` for `rows = f(); return rows`. An annotated one is there for a type checker."""
+    match statements:
+        case [cst.Assign([cst.AssignTarget(cst.Name(name))], value), cst.Return(cst.Name(result))]:
+            if name == result:
+                return [cst.Return(value)]
+    return statements
 
 
 def _callee(function: Statement, call: cst.Call, facts: Facts) -> Statement | None:
@@ -226,7 +239,7 @@ def _may_concern(line: Statement, function: Statement, facts: Facts) -> bool:
     """Source may look a name up on anything. A test that replaces one names its module or class."""
     if not paths.is_test(line.path):
         return True
-    homes = [paths.name(function.path.removesuffix("/__init__.py")).removesuffix(".py")]
+    homes = [paths.module_name(function.path)]
     if function.owner:
         homes.append(function.owner.name)
     return any(any(facts.references.in_module(line.module, home)) for home in homes)

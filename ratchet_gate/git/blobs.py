@@ -40,6 +40,18 @@ class Blobs:
                 pass
         return self._contents(ids)
 
+    def sizes(self, ids: Collection[str]) -> dict[str, int]:
+        """Of those that git has. A clone may have left out its largest."""
+        if self._fetcher and ids:
+            _fetch_missing(self._fetcher, self._outside_scratch_store(ids))
+        rows = self._git.run("cat-file", "--batch-check", "--buffer", stdin=_one_per_line(ids))
+        sizes = {}
+        for row in rows.decode().splitlines():
+            blob, *_, size = row.split()  # "ID blob SIZE", or "ID missing"
+            if size.isdecimal():
+                sizes[blob] = int(size)
+        return sizes
+
     @contextmanager
     def reading_ahead(self, ids: Iterable[str]) -> Iterator[None]:
         """Has git write out these blobs, on every core, while the block runs."""

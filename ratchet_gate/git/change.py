@@ -34,6 +34,12 @@ class Snapshot:
         contents = self.repository.blobs.read(ids.values())
         return zip(ids, contents, strict=True)
 
+    def no_larger_than(self, most_bytes: int, wanted: Collection[str]) -> list[str]:
+        """Tells without reading them."""
+        sizes = self.repository.blobs.sizes([self.files[path] for path in wanted])
+        small = {blob for blob, size in sizes.items() if size <= most_bytes}
+        return [path for path in wanted if self.files[path] in small]
+
     def load(self, wanted: Iterable[str]) -> dict[str, bytes]:
         return dict(self.stream(wanted))
 

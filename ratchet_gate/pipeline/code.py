@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from ratchet_gate.detectors import code_detectors
 from ratchet_gate.git.repository import Edit
 from ratchet_gate.paths import is_python
+from ratchet_gate.pipeline.affected import caused_elsewhere
 from ratchet_gate.pipeline.batches import detect_in_batches
-from ratchet_gate.pipeline.code_change import CodeChange, ignores_of
+from ratchet_gate.pipeline.code_change import CodeChange
 from ratchet_gate.pipeline.job import Detected, Job
 from ratchet_gate.pipeline.old_debt import new_and_resolved
 from ratchet_gate.pipeline.runner import are_many, run_detectors
@@ -25,8 +26,11 @@ def detect_in_code(job: Job, detected: Detected, baseline: Sequence[Entry]) -> N
     else:
         result = code.detect(code.judged_files, code.detectors)
     findings, resolved = new_and_resolved(result.found, code)
-    detected.findings += findings
     detected.ignores |= result.ignores
+    for finding in caused_elsewhere(code):
+        findings.append(finding)
+        detected.ignores[finding.path] = code.ignores(finding.path)
+    detected.findings += findings
 
     is_whole_audit = job.is_audit and not job.only
     if not is_whole_audit:
@@ -35,7 +39,7 @@ def detect_in_code(job: Job, detected: Detected, baseline: Sequence[Entry]) -> N
             detected.ignores[finding.path] = code.ignores(finding.path)
     for edit in code.edits:
         if edit.old:
-            detected.old_ignores += ignores_of(edit.old, code.before)
+            detected.old_ignores += code.ignores(edit.old, code.before)
     faults = result.faults | code.after.faults
     detected.skipped += as_skipped(fault for fault in faults if job.is_wanted(fault.path))
 

@@ -17,6 +17,7 @@ from ratchet_gate.pipeline.runner import Found, Keyed, Side, keys_in, run_detect
 from ratchet_gate.policy.ignores import Ignore, ignores_in, may_hold_ignores
 from ratchet_gate.python.cst import fragments
 from ratchet_gate.python.facts.codebase import Codebase, Index
+from ratchet_gate.python.facts.facts import Newness
 from ratchet_gate.python.facts.faults import Fault
 from ratchet_gate.python.facts.lineage import Lineage
 from ratchet_gate.python.text.statement import Position, Statement
@@ -46,14 +47,21 @@ class CodeChange:
         self.before = Codebase(job.before, scan_tests=job.config.scan_tests)
         self.after = Codebase(job.after, scan_tests=job.config.scan_tests)
         self.lineage = Lineage(self.before, self.after, edits)
-        self.detectors = [each for each in code_detectors() if each.tag not in job.config.disable]
+        self.detectors = [each for each in code_detectors() if _is_due(each, job)]
         written = [edit.new for edit in edits if edit.new]
         self.judged_files = dict.fromkeys(filter(job.judges_code_in, written))
-        self._ignores: dict[str, list[Ignore]] = {}
+        self._ignores: dict[tuple[Codebase, str], list[Ignore]] = {}
 
     @property
     def side(self) -> Side:
-        return Side(self.after, self.lineage, self._newness)
+        return self.side_of(self.after, self.lineage, self._newness)
+
+    def side_of(self, codebase: Codebase, lineage: Lineage, newness: Newness) -> Side:
+        def has_reason(unit: Statement, tag: str, line: int) -> bool:
+            return config.ignore_comments and self._has_comment(codebase, unit.path, tag, line)
+
+        config = self.job.config
+        return Side(codebase, lineage, newness, has_reason, config.used_names)
 
     def detect(self, files: Iterable[str], detectors: Sequence[CodeDetector]) -> StepResult:
         """The one step of a small job."""
@@ -87,13 +95,17 @@ class CodeChange:
 
     def _newness(self, unit: Statement, tag: str, line: int) -> tuple[int, bool]:
         """Of equally new copies, one with a written reason is taken as the copy."""
-        has_reason = any(ignore.waives(tag, line) for ignore in self.ignores(unit.path))
-        return self.lineage.novelty(unit), has_reason
+        return self.lineage.novelty(unit), self._has_comment(self.after, unit.path, tag, line)
 
-    def ignores(self, path: str) -> list[Ignore]:
-        if path not in self._ignores:
-            self._ignores[path] = ignores_of(path, self.after)
-        return self._ignores[path]
+    def _has_comment(self, codebase: Codebase, path: str, tag: str, line: int) -> bool:
+        return any(ignore.waives(tag, line) for ignore in self.ignores(path, codebase))
+
+    def ignores(self, path: str, codebase: Codebase | None = None) -> list[Ignore]:
+        """As the change leaves them, unless another codebase is given."""
+        codebase = codebase or self.after
+        if (codebase, path) not in self._ignores:
+            self._ignores[codebase, path] = _ignores_of(path, codebase)
+        return self._ignores[codebase, path]
 
     def _is_valid(self, path: str) -> bool:
         module = self.after.module(path)
@@ -111,7 +123,12 @@ class CodeChange:
             gc.collect(0)  # the command turns collection off, so all that was dropped is young
 
 
-def ignores_of(path: str, codebase: Codebase) -> list[Ignore]:
+def _is_due(detector: CodeDetector, job: Job) -> bool:
+    is_put_off = detector.needs_finished_work and bool(job.focus)
+    return detector.tag not in job.config.disable and not is_put_off
+
+
+def _ignores_of(path: str, codebase: Codebase) -> list[Ignore]:
     if not may_hold_ignores(codebase.snapshot.read(path)):
         return []
     module = codebase.module(path)

@@ -48,7 +48,8 @@ def _detect_against_one_parent(job: Job, waiver_files: WaiverFiles) -> Detected:
 
 
 def _has_python_to_judge(job: Job) -> bool:
-    for path in filter(paths.is_python, job.changed_paths):
+    """A file that is deleted counts too, since other code may have been there only for it."""
+    for path in filter(paths.is_python, job.change.paths):
         if job.judges_code_in(path) and (job.config.scan_tests or not paths.is_test(path)):
             return True
     return False

@@ -24,6 +24,7 @@ class Job:
     only: Sequence[str] = ()  # the files and folders to report on; all if empty
     focus: str = ""  # the one file whose code is judged, while all are counted
     gives_credit: bool = False  # whether to find what the change removes too
+    shows_hidden: bool = False  # whether to keep the findings that others hide, as a baseline must
 
     @property
     def repository(self) -> Repository:

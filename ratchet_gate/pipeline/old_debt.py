@@ -8,7 +8,7 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 
 from ratchet_gate.pipeline.code_change import CodeChange
-from ratchet_gate.pipeline.runner import Found, Side, run_detectors
+from ratchet_gate.pipeline.runner import Found, run_detectors
 from ratchet_gate.python.facts.lineage import Lineage, Novelty
 from ratchet_gate.python.text.statement import Statement
 from ratchet_gate.result import Finding, at_least
@@ -54,7 +54,7 @@ def _old_debts(news: list[_Debt], code: CodeChange, undone: Lineage) -> list[_De
     if not code.job.gives_credit:
         tags = {new.finding.tag for new in news}
         detectors = [detector for detector in detectors if detector.tag in tags]
-    found = run_detectors(detectors, old_touched, Side(code.before, undone, newness))
+    found = run_detectors(detectors, old_touched, code.side_of(code.before, undone, newness))
     return [_Debt(code.before.statement_at(position), finding) for position, finding in found]
 
 

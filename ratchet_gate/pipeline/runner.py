@@ -9,13 +9,15 @@ from typing import NamedTuple
 from ratchet_gate.detectors.model import CodeDetector, Hit
 from ratchet_gate.errors import GateError, UnreadableError
 from ratchet_gate.manifests.model import Version
+from ratchet_gate.python.facts.classes import Classes
 from ratchet_gate.python.facts.codebase import Codebase, Index
-from ratchet_gate.python.facts.facts import Facts, Newness
+from ratchet_gate.python.facts.facts import Facts, HasReason, Newness
 from ratchet_gate.python.facts.faults import Fault
 from ratchet_gate.python.facts.lineage import Lineage
 from ratchet_gate.python.facts.lookalikes import Lookalikes
 from ratchet_gate.python.facts.references import References
 from ratchet_gate.python.facts.resolver import Resolver
+from ratchet_gate.python.facts.values import Values
 from ratchet_gate.python.text.statement import Position, Statement
 from ratchet_gate.result import Finding
 
@@ -36,6 +38,8 @@ class Side(NamedTuple):
     codebase: Codebase
     lineage: Lineage
     newness: Newness
+    has_reason: HasReason
+    used_names: Collection[str]
     wants_old: bool = False
 
 
@@ -54,7 +58,7 @@ def run_detectors(
     if codebase.index is None and needs_index(detectors) and are_many(units):
         sources = codebase.sources_among(codebase.files)
         codebase.index = index_of(keys_in(sources, detectors, side))
-    facts = _facts_of(side)
+    facts = facts_of(side)
     found = []
     for detector in detectors:
         for unit in filter(detector.prefilter, units):
@@ -112,7 +116,7 @@ def index_of(keyed: Sequence[Keyed]) -> Index:
     return dict(index)
 
 
-def _facts_of(side: Side) -> Facts:
+def facts_of(side: Side) -> Facts:
     codebase = side.codebase
 
     @cache
@@ -122,14 +126,20 @@ def _facts_of(side: Side) -> Facts:
         return discovery.lowest_python(codebase.sources, path)
 
     resolver = Resolver(codebase)
+    references = References(codebase, resolver)
+    classes = Classes(resolver, references)
     return Facts(
         codebase=codebase,
         resolver=resolver,
-        references=References(codebase, resolver),
+        references=references,
+        classes=classes,
+        values=Values(resolver, references, classes),
         lookalikes=Lookalikes(codebase, side.lineage),
         lineage=side.lineage,
         lowest_python=lowest_python,
         newness=side.newness,
+        has_reason=side.has_reason,
+        used_names=side.used_names,
         wants_old=side.wants_old,
     )
 
@@ -167,5 +177,6 @@ def _finding(hit: Hit, tag: str, unit: Statement) -> Finding:
         shape=hit.shape,
         is_copy=hit.is_copy,
         has_loose_shape=hit.has_loose_shape,
+        hides=tuple(hit.hides),
         excerpt=tuple(row for row in statement.excerpt() if row[0] in span),
     )

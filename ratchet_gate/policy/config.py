@@ -35,6 +35,7 @@ class Config:
     exclude: Collection[str] = ()
     disable: Collection[str] = ()
     warn: Collection[str] = ()
+    used_names: Collection[str] = ()
     scan_tests: bool = False
     ignore_comments: bool = True
     base: str = ""
@@ -78,6 +79,7 @@ _CHECKS: dict[str, Callable[[str, object], None]] = {
     "exclude": _require_strings,
     "disable": _require_tags,
     "warn": _require_tags,
+    "used-names": _require_strings,
     "scan-tests": _require_boolean,
     "ignore-comments": _require_boolean,
     "base": partial(_require_type, kind=str, wording="the name of a branch"),

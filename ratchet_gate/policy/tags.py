@@ -7,8 +7,6 @@ from ratchet_gate.detectors import TAGS
 from ratchet_gate.errors import GateError
 
 DISABLE_VARIABLE = "RATCHET_DISABLE"
-# Settings and flags may name these already, though no detector reports them yet.
-_TAGS_TO_COME = ("unused", "defensive")
 
 
 def split_tags(text: str) -> list[str]:
@@ -17,7 +15,7 @@ def split_tags(text: str) -> list[str]:
 
 
 def require_tag(source: str, tag: str) -> None:
-    if tag not in TAGS and tag not in _TAGS_TO_COME:
+    if tag not in TAGS:
         raise GateError(f"{source} names the unknown tag {tag!r}. The tags are: {', '.join(TAGS)}.")
 
 

@@ -19,7 +19,8 @@ def may_be_large_enough(unit: Statement) -> bool:
         return False
     if not unit.owner:
         return bodies.largest_size(unit) >= twins.SMALL
-    return bodies.largest_size(unit) >= twins.METHOD and not bodies.only_statement(unit)
+    is_one_statement = len(bodies.first_statements(unit, 2)) == 1
+    return bodies.largest_size(unit) >= twins.METHOD and not is_one_statement
 
 
 def keys(unit: Statement) -> list[str]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import libcst as cst
 
@@ -13,8 +13,7 @@ from ratchet_gate.python.text.statement import Statement, memoized
 _BINDING_KEYWORD = re.compile(r"\b(import|for|as|case)\b")
 
 
-@dataclass(frozen=True)
-class Import:
+class Import(NamedTuple):
     """`from ..a import b as c` binds the name "c" at level 2 to the target ("a", "b")."""
 
     name: str  # "*" for a star import
@@ -31,6 +30,19 @@ def imports_of(line: Statement) -> list[Import]:
         if isinstance(node, cst.Import | cst.LazyImport):
             found += _imported_modules(node)
         elif isinstance(node, cst.ImportFrom | cst.LazyImportFrom):
+            found += _imported_names(node)
+    return found
+
+
+def whole_imports_of(line: Statement) -> list[Import]:
+    """Like `imports_of`, but the target of `import a.b` is all that it loads."""
+    if "import" not in line.code:
+        return []
+    found: list[Import] = []
+    for node in syntax.walk(fragments.parse_line(line), leaves=syntax.IMPORTS):
+        if isinstance(node, cst.Import):
+            found += [Import("", 0, syntax.dotted(alias.name)) for alias in node.names]
+        elif isinstance(node, cst.ImportFrom):
             found += _imported_names(node)
     return found
 
@@ -53,6 +65,19 @@ def binding(module: Module, scope: Statement | None, name: str) -> Statement | I
         if line.scope is scope and (found is None or line.parent is scope):
             found = _bound_by(line, name) or found
     return found
+
+
+@memoized
+def assigned_attributes(line: Statement) -> list[str]:
+    """`a` and `b` of `self.a = self.b = 1`, and of `self.a, self.b = pair`."""
+    if "self" not in line.code.rpartition("=")[0]:
+        return []
+    targets: list[cst.CSTNode] = []
+    for node in syntax.walk(fragments.parse_line(line), leaves=(cst.BaseExpression,)):
+        if isinstance(node, cst.AssignTarget | cst.AnnAssign):
+            targets += syntax.walk(node.target, leaves=(cst.Attribute, cst.Subscript))
+    dotted = map(syntax.dotted, targets)
+    return [names[1] for names in dotted if len(names) == 2 and names[0] == "self"]
 
 
 def may_bind(line: Statement, name: str) -> bool:

@@ -8,6 +8,7 @@ from ratchet_gate.python.cst import fragments, strings, syntax
 from ratchet_gate.python.text.statement import Statement
 
 BINDING_DECORATORS = frozenset({"staticmethod", "classmethod"})
+_NAME_AND_SIGN = re.compile(r"[^\s.\[(,]+[\s\\]*[:=]")
 _DUPLICATE_OF = re.compile(r"\bduplicate[ds]? (of|from)\b", re.IGNORECASE)
 
 
@@ -18,6 +19,23 @@ def function_of(statement: Statement) -> cst.FunctionDef:
 def header_of(definition: Statement) -> cst.ClassDef:
     """A class without its decorators and body."""
     return cst.ensure_type(fragments.parse_line(definition), cst.ClassDef)
+
+
+def signature_of(function: Statement) -> cst.FunctionDef:
+    """A function without its decorators and body, which may be long."""
+    return cst.ensure_type(fragments.parse_line(function), cst.FunctionDef)
+
+
+def declared_name(line: Statement) -> str:
+    """`a` of a line that is only `a = 1`, `a: int = 1` or `a: int`."""
+    if line.keyword or not _NAME_AND_SIGN.match(line.code):
+        return ""
+    match fragments.parse_line(line):
+        case cst.SimpleStatementLine([cst.Assign([cst.AssignTarget(cst.Name(name))])]):
+            return name
+        case cst.SimpleStatementLine([cst.AnnAssign(cst.Name(name))]):
+            return name
+    return ""
 
 
 def decorators_of(definition: Statement) -> list[cst.BaseExpression]:
@@ -83,7 +101,7 @@ def is_placeholder(function: Statement) -> bool:
 
 def parameters_of(function: Statement) -> list[cst.Param]:
     """In order, without a method's `self` or `cls`."""
-    params = function_of(function).params
+    params = signature_of(function).params
     every = [*_positional(function), params.star_arg, *params.kwonly_params, params.star_kwarg]
     receiver = receiver_of(function)
     found = []
@@ -112,5 +130,5 @@ def receiver_of(function: Statement) -> str | None:
 
 
 def _positional(function: Statement) -> list[cst.Param]:
-    params = function_of(function).params
+    params = signature_of(function).params
     return [*params.posonly_params, *params.params]

@@ -67,19 +67,25 @@ def node_of(step: Step) -> cst.CSTNode:
     return _statements_on(step.line)[step.number]
 
 
-@memoized
-def _statements_on(line: Statement) -> list[cst.CSTNode]:
-    """A line's header, without its block, and each statement on it but bare annotations."""
+def clause_of(line: Statement) -> cst.CSTNode:
+    """Like `parse_line`, but without the placeholders that stand before or around a clause."""
     node = parse_line(line)
     match line.first_word, node:
         case "elif" | "else", cst.If(orelse=cst.CSTNode() as clause):
-            node = clause
+            return clause
         case "except", cst.Try(handlers=[clause]) | cst.TryStar(handlers=[clause]):
-            node = clause
+            return clause
         case "finally", cst.Try(finalbody=cst.Finally() as clause):
-            node = clause
+            return clause
         case "case", cst.Match(cases=[clause]):
-            node = clause
+            return clause
+    return node
+
+
+@memoized
+def _statements_on(line: Statement) -> list[cst.CSTNode]:
+    """A line's header, without its block, and each statement on it but bare annotations."""
+    node = clause_of(line)
     found: list[cst.CSTNode] = []
     if isinstance(node, cst.Match):
         return [node]

@@ -106,6 +106,11 @@ def source_of(node: cst.CSTNode) -> str:
     return cst.Module([]).code_for_node(node)
 
 
+def one_line(node: cst.CSTNode) -> str:
+    """Its source, for a message."""
+    return " ".join(source_of(node).split())
+
+
 def statements_of(suite: cst.BaseSuite) -> list[cst.CSTNode]:
     """A block's statements, however they are spread over lines, but for those that do nothing."""
     statements: list[cst.CSTNode] = []

@@ -9,6 +9,7 @@ from importlib.util import decode_source
 from ratchet_gate import paths
 from ratchet_gate.errors import UnreadableError, require_readable_size
 from ratchet_gate.python.cst import fragments
+from ratchet_gate.python.facts.elsewhere import Elsewhere
 from ratchet_gate.python.facts.faults import Fault
 from ratchet_gate.python.facts.locations import Locations
 from ratchet_gate.python.text.outline import Module
@@ -16,7 +17,6 @@ from ratchet_gate.python.text.search import Files, WordSearch
 from ratchet_gate.python.text.statement import Position, Statement
 from ratchet_gate.sources import Sources
 
-_ENTRY_POINT = re.compile(rb"\w:(\w+)")  # package.module:name
 _TOP_LEVEL_DEF = re.compile(rb"def(?<!  def)(?<!\tdef)(?<![ \t]async def)[ \t\\][\s\\]*([^\s(\[]+)")
 _MAX_OUTLINED = 6_000_000  # characters; their outlines and trees take thirty times as many bytes
 
@@ -43,6 +43,10 @@ class Codebase:
     def files(self) -> list[str]:
         """Every Python file. All of them count as evidence."""
         return self.snapshot.python_files
+
+    @cached_property
+    def elsewhere(self) -> Elsewhere:
+        return Elsewhere(self.snapshot)
 
     @cached_property
     def searchable(self) -> dict[str, bytes]:
@@ -111,13 +115,6 @@ class Codebase:
         """Those that may have a module-level function of this name, in any spelling."""
         return self._files_by_function.get(normalised(name), ())
 
-    def is_published(self, name: str) -> bool:
-        """Whether the manual names it, or a project file gives it as an entry point."""
-        if name.encode() in self._entry_points:
-            return True
-        pages = self.snapshot.stream(self._in_manual.files_with(name))
-        return any(name.encode() in page for _, page in pages)
-
     @cached_property
     def _in_searchable(self) -> WordSearch:
         def read(files: Iterable[str]) -> Files:
@@ -130,22 +127,6 @@ class Codebase:
         """They are read anew for each search, since they are often the larger part."""
         tests = [path for path in self.files if path not in self.searchable]
         return WordSearch(tests, self.snapshot.stream)
-
-    @cached_property
-    def _in_manual(self) -> WordSearch:
-        pages = []
-        for path in self.snapshot.files:
-            if paths.is_manual(path) and not path.startswith(".ratchet/"):
-                pages.append(path)
-        return WordSearch(pages, self.snapshot.stream)
-
-    @cached_property
-    def _entry_points(self) -> set[bytes]:
-        names = set()
-        for path in self.snapshot.files:
-            if paths.name(path) in ("pyproject.toml", "setup.cfg"):
-                names.update(_ENTRY_POINT.findall(self.snapshot.read(path)))
-        return names
 
     @cached_property
     def _files_by_function(self) -> dict[str, dict[str, None]]:

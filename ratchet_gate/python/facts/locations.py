@@ -33,6 +33,21 @@ class Locations:
                 return path
         return None
 
+    def top_package_file(self, path: str) -> str | None:
+        """The `__init__.py` of the outermost package that holds a file."""
+        packages = []
+        for folder in paths.ancestors(path):
+            if self._is_package(folder) and paths.name(folder) != "src":
+                packages.append(folder)
+        return f"{packages[-1]}/__init__.py" if packages else None
+
+    def dotted_name(self, path: str) -> str:
+        """The name by which a file is imported, from its top-level package on."""
+        top = self.top_package_file(path)
+        root = paths.parent(paths.parent(top)) if top else paths.parent(path)
+        location = path.rpartition(".")[0].removesuffix("/__init__")
+        return location.removeprefix(root).lstrip("/").replace("/", ".")
+
     def _may_be_on_path(self, location: str, importer: str) -> bool:
         """Whether it is a package, or stands above the importer or in a `src` or project folder."""
         folder = paths.parent(location)

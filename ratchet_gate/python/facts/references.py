@@ -1,19 +1,22 @@
 """Where is this name used, and how? Every detector asks here."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from ratchet_gate import paths
 from ratchet_gate.python.cst import strings
 from ratchet_gate.python.cst.bindings import imports_of
 from ratchet_gate.python.cst.mentions import How, Reference, references_on
 from ratchet_gate.python.facts.codebase import Codebase
-from ratchet_gate.python.facts.resolver import Resolver
+from ratchet_gate.python.facts.resolver import Resolver, Target
 from ratchet_gate.python.text.outline import Module
 from ratchet_gate.python.text.statement import Statement
 
 _PROSE = re.compile(r"\w\s+\w")
 _BETWEEN_PATHS = re.compile(r"""[][\s(){},|'"=*/<>@#$%&+;!?~^`\\-]+""")
+_RENAMES = re.compile(r"\bas\b")
+
+Worthwhile = Callable[[Statement], bool]  # whether a line is worth parsing, by its text
 
 
 class References:
@@ -21,13 +24,18 @@ class References:
         self._codebase = codebase
         self._resolver = resolver
 
-    def named(self, word: str) -> Iterator[Reference]:
+    def named(self, word: str, where: Worthwhile = bool) -> Iterator[Reference]:
         """Every place where a name stands, whatever it means there. Tests count too."""
         for path in self._codebase.files_mentioning(word):
+            lines = self._codebase.module(path).mentioning(word)
+            yield from self.on_lines(filter(where, lines), word)
+
+    def in_sources(self, word: str) -> Iterator[Reference]:
+        for path in self._codebase.sources_mentioning(word):
             yield from self.in_module(self._codebase.module(path), word)
 
     def in_module(self, module: Module, word: str) -> Iterator[Reference]:
-        return self._on_lines(module.mentioning(word), word)
+        return self.on_lines(module.mentioning(word), word)
 
     def within(self, holder: Statement, word: str) -> Iterator[Reference]:
         """In a statement, with its decorators and its block."""
@@ -35,7 +43,7 @@ class References:
         for line in holder.module.mentioning(word):
             if holder.text_start <= line.start < holder.end:
                 lines.append(line)
-        return self._on_lines(lines, word)
+        return self.on_lines(lines, word)
 
     def beside(self, line: Statement, word: str) -> Iterator[Reference]:
         """In the function, class or module that a line stands in."""
@@ -43,19 +51,21 @@ class References:
             return self.within(line.scope, word)
         return self.in_module(line.module, word)
 
-    def named_or_aliased(self, binder: Statement, name: str) -> Iterator[tuple[str, Reference]]:
+    def named_or_aliased(
+        self, binder: Statement, name: str, where: Worthwhile = bool
+    ) -> Iterator[tuple[str, Reference]]:
         """Like `named`, and under each alias that an import gives it. Each comes with its word."""
         words = [name]
         for word in words:
-            for reference in self.named(word):
+            for reference in self.named(word, where):
                 yield word, reference
                 if reference.how is How.IMPORTED:
                     aliases = self._aliases(reference.line, word, binder)
                     words += [alias for alias in aliases if alias not in words]
 
-    def to(self, definition: Statement) -> Iterator[Reference]:
+    def to(self, definition: Statement, where: Worthwhile = bool) -> Iterator[Reference]:
         """Those that may mean this function or class. Where that is in doubt, they do."""
-        for word, reference in self.named_or_aliased(definition, definition.name):
+        for word, reference in self.named_or_aliased(definition, definition.name, where):
             if self._may_mean(reference, word, definition):
                 yield reference
 
@@ -63,7 +73,7 @@ class References:
         """At any depth, tests included."""
         found = [definition]
         for base in found:
-            for word, reference in self.named_or_aliased(base, base.name):
+            for word, reference in self.named_or_aliased(base, base.name, _may_lead_to_subclass):
                 is_new = reference.how is How.INHERITED and reference.line not in found
                 if is_new and self._may_mean(reference, word, base):
                     found.append(reference.line)
@@ -78,9 +88,11 @@ class References:
 
     def is_public(self, definition: Statement) -> bool:
         """Whether a package's `__init__.py`, the manual or an entry point offers it to others."""
-        return self._is_re_exported(definition) or self._codebase.is_published(definition.name)
+        return self._is_re_exported(definition) or self._codebase.elsewhere.is_published(
+            definition.name
+        )
 
-    def _on_lines(self, lines: Iterable[Statement], word: str) -> Iterator[Reference]:
+    def on_lines(self, lines: Iterable[Statement], word: str) -> Iterator[Reference]:
         for line in lines:
             if not line.is_docstring and self._codebase.can_parse(line, whole=False):
                 yield from references_on(line).get(word, ())
@@ -131,8 +143,18 @@ class References:
 
     def imports(self, module: Module, definition: Statement) -> bool:
         """Whether a module imports a definition by its name."""
-        for line in module.mentioning(definition.name):
-            for imported in imports_of(line):
-                if self._resolver.resolve_import(imported, module) is definition:
-                    return True
-        return False
+        return definition in self.imported_in(module, definition.name)
+
+    def imported_in(self, module: Module, name: str) -> Iterator[Target]:
+        for line in module.mentioning(name):
+            yield from self.imported_by(line, name)
+
+    def imported_by(self, line: Statement, name: str) -> Iterator[Target]:
+        """What a line imports by this name, or under it."""
+        for imported in imports_of(line):
+            if name == imported.name or name in imported.target[-1:]:
+                yield self._resolver.resolve_import(imported, line.module)
+
+
+def _may_lead_to_subclass(line: Statement) -> bool:
+    return line.keyword == "class" or ("import" in line.code and bool(_RENAMES.search(line.code)))

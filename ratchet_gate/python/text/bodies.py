@@ -6,6 +6,7 @@ Two bodies of one shape must get the same answers, however they are laid out or 
 import math
 import re
 from collections.abc import Iterator
+from itertools import islice
 from keyword import iskeyword
 
 from ratchet_gate.python.text.lexer import NAME_CHARACTER
@@ -48,12 +49,12 @@ def copy_key(function: Statement) -> str:
     """
     words = _words_in(function)
     variables = {name for dot, name, call in words if not (dot or call)}
-    variables.update(_parameters(function), ["match", "case"])
+    variables.update(parameters(function), ["match", "case"])
     if not function.owner:
         variables.add(function.name)
     for inner in function.descendants():
         if inner.keyword:
-            variables.update(_parameters(inner))
+            variables.update(parameters(inner))
     key = []
     for dot, name, _ in words:
         if name in variables and not dot and not iskeyword(name):
@@ -74,15 +75,10 @@ def largest_size(function: Statement) -> float:
     return 2 * len(tokens)
 
 
-def only_statement(function: Statement) -> str | None:
-    """The masked code of a body that is one statement, docstrings and annotations aside."""
-    found = []
-    for code in _statements_in(function):
-        if code.strip('"() \t\n'):
-            found.append(code)
-        if len(found) > 1:
-            return None
-    return found[0] if found else None
+def first_statements(function: Statement, count: int) -> list[str]:
+    """The masked code that a body starts with, docstrings and annotations aside."""
+    statements = (code for code in _statements_in(function) if code.strip('"() \t\n'))
+    return list(islice(statements, count))
 
 
 def _statements_in(unit: Statement) -> Iterator[str]:
@@ -138,7 +134,7 @@ def _without_annotation(code: str) -> str:
     return f"{annotated[1]} = {code[value:]}"
 
 
-def _parameters(definition: Statement) -> list[str]:
+def parameters(definition: Statement) -> list[str]:
     if definition.keyword != "def":
         return []
     code = definition.code

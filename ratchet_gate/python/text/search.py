@@ -22,14 +22,22 @@ class WordSearch:
         self._paths = paths
         self._read = read
         self._found: dict[str, list[str]] = {}
+        self._is_there: dict[str, bool] = {}
 
     def files_with(self, word: str) -> list[str]:
         if word not in self._found:
             self._found[word] = list(holding(word, self._read(self._candidates(word))))
         return self._found[word]
 
+    def has(self, word: str) -> bool:
+        """This stops at the first file."""
+        if word not in self._is_there:
+            self._is_there[word] = any(holding(word, self._read(self._candidates(word))))
+        return self._is_there[word]
+
     def _candidates(self, word: str) -> Sequence[str]:
-        if len(self._found) < _SEARCHES_BEFORE_INDEX or not word.isascii():
+        searches = len(self._found) + len(self._is_there)
+        if searches < _SEARCHES_BEFORE_INDEX or not word.isascii():
             return self._paths
         return self._buckets[hash(word.encode()) % len(self._buckets)]
 

@@ -1,0 +1,3 @@
+from booking.form import booking_form
+
+print(booking_form())

@@ -1,0 +1,127 @@
+"""A branch that does the same as its neighbour, or as the code after it."""
+
+import re
+from collections.abc import Iterator
+
+import libcst as cst
+
+from ratchet_gate.detectors.defensive import conditions
+from ratchet_gate.detectors.model import Hit
+from ratchet_gate.python.cst import fragments, syntax
+from ratchet_gate.python.cst.effects import is_inert
+from ratchet_gate.python.cst.shape import fragment_digest, plain_shape, same
+from ratchet_gate.python.text.search import squeeze
+from ratchet_gate.python.text.statement import Statement
+
+_NEIGHBOURS = {"if": ("elif", "else"), "elif": ("elif", "else"), "except": ("except",)}
+_FOR_TYPE_CHECKERS = re.compile(r"TYPE_CHECKING|isinstance|version_info")
+
+
+def find(line: Statement, unit: Statement) -> Iterator[Hit]:
+    if "[:" in line.code and "else" in line.code:
+        yield from _needless_length_tests(line, unit)
+    if line.first_word not in _NEIGHBOURS or not line.body:
+        return
+    following = line.following
+    if following and following.first_word in _NEIGHBOURS[line.first_word]:
+        hit = _equal_neighbours(line, following)
+    elif line.first_word == "except":
+        return
+    else:
+        hit = _equal_to_what_follows(line)
+    if hit:
+        yield hit._replace(shape=fragment_digest(fragments.parse_line(line), unit), at=line)
+
+
+def _equal_neighbours(line: Statement, neighbour: Statement) -> Hit | None:
+    if not _are_equal(line.body, neighbour.body) or _is_explained(line, neighbour):
+        return None
+    message = f"This branch does the same as the one at line {neighbour.line}."
+    if neighbour.first_word == "else":
+        if not _can_go(line):
+            return None
+        return _hit("likely", message, "Remove this test and its branch.", line, neighbour)
+    if len(line.descendants()) == 1:  # a list of cases may read best with one line for each
+        return None
+    if line.first_word == "except":
+        advice = "Catch both kinds of error in one `except` clause."
+    else:
+        advice = "Join the two conditions with `or`, and keep one branch."
+    return _hit("heuristic", message, advice, line, neighbour)
+
+
+def _equal_to_what_follows(line: Statement) -> Hit | None:
+    """It is the last branch of its `if`."""
+    is_empty = [inner.code for inner in line.body] == ["pass"]
+    if is_empty and line.first_word == "elif" and not _is_explained(line, line) and _can_go(line):
+        return _hit("heuristic", "This last branch does nothing.", "Remove it.", line, line)
+    if not line.parent or not line.following or not conditions.ends_in_exit(line):
+        return None
+    siblings = line.parent.body
+    start = siblings.index(line) + 1
+    after = siblings[start : start + len(line.body)]
+    if not _are_equal(line.body, after) or _is_explained(line, after[-1]) or not _can_go(line):
+        return None
+    message = f"This branch does the same as the code after it, at line {after[0].line}."
+    # The last of several cases may be spelt out to show that it was thought of.
+    cases = [each for each in siblings[:start][-2:] if each.first_word in ("if", "elif")]
+    grade = "heuristic" if len(cases) == 2 else "likely"
+    return _hit(grade, message, "Remove this test and its branch.", line, after[-1])
+
+
+def _can_go(line: Statement) -> bool:
+    return is_inert(conditions.test_of(line)) and not _FOR_TYPE_CHECKERS.search(line.code)
+
+
+def _is_explained(first: Statement, last: Statement) -> bool:
+    """A comment may say why a case has a branch of its own."""
+    module = first.module
+    return any(first.line <= comment.line <= last.span[-1] for comment in module.comments())
+
+
+def _are_equal(block: list[Statement], other: list[Statement]) -> bool:
+    if len(block) != len(other):
+        return False
+    for one, two in zip(block, other, strict=True):
+        if squeeze(one.code).strip('"') != squeeze(two.code).strip('"'):
+            return False
+    for one, two in zip(block, other, strict=True):
+        shapes = [plain_shape([fragments.parse_line(each)]).digest for each in (one, two)]
+        if shapes[0] != shapes[1] or not _are_equal(one.body, two.body):
+            return False
+    return True
+
+
+def _hit(grade: str, message: str, advice: str, line: Statement, other: Statement) -> Hit:
+    return Hit(
+        grade=grade,
+        message=message,
+        advice=advice,
+        shape="",
+        related=[] if other is line else [other.place],
+        span=range(line.line, other.span.stop),
+        saves=len(line.span),
+    )
+
+
+def _needless_length_tests(line: Statement, unit: Statement) -> Iterator[Hit]:
+    """As in `text[:80] if len(text) > 80 else text`."""
+    for node in syntax.walk(fragments.parse_line(line)):
+        match node:
+            case cst.IfExp(
+                cst.Comparison(
+                    cst.Call(cst.Name("len"), [cst.Arg(measured)]),
+                    [cst.ComparisonTarget(cst.GreaterThan() | cst.GreaterThanEqual(), limit)],
+                ),
+                cst.Subscript(cut, [cst.SubscriptElement(cst.Slice(None, end, None))]) as sliced,
+                whole,
+            ) if same(measured, cut) and same(cut, whole) and same(limit, end):
+                yield Hit(
+                    grade="heuristic",
+                    message="Both branches give the same: a slice of a shorter value is all of it.",
+                    advice=f"Write `{syntax.one_line(sliced)}`.",
+                    shape=fragment_digest(node, unit),
+                    at=line,
+                    span=line.module.lines_between(line.start, line.line_end),
+                    saves=0,
+                )

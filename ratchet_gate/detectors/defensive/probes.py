@@ -1,0 +1,163 @@
+"""`hasattr`, or `getattr` with a default, for an attribute that is always or never there."""
+
+import re
+from collections.abc import Iterator
+
+import libcst as cst
+
+from ratchet_gate.detectors.defensive import conditions
+from ratchet_gate.detectors.model import Hit
+from ratchet_gate.python.cst import definitions, fragments, strings, syntax
+from ratchet_gate.python.cst.mentions import How
+from ratchet_gate.python.cst.shape import fragment_digest
+from ratchet_gate.python.facts.facts import Facts
+from ratchet_gate.python.facts.values import receiver_class
+from ratchet_gate.python.text.statement import Statement
+
+_PLAIN_BASES = {"abc.ABC", "abc.ABCMeta", "typing.Generic"}
+_RECORD_BASES = {"typing.NamedTuple", "pydantic.BaseModel"}
+_OPEN_ENDED = re.compile(r"\b(__getattr__|__getattribute__|__dict__|setattr|vars|extra)\b")
+_HANDS_SELF_ON = re.compile(r"\bself\b(?!\.)|\bself\.\w+\s*\(|\bsuper\b")
+
+
+def find(line: Statement, unit: Statement, facts: Facts) -> Iterator[Hit]:
+    if "attr" not in line.line_text or line.first_word == "assert":
+        return
+    for node in syntax.walk(fragments.parse_line(line)):
+        match node:
+            case cst.Call(cst.Name("hasattr"), [value, name]):
+                hit = _judge(value.value, name.value, line, facts, has_default=False)
+            case cst.Call(cst.Name("getattr"), [value, name, _]):
+                hit = _judge(value.value, name.value, line, facts, has_default=True)
+            case _:
+                continue
+        if hit:
+            span = _lines_of(name.value, line)
+            yield hit._replace(shape=fragment_digest(node, unit), at=line, span=span)
+
+
+def _lines_of(quoted: cst.CSTNode, line: Statement) -> range:
+    """One statement can hold many probes."""
+    name = re.escape(syntax.source_of(quoted))
+    probe = re.search(rf"attr\([^,]*,\s*{name}", line.line_text)
+    if not probe:
+        return line.module.lines_between(line.start, line.line_end)
+    return line.module.lines_between(line.start + probe.start(), line.start + probe.end())
+
+
+def _judge(
+    value: cst.CSTNode, quoted: cst.CSTNode, line: Statement, facts: Facts, *, has_default: bool
+) -> Hit | None:
+    name = strings.text_of(quoted)
+    known = facts.values.class_of(value, line) if name else None
+    if not name or not known or name.startswith("__") or _is_tested_for_its_class(value, line):
+        return None
+    definition = known.definition
+    bases = facts.classes.outside_bases(facts.classes.line_of(definition))
+    if bases - _PLAIN_BASES - _RECORD_BASES:
+        return None
+    access = f"{syntax.source_of(value)}.{name}"
+    declarations = facts.classes.declarations(definition, name)
+    if not declarations:
+        if bases & _RECORD_BASES or not _is_never_given(name, definition, line, facts):
+            return None
+        fallback = "its default" if has_default else "the code that runs when it is missing"
+        return Hit(
+            grade="likely",
+            message=f"`{access}` is never there: `{definition.name}` does not have it, "
+            "and nothing in the repository defines or sets that name.",
+            advice=f"Remove the probe, and keep only {fallback}.",
+            shape="",
+            related=[definition.place],
+            saves=0,
+        )
+    if known.may_be_none and not conditions.is_known_to_be_there(value, line):
+        return None
+    is_own = receiver_class(value, line) is not None
+    for declaration in declarations:
+        if _always_gives(declaration, line, facts, is_own=is_own) and not _is_deleted(name, facts):
+            place = f"{declaration.path}:{declaration.line}"
+            then = f"Write `{access}`." if has_default else "Remove the probe and its fallback."
+            return Hit(
+                grade="likely" if declaration.owner else "heuristic",
+                message=f"`{access}` is always there: `{definition.name}` declares it at {place}.",
+                advice=then,
+                shape="",
+                related=[declaration.place],
+                saves=0,
+            )
+    return None
+
+
+def _is_tested_for_its_class(value: cst.CSTNode, line: Statement) -> bool:
+    """Then the function takes more than its annotation says."""
+    name = re.escape(syntax.source_of(value))
+    return bool(re.search(rf"isinstance\(\s*{name}\s*,", line.unit.own_text))
+
+
+def _is_never_given(name: str, definition: Statement, line: Statement, facts: Facts) -> bool:
+    """Not by any subclass either, be it in tests or, as the manual may say, in a user's code."""
+    if any(_OPEN_ENDED.search(each.text) for each in facts.classes.family(definition)):
+        return False
+    if facts.codebase.elsewhere.is_published(name) or facts.references.is_public(definition):
+        return False
+    for reference in facts.references.named(name):
+        is_read = reference.how in (How.READ, How.CALLED)
+        if not is_read and not _is_probed(reference.line, name):
+            return False
+    return receiver_class(cst.Name("self"), line) is not definition or not _is_mixin(definition)
+
+
+def _is_probed(line: Statement, name: str) -> bool:
+    return bool(re.search(rf"""(has|get)attr\([^()]*["']{name}["']""", line.line_text))
+
+
+def _is_mixin(definition: Statement) -> bool:
+    return "__init__" not in definition.members
+
+
+def _always_gives(declaration: Statement, probe: Statement, facts: Facts, *, is_own: bool) -> bool:
+    holder = declaration.owner
+    if not holder:
+        return _is_set_by_constructor(declaration, probe, facts, is_own=is_own)
+    if declaration.parent is not holder:
+        return False
+    if declaration.keyword:  # a property may raise AttributeError
+        return not definitions.decorator_names(declaration) - definitions.BINDING_DECORATORS
+    bases = facts.classes.outside_bases(facts.classes.line_of(holder))
+    is_record = bool(bases & _RECORD_BASES) or "dataclass" in definitions.decorator_names(holder)
+    assignment = fragments.assignment_of(declaration)
+    if is_record and "__init__" not in holder.members:
+        return not re.search(r"init\s*=\s*False|InitVar|ClassVar|PrivateAttr", declaration.code)
+    return assignment is not None and not isinstance(assignment.value, cst.Call)  # no descriptor
+
+
+def _is_set_by_constructor(
+    assignment: Statement, probe: Statement, facts: Facts, *, is_own: bool
+) -> bool:
+    constructor = assignment.unit
+    owner = constructor.owner
+    if not owner or constructor.name != "__init__" or assignment.parent is not constructor:
+        return False
+    if not fragments.assignment_of(assignment):
+        return False
+    before = constructor.module.code[constructor.line_end : assignment.start]
+    if re.search(r"\breturn\b", before):
+        return False
+    # The object's own code may run before it is complete, or after its constructor has failed.
+    if is_own and (probe.unit.is_dunder or _HANDS_SELF_ON.search(before)):
+        return False
+    for relative in facts.classes.family(owner):
+        other = relative.members.get("__init__")
+        is_heir = relative is not owner and owner in facts.classes.line_of(relative)
+        if is_heir and other and ".__init__" not in other.text:
+            return False
+    return True
+
+
+def _is_deleted(name: str, facts: Facts) -> bool:
+    deletion = re.compile(
+        rf"""\bdel [^\n]*\.{name}\b(?![\[.])|delattr\([^\n]*["']{name}""".encode()
+    )
+    sources = facts.codebase.sources_mentioning(name)
+    return any(deletion.search(facts.codebase.searchable[path]) for path in sources)

@@ -1,0 +1,56 @@
+"""`unused`: code that nothing uses, or that only unused code uses."""
+
+from collections.abc import Iterator
+
+from ratchet_gate.detectors.model import CodeDetector, Hit
+from ratchet_gate.detectors.unused import implicit, modules, orphans, parameters, wording
+from ratchet_gate.detectors.unused.liveness import TAG, is_only_tested, is_used
+from ratchet_gate.detectors.unused.subjects import Subject, subject_on, subjects_in
+from ratchet_gate.python.facts.facts import Facts
+from ratchet_gate.python.text.statement import Statement
+
+
+def may_define(unit: Statement) -> bool:
+    return bool(unit.keyword) or "=" in unit.code or ":" in unit.code
+
+
+def find(unit: Statement, facts: Facts) -> Iterator[Hit]:
+    for subject in subjects_in(unit):
+        if implicit.is_called_by_python(subject):
+            continue
+        if not is_used(subject, facts):
+            if not _is_in_unused_definition(subject.line, facts):
+                yield from _report(subject, facts)
+        elif is_only_tested(subject, facts):
+            yield wording.on_tested(subject, facts)
+        elif subject.line.keyword == "def":
+            yield from parameters.find(subject, facts)
+
+
+def _is_in_unused_definition(line: Statement, facts: Facts) -> bool:
+    """Then it goes with that, which has its own finding."""
+    scope = line.scope
+    while scope:
+        holder = subject_on(scope)
+        if holder and not is_used(holder, facts):
+            return True
+        scope = scope.scope
+    return False
+
+
+def _report(subject: Subject, facts: Facts) -> Iterator[Hit]:
+    """A module of which nothing is used gets one finding, which its first definition makes."""
+    everything = modules.definitions_of_lone(subject.line.module, facts)
+    if not everything or any(is_used(each, facts) for each in everything):
+        yield wording.on_definition(subject, facts)
+    elif subject is everything[0]:
+        yield wording.on_module(everything, facts)
+
+
+DETECTOR = CodeDetector(
+    tag=TAG,
+    prefilter=may_define,
+    rule=find,
+    affected=orphans.affected,
+    needs_finished_work=True,
+)

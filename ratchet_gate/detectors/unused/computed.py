@@ -1,0 +1,97 @@
+"""Names that a program puts together, as in `getattr(self, f"on_{event}")`."""
+
+import re
+from collections.abc import Iterator
+
+import libcst as cst
+
+from ratchet_gate.detectors.unused.subjects import Subject
+from ratchet_gate.python.cst import fragments, strings, syntax
+from ratchet_gate.python.cst.mentions import How
+from ratchet_gate.python.facts.facts import Facts
+from ratchet_gate.python.text.statement import Statement, memoized
+
+_LOOK_UPS = ("getattr", "hasattr", "dir", "getmembers", "attrgetter", "methodcaller")
+_LOOKS_UP = re.compile(rf"\b({'|'.join(_LOOK_UPS)}|globals|vars|__dict__|__getattribute__)\b")
+_OWN_NAMES = re.compile(r"(?<![\w.])((globals|locals|vars)\(\s*\)|(eval|exec)\()|modules\[__name__")
+_FIELD = re.compile(r"\{\w*\}|%s")
+_WORD_BREAK = re.compile(r"(?<=[^_]_)(?=[^_])|(?<=[a-z])(?=[A-Z])")
+
+
+def reads_own_names(text: str) -> bool:
+    return bool(_OWN_NAMES.search(text))
+
+
+def may_name_member(member: Subject, relative: Statement) -> bool:
+    """Whether a class looks up its own members by a name that may be this one."""
+    for parts in _own_look_ups(relative):
+        if not parts or any(_is_part_of(member.name, part) for part in parts):
+            return True
+    return False
+
+
+def may_be_spelt(name: str, facts: Facts) -> bool:
+    """Whether a file that looks up names has a string that starts or ends this one."""
+    for word in _parts_of(name):
+        for path in facts.codebase.sources_mentioning(word):
+            module = facts.codebase.module(path)
+            if not _LOOKS_UP.search(module.code):
+                continue
+            for reference in facts.references.in_module(module, word):
+                if reference.how is How.QUOTED and _is_part_of(name, _pattern(reference.node)):
+                    return True
+    return False
+
+
+@memoized
+def _own_look_ups(definition: Statement) -> list[list[str]]:
+    """For each method that looks up a computed name on `self`, the strings that may spell it."""
+    found = []
+    for method in definition.members.values():
+        if method.keyword == "def" and any(map(_looks_up_on_self, method.descendants())):
+            nodes = syntax.walk(fragments.parse(method), leaves=strings.STRINGS)
+            patterns = [_pattern(node) for node in nodes if isinstance(node, strings.STRINGS)]
+            found.append([each for each in patterns if re.fullmatch(r"\w*_\*?|\*?_\w*", each)])
+    return found
+
+
+def _looks_up_on_self(line: Statement) -> bool:
+    if not _LOOKS_UP.search(line.code):
+        return False
+    for node in syntax.walk(fragments.parse_line(line)):
+        match node:
+            case cst.Call(function, [cst.Arg(holder), *rest]):
+                is_computed = not rest or strings.text_of(rest[0].value) is None
+                if syntax.last_name(function) in _LOOK_UPS and is_computed and _is_own(holder):
+                    return True
+    return False
+
+
+def _is_own(holder: cst.CSTNode) -> bool:
+    """As `self`, `type(self)` and `self.__class__` are, but not `self.other`."""
+    if len(syntax.dotted(holder)) > 1:
+        return syntax.last_name(holder) == "__class__"
+    return bool(syntax.names_in(holder) & {"self", "cls"})
+
+
+def _pattern(string: cst.CSTNode) -> str:
+    """Its text, with `*` for each field."""
+    return _FIELD.sub("*", strings.text_around_fields(string, "*"))
+
+
+def _is_part_of(name: str, pattern: str) -> bool:
+    """A string without a field may be added to, or be a prefix that is searched for."""
+    start, field, end = pattern.partition("*")
+    if field:
+        return bool(start or end) and name.startswith(start) and name.endswith(end)
+    if name.startswith(start) and start:
+        return start.endswith("_") or name[len(start) :][:1].isupper()
+    return start.startswith("_") and name.endswith(start)
+
+
+def _parts_of(name: str) -> Iterator[str]:
+    """The words that a string would hold, such as `on_` and `_click` for `on_click`."""
+    for match in _WORD_BREAK.finditer(name):
+        start = name[: match.start()]
+        end = name[len(start.rstrip("_")) :]
+        yield from (start, end, f"s{end}")  # the last is for "%s_click"

@@ -1,0 +1,118 @@
+"""How a definition can be used with no call in sight."""
+
+import builtins
+import re
+from fnmatch import fnmatchcase
+
+import libcst as cst
+
+from ratchet_gate import paths
+from ratchet_gate.detectors.unused import computed, handing, modules, promises
+from ratchet_gate.detectors.unused.subjects import Subject
+from ratchet_gate.python.cst import definitions, syntax
+from ratchet_gate.python.facts.facts import Facts
+from ratchet_gate.python.text.statement import Statement
+
+# Any other decorator may register what it is put on.
+_PLAIN_DECORATORS = """
+    property staticmethod classmethod abc.abstractmethod typing.final typing.runtime_checkable
+    functools.cache functools.lru_cache functools.cached_property functools.total_ordering
+    functools.wraps contextlib.contextmanager contextlib.asynccontextmanager dataclasses.dataclass
+    enum.unique
+"""
+# These call no member of a subclass but by the names that Python's own operators use.
+_PASSIVE_BASES = {"abc.ABC", "abc.ABCMeta", "typing.Generic"}
+# These keep no list of their subclasses. Nor does any builtin.
+_UNREGISTERING_BASES = re.compile(r"(builtins|abc|typing|enum|collections)\..*|pydantic\.BaseModel")
+_LOOKS_FOR_SUBCLASSES = re.compile(r"\b(issubclass|__subclasses__)\b")
+
+
+def is_registered(subject: Subject, facts: Facts) -> bool:
+    """By a decorator, by the project's settings, or by a test runner."""
+    line = subject.line
+    if paths.is_test(line.path) and not subject.is_private:
+        return True
+    return has_active_decorator(line, facts) or is_in_used_names(subject, facts)
+
+
+def has_active_decorator(definition: Statement, facts: Facts) -> bool:
+    for decorator in definitions.decorators_of(definition):
+        names = syntax.dotted(decorator.func if isinstance(decorator, cst.Call) else decorator)
+        target = facts.resolver.resolve(names, definition) or ".".join(names)
+        if target not in _PLAIN_DECORATORS.split():
+            return True
+    return False
+
+
+def is_in_used_names(subject: Subject, facts: Facts) -> bool:
+    if not facts.used_names:
+        return False
+    module = facts.codebase.locations.dotted_name(subject.line.path)
+    spellings = [subject.name, f"{module}.{subject.symbol}"]
+    if subject.owner:
+        for holder in facts.classes.line_of(subject.owner):
+            spellings.append(f"{holder.name}.{subject.name}")
+    return any(fnmatchcase(name, pattern) for name in spellings for pattern in facts.used_names)
+
+
+def is_called_by_python(subject: Subject) -> bool:
+    return subject.name.startswith("__") and subject.name.endswith("__")
+
+
+def is_hook(subject: Subject, facts: Facts) -> bool:
+    """Whether Python, or a base class that is out of sight, may use it."""
+    if is_called_by_python(subject):
+        return True
+    if not subject.owner:
+        return False
+    return _may_be_called_by_base(subject.name, facts.classes.line_of(subject.owner), facts)
+
+
+def _may_be_called_by_base(name: str, classes: list[Statement], facts: Facts) -> bool:
+    for base in facts.classes.outside_bases(classes) - _PASSIVE_BASES:
+        builtin = getattr(builtins, base.removeprefix("builtins."), None)
+        if not isinstance(builtin, type) or builtin is type or hasattr(builtin, name):
+            return True
+    return False
+
+
+def is_reached_through_object(member: Subject, facts: Facts) -> bool:
+    """Whether it is needed as long as its class is."""
+    assert member.owner
+    family = facts.classes.family(member.owner)
+    if _may_be_called_by_base(member.name, family, facts):
+        return True
+    for relative in family:
+        if has_active_decorator(relative, facts) or computed.may_name_member(member, relative):
+            return True
+    if member.kind == "attribute" and handing.may_be_serialised(family, facts):
+        return True
+    return not member.is_private and any(handing.is_handed_out(each, facts) for each in family)
+
+
+def is_reached_by_name(subject: Subject, facts: Facts) -> bool:
+    if subject.line.scope and not subject.owner:
+        return computed.reads_own_names(subject.line.scope.text)
+    if promises.is_promised(subject, facts) or computed.may_be_spelt(subject.name, facts):
+        return True
+    if any(facts.codebase.elsewhere.settings_with(subject.name)):
+        return True
+    if subject.kind == "class" and _may_be_found_by_its_base(subject.line, facts):
+        return True
+    return not subject.owner and modules.may_be_looked_into(subject, facts)
+
+
+def _may_be_found_by_its_base(definition: Statement, facts: Facts) -> bool:
+    line_of = facts.classes.line_of(definition)
+    if not all(map(_UNREGISTERING_BASES.fullmatch, facts.classes.outside_bases(line_of))):
+        return True
+    for base in line_of[1:]:
+        if "__init_subclass__" in base.members or has_active_decorator(base, facts):
+            return True
+        if _LOOKS_FOR_SUBCLASSES.search(base.text):
+            return True
+        for path in facts.codebase.sources_mentioning(base.name):
+            for line in facts.codebase.module(path).mentioning(base.name):
+                if _LOOKS_FOR_SUBCLASSES.search(line.unit.own_text):
+                    return True
+    return False

@@ -1,0 +1,74 @@
+"""Follow the users of a definition, and theirs in turn, until one of them is surely used."""
+
+import re
+from collections.abc import Iterator
+
+from ratchet_gate.detectors.unused import implicit, promises
+from ratchet_gate.detectors.unused.subjects import Subject, holder_of, subject_on
+from ratchet_gate.detectors.unused.uses import uses_of
+from ratchet_gate.python.facts.facts import Facts
+from ratchet_gate.python.text.statement import Statement
+
+TAG = "unused"
+_PRIVATE_MODULE = re.compile(r"/_[^_]")
+_FOR_TESTS = re.compile(r"test|mock|fake|reset|clear", re.IGNORECASE)
+
+
+def is_used(subject: Subject, facts: Facts) -> bool:
+    if subject.is_used is not None:
+        return subject.is_used
+    seen = {subject}
+    chain = [(subject, _users(subject, facts))]  # each is used by the next
+    while chain:
+        _, users = chain[-1]
+        for user in users:
+            if user is None or user.is_used or _is_kept_on_purpose(user, subject, facts):
+                for link, _ in chain:
+                    link.is_used = True
+                return True
+            if user not in seen and user.is_used is None:
+                seen.add(user)
+                chain.append((user, _users(user, facts)))
+                break
+        else:
+            chain.pop()
+    for unused in seen:
+        unused.is_used = False
+    return False
+
+
+def is_only_tested(subject: Subject, facts: Facts) -> bool:
+    """Of one that is used: whether tests alone do that, though it is not there for them."""
+    is_internal = subject.is_private or _PRIVATE_MODULE.search("/" + subject.line.path)
+    if not is_internal or subject.kind == "attribute" or _FOR_TESTS.search(subject.symbol):
+        return False
+    if implicit.is_registered(subject, facts) or implicit.is_hook(subject, facts):
+        return False
+    if any(facts.codebase.is_source(use.line.path) for use in uses_of(subject, facts)):
+        return False
+    if subject.owner and implicit.is_reached_through_object(subject, facts):
+        return False
+    return not implicit.is_reached_by_name(subject, facts)
+
+
+def _is_kept_on_purpose(user: Subject, subject: Subject, facts: Facts) -> bool:
+    """What has an ignore comment stays, and so must all that it needs."""
+    return user is not subject and facts.has_reason(user.line, TAG, user.line.line)
+
+
+def _users(subject: Subject, facts: Facts) -> Iterator[Subject | None]:
+    """None stands for a user that needs no user itself. What is cheap to ask comes first."""
+    if implicit.is_registered(subject, facts) or promises.is_in_manual(subject, facts):
+        yield None
+    is_hook = implicit.is_hook(subject, facts)
+    if not is_hook:
+        for reference in uses_of(subject, facts):
+            yield _user_on(reference.line, facts)
+    if is_hook or (subject.owner and implicit.is_reached_through_object(subject, facts)):
+        yield subject_on(subject.owner) if subject.owner else None
+    if implicit.is_reached_by_name(subject, facts):
+        yield None
+
+
+def _user_on(line: Statement, facts: Facts) -> Subject | None:
+    return holder_of(line) if facts.codebase.is_source(line.path) else None

@@ -1,0 +1,173 @@
+"""Modules that nothing imports, and modules whose names may be looked up by other code."""
+
+import re
+from collections.abc import Iterator
+
+import libcst as cst
+
+from ratchet_gate import paths
+from ratchet_gate.detectors.unused import computed
+from ratchet_gate.detectors.unused.subjects import Subject, subject_on
+from ratchet_gate.python.cst import fragments, strings, syntax
+from ratchet_gate.python.cst.bindings import imports_of, whole_imports_of
+from ratchet_gate.python.cst.effects import is_inert
+from ratchet_gate.python.cst.mentions import How, Reference
+from ratchet_gate.python.facts.facts import Facts
+from ratchet_gate.python.text.outline import Module
+from ratchet_gate.python.text.statement import Statement
+
+_LOADERS = (
+    "import_module",
+    "__import__",
+    "iter_modules",
+    "walk_packages",
+    "spec_from_file_location",
+)
+_OWN_PLACE = re.compile(r"__(path|package|name|file)__(?! ==)")
+
+
+def definitions_of_lone(module: Module, facts: Facts) -> list[Subject]:
+    """All that a module defines, if it does nothing else and nothing imports it. Else nothing."""
+    if paths.name(module.path).startswith("__") or module.text.startswith("#!"):
+        return []
+    if _is_imported(module, facts):
+        return []
+    found = []
+    for line in module.units:
+        subject = subject_on(line) if line.parent is None else None
+        if subject:
+            found.append(subject)
+        elif not line.scope and not _is_preamble(line):
+            return []
+    return found
+
+
+def may_be_looked_into(subject: Subject, facts: Facts) -> bool:
+    """Whether some code takes names from its module without spelling them."""
+    module = subject.line.module
+    if computed.reads_own_names(module.code):
+        return True
+    if subject.is_private:
+        return False
+    is_imported = _is_imported(module, facts)
+    if any(_hands_out(each, subject, facts) for each in _mentions_in_source(module, facts)):
+        return True
+    if not is_imported and _is_loaded_by_convention(module):
+        return True
+    return _is_named_in_settings(module, is_imported, facts) or _is_in_scanned_folder(module, facts)
+
+
+def _is_preamble(line: Statement) -> bool:
+    if line.is_docstring or line.code.startswith("@") or imports_of(line):
+        return True
+    assignment = fragments.assignment_of(line)
+    if assignment:
+        is_bookkeeping = line.assigned_name == "__all__" or "getLogger" in line.code
+        return is_bookkeeping and is_inert(assignment.value)
+    return line.first_word == "if" and "TYPE_CHECKING" in line.code
+
+
+def _is_imported(module: Module, facts: Facts) -> bool:
+    name = paths.module_name(module.path)
+    for reference in facts.references.named(name, lambda line: "import" in line.code):
+        if reference.how is How.IMPORTED and _may_import(reference.line, module, facts):
+            return True
+    return False
+
+
+def _mentions_in_source(module: Module, facts: Facts) -> Iterator[Reference]:
+    """Those of its last name that may stand for the module as a whole."""
+    name = paths.module_name(module.path)
+    # Not `name.member`, `name = 1` or `from name import member`.
+    as_a_whole = re.compile(rf"\b{re.escape(name)}\b(?!\.(?!__dict__|py\b)| ?=| import \w|\()")
+    for path in facts.codebase.sources_mentioning(name):
+        other = facts.codebase.module(path)
+        if as_a_whole.search(other.text):
+            lines = [line for line in other.mentioning(name) if as_a_whole.search(line.line_text)]
+            yield from facts.references.on_lines(lines, name)
+
+
+def _may_import(line: Statement, module: Module, facts: Facts) -> bool:
+    name = paths.module_name(module.path)
+    for imported in whole_imports_of(line):
+        if name not in imported.target:
+            continue
+        path_to_it = imported.target[: imported.target.index(name) + 1]
+        target = facts.resolver.resolve_import(imported._replace(target=path_to_it), line.module)
+        if isinstance(target, Statement):
+            continue
+        other = facts.codebase.locations.file_at(target or "")
+        if not other or other == module.path or len(path_to_it) == 1:
+            return True
+    return False
+
+
+def _hands_out(reference: Reference, subject: Subject, facts: Facts) -> bool:
+    line = reference.line
+    module = subject.line.module
+    if reference.how is How.QUOTED:
+        return _is_path_to(module, reference, facts)
+    if reference.how is How.IMPORTED:
+        # Settings are layered with star imports, and so are alternatives for each platform.
+        is_star = any(imported.name == "*" for imported in imports_of(line))
+        takes_all = is_star and (subject.kind == "constant" or line.parent is not None)
+        return takes_all and _may_import(line, module, facts)
+    if reference.how is not How.READ:
+        return False
+    parent = reference.parent
+    if isinstance(parent, cst.Attribute) and parent.attr.value != "__dict__":
+        return False
+    target = facts.resolver.resolve(reference.names, line)
+    return isinstance(target, str) and facts.codebase.locations.file_at(target) == module.path
+
+
+def _is_path_to(module: Module, reference: Reference, facts: Facts) -> bool:
+    text = strings.text_around_fields(reference.node, "")
+    name = paths.module_name(module.path)
+    full_name = facts.codebase.locations.dotted_name(module.path)
+    if " " in text:
+        return False
+    if text.endswith((f"{name}.py", f".{name}")):
+        return True
+    return text == full_name and isinstance(reference.parent, cst.Arg | cst.Element)
+
+
+def _is_loaded_by_convention(module: Module) -> bool:
+    """No import can name such a file as `gunicorn.conf.py`. Settings define nothing but values."""
+    is_importable = paths.module_name(module.path).isidentifier()
+    is_script = "__main__" in module.text
+    only_values = not any(unit.keyword for unit in module.units)
+    return not is_script and (only_values or not is_importable)
+
+
+def _is_named_in_settings(module: Module, is_imported: bool, facts: Facts) -> bool:
+    """A script that is run by its path gives nothing of its own to anyone."""
+    if "__main__" in module.text:
+        return False
+    last_two = facts.codebase.locations.dotted_name(module.path).split(".")[-2:]
+    if len(last_two) == 1 and is_imported:
+        return False
+    path = "[./]".join(map(re.escape, last_two))
+    whole_path = re.compile(rf"\b{path}(\.py)?(?![\w/]|[.:]\w)".encode())
+    return any(map(whole_path.search, facts.codebase.elsewhere.settings_with(last_two[-1])))
+
+
+def _is_in_scanned_folder(module: Module, facts: Facts) -> bool:
+    """Whether code beside it, or code that names its folder, loads modules by computed names."""
+    folder = paths.parent(module.path.removesuffix("/__init__.py"))
+    names_folder = re.compile(rf"""[\w"'./(]\b{re.escape(paths.name(folder) or "?")}["'./]""")
+    for loader in _LOADERS:
+        for reference in facts.references.in_sources(loader):
+            line = reference.line
+            if reference.how is not How.CALLED:
+                continue
+            is_beside = paths.parent(line.path) == folder and _OWN_PLACE.search(line.unit.text)
+            is_for_folder = is_beside or names_folder.search(line.unit.text)
+            if is_for_folder and _is_computed(reference.parent):
+                return True
+    return False
+
+
+def _is_computed(call: cst.CSTNode) -> bool:
+    arguments = [child for child in syntax.children(call) if isinstance(child, cst.Arg)]
+    return not arguments or strings.text_of(arguments[0].value) is None

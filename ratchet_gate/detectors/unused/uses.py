@@ -1,0 +1,135 @@
+"""The places in the code that may use a definition. Where that is in doubt, they do."""
+
+import re
+import sys
+from collections.abc import Iterator
+
+import libcst as cst
+
+from ratchet_gate import paths
+from ratchet_gate.detectors.unused.subjects import Subject
+from ratchet_gate.python.cst import strings, syntax
+from ratchet_gate.python.cst.mentions import How, Reference
+from ratchet_gate.python.facts.facts import Facts
+from ratchet_gate.python.text.statement import Statement
+
+_PROSE = re.compile(r"\w\s+\w")
+_INTERFACES = {"typing.Protocol", "abc.ABC", "abc.ABCMeta"}
+_NO_USE = (How.DEFINED, How.KEYWORD, How.ASSIGNED, How.DECLARED, How.EXPORTED)
+
+
+def uses_of(subject: Subject, facts: Facts) -> Iterator[Reference]:
+    """Its own file comes first, which most often settles the matter."""
+    for word, reference in mentions_of(subject, facts):
+        if not subject.holds(reference.line) and _may_use(reference, word, subject, facts):
+            yield reference
+
+
+def mentions_of(subject: Subject, facts: Facts) -> Iterator[tuple[str, Reference]]:
+    """Each comes with its word, which is the name or an alias."""
+    line = subject.line
+    if line.scope and not subject.owner:
+        for reference in facts.references.within(line.scope, subject.name):
+            yield subject.name, reference
+        return
+    for reference in facts.references.in_module(line.module, subject.name):
+        yield subject.name, reference
+    for word, reference in facts.references.named_or_aliased(line, subject.name):
+        if reference.line.module is not line.module or word != subject.name:
+            yield word, reference
+
+
+def _may_use(reference: Reference, word: str, subject: Subject, facts: Facts) -> bool:
+    if reference.how is How.QUOTED:
+        return _may_quote(reference, word)
+    if reference.how is How.IMPORTED:
+        return not subject.owner and _is_more_than_passed_on(reference.line, subject, facts)
+    if reference.how in _NO_USE:
+        # Code that replaces a method or a constant relies on its being there.
+        is_replaced = reference.how is How.ASSIGNED and isinstance(reference.node, cst.Attribute)
+        return is_replaced and subject.kind != "attribute"
+    if subject.owner:
+        return _may_mean_member(reference, subject.owner, subject.name, facts)
+    return _may_mean_global(reference, word, subject, facts)
+
+
+def may_set(reference: Reference, attribute: Subject, facts: Facts) -> bool:
+    """Whether an assignment or a keyword argument is for this attribute."""
+    assert attribute.owner
+    if reference.how is How.ASSIGNED:
+        return _may_mean_member(reference, attribute.owner, attribute.name, facts)
+    calls = [node for node in reference.around() if isinstance(node, cst.Call)]
+    is_field = attribute.line.owner is not None
+    return is_field and bool(calls) and syntax.last_name(calls[0].func) == attribute.owner.name
+
+
+def _may_quote(reference: Reference, word: str) -> bool:
+    """A sentence may hold any word. Templates, commands and code put a sign next to a name."""
+    text = strings.text_around_fields(reference.node, "{}")
+    if not _PROSE.search(text):
+        return True
+    name = re.escape(word)
+    return bool(re.search(rf"(\w[.:]|[{{|\[]\s*|import [\w, ]*)\b{name}\b|\b{name}[(\[]", text))
+
+
+def _is_more_than_passed_on(line: Statement, subject: Subject, facts: Facts) -> bool:
+    """A test may import a fixture, and a fallback import binds a name that leads elsewhere."""
+    is_plain = line.parent is None or line.parent.keyword or "TYPE_CHECKING" in line.parent.code
+    if is_plain and facts.codebase.is_source(line.path):
+        return False
+    return not leads_elsewhere(line, subject, facts)
+
+
+def leads_elsewhere(line: Statement, subject: Subject, facts: Facts) -> bool:
+    """Whether a line imports only namesakes of it."""
+    targets = facts.references.imported_by(line, subject.name)
+    return all(_is_another(target, subject) for target in targets)
+
+
+def _may_mean_global(reference: Reference, word: str, subject: Subject, facts: Facts) -> bool:
+    line = reference.line
+    target = facts.resolver.resolve(reference.names, line)
+    if isinstance(target, Statement) and target.scope and not target.keyword:
+        return line.module is subject.line.module  # a variable may be bound on only some paths
+    if target:
+        return not _is_another(target, subject)
+    if isinstance(reference.node, cst.Attribute):  # of what may be its module
+        is_object = facts.values.class_of(reference.node.value, line) is not None
+        return word == subject.name and not is_object
+    return True
+
+
+def _is_another(target: Statement | str | None, subject: Subject) -> bool:
+    """`sys.path` can be changed, so an import that names its module may lead to it."""
+    if target is None or target is subject.line:
+        return False
+    home = paths.module_name(subject.line.path)
+    if isinstance(target, str):
+        return home not in target.split(".")
+    is_importable_alone = paths.name(target.path) != "__init__.py" and not target.scope
+    return not (is_importable_alone and paths.module_name(target.path) == home)
+
+
+def _may_mean_member(reference: Reference, owner: Statement, name: str, facts: Facts) -> bool:
+    line = reference.line
+    if not isinstance(reference.node, cst.Attribute):
+        return line.scope is owner or isinstance(reference.parent, cst.MatchKeywordElement)
+    holder = reference.node.value
+    known = facts.values.class_of(holder, line)
+    if known:
+        return _may_be_of(known.definition, owner, name, facts)
+    target = facts.resolver.resolve(syntax.dotted(holder), line)
+    if isinstance(target, Statement) and target.keyword == "class":
+        return _may_be_of(target, owner, name, facts)
+    is_standard_module = target in sys.stdlib_module_names or target == "os.path"
+    return not is_standard_module
+
+
+def _may_be_of(known: Statement, owner: Statement, name: str, facts: Facts) -> bool:
+    """Whether the member of a known class may be that of the owner."""
+    classes = facts.classes
+    if owner in classes.line_of(known) or not classes.declarations(known, name):
+        return True
+    if _INTERFACES & classes.outside_bases([known]):
+        return True  # any class may stand in for it
+    return known in classes.family(owner)

@@ -1,0 +1,110 @@
+"""What is said of an unused definition, and how sure that is."""
+
+from collections.abc import Sequence
+
+from ratchet_gate import paths
+from ratchet_gate.detectors.model import Hit
+from ratchet_gate.detectors.unused import uses
+from ratchet_gate.detectors.unused.subjects import Subject, holder_of
+from ratchet_gate.python.cst.mentions import How, Reference
+from ratchet_gate.python.cst.shape import body_shape
+from ratchet_gate.python.facts.facts import Facts
+from ratchet_gate.result import digest
+
+_HIDES = ("copy", "defensive")
+
+
+def on_definition(subject: Subject, facts: Facts) -> Hit:
+    line = subject.line
+    users = {holder_of(use.line): None for use in uses.uses_of(subject, facts)}
+    named_users = [user for user in users if user]
+    leftovers = _leftovers(subject, facts)
+    verb = "reads" if subject.kind == "attribute" else "uses"
+    message = f"Nothing {verb} the {subject.kind} `{subject.symbol}`."
+    advice = f"Delete `{subject.name}`"
+    if named_users:
+        first = named_users[0].symbol
+        message = (
+            f"Only unused code, such as `{first}`, {verb} the {subject.kind} `{subject.symbol}`."
+        )
+        advice += ", together with that code"
+    if leftovers:
+        what = "set" if subject.owner else "import or export"
+        advice += f", and take it out of the lines that {what} it"
+    places = [user.line.place for user in named_users] + [each.line.place for each in leftovers]
+    is_function = line.keyword == "def"
+    return Hit(
+        grade="likely" if _is_beyond_doubt(subject, leftovers, facts) else "heuristic",
+        message=message,
+        advice=f"{advice}.",
+        shape=body_shape(line).digest if is_function else digest(subject.kind, subject.name),
+        related=list(dict.fromkeys(places)),
+        at=line,
+        symbol=subject.symbol,
+        has_loose_shape=is_function,
+        hides=_HIDES,
+    )
+
+
+def on_tested(subject: Subject, facts: Facts) -> Hit:
+    tests = [use.line.place for use in uses.uses_of(subject, facts)]
+    return on_definition(subject, facts)._replace(
+        grade="heuristic",
+        message=f"Only tests use the {subject.kind} `{subject.symbol}`.",
+        advice=f"Use `{subject.name}` where it was meant to be used, or delete it with its tests.",
+        related=list(dict.fromkeys(tests)),
+    )
+
+
+def on_module(everything: Sequence[Subject], facts: Facts) -> Hit:
+    first = everything[0]
+    module = first.line.module
+    advice = f"Delete the file {module.path}."
+    if len(everything) == 1:
+        return on_definition(first, facts)._replace(advice=advice)
+    is_beyond_doubt = all(_is_beyond_doubt(each, [], facts) for each in everything)
+    whole_file = module.lines_between(0, module.statements[-1].end)
+    return Hit(
+        grade="likely" if is_beyond_doubt else "heuristic",
+        message=f"Nothing imports this module, or uses any of its {len(everything)} definitions.",
+        advice=advice,
+        shape=digest("module", paths.module_name(module.path)),
+        span=range(first.line.line, whole_file.stop),
+        saves=len(whole_file),
+        symbol="<module>",
+        has_loose_shape=True,
+        hides=_HIDES,
+    )
+
+
+def _leftovers(subject: Subject, facts: Facts) -> list[Reference]:
+    """The lines that do not use it, but would break without it."""
+    found = []
+    for _, reference in uses.mentions_of(subject, facts):
+        line = reference.line
+        if subject.holds(line):
+            continue
+        if subject.owner:
+            is_set = reference.how in (How.ASSIGNED, How.KEYWORD) and subject.kind == "attribute"
+            if is_set and uses.may_set(reference, subject, facts):
+                found.append(reference)
+        elif reference.how is How.IMPORTED and not uses.leads_elsewhere(line, subject, facts):
+            found.append(reference)
+        elif reference.how is How.EXPORTED:
+            exported = facts.resolver.resolve((subject.name,), line)
+            if exported is subject.line:
+                found.append(reference)
+    return found
+
+
+def _is_beyond_doubt(subject: Subject, leftovers: Sequence[Reference], facts: Facts) -> bool:
+    """Code that is out of sight may use what is public, above all if it is offered or loose."""
+    if subject.is_private:
+        return subject.kind != "attribute"
+    if subject.owner:
+        return False
+    for reference in leftovers:
+        if reference.how is How.EXPORTED or paths.name(reference.line.path) == "__init__.py":
+            return False
+    is_in_package = facts.codebase.locations.top_package_file(subject.line.path) is not None
+    return is_in_package or "__main__" in subject.line.module.text

@@ -1,0 +1,35 @@
+"""Find what a change causes in code that it does not touch."""
+
+from ratchet_gate.detectors.model import CodeDetector
+from ratchet_gate.pipeline.code_change import CodeChange
+from ratchet_gate.pipeline.runner import facts_of, run_detectors
+from ratchet_gate.python.text.statement import Statement
+from ratchet_gate.result import Finding
+
+
+def caused_elsewhere(code: CodeChange) -> list[Finding]:
+    findings = []
+    for detector in code.detectors:
+        if detector.affected and code.lineage.old_touched:
+            units = []
+            for unit in detector.affected(facts_of(code.side)):
+                if code.job.judges_code_in(unit.path) and not code.lineage.is_touched(unit):
+                    units.append(unit)
+            findings += _new_findings(detector, units, code)
+    return findings
+
+
+def _new_findings(
+    detector: CodeDetector, units: list[Statement], code: CodeChange
+) -> list[Finding]:
+    """Those that the same units did not have before the change."""
+    old_side = code.side_of(code.before, code.lineage.undone(), code.side.newness)
+    findings = []
+    for position, finding in run_detectors([detector], units, code.side):
+        text = code.after.statement_at(position).text
+        old_path = code.job.change.written.get(finding.path) or finding.path
+        old_units = [unit for unit in code.before.module(old_path).units if unit.text == text]
+        olds = run_detectors([detector], old_units, old_side)
+        if all(old.symbol != finding.symbol for _, old in olds):
+            findings.append(finding)
+    return findings

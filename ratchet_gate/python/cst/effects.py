@@ -1,0 +1,26 @@
+"""Whether working out an expression does anything but give its value."""
+
+import libcst as cst
+
+from ratchet_gate.python.cst import syntax
+
+# By their last names: builtins, the standard library's constructors, and methods of text and paths.
+_CALLS_WITHOUT_EFFECT = """
+    abs all any bool bytes dict float frozenset int isinstance len list max min object range round
+    set sorted str sum tuple type
+    compile escape defaultdict deque Counter OrderedDict namedtuple MappingProxyType field
+    TypeVar ParamSpec NewType Decimal timedelta time monotonic now Lock RLock getLogger
+    Path PurePath home resolve absolute expanduser abspath dirname basename getenv
+    get keys values items copy join split strip lower upper format replace startswith endswith
+    dedent
+"""
+_INERT = frozenset(_CALLS_WITHOUT_EFFECT.split())
+
+
+def is_inert(expression: cst.CSTNode) -> bool:
+    for node in syntax.walk(expression, leaves=(cst.Lambda,)):
+        if isinstance(node, cst.Await | cst.Yield | cst.NamedExpr):
+            return False
+        if isinstance(node, cst.Call) and syntax.last_name(node.func) not in _INERT:
+            return False
+    return True
