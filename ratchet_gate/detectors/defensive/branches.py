@@ -1,5 +1,6 @@
 """A branch that does the same as its neighbour, or as the code after it."""
 
+import builtins
 import re
 from collections.abc import Iterator
 
@@ -20,6 +21,8 @@ _FOR_TYPE_CHECKERS = re.compile(r"TYPE_CHECKING|isinstance|version_info")
 def find(line: Statement, unit: Statement) -> Iterator[Hit]:
     if "[:" in line.code and "else" in line.code:
         yield from _needless_length_tests(line, unit)
+    if line.first_word == "except" and "Exception" in line.code:
+        yield from _errors_caught_anyway(line, unit)
     if line.first_word not in _NEIGHBOURS or not line.body:
         return
     following = line.following
@@ -125,3 +128,26 @@ def _needless_length_tests(line: Statement, unit: Statement) -> Iterator[Hit]:
                     span=line.module.lines_between(line.start, line.line_end),
                     saves=0,
                 )
+
+
+def _errors_caught_anyway(line: Statement, unit: Statement) -> Iterator[Hit]:
+    """As in `except (ImportError, Exception)`."""
+    clause = fragments.clause_of(line)
+    if not isinstance(clause, cst.ExceptHandler) or not isinstance(clause.type, cst.Tuple):
+        return
+    names = [syntax.source_of(element.value) for element in clause.type.elements]
+    if "Exception" not in names:
+        return
+    for name in names:
+        error = getattr(builtins, name, None)
+        if isinstance(error, type) and Exception in error.__mro__[1:]:
+            yield Hit(
+                grade="heuristic",
+                message=f"`{name}` is a kind of `Exception`, which this clause catches anyway.",
+                advice=f"Catch `{name}` alone if that is what can happen, else `Exception` alone.",
+                shape=fragment_digest(clause.type, unit),
+                at=line,
+                span=line.module.lines_between(line.start, line.line_end),
+                saves=0,
+            )
+            return

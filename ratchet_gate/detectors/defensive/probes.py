@@ -49,8 +49,10 @@ def _judge(
     value: cst.CSTNode, quoted: cst.CSTNode, line: Statement, facts: Facts, *, has_default: bool
 ) -> Hit | None:
     name = strings.text_of(quoted)
-    known = facts.values.class_of(value, line) if name else None
-    if not name or not known or name.startswith("__") or _is_tested_for_its_class(value, line):
+    if not name or name.startswith("__") or _is_tested_for_its_class(value, line):
+        return None
+    known = facts.values.class_of(value, line)
+    if not known:
         return None
     definition = known.definition
     bases = facts.classes.outside_bases(facts.classes.line_of(definition))
@@ -59,34 +61,43 @@ def _judge(
     access = f"{syntax.source_of(value)}.{name}"
     declarations = facts.classes.declarations(definition, name)
     if not declarations:
-        if bases & _RECORD_BASES or not _is_never_given(name, definition, line, facts):
-            return None
-        fallback = "its default" if has_default else "the code that runs when it is missing"
-        return Hit(
-            grade="likely",
-            message=f"`{access}` is never there: `{definition.name}` does not have it, "
-            "and nothing in the repository defines or sets that name.",
-            advice=f"Remove the probe, and keep only {fallback}.",
-            shape="",
-            related=[definition.place],
-            saves=0,
-        )
+        if not bases & _RECORD_BASES and _is_never_given(name, definition, line, facts):
+            return _never_there(access, definition, has_default=has_default)
+        return None
     if known.may_be_none and not conditions.is_known_to_be_there(value, line):
         return None
     is_own = receiver_class(value, line) is not None
     for declaration in declarations:
         if _always_gives(declaration, line, facts, is_own=is_own) and not _is_deleted(name, facts):
-            place = f"{declaration.path}:{declaration.line}"
-            then = f"Write `{access}`." if has_default else "Remove the probe and its fallback."
-            return Hit(
-                grade="likely" if declaration.owner else "heuristic",
-                message=f"`{access}` is always there: `{definition.name}` declares it at {place}.",
-                advice=then,
-                shape="",
-                related=[declaration.place],
-                saves=0,
-            )
+            return _always_there(access, definition, declaration, has_default=has_default)
     return None
+
+
+def _never_there(access: str, definition: Statement, *, has_default: bool) -> Hit:
+    fallback = "its default" if has_default else "the code that runs when it is missing"
+    return Hit(
+        grade="likely",
+        message=f"`{access}` is never there: `{definition.name}` does not have it, "
+        "and nothing in the repository defines or sets that name.",
+        advice=f"Remove the probe, and keep only {fallback}.",
+        shape="",
+        related=[definition.place],
+        saves=0,
+    )
+
+
+def _always_there(
+    access: str, definition: Statement, declaration: Statement, *, has_default: bool
+) -> Hit:
+    place = f"{declaration.path}:{declaration.line}"
+    return Hit(
+        grade="likely" if declaration.owner else "heuristic",
+        message=f"`{access}` is always there: `{definition.name}` declares it at {place}.",
+        advice=f"Write `{access}`." if has_default else "Remove the probe and its fallback.",
+        shape="",
+        related=[declaration.place],
+        saves=0,
+    )
 
 
 def _is_tested_for_its_class(value: cst.CSTNode, line: Statement) -> bool:

@@ -12,6 +12,7 @@ from ratchet_gate.python.facts.resolver import Resolver
 from ratchet_gate.python.text.statement import Statement
 
 _COLLECTIONS = ("list", "set", "frozenset", "sequence", "iterable", "iterator", "collection")
+_MAPPINGS = ("dict", "defaultdict", "ordereddict", "mapping", "mutablemapping")
 _MOST_STEPS = 6  # variables can be assigned from each other in a circle
 
 
@@ -63,11 +64,17 @@ class Values:
             case cst.Await(inner):
                 return self._type_of(inner, line, steps)
             case cst.Name(name) if line.unit.keyword == "def":
-                bindings = self.bindings(name, line.outermost)
+                bindings = _in_effect(self.bindings(name, line.outermost), line)
                 if len(bindings) == 1:
                     return self._type_bound_by(bindings[0], steps + 1)
             case cst.Attribute():
                 return self._type_of_attribute(node, line, steps + 1)
+            case cst.Subscript(holder, [cst.SubscriptElement(cst.Index())]):
+                collection = self._type_of(holder, line, steps + 1)
+                return _item_of(collection) or _value_of(collection)
+            case cst.Call(cst.Attribute(holder, cst.Name("get")), [_]):
+                value = _value_of(self._type_of(holder, line, steps + 1))
+                return value._replace(may_be_none=True) if value else None
             case cst.Call(function):
                 return self._type_of_result(function, line, steps + 1)
         return None
@@ -82,7 +89,19 @@ class Values:
             case [cst.AssignTarget(), cst.Assign(value=value), *_]:
                 return self._type_of(value, line, steps)
             case [cst.For(iter=items) | cst.CompFor(iter=items), *_]:
-                return _item_of(self._type_of(items, line, steps))
+                item = _item_of(self._type_of(items, line, steps))
+                return item or self._type_in_view(items, "values", line, steps)
+            case [element, cst.Tuple([_, last]), cst.For(iter=items) | cst.CompFor(iter=items), *_]:
+                return self._type_in_view(items, "items", line, steps) if element is last else None
+        return None
+
+    def _type_in_view(
+        self, node: cst.CSTNode, view: str, line: Statement, steps: int
+    ) -> _Type | None:
+        """Of the values in `mapping.values()` or `mapping.items()`."""
+        match node:
+            case cst.Call(cst.Attribute(mapping, cst.Name(name)), []) if name == view:
+                return _value_of(self._type_of(mapping, line, steps))
         return None
 
     def _type_of_attribute(self, node: cst.Attribute, line: Statement, steps: int) -> _Type | None:
@@ -105,10 +124,7 @@ class Values:
             return None
         if callee.keyword == "class":
             return _Type(cst.Name(callee.name), callee)
-        if definitions.decorator_names(callee) - definitions.BINDING_DECORATORS:
-            return None
-        returns = definitions.signature_of(callee).returns
-        return _annotated(returns.annotation, callee) if returns else None
+        return _result_of(callee)
 
     def _only_declaration(self, node: cst.CSTNode, line: Statement, steps: int) -> Statement | None:
         """Of an attribute or method, in the class of the value that it is taken from."""
@@ -133,6 +149,23 @@ def receiver_class(node: cst.CSTNode, line: Statement) -> Statement | None:
     return scope.owner if definitions.receiver_of(scope) == syntax.last_name(node) else None
 
 
+def _in_effect(bindings: list[Reference], line: Statement) -> list[Reference]:
+    """Inside a loop, its variable has no value from elsewhere."""
+    for binding in reversed(bindings):
+        loop = binding.line
+        is_in_loop = loop.first_word == "for" and loop is not line and loop.holds(line)
+        if is_in_loop and loop.unit is line.unit:
+            return [each for each in bindings if loop.holds(each.line)]
+    return bindings
+
+
+def _result_of(function: Statement) -> _Type | None:
+    if definitions.decorator_names(function) - definitions.BINDING_DECORATORS - {"abstractmethod"}:
+        return None
+    returns = definitions.signature_of(function).returns
+    return _annotated(returns.annotation, function) if returns else None
+
+
 def _annotated(node: cst.CSTNode, line: Statement, *, may_be_none: bool = False) -> _Type:
     """Without quotes, `Optional` and `| None`."""
     match node:
@@ -149,5 +182,13 @@ def _item_of(collection: _Type | None) -> _Type | None:
     match collection:
         case _Type(cst.Subscript(outer, [cst.SubscriptElement(cst.Index(inner))]), line):
             if syntax.last_name(outer).lower() in _COLLECTIONS:
+                return _annotated(inner, line)
+    return None
+
+
+def _value_of(mapping: _Type | None) -> _Type | None:
+    match mapping:
+        case _Type(cst.Subscript(outer, [_, cst.SubscriptElement(cst.Index(inner))]), line):
+            if syntax.last_name(outer).lower() in _MAPPINGS:
                 return _annotated(inner, line)
     return None
