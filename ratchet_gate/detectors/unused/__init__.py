@@ -16,7 +16,7 @@ def may_define(unit: Statement) -> bool:
 
 def find(unit: Statement, facts: Facts) -> Iterator[Hit]:
     for subject in subjects_in(unit):
-        if implicit.is_called_by_python(subject):
+        if implicit.has_protocol_name(subject):
             continue
         if not is_used(subject, facts):
             if not _is_in_unused_definition(subject.line, facts):

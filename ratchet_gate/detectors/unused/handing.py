@@ -37,6 +37,8 @@ def is_handed_out(definition: Statement, facts: Facts) -> bool:
     """Whether the class or one of its objects is. That does not hold for what tests do with it."""
     if not facts.codebase.is_source(definition.path):
         return False
+    if "__call__" in definition.members:  # its objects are made to be passed as callbacks
+        return True
     if any(facts.codebase.elsewhere.settings_with(definition.name)):
         return True
     lines = [line for line in definition.descendants() if _SELF_ALONE.search(line.code)]
@@ -98,9 +100,11 @@ def _is_passed_out(node: cst.CSTNode, line: Statement, facts: Facts) -> bool:
         return False
     if isinstance(parent, cst.Arg) and syntax.last_name(parent.keyword) == "file":
         return True  # even `print` calls its methods
-    if _is_harmless_builtin(call.func) or syntax.last_name(call.func) in _STORING_METHODS:
+    if _is_harmless_builtin(call.func):
         return False
     callee = facts.resolver.resolve(syntax.dotted(call.func), line)
+    if syntax.last_name(call.func) in _STORING_METHODS:
+        return isinstance(callee, str)  # as in `sys.meta_path.append(finder)`
     if isinstance(callee, Statement) and callee.keyword == "class":
         return bool(facts.classes.outside_bases(facts.classes.line_of(callee)))
     if isinstance(callee, Statement) and callee.keyword:

@@ -8,7 +8,7 @@ import libcst as cst
 
 from ratchet_gate import paths
 from ratchet_gate.detectors.unused import computed, handing, modules, promises
-from ratchet_gate.detectors.unused.subjects import Subject
+from ratchet_gate.detectors.unused.subjects import Subject, subject_on
 from ratchet_gate.python.cst import definitions, syntax
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.text.statement import Statement
@@ -24,6 +24,7 @@ _PLAIN_DECORATORS = """
 _PASSIVE_BASES = {"abc.ABC", "abc.ABCMeta", "typing.Generic"}
 # These keep no list of their subclasses. Nor does any builtin.
 _UNREGISTERING_BASES = re.compile(r"(builtins|abc|typing|enum|collections)\..*|pydantic\.BaseModel")
+_STANDS_IN = re.compile(r"drop-in|stand-in|duck.?typ|mimic|imitat|emulat|quacks", re.IGNORECASE)
 _LOOKS_FOR_SUBCLASSES = re.compile(r"\b(issubclass|__subclasses__)\b")
 
 
@@ -55,17 +56,29 @@ def is_in_used_names(subject: Subject, facts: Facts) -> bool:
     return any(fnmatchcase(name, pattern) for name in spellings for pattern in facts.used_names)
 
 
-def is_called_by_python(subject: Subject) -> bool:
-    return subject.name.startswith("__") and subject.name.endswith("__")
+def has_protocol_name(subject: Subject) -> bool:
+    """Python looks for such names as `__len__`, and libraries for such as `_repr_html_`."""
+    return subject.name.startswith("_") and subject.name.endswith("_")
 
 
 def is_hook(subject: Subject, facts: Facts) -> bool:
-    """Whether Python, or a base class that is out of sight, may use it."""
-    if is_called_by_python(subject):
+    """Whether Python, or code that is out of sight, may use it by convention."""
+    if has_protocol_name(subject):
         return True
     if not subject.owner:
         return False
+    if _stands_in(subject.owner):
+        return True
+    holder = subject_on(subject.owner)
+    if holder and holder.owner and is_hook(holder, facts):  # as the members of a `class Meta` are
+        return True
     return _may_be_called_by_base(subject.name, facts.classes.line_of(subject.owner), facts)
+
+
+def _stands_in(definition: Statement) -> bool:
+    """For another class, by its own account."""
+    docstrings = [line for line in definition.body[:1] if line.is_docstring]
+    return any(_STANDS_IN.search(line.line_text) for line in docstrings)
 
 
 def _may_be_called_by_base(name: str, classes: list[Statement], facts: Facts) -> bool:

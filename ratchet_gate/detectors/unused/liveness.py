@@ -40,7 +40,8 @@ def is_used(subject: Subject, facts: Facts) -> bool:
 def is_only_tested(subject: Subject, facts: Facts) -> bool:
     """Of one that is used: whether tests alone do that, though it is not there for them."""
     is_internal = subject.is_private or _PRIVATE_MODULE.search("/" + subject.line.path)
-    if not is_internal or subject.kind == "attribute" or _FOR_TESTS.search(subject.symbol):
+    is_for_tests = _FOR_TESTS.search(subject.symbol) or "testing" in subject.line.path
+    if not is_internal or is_for_tests or subject.kind == "attribute":
         return False
     if implicit.is_registered(subject, facts) or implicit.is_hook(subject, facts):
         return False

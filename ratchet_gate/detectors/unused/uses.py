@@ -20,8 +20,18 @@ _NO_USE = (How.DEFINED, How.KEYWORD, How.ASSIGNED, How.DECLARED, How.EXPORTED)
 
 def uses_of(subject: Subject, facts: Facts) -> Iterator[Reference]:
     """Its own file comes first, which most often settles the matter."""
+    of_other_classes = []
     for word, reference in mentions_of(subject, facts):
-        if not subject.holds(reference.line) and _may_use(reference, word, subject, facts):
+        if subject.holds(reference.line) or not _may_use(reference, word, subject, facts):
+            continue
+        other = _class_with_namesake(reference, subject, facts)
+        if other:
+            of_other_classes.append((reference, other))
+        else:
+            yield reference
+    # A subclass may inherit from both. To find all subclasses is slow, so that comes last.
+    for reference, other in of_other_classes:
+        if subject.owner and other in facts.classes.family(subject.owner):
             yield reference
 
 
@@ -49,7 +59,7 @@ def _may_use(reference: Reference, word: str, subject: Subject, facts: Facts) ->
         is_replaced = reference.how is How.ASSIGNED and isinstance(reference.node, cst.Attribute)
         return is_replaced and subject.kind != "attribute"
     if subject.owner:
-        return _may_mean_member(reference, subject.owner, subject.name, facts)
+        return _may_mean_member(reference, subject.owner, facts)
     return _may_mean_global(reference, word, subject, facts)
 
 
@@ -57,7 +67,8 @@ def may_set(reference: Reference, attribute: Subject, facts: Facts) -> bool:
     """Whether an assignment or a keyword argument is for this attribute."""
     assert attribute.owner
     if reference.how is How.ASSIGNED:
-        return _may_mean_member(reference, attribute.owner, attribute.name, facts)
+        is_member = _may_mean_member(reference, attribute.owner, facts)
+        return is_member and not _class_with_namesake(reference, attribute, facts)
     calls = [node for node in reference.around() if isinstance(node, cst.Call)]
     is_field = attribute.line.owner is not None
     return is_field and bool(calls) and syntax.last_name(calls[0].func) == attribute.owner.name
@@ -110,26 +121,27 @@ def _is_another(target: Statement | str | None, subject: Subject) -> bool:
     return not (is_importable_alone and paths.module_name(target.path) == home)
 
 
-def _may_mean_member(reference: Reference, owner: Statement, name: str, facts: Facts) -> bool:
+def _may_mean_member(reference: Reference, owner: Statement, facts: Facts) -> bool:
     line = reference.line
     if not isinstance(reference.node, cst.Attribute):
         return line.scope is owner or isinstance(reference.parent, cst.MatchKeywordElement)
+    holder = facts.resolver.resolve(syntax.dotted(reference.node.value), line)
+    return holder not in sys.stdlib_module_names and holder != "os.path"
+
+
+def _class_with_namesake(reference: Reference, member: Subject, facts: Facts) -> Statement | None:
+    """The class that an attribute is taken from, if that is plainly not the member's own."""
+    if not member.owner or not isinstance(reference.node, cst.Attribute):
+        return None
     holder = reference.node.value
-    known = facts.values.class_of(holder, line)
-    if known:
-        return _may_be_of(known.definition, owner, name, facts)
-    target = facts.resolver.resolve(syntax.dotted(holder), line)
-    if isinstance(target, Statement) and target.keyword == "class":
-        return _may_be_of(target, owner, name, facts)
-    is_standard_module = target in sys.stdlib_module_names or target == "os.path"
-    return not is_standard_module
-
-
-def _may_be_of(known: Statement, owner: Statement, name: str, facts: Facts) -> bool:
-    """Whether the member of a known class may be that of the owner."""
+    known = facts.values.class_of(holder, reference.line)
+    other = known.definition if known else None
+    target = other or facts.resolver.resolve(syntax.dotted(holder), reference.line)
+    if not isinstance(target, Statement) or target.keyword != "class":
+        return None
     classes = facts.classes
-    if owner in classes.line_of(known) or not classes.declarations(known, name):
-        return True
-    if _INTERFACES & classes.outside_bases([known]):
-        return True  # any class may stand in for it
-    return known in classes.family(owner)
+    if member.owner in classes.line_of(target) or target in classes.line_of(member.owner):
+        return None
+    if _INTERFACES & classes.outside_bases([target]):
+        return None  # any class may stand in for it
+    return target if classes.declarations(target, member.name) else None
