@@ -43,5 +43,5 @@ docs: .venv/runtime
 	@touch $@
 
 .venv/dev: .venv/runtime
-	$(BIN)/python -m pip install -q --disable-pip-version-check -e '.[dev]'
+	$(BIN)/python -m pip install -q --disable-pip-version-check -e '.[test,dev]'
 	@touch $@

@@ -1,6 +1,7 @@
 """The hits and near misses of every detector's tests, for tests that need many findings."""
 
 import test_copy
+import test_defensive
 import test_exists
 import test_native
 import test_stdlib
@@ -19,6 +20,7 @@ def every_example():
     singles += [code for code in test_wrapper.LEFT_ALONE.values() if '"_net"' not in code]
     singles += [code for code, _ in test_yagni.GRADED.values()]
     singles += ["import re\n" + code for code, _ in test_validation.REPORTED.values()]
+    singles += [code for code, *_ in test_defensive.REPORTED.values()]
     singles += [new for _, new in pairs]
     singles += [test_stdlib.function(idiom) for idiom in idioms]
     singles += [idiom.replace("return ", "kept = ") for idiom in idioms]

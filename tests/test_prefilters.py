@@ -4,6 +4,9 @@ import math
 from random import Random
 
 import pytest
+import test_defensive
+import test_unused
+import test_unused_exemptions
 from reformatting import reformatted
 from samples import every_example
 from scratch import PRICES, WRAPPER, found
@@ -146,3 +149,21 @@ def test_searching_and_indexing_agree(project, monkeypatch, scope):
 def test_spelling_hides_no_finding(bare, old, new, tag):
     bare.commit({"old.py": old, **MODERN})
     assert len(found(bare.judge({"new.py": new}), tag)) == 1
+
+
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_reformatting_makes_no_code_unused_and_no_guard_needless(project, every_tag, seed):
+    def reported(files):
+        findings = project.judge(files).findings
+        return {(f.path, f.tag, f.symbol, f.grade) for f in findings if f.tag in tags}
+
+    tags = ("unused", "defensive")
+    samples = [case[0] for case in test_defensive.REPORTED.values()]
+    samples += test_defensive.LEFT_ALONE.values()
+    samples = [code + "print(f)\n" for code in samples]
+    samples += [case[0] for case in test_unused.REPORTED.values()]
+    samples += test_unused_exemptions.IN_ONE_FILE.values()
+    files = {f"shop/m{number}.py": code for number, code in enumerate(samples)}
+    changed = reported(reformatted(files, Random(seed)))
+    assert len(changed) > 20
+    assert changed <= reported(files)  # fewer, where a block shares the line of its header

@@ -91,6 +91,21 @@ def test_left_alone(project, code):
     assert (graded(result, "wrapper"), result.skipped) == ([("_control", "likely")], ())
 
 
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("net = net_price(a, b)\n    return net", [("_net", "heuristic")]),
+        ("net = net_price(a, b); return (net)", [("_net", "heuristic")]),
+        ("net: Money = net_price(a, b)\n    return net", []),
+        ("net = net_price(a, b)\n    return a", []),
+        ("self.net = net_price(a, b)\n    return net", []),
+    ],
+)
+def test_behind_a_temporary(project, body, expected):
+    result = project.judge({"shop/cart.py": f"{IMPORT}def _net(a, b):\n    {body}\n"})
+    assert graded(result, "wrapper") == expected
+
+
 def test_private_method(project):
     assert graded(project.judge({"shop/cart.py": METHOD.format("")}), "wrapper") == [
         ("Cart._net", "likely")

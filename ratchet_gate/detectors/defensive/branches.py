@@ -11,10 +11,10 @@ from ratchet_gate.detectors.model import Hit
 from ratchet_gate.python.cst import fragments, syntax
 from ratchet_gate.python.cst.effects import is_inert
 from ratchet_gate.python.cst.shape import fragment_digest, plain_shape, same
-from ratchet_gate.python.text.search import squeeze
 from ratchet_gate.python.text.statement import Statement
 
 _NEIGHBOURS = {"if": ("elif", "else"), "elif": ("elif", "else"), "except": ("except",)}
+_LAYOUT = re.compile(r'[\s\\(),;"]')
 _FOR_TYPE_CHECKERS = re.compile(r"TYPE_CHECKING|isinstance|version_info")
 
 
@@ -86,7 +86,7 @@ def _are_equal(block: list[Statement], other: list[Statement]) -> bool:
     if len(block) != len(other):
         return False
     for one, two in zip(block, other, strict=True):
-        if squeeze(one.code).strip('"') != squeeze(two.code).strip('"'):
+        if _LAYOUT.sub("", one.code) != _LAYOUT.sub("", two.code):  # saves parsing most
             return False
     for one, two in zip(block, other, strict=True):
         shapes = [plain_shape([fragments.parse_line(each)]).digest for each in (one, two)]

@@ -21,9 +21,9 @@ _HANDS_SELF_ON = re.compile(r"\bself\b(?!\.)|\bself\.\w+\s*\(|\bsuper\b")
 
 
 def find(line: Statement, unit: Statement, facts: Facts) -> Iterator[Hit]:
-    if "attr" not in line.line_text or line.first_word == "assert":
+    if "attr" not in line.line_text:
         return
-    for node in syntax.walk(fragments.parse_line(line)):
+    for node in syntax.walk(fragments.parse_line(line), leaves=(cst.Assert,)):
         match node:
             case cst.Call(cst.Name("hasattr"), [value, name]):
                 hit = _judge(value.value, name.value, line, facts, has_default=False)
@@ -108,14 +108,14 @@ def _is_tested_for_its_class(value: cst.CSTNode, line: Statement) -> bool:
 
 def _is_never_given(name: str, definition: Statement, line: Statement, facts: Facts) -> bool:
     """Not by any subclass either, be it in tests or, as the manual may say, in a user's code."""
-    if any(_OPEN_ENDED.search(each.text) for each in facts.classes.family(definition)):
-        return False
     if facts.codebase.elsewhere.is_published(name) or facts.references.is_public(definition):
         return False
     for reference in facts.references.named(name):
         is_read = reference.how in (How.READ, How.CALLED)
         if not is_read and not _is_probed(reference.line, name):
             return False
+    if any(_OPEN_ENDED.search(each.text) for each in facts.classes.family(definition)):
+        return False
     return receiver_class(cst.Name("self"), line) is not definition or not _is_mixin(definition)
 
 

@@ -15,7 +15,7 @@ from ratchet_gate.python.text.statement import Statement, memoized
 
 _TESTS = re.compile(r"\bif\b|^elif\b")
 _JOIN = re.compile(r"\b(?:and|or|if|elif|else|return|for)\b|[^=!<>]=(?!=)|:")
-_NEGATION = re.compile(r"\bnot\b|\blen\b|[\s()]")
+_NEGATION = re.compile(r"\bnot\b|\blen\b|[\s\\(),]")
 _COMPARED = re.compile(r"\b(?:is|in)\b|[=!<>]=?")
 
 

@@ -88,9 +88,9 @@ class References:
 
     def is_public(self, definition: Statement) -> bool:
         """Whether a package's `__init__.py`, the manual or an entry point offers it to others."""
-        return self._is_re_exported(definition) or self._codebase.elsewhere.is_published(
-            definition.name
-        )
+        if self._is_re_exported(definition):
+            return True
+        return self._codebase.elsewhere.is_published(definition.name)
 
     def on_lines(self, lines: Iterable[Statement], word: str) -> Iterator[Reference]:
         for line in lines:
