@@ -16,9 +16,9 @@ from ratchet_gate.text import printable
 _MAX_LINE = 700
 _MAX_LIST = 4000  # an answer holds up to two lists, and Claude Code cuts it at 10,000 characters
 _RULES = """\
-It reports new dependencies, pasted code, functions that only forward a call, interfaces with one \
-implementation, home-made email validators, and code that the repository, the standard library \
-or the browser already has.
+It reports new dependencies, pasted code, code that nothing uses, guards against what cannot \
+happen, functions that only forward a call, interfaces with one implementation, home-made email \
+validators, and code that the repository, the standard library or the browser already has.
 Tests and docs are free, and deleted lines make room."""
 
 

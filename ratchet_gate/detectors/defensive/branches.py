@@ -119,15 +119,9 @@ def _needless_length_tests(line: Statement, unit: Statement) -> Iterator[Hit]:
                 cst.Subscript(cut, [cst.SubscriptElement(cst.Slice(None, end, None))]) as sliced,
                 whole,
             ) if same(measured, cut) and same(cut, whole) and same(limit, end):
-                yield Hit(
-                    grade="heuristic",
-                    message="Both branches give the same: a slice of a shorter value is all of it.",
-                    advice=f"Write `{syntax.one_line(sliced)}`.",
-                    shape=fragment_digest(node, unit),
-                    at=line,
-                    span=line.module.lines_between(line.start, line.line_end),
-                    saves=0,
-                )
+                message = "Both branches give the same: a slice of a shorter value is all of it."
+                advice = f"Write `{syntax.one_line(sliced)}`."
+                yield _on_part(message, advice, node, line, unit)
 
 
 def _errors_caught_anyway(line: Statement, unit: Statement) -> Iterator[Hit]:
@@ -141,13 +135,12 @@ def _errors_caught_anyway(line: Statement, unit: Statement) -> Iterator[Hit]:
     for name in names:
         error = getattr(builtins, name, None)
         if isinstance(error, type) and Exception in error.__mro__[1:]:
-            yield Hit(
-                grade="heuristic",
-                message=f"`{name}` is a kind of `Exception`, which this clause catches anyway.",
-                advice=f"Catch `{name}` alone if that is what can happen, else `Exception` alone.",
-                shape=fragment_digest(clause.type, unit),
-                at=line,
-                span=line.module.lines_between(line.start, line.line_end),
-                saves=0,
-            )
+            message = f"`{name}` is a kind of `Exception`, which this clause catches anyway."
+            advice = f"Catch `{name}` alone if that is what can happen, else `Exception` alone."
+            yield _on_part(message, advice, clause.type, line, unit)
             return
+
+
+def _on_part(message: str, advice: str, part: cst.CSTNode, line: Statement, unit: Statement) -> Hit:
+    shape = fragment_digest(part, unit)
+    return Hit("heuristic", message, advice, shape, at=line, span=line.line_span, saves=0)

@@ -41,7 +41,7 @@ def _lines_of(quoted: cst.CSTNode, line: Statement) -> range:
     name = re.escape(syntax.source_of(quoted))
     probe = re.search(rf"attr\([^,]*,\s*{name}", line.line_text)
     if not probe:
-        return line.module.lines_between(line.start, line.line_end)
+        return line.line_span
     return line.module.lines_between(line.start + probe.start(), line.start + probe.end())
 
 

@@ -116,6 +116,6 @@ def _hit(
         shape="",
         related=[] if earlier is line else [earlier.place],
         at=line,
-        span=line.module.lines_between(line.start, line.line_end),
+        span=line.line_span,
         saves=len(line.span) if is_whole and not outcome else int(is_whole and bool(line.body)),
     )

@@ -70,7 +70,7 @@ def find(unit: Statement, facts: Facts) -> Iterator[Hit]:
                     advice=f"Call `{replacement}`.",
                     shape=fragment_digest(call, unit),
                     at=line,
-                    span=line.module.lines_between(line.start, line.line_end),
+                    span=line.line_span,
                     saves=0,
                 )
 

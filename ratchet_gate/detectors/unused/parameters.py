@@ -176,7 +176,6 @@ def _never_passed(
 
 def _hit(name: str, function: Subject, calls: list[Reference]) -> Hit:
     unit = function.line
-    header = unit.module.lines_between(unit.start, unit.line_end)
     declared = re.search(rf"[(,*]\s*({re.escape(name)})\s*[,:=)]", unit.code)
     return Hit(
         grade="likely" if function.is_private and not function.owner else "heuristic",
@@ -184,7 +183,7 @@ def _hit(name: str, function: Subject, calls: list[Reference]) -> Hit:
         advice="",
         shape=digest("parameter", name),
         related=list(dict.fromkeys(call.line.place for call in calls)),
-        span=header,
+        span=unit.line_span,
         line=unit.module.line_at(unit.start + declared.start(1)) if declared else None,
         saves=0,
         symbol=f"{function.symbol}.{name}",

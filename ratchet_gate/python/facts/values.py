@@ -71,9 +71,9 @@ class Values:
                 return self._type_of_attribute(node, line, steps + 1)
             case cst.Subscript(holder, [cst.SubscriptElement(cst.Index())]):
                 collection = self._type_of(holder, line, steps + 1)
-                return _item_of(collection) or _value_of(collection)
+                return _element_of(collection, _COLLECTIONS + _MAPPINGS)
             case cst.Call(cst.Attribute(holder, cst.Name("get")), [_]):
-                value = _value_of(self._type_of(holder, line, steps + 1))
+                value = _element_of(self._type_of(holder, line, steps + 1), _MAPPINGS)
                 return value._replace(may_be_none=True) if value else None
             case cst.Call(function):
                 return self._type_of_result(function, line, steps + 1)
@@ -89,7 +89,7 @@ class Values:
             case [cst.AssignTarget(), cst.Assign(value=value), *_]:
                 return self._type_of(value, line, steps)
             case [cst.For(iter=items) | cst.CompFor(iter=items), *_]:
-                item = _item_of(self._type_of(items, line, steps))
+                item = _element_of(self._type_of(items, line, steps), _COLLECTIONS)
                 return item or self._type_in_view(items, "values", line, steps)
             case [element, cst.Tuple([_, last]), cst.For(iter=items) | cst.CompFor(iter=items), *_]:
                 return self._type_in_view(items, "items", line, steps) if element is last else None
@@ -101,7 +101,7 @@ class Values:
         """Of the values in `mapping.values()` or `mapping.items()`."""
         match node:
             case cst.Call(cst.Attribute(mapping, cst.Name(name)), []) if name == view:
-                return _value_of(self._type_of(mapping, line, steps))
+                return _element_of(self._type_of(mapping, line, steps), _MAPPINGS)
         return None
 
     def _type_of_attribute(self, node: cst.Attribute, line: Statement, steps: int) -> _Type | None:
@@ -178,17 +178,10 @@ def _annotated(node: cst.CSTNode, line: Statement, *, may_be_none: bool = False)
     return _Type(cst.Name(text) if text.isidentifier() else node, line, may_be_none)
 
 
-def _item_of(collection: _Type | None) -> _Type | None:
-    match collection:
-        case _Type(cst.Subscript(outer, [cst.SubscriptElement(cst.Index(inner))]), line):
-            if syntax.last_name(outer).lower() in _COLLECTIONS:
-                return _annotated(inner, line)
-    return None
-
-
-def _value_of(mapping: _Type | None) -> _Type | None:
-    match mapping:
-        case _Type(cst.Subscript(outer, [_, cst.SubscriptElement(cst.Index(inner))]), line):
-            if syntax.last_name(outer).lower() in _MAPPINGS:
+def _element_of(container: _Type | None, kinds: tuple[str, ...]) -> _Type | None:
+    """The items of a collection and the values of a mapping are both named last."""
+    match container:
+        case _Type(cst.Subscript(outer, [*_, cst.SubscriptElement(cst.Index(inner))]), line):
+            if syntax.last_name(outer).lower() in kinds:
                 return _annotated(inner, line)
     return None

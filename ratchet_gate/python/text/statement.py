@@ -74,6 +74,11 @@ class Statement:
         return self.module.text[self.start : self.line_end]
 
     @property
+    def line_span(self) -> range:
+        """Like `span`, but without its block."""
+        return self.module.lines_between(self.start, self.line_end)
+
+    @property
     def first_word(self) -> str:
         word = _FIRST_WORD.match(self.code)
         assert word  # the pattern matches an empty string
