@@ -103,6 +103,26 @@ REPORTED = {
         "heuristic",
         "after it",
     ),
+    "same as the catch-all": (
+        "try:\n    f()\nexcept OSError:\n    g()\nexcept Exception:\n    g()\n",
+        "heuristic",
+        "the one at line 5",
+    ),
+    "true, so not None": (
+        function("if not rows:\n    sys.exit(1)\nsave()\nif rows is not None:\n    print(2)"),
+        "likely",
+        "always true",
+    ),
+    "length, then truth": (
+        function("if len(rows) <= 0:\n    return 0\nreturn sum(rows) if rows else 0"),
+        "likely",
+        "always true",
+    ),
+    "field of a numbered item": (
+        probing("[hasattr(p, 'seats') for n, p in enumerate(sorted(ps))]", "ps: set[Plan]"),
+        "likely",
+        "always there",
+    ),
     "slice": (function("return rows[:9] if len(rows) > 9 else rows"), "heuristic", "a slice"),
     "error beside Exception": (guarded("f()", "(OSError, Exception)"), "heuristic", "`OSError`"),
 }
@@ -139,6 +159,20 @@ LEFT_ALONE = {
     "double-checked lock": function(
         "if rows.x is None:\n    with lock:\n        if rows.x is None:\n            print(2)"
     ),
+    "joined between": function("if rows.x:\n    rows.join(5)\n    if rows.x:\n        print(2)"),
+    "fetched between": function("if rows.x:\n    web.get(url)\n    if rows.x:\n        print(2)"),
+    "stop flag": function("if rows.x:\n    return\nwhile True:\n    if rows.x:\n        return"),
+    "NaN": function("if rows <= 0:\n    return\nif rows > 0:\n    print(2)"),
+    "filled in by name": probing("hasattr(plan, 'renew')") + "def g(p, k):\n    setattr(p, k, 1)\n",
+    "unpickled": "import pickle\n" + probing("hasattr(plan, 'seats')"),
+    "starts as None": PLAN + "@dataclass\nclass A:\n    plan: Plan = field(default=None)\n"
+    "    def f(self):\n        hasattr(self.plan, 'seats')\n",
+    "closed after a failed constructor": "class A:\n    def __init__(self):\n        self.f = g()\n"
+    "    def __del__(self):\n        self.close()\n"
+    "    def close(self):\n        hasattr(self, 'f')\n",
+    "more than the catch-all": "try:\n    f()\nexcept (OSError, SystemExit):\n    g()\n"
+    "except Exception:\n    g()\n",
+    "cancelled": guarded("f()", "(asyncio.CancelledError, Exception)"),
     "a call is asked again": function("if g():\n    if g():\n        print(2)"),
     "only one side of an or": function("if rows or more:\n    if rows:\n        print(2)"),
     "empty is not None": function("if rows is not None:\n    if rows:\n        print(2)"),
@@ -176,7 +210,11 @@ def test_the_lowest_python_decides(project, lowest, count):
     assert len(defensive(project.judge({"shop/a.py": guarded("import tomllib")}))) == count
 
 
-@pytest.mark.parametrize("needs", ["import numpy", "import shop.a"], ids=["package", "cycle"])
+@pytest.mark.parametrize(
+    "needs",
+    ["import numpy", "import shop.a", "from os import fork", "def f():\n    import numpy\nf()"],
+    ids=["package", "cycle", "platform", "in a function that runs"],
+)
 def test_an_own_module_that_may_fail(project, needs):
     files = {"shop/a.py": guarded("import shop.b"), "shop/b.py": "import shop.c"}
     assert defensive(project.judge({**files, "shop/c.py": "import json"}))

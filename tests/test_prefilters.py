@@ -5,8 +5,8 @@ from random import Random
 
 import pytest
 import test_defensive
-import test_unused
 import test_unused_exemptions
+import test_unused_findings
 from reformatting import reformatted
 from samples import every_example
 from scratch import PRICES, WRAPPER, found
@@ -161,7 +161,7 @@ def test_reformatting_makes_no_code_unused_and_no_guard_needless(project, every_
     samples = [case[0] for case in test_defensive.REPORTED.values()]
     samples += test_defensive.LEFT_ALONE.values()
     samples = [code + "print(f)\n" for code in samples]
-    samples += [case[0] for case in test_unused.REPORTED.values()]
+    samples += [case[0] for case in test_unused_findings.REPORTED.values()]
     samples += test_unused_exemptions.IN_ONE_FILE.values()
     files = {f"shop/m{number}.py": code for number, code in enumerate(samples)}
     changed = reported(reformatted(files, Random(seed)))

@@ -41,6 +41,19 @@ def test_the_last_use_goes(used):
     assert sorted(found(result)) == ORPHANS
 
 
+@pytest.mark.parametrize("now", ["slug = 1", "pass  # text.slug(1)", "print('no slug here')"])
+def test_the_last_use_goes_and_its_word_stays(project, now):
+    user = "from shop import text\n\n\ndef main():\n    {}\n    text.heading(1)\n\n\nmain()\n"
+    project.commit({"shop/text.py": HELPERS, "run.py": user.format("slug = text.slug(1)")})
+    assert sorted(found(project.judge({"run.py": user.format(now)}))) == ORPHANS
+
+
+def test_the_last_use_of_an_alias_goes(project):
+    user = "from shop.text import heading, slug as short\n\nprint(heading(1))\n"
+    project.commit({"shop/text.py": HELPERS, "run.py": user + "print(short(1))\n"})
+    assert sorted(found(project.judge({"run.py": user}))) == ORPHANS
+
+
 def test_the_only_user_is_deleted(used):
     assert found(used.judge({"run.py": None})) == ["unused shop/text.py:1 <module>"]
 

@@ -35,6 +35,13 @@ IN_ONE_FILE = {
     "matched": RECORD + "match Row(1):\n    case Row(cents=1):\n        pass",
     "handed to outside code": METHOD + "import jobs\njobs.run(Job())",
     "handed on from a variable": METHOD + "import jobs\njob = Job()\njobs.run([job])",
+    "returned by a helper": METHOD + "import x\ndef _make():\n    return Job()\nx.run(_make())",
+    "through a parameter": METHOD + "import x\ndef _start(job):\n    x.run(job)\n_start(Job())",
+    "loaded from data": RECORD + "Row(**eval)",
+    "application factory": "def create_app():\n    return _views()\ndef _views(): ...",
+    "function as a service": "def handle(event, context):\n    print(event)",
+    "registered metric": "from x import Counter\n_HITS = Counter('hits', 'all of them')",
+    "in a query": "_LIMIT = 3\ninput().query('size > @_LIMIT and a in b')",
     "put in an outside list": METHOD + "import sys\nsys.meta_path.append(Job())",
     "put in place of a stream": METHOD + "import sys\nsys.stdout = Job()",
     "callback": METHOD + "    def __call__(self): ...\nJob()",
@@ -78,6 +85,11 @@ IN_ONE_FILE = {
 FROM_ANOTHER_FILE = {
     "entry point": {"pyproject.toml": '[project.scripts]\nshop = "shop.a:on_paid"'},
     "pytest plugin": {"pyproject.toml": '[project.entry-points.pytest11]\nshop = "shop.a"'},
+    "entry point in setup.py": {"setup.py": "print({'pytest11': ['shop = shop.a']})"},
+    "plug-in of conftest.py": {"conftest.py": "pytest_plugins = 'shop.a'"},
+    "notebook with plots": {"sales.ipynb": '"on_paid(1)"' + " " * 300_000},
+    "code that does not parse": {"old.py": "print 'paid', on_paid(1)"},
+    "module that the package offers": {"shop/__init__.py": "from . import a"},
     "template": {"templates/order.html": "{{ on_paid(order) }}"},
     "YAML": {"deploy.yml": "handler: shop.a.on_paid"},
     "settings": {"shop/settings.py": "hooks = ['shop.a.on_paid']"},
@@ -94,6 +106,7 @@ FROM_ANOTHER_FILE = {
     },
     "test": {"tests/test_a.py": "from shop.a import on_paid"},
 }
+ELSEWHERE = ["examples/a.py", "shop/testing.py", "gunicorn.conf.py", "fabfile.py", "web_config.py"]
 CONTROL = "\ndef _control():\n    return 0\nprint()\n"
 EXPECTED = [("_control", "likely")]
 
@@ -110,9 +123,15 @@ def test_from_another_file(project, case):
     assert graded(result, "unused") == EXPECTED
 
 
-@pytest.mark.parametrize("path", ["examples/a.py", "shop/testing.py", "gunicorn.conf.py"])
+@pytest.mark.parametrize("path", ELSEWHERE)
 def test_a_file_that_is_there_for_others(project, path):
     assert graded(project.judge({path: HOOK, "shop/b.py": CONTROL}), "unused") == EXPECTED
+
+
+def test_settings_with_a_helper(project):
+    code = "def _hosts():\n    return []\nALLOWED_HOSTS = []\nprint(_hosts())"
+    files = {"shop/settings/base.py": code, "run.py": "import shop.settings.base"}
+    assert graded(project.judge({**files, "shop/b.py": CONTROL}), "unused") == EXPECTED
 
 
 @pytest.mark.parametrize(
@@ -121,8 +140,9 @@ def test_a_file_that_is_there_for_others(project, path):
         {"CHANGELOG.md": "Added on_paid."},
         {"data.json": '"on_paid"' + " " * 200_000},
         {"tests/case.yml": "on_paid"},
+        {"ruff.toml": 'exclude = ["shop/a.py"]', "run.py": "import shop.a"},
     ],
-    ids=["changelog", "large data", "a test's data"],
+    ids=["changelog", "large data", "a test's data", "a linter's settings"],
 )
 def test_what_is_no_use(project, files):
     result = project.judge({"shop/a.py": HOOK + "print()", **files})

@@ -1,6 +1,5 @@
 """A branch that does the same as its neighbour, or as the code after it."""
 
-import builtins
 import re
 from collections.abc import Iterator
 
@@ -14,6 +13,7 @@ from ratchet_gate.python.cst.shape import fragment_digest, plain_shape, same
 from ratchet_gate.python.text.statement import Statement
 
 _NEIGHBOURS = {"if": ("elif", "else"), "elif": ("elif", "else"), "except": ("except",)}
+_CATCH_ALL = re.compile(r"except\s+Exception\b")
 _LAYOUT = re.compile(r'[\s\\(),;"]')
 _FOR_TYPE_CHECKERS = re.compile(r"TYPE_CHECKING|isinstance|version_info")
 
@@ -44,9 +44,14 @@ def _equal_neighbours(line: Statement, neighbour: Statement) -> Hit | None:
         if not _can_go(line):
             return None
         return _hit("likely", message, "Remove this test and its branch.", line, neighbour)
-    if len(line.descendants()) == 1:  # a list of cases may read best with one line for each
+    # A list of cases may read best with one line for each.
+    if len(line.descendants()) == 1 and not _CATCH_ALL.match(neighbour.code):
         return None
-    if line.first_word == "except":
+    if _CATCH_ALL.match(neighbour.code):
+        if not all(map(_is_kind_of_exception, _caught_by(line))):
+            return None
+        advice = "Remove this clause, since the next catches its errors too."
+    elif line.first_word == "except":
         advice = "Catch both kinds of error in one `except` clause."
     else:
         advice = "Join the two conditions with `or`, and keep one branch."
@@ -126,19 +131,28 @@ def _needless_length_tests(line: Statement, unit: Statement) -> Iterator[Hit]:
 
 def _errors_caught_anyway(line: Statement, unit: Statement) -> Iterator[Hit]:
     """As in `except (ImportError, Exception)`."""
-    clause = fragments.clause_of(line)
-    if not isinstance(clause, cst.ExceptHandler) or not isinstance(clause.type, cst.Tuple):
-        return
-    names = [syntax.source_of(element.value) for element in clause.type.elements]
+    names = _caught_by(line)
     if "Exception" not in names:
         return
     for name in names:
-        error = getattr(builtins, name, None)
-        if isinstance(error, type) and Exception in error.__mro__[1:]:
+        if _is_kind_of_exception(name):
             message = f"`{name}` is a kind of `Exception`, which this clause catches anyway."
             advice = f"Catch `{name}` alone if that is what can happen, else `Exception` alone."
-            yield _on_part(message, advice, clause.type, line, unit)
+            yield _on_part(message, advice, fragments.parse_line(line), line, unit)
             return
+
+
+def _caught_by(handler: Statement) -> list[str]:
+    match fragments.clause_of(handler):
+        case cst.ExceptHandler(type=cst.Tuple(elements)):
+            return [syntax.source_of(element.value) for element in elements]
+        case cst.ExceptHandler(type=cst.BaseExpression() as caught):
+            return [syntax.source_of(caught)]
+    return ["BaseException"]
+
+
+def _is_kind_of_exception(name: str) -> bool:
+    return name.endswith("Error") and not name.endswith("CancelledError")
 
 
 def _on_part(message: str, advice: str, part: cst.CSTNode, line: Statement, unit: Statement) -> Hit:

@@ -11,16 +11,18 @@ from ratchet_gate.python.cst.mentions import How, Reference, is_variable, refere
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.text.statement import Statement
 
-_LOOKING_FUNCTIONS = {"len", "isinstance", "str", "repr", "int", "float", "bool", "print"}
-_LOOKING_METHODS = """
-    get keys values items join split strip lower upper format startswith endswith
-    debug info warning error exception
+_LOOKING_FUNCTIONS = """
+    len isinstance str repr int float bool print abs round sum min max sorted any all
 """
+_LOOKING_METHODS = "keys values items split strip lower upper format startswith endswith"
+_LOGS = re.compile(r"log\w*\.(debug|info|warning|error|exception)$", re.IGNORECASE)
 _IMMUTABLE = {"bool", "int", "float", "str", "bytes", "None", "Optional"}
 _LITERALS = (cst.List, cst.Dict, cst.Set, cst.BaseComp, cst.BaseNumber, cst.BaseString)
 _BINDS = (How.ASSIGNED, How.DEFINED, How.IMPORTED)
 # A loop may advance an iterator, and other code runs while this code waits.
 _LETS_OTHERS_RUN = re.compile(r"\b(await|yield|with|for|import|del)\b")
+# As `session.get(url)` does, or a loop that another thread ends.
+_MAY_WAIT = re.compile(r'^while\b|\.get\(\s*[^"\s]')
 
 
 def may_change(test: cst.BaseExpression, earlier: Passed, line: Statement, facts: Facts) -> bool:
@@ -32,10 +34,10 @@ def may_change(test: cst.BaseExpression, earlier: Passed, line: Statement, facts
         for reference in facts.references.within(line.outermost, name):
             if reference.how is How.DECLARED and any(map(_may_do_anything, between)):
                 return True
+    if syntax.holds(test, cst.Attribute):
+        return any(_may_do_anything(each) or _MAY_WAIT.search(each.code) for each in between)
     if not any(map(_may_do_anything, between)):
         return False
-    if syntax.holds(test, cst.Attribute):
-        return True
     match test:
         case cst.Comparison(cst.Name(name), [cst.ComparisonTarget(cst.Is() | cst.IsNot())]):
             return not is_variable(name, line)
@@ -95,12 +97,14 @@ def _may_do_anything(line: Statement) -> bool:
 
 def _only_looks(call: cst.Call) -> bool:
     if isinstance(call.func, cst.Name):
-        return call.func.value in _LOOKING_FUNCTIONS
-    return syntax.last_name(call.func) in _LOOKING_METHODS.split() and not _is_queue_like(call)
-
-
-def _is_queue_like(call: cst.Call) -> bool:
-    return syntax.last_name(call.func) in ("get", "join") and not call.args
+        return call.func.value in _LOOKING_FUNCTIONS.split()
+    match call:
+        case cst.Call(cst.Attribute(cst.BaseString(), cst.Name("join"))):
+            return True
+        case cst.Call(cst.Attribute(_, cst.Name("get")), [_, *_] as arguments):
+            return not any(argument.keyword for argument in arguments)
+    is_logging = bool(_LOGS.search(".".join(syntax.dotted(call.func))))
+    return is_logging or syntax.last_name(call.func) in _LOOKING_METHODS.split()
 
 
 def _is_out_of_reach(name: str, between: list[Statement], line: Statement, facts: Facts) -> bool:

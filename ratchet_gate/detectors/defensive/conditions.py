@@ -1,5 +1,6 @@
 """What the tests on the way to a line have shown."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -9,9 +10,10 @@ from ratchet_gate.python.cst import fragments, syntax
 from ratchet_gate.python.cst.shape import plain_shape
 from ratchet_gate.python.text.statement import Statement
 
-_EXITS = ("return", "raise", "continue", "break")
+_EXIT = re.compile(r"(return|raise|continue|break|sys\.exit)\b")
 _LOOKING = (("len",), ("isinstance",))
 _EMPTY = ('""', "''", "0", "[]", "{}", "()", "None", "False")
+_OPPOSITES = {"<": ">=", "<=": ">"}
 # Each operator as a relation, and whether it affirms that.
 _RELATIONS = {
     cst.Is: ("is", True),
@@ -67,8 +69,8 @@ def branches_before(line: Statement) -> Iterator[tuple[Statement, bool]]:
 
 
 def ends_in_exit(header: Statement) -> bool:
-    last = header.body[-1].first_word if header.body else header.code.rpartition(":")[2].split()[0]
-    return last in _EXITS
+    last = header.body[-1].code if header.body else header.code.rpartition(":")[2].lstrip()
+    return bool(_EXIT.match(last))
 
 
 def parts_of(test: cst.BaseExpression, outcome: bool) -> Iterator[tuple[cst.BaseExpression, bool]]:
@@ -109,6 +111,8 @@ def outcome_given(asked: Claim, known: Claim) -> bool | None:
             return not asked.holds
         if asked.relation == "filled":
             return asked.holds
+    if known.relation == "filled" and asked.relation == "true":
+        return asked.holds == known.holds
     if known[1:] == ("is", "None", True) and asked.relation == "true":
         return not asked.holds
     return None
@@ -139,6 +143,8 @@ def _comparison(left: cst.CSTNode, relation: str, right: cst.CSTNode, holds: boo
                 return Claim(_spelling(argument.value), "filled", "", holds)
             if (relation, other) in (("==", "0"), ("<", "1")):
                 return Claim(_spelling(argument.value), "filled", "", not holds)
+            if relation in _OPPOSITES:  # which does not hold for sets, nor for NaN
+                return _comparison(left, _OPPOSITES[relation], right, not holds)
     return Claim(_spelling(left), relation, other, holds)
 
 

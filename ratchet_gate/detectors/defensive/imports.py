@@ -1,11 +1,12 @@
 """An `ImportError` that cannot happen."""
 
+import re
 from collections.abc import Iterator
 
 import libcst as cst
 
 from ratchet_gate import paths
-from ratchet_gate.detectors.defensive.portable import FIRST_PYTHON
+from ratchet_gate.detectors.defensive.portable import FIRST_PYTHON, VARYING
 from ratchet_gate.detectors.model import Hit
 from ratchet_gate.python.cst import fragments, syntax
 from ratchet_gate.python.cst.bindings import Import, binding, imports_of, whole_imports_of
@@ -15,6 +16,7 @@ from ratchet_gate.python.text.outline import Module
 from ratchet_gate.python.text.statement import Statement
 
 _IMPORT_ERRORS = {"ImportError", "ModuleNotFoundError"}
+_CALLED = re.compile(r"(\w+)\s*\(")
 _MOST_MODULES = 20  # that are followed; the more there are, the likelier is one that can fail
 
 
@@ -81,6 +83,13 @@ def _is_own(imported: Import, module: Module, facts: Facts) -> bool:
     return bool(facts.codebase.locations.importable(imported.target[0], module.path))
 
 
+def _calls_own_code(module: Module) -> bool:
+    """While it loads. Then the imports inside its functions may run too."""
+    own = {unit.name for unit in module.units if unit.keyword and not unit.scope}
+    loading = [unit.code for unit in module.units if not unit.keyword]
+    return any(own.intersection(_CALLED.findall(code)) for code in loading)
+
+
 class _Chain:
     """The modules that an import loads."""
 
@@ -106,12 +115,11 @@ class _Chain:
         return self._always_has(path, imported.target[-1])
 
     def _is_standard(self, imported: Import) -> bool:
-        """A name that has no guard of its own is trusted to be in its module."""
+        name = ".".join(imported.target)
+        if name not in FIRST_PYTHON and imported.target[0] not in VARYING:
+            name = name.rpartition(".")[0]  # it has no guard of its own, so it is trusted
         lowest = self._facts.lowest_python(self._importer.path)
-        for names in (imported.target, imported.target[:-1]):
-            if ".".join(names) in FIRST_PYTHON:
-                return FIRST_PYTHON[".".join(names)] <= lowest
-        return False
+        return name in FIRST_PYTHON and FIRST_PYTHON[name] <= lowest
 
     def _file_of(self, imported: Import, module: Module) -> str | None:
         locations = self._facts.codebase.locations
@@ -150,7 +158,7 @@ class _Chain:
             return False
         for line in module.mentioning("import"):
             is_for_types = line.parent is not None and "TYPE_CHECKING" in line.parent.code
-            if line.unit.keyword == "def" or is_for_types:
+            if is_for_types or (line.unit.keyword == "def" and not _calls_own_code(module)):
                 continue
             if not all(self.cannot_fail(each, module) for each in whole_imports_of(line)):
                 return False

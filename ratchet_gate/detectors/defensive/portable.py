@@ -32,6 +32,12 @@ _SINCE = {
         typing.Callable typing.Dict typing.List typing.Optional typing.Tuple typing.Union
         typing.TYPE_CHECKING urllib.parse.quote urllib.parse.urlencode urllib.parse.urljoin
         urllib.parse.urlparse urllib.request.urlopen uuid.uuid4
+        collections.abc.Awaitable collections.abc.Generator collections.abc.Set functools.reduce
+        concurrent.futures.ProcessPoolExecutor os.environ os.getenv threading.Event threading.Lock
+        threading.RLock threading.Thread typing.AsyncIterator typing.Awaitable typing.ClassVar
+        typing.Generator typing.Generic typing.IO typing.Iterable typing.Iterator typing.Mapping
+        typing.NamedTuple typing.Sequence typing.Set typing.Type typing.TypeVar typing.cast
+        typing.overload urllib.error.HTTPError urllib.error.URLError urllib.request.Request
     """,
     (3, 7): """
         contextvars dataclasses importlib.resources contextlib.asynccontextmanager
@@ -58,6 +64,9 @@ _SINCE = {
     (3, 13): "typing.ReadOnly typing.TypeIs warnings.deprecated",
     (3, 14): "annotationlib string.templatelib",
 }
+
+# What these modules hold differs much between platforms or versions.
+VARYING = {"asyncio", "collections", "errno", "os", "signal", "socket", "time", "types", "typing"}
 
 FIRST_PYTHON: dict[str, Version] = {}
 for _version, _names in _SINCE.items():

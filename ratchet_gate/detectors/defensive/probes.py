@@ -15,9 +15,12 @@ from ratchet_gate.python.facts.values import receiver_class
 from ratchet_gate.python.text.statement import Statement
 
 _PLAIN_BASES = {"abc.ABC", "abc.ABCMeta", "typing.Generic"}
-_RECORD_BASES = {"typing.NamedTuple", "pydantic.BaseModel"}
+_RECORD_BASES = {"typing.NamedTuple", "pydantic.BaseModel", "pydantic_settings.BaseSettings"}
 _OPEN_ENDED = re.compile(r"\b(__getattr__|__getattribute__|__dict__|setattr|vars|extra)\b")
-_HANDS_SELF_ON = re.compile(r"\bself\b(?!\.)|\bself\.\w+\s*\(|\bsuper\b")
+_FILLS_IN = re.compile(r"\b(setattr|__dict__|namespace)\b")
+# An object of such a class may be in use though its constructor has not run to its end.
+_BYPASSES_CONSTRUCTOR = re.compile(r"\b(__del__|__[gs]etstate__|__dict__|__new__)\b")
+_HANDS_SELF_ON = re.compile(r"\bself\b(?!\.)|\bself\.\w+\s*\(|\bsuper\b(?!\(\)\.__init__\(\))")
 
 
 def find(line: Statement, unit: Statement, facts: Facts) -> Iterator[Hit]:
@@ -52,7 +55,7 @@ def _judge(
     if not name or name.startswith("__") or _is_tested_for_its_class(value, line):
         return None
     known = facts.values.class_of(value, line)
-    if not known:
+    if not known or "pickle" in line.module.code:  # a stored object may be older than its field
         return None
     definition = known.definition
     bases = facts.classes.outside_bases(facts.classes.line_of(definition))
@@ -116,6 +119,9 @@ def _is_never_given(name: str, definition: Statement, line: Statement, facts: Fa
             return False
     if any(_OPEN_ENDED.search(each.text) for each in facts.classes.family(definition)):
         return False
+    for path in facts.codebase.sources_mentioning(definition.name):
+        if _FILLS_IN.search(facts.codebase.module(path).code):
+            return False
     return receiver_class(cst.Name("self"), line) is not definition or not _is_mixin(definition)
 
 
@@ -159,11 +165,20 @@ def _is_set_by_constructor(
     if is_own and (probe.unit.is_dunder or _HANDS_SELF_ON.search(before)):
         return False
     for relative in facts.classes.family(owner):
-        other = relative.members.get("__init__")
+        if _BYPASSES_CONSTRUCTOR.search(relative.text):
+            return False
         is_heir = relative is not owner and owner in facts.classes.line_of(relative)
-        if is_heir and other and ".__init__" not in other.text:
+        if is_heir and not _starts_with_inherited_constructor(relative):
             return False
     return True
+
+
+def _starts_with_inherited_constructor(heir: Statement) -> bool:
+    own = heir.members.get("__init__")
+    if not own:
+        return not heir.decorators  # `dataclass` writes one of its own
+    before, call, _ = heir.module.code[own.line_end : own.end].partition(".__init__")
+    return bool(call) and not re.search(r"\bself\.\w+\s*\(", before)
 
 
 def _is_deleted(name: str, facts: Facts) -> bool:

@@ -85,7 +85,8 @@ def _judge(
         for part, its_outcome in conditions.parts_of(earlier.test, earlier.outcome):
             known = conditions.claim_of(part, its_outcome)
             outcome = conditions.outcome_given(asked, known) if known else None
-            if outcome is not None and not changes.may_change(part, earlier, line, facts):
+            lasting = bare if asked.relation == "is" else part  # what is not None stays so
+            if outcome is not None and not changes.may_change(lasting, earlier, line, facts):
                 return _hit(test, outcome, part, earlier.line, line, is_whole=is_whole)
     return None
 

@@ -24,6 +24,11 @@ _PLAIN_DECORATORS = """
 _PASSIVE_BASES = {"abc.ABC", "abc.ABCMeta", "typing.Generic"}
 # These keep no list of their subclasses. Nor does any builtin.
 _UNREGISTERING_BASES = re.compile(r"(builtins|abc|typing|enum|collections)\..*|pydantic\.BaseModel")
+# What servers, runners and plug-in hosts call in a module that they are pointed at.
+_ENTRY_POINT = re.compile(
+    r"(async\s+)?def\s+((create|make)_app\b|(async_)?setup(_entry|_platform)?\b|pytest_|"
+    r"(un)?load_\w+_extension\b|\w+\(\s*event\b[^,]*,\s*context\b)"
+)
 _STANDS_IN = re.compile(r"drop-in|stand-in|duck.?typ|mimic|imitat|emulat|quacks", re.IGNORECASE)
 _LOOKS_FOR_SUBCLASSES = re.compile(r"\b(issubclass|__subclasses__)\b")
 
@@ -66,7 +71,7 @@ def is_hook(subject: Subject, facts: Facts) -> bool:
     if has_protocol_name(subject):
         return True
     if not subject.owner:
-        return False
+        return subject.kind == "function" and bool(_ENTRY_POINT.match(subject.line.code))
     if _stands_in(subject.owner):
         return True
     holder = subject_on(subject.owner)
@@ -110,9 +115,11 @@ def is_reached_by_name(subject: Subject, facts: Facts) -> bool:
         return True
     if any(facts.codebase.elsewhere.settings_with(subject.name)):
         return True
+    if facts.references.is_in_unreadable_code(subject.name):
+        return True
     if subject.kind == "class" and _may_be_found_by_its_base(subject.line, facts):
         return True
-    return not subject.owner and modules.may_be_looked_into(subject, facts)
+    return modules.may_be_looked_into(subject, facts)
 
 
 def _may_be_found_by_its_base(definition: Statement, facts: Facts) -> bool:

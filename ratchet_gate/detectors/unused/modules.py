@@ -23,6 +23,11 @@ _LOADERS = (
     "walk_packages",
     "spec_from_file_location",
 )
+_LOADED_BY_TOOLS = re.compile(
+    r"(conf|config|settings)(/|\.py$)|/(benchmarks|features)/|"
+    r"^/(\w+file|dodo|tasks|app|main|handler|[aw]sgi|\w+customize)\.py$"
+)
+_LOAD_PLUGINS = ("conf.py", "conftest.py", "setup.py")
 _OWN_PLACE = re.compile(r"__(path|package|name|file)__(?! ==)")
 
 
@@ -45,15 +50,17 @@ def definitions_of_lone(module: Module, facts: Facts) -> list[Subject]:
 def may_be_looked_into(subject: Subject, facts: Facts) -> bool:
     """Whether some code takes names from its module without spelling them."""
     module = subject.line.module
-    if computed.reads_own_names(module.code):
+    if not subject.owner and computed.reads_own_names(module.code):
         return True
-    if subject.is_private:
+    if subject.is_private or (subject.owner and subject.owner.is_private):
         return False
     is_imported = _is_imported(module, facts)
     if any(_hands_out(each, subject, facts) for each in _mentions_in_source(module, facts)):
         return True
     if not is_imported and _is_loaded_by_convention(module):
         return True
+    if subject.kind == "constant" and "settings" in module.path.lower():
+        return True  # a framework reads them, from whichever module a deployment chooses
     return _is_named_in_settings(module, is_imported, facts) or _is_in_scanned_folder(module, facts)
 
 
@@ -80,7 +87,9 @@ def _mentions_in_source(module: Module, facts: Facts) -> Iterator[Reference]:
     name = paths.module_name(module.path)
     # Not `name.member`, `name = 1` or `from name import member`.
     as_a_whole = re.compile(rf"\b{re.escape(name)}\b(?!\.(?!__dict__|py\b)| ?=| import \w|\()")
-    for path in facts.codebase.sources_mentioning(name):
+    for path in facts.codebase.files_mentioning(name):
+        if not facts.codebase.is_source(path) and paths.name(path) not in _LOAD_PLUGINS:
+            continue
         other = facts.codebase.module(path)
         if as_a_whole.search(other.text):
             lines = [line for line in other.mentioning(name) if as_a_whole.search(line.line_text)]
@@ -123,6 +132,7 @@ def _hands_out(reference: Reference, subject: Subject, facts: Facts) -> bool:
 
 def _is_path_to(module: Module, reference: Reference, facts: Facts) -> bool:
     text = strings.text_around_fields(reference.node, "")
+    text = text.rpartition("=")[2].strip()  # an entry point has its name in front
     name = paths.module_name(module.path)
     full_name = facts.codebase.locations.dotted_name(module.path)
     if " " in text:
@@ -133,11 +143,13 @@ def _is_path_to(module: Module, reference: Reference, facts: Facts) -> bool:
 
 
 def _is_loaded_by_convention(module: Module) -> bool:
-    """No import can name such a file as `gunicorn.conf.py`. Settings define nothing but values."""
-    is_importable = paths.module_name(module.path).isidentifier()
-    is_script = "__main__" in module.text
-    only_values = not any(unit.keyword for unit in module.units)
-    return not is_script and (only_values or not is_importable)
+    """Tools load such files as `fabfile.py` and `gunicorn.conf.py`, and settings of any name."""
+    if "__main__" in module.text:
+        return False
+    name = paths.module_name(module.path)
+    if not name.isidentifier() or _LOADED_BY_TOOLS.search("/" + module.path):
+        return True
+    return not any(unit.keyword for unit in module.units)
 
 
 def _is_named_in_settings(module: Module, is_imported: bool, facts: Facts) -> bool:
@@ -147,7 +159,8 @@ def _is_named_in_settings(module: Module, is_imported: bool, facts: Facts) -> bo
     last_two = facts.codebase.locations.dotted_name(module.path).split(".")[-2:]
     if len(last_two) == 1 and is_imported:
         return False
-    path = "[./]".join(map(re.escape, last_two))
+    # What names the file of a module that is also imported is most often a linter.
+    path = (r"\." if is_imported else "[./]").join(map(re.escape, last_two))
     whole_path = re.compile(rf"\b{path}(\.py)?(?![\w/]|[.:]\w)".encode())
     return any(map(whole_path.search, facts.codebase.elsewhere.settings_with(last_two[-1])))
 

@@ -1,15 +1,18 @@
 """The old definitions whose last use a change may have removed."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from ratchet_gate.detectors.unused import liveness
 from ratchet_gate.detectors.unused.subjects import Subject, subject_on
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.text.lexer import NAME_CHARACTER
+from ratchet_gate.python.text.outline import Module
 from ratchet_gate.python.text.statement import Statement
 
 _WORD = re.compile(f"{NAME_CHARACTER}+")
+_WORD_WITH_DOT = re.compile(rf"\.?{NAME_CHARACTER}+")
 
 
 def affected(facts: Facts) -> list[Statement]:
@@ -26,29 +29,36 @@ def affected(facts: Facts) -> list[Statement]:
                 if line.parent is None and subject_on(line):  # its first stands for the module
                     units[line] = None
                     break
-            its_words = _words_in([subject.line]) - asked
+            its_words = {word.lstrip(".#") for word in _words_in([subject.line])} - asked
             asked |= its_words
             words += sorted(its_words)
     return list(units)
 
 
 def _lost_words(facts: Facts) -> list[str]:
-    """Those that a unit had before the change and has no more."""
+    """Those that stand less often in a unit than before the change."""
     successors = {old: new for new, old in facts.lineage.predecessors.items()}
     lost: set[str] = set()
     for old in facts.lineage.old_touched:
         kept = [successors[old]] if old in successors else []
-        lost |= _words_in([old]) - _words_in(kept)
+        for word in _words_in([old]) - _words_in(kept):
+            lost |= _names_behind(word.lstrip(".#"), old.module)
     return sorted(lost)
 
 
-def _words_in(statements: Iterable[Statement]) -> set[str]:
-    """The mask would hide the fields of f-strings, and names that are looked up."""
-    words: set[str] = set()
+def _names_behind(word: str, module: Module) -> set[str]:
+    """It may be an alias."""
+    return {word, *re.findall(rf"({NAME_CHARACTER}+) as {re.escape(word)}\b", module.code)}
+
+
+def _words_in(statements: Iterable[Statement]) -> Counter[str]:
+    """Counted in the code, each with its dot, and after a `#` in the text with its strings."""
+    words: Counter[str] = Counter()
     for statement in statements:
         for line in [statement, *statement.descendants()] if statement.name else [statement]:
             if not line.is_docstring:
-                words.update(_WORD.findall(line.line_text))
+                words.update(_WORD_WITH_DOT.findall(line.code))
+                words.update(f"#{word}" for word in _WORD.findall(line.line_text))
     return words
 
 

@@ -4,10 +4,13 @@ import re
 
 from ratchet_gate import paths
 from ratchet_gate.detectors.unused.subjects import Subject
+from ratchet_gate.python.cst.mentions import How
 from ratchet_gate.python.facts.facts import Facts
+from ratchet_gate.python.text.outline import Module
 from ratchet_gate.python.text.statement import Statement
 
 _KEPT_FOR_OLD_CALLERS = re.compile(r"deprecat|obsolete|RemovedIn\w+Warning", re.IGNORECASE)
+_AS_STRING = (How.EXPORTED, How.QUOTED)
 _FOR_USERS = re.compile(r"/(examples?|samples?|testing)(/|\.py$)")
 
 
@@ -57,9 +60,22 @@ def _is_offered(name: str, line: Statement, facts: Facts) -> bool:
     if any(map(generated.search, pages)):
         return True
     top = locations.top_package_file(line.path)
+    package = facts.codebase.module(top) if top else line.module
+    # A lazy export is a string, and so is that of a library of one module.
+    if any(each.how in _AS_STRING for each in facts.references.in_module(package, name)):
+        return True
     if not top:
         return False
-    package = facts.codebase.module(top)
     if facts.resolver.resolve_in((name,), package, None) is line:
         return True
+    if _imports_as_a_whole(package, line.path, facts):
+        return True
     return line in facts.references.imported_in(package, name)  # under another name
+
+
+def _imports_as_a_whole(package: Module, path: str, facts: Facts) -> bool:
+    """As in `from . import text`."""
+    for target in facts.references.imported_in(package, paths.module_name(path)):
+        if isinstance(target, str) and facts.codebase.locations.file_at(target) == path:
+            return True
+    return False

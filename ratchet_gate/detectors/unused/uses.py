@@ -80,7 +80,7 @@ def _may_quote(reference: Reference, word: str) -> bool:
     if not _PROSE.search(text):
         return True
     name = re.escape(word)
-    return bool(re.search(rf"(\w[.:]|[{{|\[]\s*|import [\w, ]*)\b{name}\b|\b{name}[(\[]", text))
+    return bool(re.search(rf"(\w[.:]|[{{|\[]\s*|@|import [\w, ]*)\b{name}\b|\b{name}[(\[]", text))
 
 
 def _is_more_than_passed_on(line: Statement, subject: Subject, facts: Facts) -> bool:

@@ -1,5 +1,6 @@
 """What is said of an unused definition, and how sure that is."""
 
+import re
 from collections.abc import Sequence
 
 from ratchet_gate import paths
@@ -12,18 +13,19 @@ from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.result import digest
 
 _HIDES = ("copy", "defensive")
+_MOST_USERS = 20  # that are followed
+_RE_EXPORT = re.compile(r"noqa|\b(\w+) as \1\b")
 
 
 def on_definition(subject: Subject, facts: Facts) -> Hit:
     line = subject.line
-    users = {holder_of(use.line): None for use in uses.uses_of(subject, facts)}
-    named_users = [user for user in users if user]
+    users = _users(subject, facts)
     leftovers = _leftovers(subject, facts)
     verb = "reads" if subject.kind == "attribute" else "uses"
     message = f"Nothing {verb} the {subject.kind} `{subject.symbol}`."
     advice = f"Delete `{subject.name}`"
-    if named_users:
-        first = named_users[0].symbol
+    if users:
+        first = users[0].symbol
         message = (
             f"Only unused code, such as `{first}`, {verb} the {subject.kind} `{subject.symbol}`."
         )
@@ -31,10 +33,10 @@ def on_definition(subject: Subject, facts: Facts) -> Hit:
     if leftovers:
         what = "set" if subject.owner else "import or export"
         advice += f", and take it out of the lines that {what} it"
-    places = [user.line.place for user in named_users] + [each.line.place for each in leftovers]
+    places = [user.line.place for user in users] + [each.line.place for each in leftovers]
     is_function = line.keyword == "def"
     return Hit(
-        grade="likely" if _is_beyond_doubt(subject, leftovers, facts) else "heuristic",
+        grade="likely" if _is_sure_with_its_users(subject, facts) else "heuristic",
         message=message,
         advice=f"{advice}.",
         shape=body_shape(line).digest if is_function else digest(subject.kind, subject.name),
@@ -62,7 +64,7 @@ def on_module(everything: Sequence[Subject], facts: Facts) -> Hit:
     advice = f"Delete the file {module.path}."
     if len(everything) == 1:
         return on_definition(first, facts)._replace(advice=advice)
-    is_beyond_doubt = all(_is_beyond_doubt(each, [], facts) for each in everything)
+    is_beyond_doubt = all(_is_beyond_doubt(each, facts) for each in everything)
     whole_file = module.lines_between(0, module.statements[-1].end)
     return Hit(
         grade="likely" if is_beyond_doubt else "heuristic",
@@ -97,12 +99,30 @@ def _leftovers(subject: Subject, facts: Facts) -> list[Reference]:
     return found
 
 
-def _is_beyond_doubt(subject: Subject, leftovers: Sequence[Reference], facts: Facts) -> bool:
+def _users(subject: Subject, facts: Facts) -> list[Subject]:
+    holders = dict.fromkeys(holder_of(use.line) for use in uses.uses_of(subject, facts))
+    return [holder for holder in holders if holder]
+
+
+def _is_sure_with_its_users(subject: Subject, facts: Facts) -> bool:
+    """If a user of it may be needed after all, so may it."""
+    chain = [subject]
+    for link in chain:
+        if len(chain) > _MOST_USERS or not _is_beyond_doubt(link, facts):
+            return False
+        chain += [user for user in _users(link, facts) if user not in chain]
+    return True
+
+
+def _is_beyond_doubt(subject: Subject, facts: Facts) -> bool:
     """Code that is out of sight may use what is public, above all if it is offered or loose."""
-    if subject.is_private:
-        return subject.kind != "attribute"
     if subject.owner:
+        return subject.is_private and subject.kind != "attribute"
+    leftovers = _leftovers(subject, facts)
+    if any(_RE_EXPORT.search(reference.line.line_text) for reference in leftovers):
         return False
+    if subject.is_private:
+        return True
     for reference in leftovers:
         if reference.how is How.EXPORTED or paths.name(reference.line.path) == "__init__.py":
             return False

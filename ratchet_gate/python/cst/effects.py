@@ -1,5 +1,7 @@
 """Whether working out an expression does anything but give its value."""
 
+import re
+
 import libcst as cst
 
 from ratchet_gate.python.cst import syntax
@@ -15,12 +17,22 @@ _CALLS_WITHOUT_EFFECT = """
     dedent
 """
 _INERT = frozenset(_CALLS_WITHOUT_EFFECT.split())
+_CLIENT = re.compile(r"(requests|httpx|client|session|queue)\.", re.IGNORECASE)
 
 
 def is_inert(expression: cst.CSTNode) -> bool:
     for node in syntax.walk(expression, leaves=(cst.Lambda,)):
         if isinstance(node, cst.Await | cst.Yield | cst.NamedExpr):
             return False
-        if isinstance(node, cst.Call) and syntax.last_name(node.func) not in _INERT:
+        if isinstance(node, cst.Call) and not _is_inert_call(node):
             return False
     return True
+
+
+def _is_inert_call(call: cst.Call) -> bool:
+    name = syntax.last_name(call.func)
+    if name in ("get", "join"):  # not those of queues, threads and HTTP clients
+        return bool(call.args) and not _CLIENT.search(".".join(syntax.dotted(call.func)))
+    if name == "Counter":  # not a metric, which registers itself
+        return len(call.args) < 2
+    return name in _INERT

@@ -92,6 +92,14 @@ class References:
             return True
         return self._codebase.elsewhere.is_published(definition.name)
 
+    def is_in_unreadable_code(self, word: str) -> bool:
+        for path in self._codebase.files_mentioning(word):
+            module = self._codebase.module(path)
+            readable = [self._codebase.can_parse(x, whole=False) for x in module.mentioning(word)]
+            if not module.text or not all(readable):
+                return True
+        return False
+
     def on_lines(self, lines: Iterable[Statement], word: str) -> Iterator[Reference]:
         for line in lines:
             if not line.is_docstring and self._codebase.can_parse(line, whole=False):

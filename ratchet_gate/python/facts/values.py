@@ -1,5 +1,6 @@
 """Which class of the repository a value has, where an annotation or a constructor call says so."""
 
+import re
 from typing import NamedTuple
 
 import libcst as cst
@@ -72,6 +73,9 @@ class Values:
             case cst.Subscript(holder, [cst.SubscriptElement(cst.Index())]):
                 collection = self._type_of(holder, line, steps + 1)
                 return _element_of(collection, _COLLECTIONS + _MAPPINGS)
+            case cst.Call(cst.Name("sorted" | "reversed" | "list"), [cst.Arg(items), *_]):
+                collection = self._type_of(items, line, steps + 1)
+                return collection if _element_of(collection, _COLLECTIONS) else None
             case cst.Call(cst.Attribute(holder, cst.Name("get")), [_]):
                 value = _element_of(self._type_of(holder, line, steps + 1), _MAPPINGS)
                 return value._replace(may_be_none=True) if value else None
@@ -98,8 +102,10 @@ class Values:
     def _type_in_view(
         self, node: cst.CSTNode, view: str, line: Statement, steps: int
     ) -> _Type | None:
-        """Of the values in `mapping.values()` or `mapping.items()`."""
+        """Of the values in `mapping.values()`, or in pairs such as `mapping.items()` gives."""
         match node:
+            case cst.Call(cst.Name("enumerate"), [cst.Arg(items), *_]) if view == "items":
+                return _element_of(self._type_of(items, line, steps), _COLLECTIONS)
             case cst.Call(cst.Attribute(mapping, cst.Name(name)), []) if name == view:
                 return _element_of(self._type_of(mapping, line, steps), _MAPPINGS)
         return None
@@ -110,7 +116,7 @@ class Values:
             return None
         match fragments.parse_line(declaration):
             case cst.SimpleStatementLine([cst.AnnAssign(_, cst.Annotation(annotation), value)]):
-                is_none = syntax.dotted(value) == ("None",)
+                is_none = _is_set_to_none(node.attr.value, value, declaration)
                 return _annotated(annotation, declaration, may_be_none=is_none)
             case cst.SimpleStatementLine([cst.Assign([_], value)]) if not declaration.owner:
                 return self._type_of(value, declaration, steps)
@@ -147,6 +153,13 @@ def receiver_class(node: cst.CSTNode, line: Statement) -> Statement | None:
     if not scope or scope.keyword != "def":
         return None
     return scope.owner if definitions.receiver_of(scope) == syntax.last_name(node) else None
+
+
+def _is_set_to_none(name: str, default: cst.CSTNode | None, declaration: Statement) -> bool:
+    """Whatever its annotation says."""
+    if default and "None" in syntax.names_in(default):
+        return True
+    return bool(re.search(rf"\.{re.escape(name)}\s*=\s*None\b", declaration.module.code))
 
 
 def _in_effect(bindings: list[Reference], line: Statement) -> list[Reference]:

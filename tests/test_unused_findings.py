@@ -54,6 +54,10 @@ REPORTED = {
         "def _odd(n):\n    return _even(n - 1)\ndef _even(n):\n    return n and _odd(n)\nprint()",
         {"_odd": "likely", "_even": "likely"},
     ),
+    "only by what is in doubt": (
+        "def _rate(): ...\nclass Row:\n    def cost(self):\n        return _rate()\nRow()",
+        {"_rate": "heuristic", "Row.cost": "heuristic"},
+    ),
     "plain decorator": (
         "from functools import cache\n@cache\ndef _rate():\n    return 1\nprint()",
         {"_rate": "likely"},
