@@ -13,6 +13,8 @@ from ratchet_gate.python.text.statement import Statement
 
 _WORD = re.compile(f"{NAME_CHARACTER}+")
 _WORD_WITH_DOT = re.compile(rf"\.?{NAME_CHARACTER}+")
+_RENAMED = re.compile(f"({NAME_CHARACTER}+) as ({NAME_CHARACTER}+)")
+_BEFORE_DEFINED = (b"def ", b"class ", b"self.", b"\n", b"\n  ", b"\n    ", b"\n\t")
 
 
 def affected(facts: Facts) -> list[Statement]:
@@ -48,7 +50,11 @@ def _lost_words(facts: Facts) -> list[str]:
 
 def _names_behind(word: str, module: Module) -> set[str]:
     """It may be an alias."""
-    return {word, *re.findall(rf"({NAME_CHARACTER}+) as {re.escape(word)}\b", module.code)}
+    names = {word}
+    if f" as {word}" in module.code:
+        for line in module.mentioning(word):
+            names.update(name for name, alias in _RENAMED.findall(line.code) if alias == word)
+    return names
 
 
 def _words_in(statements: Iterable[Statement]) -> Counter[str]:
@@ -63,10 +69,8 @@ def _words_in(statements: Iterable[Statement]) -> Counter[str]:
 
 
 def _subjects_named(word: str, facts: Facts) -> Iterator[Subject]:
-    name = re.escape(word)
-    definition = re.compile(rf"(def |class |self\.|\n|\n    |\n\t|\A){name}\s*[(\[:=]".encode())
     for path in facts.codebase.sources_mentioning(word):
-        if not definition.search(facts.codebase.searchable[path]):
+        if not _may_hold_definition(facts.codebase.searchable[path], word):
             continue
         for line in facts.codebase.module(path).mentioning(word):
             if _may_define(line, word) and facts.codebase.can_parse(line, whole=False):
@@ -75,5 +79,15 @@ def _subjects_named(word: str, facts: Facts) -> Iterator[Subject]:
                     yield subject
 
 
+def _may_hold_definition(data: bytes, word: str) -> bool:
+    # A pattern that starts with the word is searched for many times faster.
+    for match in re.finditer(re.escape(word.encode()) + rb"\s*[(\[:=]", data):
+        if match.start() == 0 or data.endswith(_BEFORE_DEFINED, 0, match.start()):
+            return True
+    return False
+
+
 def _may_define(line: Statement, word: str) -> bool:
-    return word in (line.name, line.first_word) or line.code.startswith(f"self.{word}")
+    if line.unit.keyword == "def" and not line.keyword:
+        return line.code.startswith(f"self.{word}")
+    return word in (line.name, line.first_word)
