@@ -25,6 +25,14 @@ class Place:
     line: int
 
 
+@dataclass(frozen=True)
+class Excuse:
+    """Words in the code that waive a finding, though they are no ignore comment."""
+
+    by: Literal["docstring", "comment"]
+    reason: str
+
+
 @dataclass(frozen=True, kw_only=True)
 class Finding:
     tag: str
@@ -43,6 +51,7 @@ class Finding:
     hides: tuple[str, ...] = field(default=(), repr=False)  # these tags on its lines, if shown
     shape: str = field(default="", repr=False)  # the hash that a baseline entry matches
     excerpt: tuple[tuple[int, str], ...] = field(default=(), repr=False)  # numbered source lines
+    excuse: Excuse | None = field(default=None, repr=False)
     about: Literal["code", "package", "total"] = field(default="code", repr=False)
 
     @property

@@ -10,7 +10,7 @@ if TYPE_CHECKING:  # every check imports this file, and few need all of these
     from ratchet_gate.manifests.model import Version
     from ratchet_gate.python.facts.facts import Facts
     from ratchet_gate.python.text.statement import Statement
-    from ratchet_gate.result import Place
+    from ratchet_gate.result import Excuse, Place
 
 
 class Hit(NamedTuple):
@@ -29,6 +29,7 @@ class Hit(NamedTuple):
     is_copy: bool = False  # of what stands at the first related place
     has_loose_shape: bool = False  # an edit to other code can change how far it reaches
     hides: Collection[str] = ()  # the tags that say nothing more on its lines, while it is shown
+    excuse: Excuse | None = None  # then it is waived, and named as such
 
 
 class CodeDetector(NamedTuple):

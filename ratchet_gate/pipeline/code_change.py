@@ -15,7 +15,7 @@ from ratchet_gate.manifests import script_block
 from ratchet_gate.pipeline.job import Job
 from ratchet_gate.pipeline.runner import Found, Keyed, Side, keys_in, run_detectors
 from ratchet_gate.policy.ignores import Ignore, ignores_in, may_hold_ignores
-from ratchet_gate.python.cst import fragments
+from ratchet_gate.python.cst import docstrings, fragments
 from ratchet_gate.python.facts.codebase import Codebase, Index
 from ratchet_gate.python.facts.facts import Newness
 from ratchet_gate.python.facts.faults import Fault
@@ -95,7 +95,8 @@ class CodeChange:
 
     def _newness(self, unit: Statement, tag: str, line: int) -> tuple[int, bool]:
         """Of equally new copies, one with a written reason is taken as the copy."""
-        return self.lineage.novelty(unit), self._has_comment(self.after, unit.path, tag, line)
+        has_comment = self._has_comment(self.after, unit.path, tag, line)
+        return self.lineage.novelty(unit), has_comment or bool(docstrings.as_duplicate(unit))
 
     def _has_comment(self, codebase: Codebase, path: str, tag: str, line: int) -> bool:
         return any(ignore.waives(tag, line) for ignore in self.ignores(path, codebase))

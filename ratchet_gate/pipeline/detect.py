@@ -72,6 +72,7 @@ def _notes_on_waivers(job: Job, detected: Detected, waiver_files: WaiverFiles) -
         )
     )
     if not job.is_audit:
+        found += notes.on_excuses(detected.findings)
         found += notes.on_marks(waiver_files.added_marks)
         found += notes.on_baseline(job.change, waiver_files.entries)
         found += notes.on_generated(job.change, job.after)

@@ -178,5 +178,6 @@ def _finding(hit: Hit, tag: str, unit: Statement) -> Finding:
         is_copy=hit.is_copy,
         has_loose_shape=hit.has_loose_shape,
         hides=tuple(hit.hides),
+        excuse=hit.excuse,
         excerpt=tuple(row for row in statement.excerpt() if row[0] in span),
     )

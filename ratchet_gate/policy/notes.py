@@ -11,6 +11,7 @@ from ratchet_gate.git.change import Change, Snapshot
 from ratchet_gate.policy import baseline, baseline_tags
 from ratchet_gate.policy.ignores import Ignore
 from ratchet_gate.policy.marks import Mark
+from ratchet_gate.result import Finding
 from ratchet_gate.sources import Sources, has_generated_header
 from ratchet_gate.text import decode
 
@@ -60,6 +61,15 @@ def _added_ignores(
                 there_before[wording] -= 1
             else:
                 yield path, ignore
+
+
+def on_excuses(findings: Sequence[Finding]) -> Iterator[str]:
+    for finding in findings:
+        if finding.excuse:
+            yield (
+                f"A {finding.excuse.by} waives the {finding.tag} finding on `{finding.symbol}` "
+                f"at {finding.path}:{finding.line}: {finding.excuse.reason}"
+            )
 
 
 def on_marks(added: Sequence[Mark]) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""Set aside the findings that a comment, a mark or the baseline answers for."""
+"""Set aside the findings that a comment, a docstring, a mark or the baseline answers for."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -63,7 +63,8 @@ def waive(
     also include findings that are not reported, so that a new copy cannot take an old one's entry.
     """
     uncommented = [each for each in baseline_candidates if not comment_for(each, ignores)]
-    in_baseline = baseline.match(waiver_files.entries, uncommented, is_audit=is_audit)
+    unexcused = [each for each in uncommented if not each.excuse]
+    in_baseline = baseline.match(waiver_files.entries, unexcused, is_audit=is_audit)
     mark_for_package = {}
     for mark in waiver_files.added_marks:
         for package in mark.deps:
@@ -75,6 +76,8 @@ def waive(
         comment = comment_for(finding, ignores)
         if comment:
             waived.append(Waived(finding, "comment", comment.reason))
+        elif finding.excuse:
+            waived.append(Waived(finding, finding.excuse.by, finding.excuse.reason))
         elif finding.about == "package" and finding.symbol in mark_for_package:
             waived.append(Waived(finding, "mark", mark_for_package[finding.symbol].reason))
         elif finding in in_baseline:

@@ -10,13 +10,15 @@ from ratchet_gate.detectors.copy import blame, runs, seeds, wording
 from ratchet_gate.detectors.copy.differences import Comparison, compare
 from ratchet_gate.detectors.copy.runs import Pair, Run, Stretch
 from ratchet_gate.detectors.model import Hit
-from ratchet_gate.python.cst import definitions, fragments
+from ratchet_gate.python.cst import fragments
+from ratchet_gate.python.cst.docstrings import as_duplicate_of
 from ratchet_gate.python.cst.mentions import How
 from ratchet_gate.python.cst.shape import skeleton_digest
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.facts.lineage import Part
 from ratchet_gate.python.text.statement import Statement, memoized
 from ratchet_gate.python.text.steps import steps_of
+from ratchet_gate.result import Excuse
 
 # What sharing must save, in tokens: the equal code, less a charge for each difference.
 _DIFFERENCE = 6  # about what a parameter costs: its name, its use, and an argument in each call
@@ -133,6 +135,7 @@ def _judge(run: Run, candidates: Sequence[Run], facts: Facts) -> Hit | None:
         symbol=unit.symbol,
         is_copy=True,
         has_loose_shape=True,
+        excuse=_excuse(run, candidates),
     )
 
 
@@ -163,16 +166,16 @@ def _is_deliberate(run: Run) -> bool:
     original = run.original.unit
     if run.copy.awaits != run.original.awaits:  # no one function can serve both
         return True
-    if unit is original:
-        return False
-    if unit.module is original.module and unit.symbol == original.symbol:
-        return True  # versions for different platforms
-    return _names_as_twin(unit, original) or _names_as_twin(original, unit)
+    is_namesake = unit.module is original.module and unit.symbol == original.symbol
+    return is_namesake and unit is not original  # versions for different platforms
 
 
-def _names_as_twin(function: Statement, other: Statement) -> bool:
-    docstring = definitions.docstring_of(function)
-    return other.name in docstring and definitions.calls_itself_a_duplicate(function)
+def _excuse(run: Run, candidates: Sequence[Run]) -> Excuse | None:
+    unit = run.copy.unit
+    if unit is run.original.unit:
+        return None
+    twins = (other.original.unit for other in candidates if other.copy.holds_most_of(run.copy))
+    return as_duplicate_of(unit, twins) or as_duplicate_of(run.original.unit, [unit])
 
 
 def _is_between_scripts(unit: Statement, other: Statement, facts: Facts) -> bool:

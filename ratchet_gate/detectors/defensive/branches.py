@@ -10,6 +10,7 @@ from ratchet_gate.detectors.model import Hit
 from ratchet_gate.python.cst import fragments, syntax
 from ratchet_gate.python.cst.effects import is_inert
 from ratchet_gate.python.cst.shape import fragment_digest, plain_shape, same
+from ratchet_gate.python.text.prose import comment_in
 from ratchet_gate.python.text.statement import Statement
 
 _NEIGHBOURS = {"if": ("elif", "else"), "elif": ("elif", "else"), "except": ("except",)}
@@ -37,7 +38,7 @@ def find(line: Statement, unit: Statement) -> Iterator[Hit]:
 
 
 def _equal_neighbours(line: Statement, neighbour: Statement) -> Hit | None:
-    if not _are_equal(line.body, neighbour.body) or _is_explained(line, neighbour):
+    if not _are_equal(line.body, neighbour.body):
         return None
     message = f"This branch does the same as the one at line {neighbour.line}."
     if neighbour.first_word == "else":
@@ -61,14 +62,14 @@ def _equal_neighbours(line: Statement, neighbour: Statement) -> Hit | None:
 def _equal_to_what_follows(line: Statement) -> Hit | None:
     """It is the last branch of its `if`."""
     is_empty = [inner.code for inner in line.body] == ["pass"]
-    if is_empty and line.first_word == "elif" and not _is_explained(line, line) and _can_go(line):
+    if is_empty and line.first_word == "elif" and _can_go(line):
         return _hit("heuristic", "This last branch does nothing.", "Remove it.", line, line)
     if not line.parent or not line.following or not conditions.ends_in_exit(line):
         return None
     siblings = line.parent.body
     start = siblings.index(line) + 1
     after = siblings[start : start + len(line.body)]
-    if not _are_equal(line.body, after) or _is_explained(line, after[-1]) or not _can_go(line):
+    if not _are_equal(line.body, after) or not _can_go(line):
         return None
     message = f"This branch does the same as the code after it, at line {after[0].line}."
     # The last of several cases may be spelt out to show that it was thought of.
@@ -79,12 +80,6 @@ def _equal_to_what_follows(line: Statement) -> Hit | None:
 
 def _can_go(line: Statement) -> bool:
     return is_inert(conditions.test_of(line)) and not _FOR_TYPE_CHECKERS.search(line.code)
-
-
-def _is_explained(first: Statement, last: Statement) -> bool:
-    """A comment may say why a case has a branch of its own."""
-    module = first.module
-    return any(first.line <= comment.line <= last.span[-1] for comment in module.comments())
 
 
 def _are_equal(block: list[Statement], other: list[Statement]) -> bool:
@@ -109,6 +104,7 @@ def _hit(grade: str, message: str, advice: str, line: Statement, other: Statemen
         related=[] if other is line else [other.place],
         span=range(line.line, other.span.stop),
         saves=len(line.span),
+        excuse=comment_in(line, other.end),  # it may say why a case has a branch of its own
     )
 
 

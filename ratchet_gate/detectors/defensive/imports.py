@@ -69,7 +69,7 @@ def _proof(imported: Import, line: Statement, handler: Statement, facts: Facts) 
         return ""
     # A file that is also run as a script finds its package by another route.
     has_other_route = any(map(imports_of, [handler, *handler.descendants()]))
-    if has_other_route or "__main__" in module.text:
+    if has_other_route or module.is_script:
         return ""
     chain = _Chain(module, facts, is_loading=line.unit.keyword != "def")
     if chain.cannot_fail(imported, module):

@@ -12,6 +12,7 @@ from ratchet_gate.python.cst.mentions import How
 from ratchet_gate.python.cst.shape import fragment_digest
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.facts.values import receiver_class
+from ratchet_gate.python.text.prose import without_prose
 from ratchet_gate.python.text.statement import Statement
 
 _PLAIN_BASES = {"abc.ABC", "abc.ABCMeta", "typing.Generic"}
@@ -106,7 +107,7 @@ def _always_there(
 def _is_tested_for_its_class(value: cst.CSTNode, line: Statement) -> bool:
     """Then the function takes more than its annotation says."""
     name = re.escape(syntax.source_of(value))
-    return bool(re.search(rf"isinstance\(\s*{name}\s*,", line.unit.own_text))
+    return bool(re.search(rf"isinstance\(\s*{name}\s*,", without_prose(line.unit)))
 
 
 def _is_never_given(name: str, definition: Statement, line: Statement, facts: Facts) -> bool:
@@ -117,7 +118,7 @@ def _is_never_given(name: str, definition: Statement, line: Statement, facts: Fa
         is_read = reference.how in (How.READ, How.CALLED)
         if not is_read and not _is_probed(reference.line, name):
             return False
-    if any(_OPEN_ENDED.search(each.text) for each in facts.classes.family(definition)):
+    if any(_OPEN_ENDED.search(without_prose(each)) for each in facts.classes.family(definition)):
         return False
     for path in facts.codebase.sources_mentioning(definition.name):
         if _FILLS_IN.search(facts.codebase.module(path).code):
@@ -165,7 +166,7 @@ def _is_set_by_constructor(
     if is_own and (probe.unit.is_dunder or _HANDS_SELF_ON.search(before)):
         return False
     for relative in facts.classes.family(owner):
-        if _BYPASSES_CONSTRUCTOR.search(relative.text):
+        if _BYPASSES_CONSTRUCTOR.search(without_prose(relative)):
             return False
         is_heir = relative is not owner and owner in facts.classes.line_of(relative)
         if is_heir and not _starts_with_inherited_constructor(relative):

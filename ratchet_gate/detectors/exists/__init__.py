@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from ratchet_gate import paths
 from ratchet_gate.detectors.exists import namesakes, twins
 from ratchet_gate.detectors.model import CodeDetector, Hit
+from ratchet_gate.python.cst.docstrings import as_duplicate_of
 from ratchet_gate.python.cst.shape import body_shape
 from ratchet_gate.python.facts import lookalikes
 from ratchet_gate.python.facts.codebase import normalised
@@ -34,7 +35,7 @@ def find(unit: Statement, facts: Facts) -> Iterator[Hit]:
     alike = facts.lookalikes.with_its_body(unit, order=lambda other: _rank(other, facts))
     inherited = twins.repeated_parent_method(unit, alike, facts)
     if inherited:
-        yield _repeats_its_parent(unit, inherited)
+        yield _with_excuse(_repeats_its_parent(unit, inherited), unit, [inherited])
         return
     equal = twins.among(alike, unit, facts)
     others = equal or namesakes.with_the_same_job(unit, facts)
@@ -44,9 +45,15 @@ def find(unit: Statement, facts: Facts) -> Iterator[Hit]:
     if _rank(unit, facts) < _rank(others[0], facts):
         return  # it is the original
     if equal:
-        yield _has_the_same_body(unit, others, facts)
+        hit = _has_the_same_body(unit, others, facts)
     else:
-        yield _has_the_same_job(unit, others)
+        hit = _has_the_same_job(unit, others)
+    yield _with_excuse(hit, unit, others)
+
+
+def _with_excuse(hit: Hit, copy: Statement, others: list[Statement]) -> Hit:
+    excuse = as_duplicate_of(copy, others) or as_duplicate_of(others[0], [copy])
+    return hit._replace(excuse=excuse)
 
 
 def _rank(function: Statement, facts: Facts) -> tuple[object, ...]:

@@ -70,7 +70,7 @@ def is_large(function: Statement) -> bool:
 
 
 def is_substantial(function: Statement) -> bool:
-    """Neither tiny, a placeholder, tied to its class by `super()`, nor declared to be a copy."""
+    """Neither tiny, a placeholder, nor tied to its class by `super()`."""
     shape = body_shape(function)
     if shape.size < SMALL:
         return False
@@ -80,9 +80,7 @@ def is_substantial(function: Statement) -> bool:
         return False
     if "super" in shape.free_names:
         return False
-    if "register" in definitions.decorator_names(function):  # dispatched on its annotations
-        return False
-    return not definitions.calls_itself_a_duplicate(function)
+    return "register" not in definitions.decorator_names(function)  # dispatched on its annotations
 
 
 def stands_alone(function: Statement) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from ratchet_gate.detectors.model import CodeDetector, Hit
 from ratchet_gate.detectors.unused import implicit, modules, orphans, parameters, wording
+from ratchet_gate.detectors.unused.excuses import excuse_for
 from ratchet_gate.detectors.unused.liveness import TAG, is_only_tested, is_used
 from ratchet_gate.detectors.unused.subjects import Subject, subject_on, subjects_in
 from ratchet_gate.python.facts.facts import Facts
@@ -16,15 +17,24 @@ def may_define(unit: Statement) -> bool:
 
 def find(unit: Statement, facts: Facts) -> Iterator[Hit]:
     for subject in subjects_in(unit):
-        if implicit.has_protocol_name(subject):
-            continue
-        if not is_used(subject, facts):
-            if not _is_in_unused_definition(subject.line, facts):
-                yield from _report(subject, facts)
-        elif is_only_tested(subject, facts):
-            yield wording.on_tested(subject, facts)
-        elif subject.line.keyword == "def":
-            yield from parameters.find(subject, facts)
+        for hit in _judge(subject, facts):
+            yield hit._replace(excuse=hit.excuse or excuse_for(subject, facts))
+
+
+def _judge(subject: Subject, facts: Facts) -> Iterator[Hit]:
+    if implicit.has_protocol_name(subject):
+        return
+    if not is_used(subject, facts):
+        if not _is_in_unused_definition(subject.line, facts):
+            yield from _report(subject, facts)
+    elif is_only_tested(subject, facts):
+        yield wording.on_tested(subject, facts)
+    elif subject.line.keyword == "def":
+        yield from parameters.find(subject, facts)
+
+
+def _stays(subject: Subject, facts: Facts) -> bool:
+    return is_used(subject, facts) or bool(excuse_for(subject, facts))
 
 
 def _is_in_unused_definition(line: Statement, facts: Facts) -> bool:
@@ -32,7 +42,7 @@ def _is_in_unused_definition(line: Statement, facts: Facts) -> bool:
     scope = line.scope
     while scope:
         holder = subject_on(scope)
-        if holder and not is_used(holder, facts):
+        if holder and not _stays(holder, facts):
             return True
         scope = scope.scope
     return False
@@ -41,7 +51,7 @@ def _is_in_unused_definition(line: Statement, facts: Facts) -> bool:
 def _report(subject: Subject, facts: Facts) -> Iterator[Hit]:
     """A module of which nothing is used gets one finding, which its first definition makes."""
     everything = modules.definitions_of_lone(subject.line.module, facts)
-    if not everything or any(is_used(each, facts) for each in everything):
+    if not everything or any(_stays(each, facts) for each in everything):
         yield wording.on_definition(subject, facts)
     elif subject is everything[0]:
         yield wording.on_module(everything, facts)

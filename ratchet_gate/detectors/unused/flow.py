@@ -6,10 +6,12 @@ import re
 import libcst as cst
 
 from ratchet_gate.detectors.unused import promises
+from ratchet_gate.detectors.unused.excuses import excuse_for
 from ratchet_gate.detectors.unused.subjects import subject_on
 from ratchet_gate.python.cst import definitions, syntax
 from ratchet_gate.python.cst.mentions import How, parents_in
 from ratchet_gate.python.facts.facts import Facts
+from ratchet_gate.python.text.prose import without_prose
 from ratchet_gate.python.text.statement import Statement
 
 _LOOKING_BUILTINS = ("getattr", "hasattr", "vars", "dir", "type")
@@ -66,7 +68,7 @@ def _may_leave_as_result(function: Statement, facts: Facts, calls: int) -> bool:
     if calls == _MOST_CALLS:
         return False
     subject = subject_on(function)
-    if subject and promises.is_promised(subject, facts):
+    if subject and (promises.is_promised(subject, facts) or excuse_for(subject, facts)):
         return True
     for use in facts.references.in_sources(function.name):
         if use.how is How.CALLED and may_leave(use.parent, use.line, facts, calls + 1):
@@ -92,7 +94,7 @@ def _may_leave_as_argument(
         callee = callee.members.get("__init__")
     if not callee or callee.keyword != "def":
         return False
-    if _LOOKS_INTO.search(callee.text):
+    if _LOOKS_INTO.search(without_prose(callee)):
         return True
     if calls == _MOST_CALLS:
         return False

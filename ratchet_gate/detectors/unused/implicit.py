@@ -11,6 +11,7 @@ from ratchet_gate.detectors.unused import computed, handing, modules, promises
 from ratchet_gate.detectors.unused.subjects import Subject, subject_on
 from ratchet_gate.python.cst import definitions, syntax
 from ratchet_gate.python.facts.facts import Facts
+from ratchet_gate.python.text.prose import without_prose
 from ratchet_gate.python.text.statement import Statement
 
 # Any other decorator may register what it is put on.
@@ -29,7 +30,6 @@ _ENTRY_POINT = re.compile(
     r"(async\s+)?def\s+((create|make)_app\b|(async_)?setup(_entry|_platform)?\b|pytest_|"
     r"(un)?load_\w+_extension\b|\w+\(\s*event\b[^,]*,\s*context\b)"
 )
-_STANDS_IN = re.compile(r"drop-in|stand-in|duck.?typ|mimic|imitat|emulat|quacks", re.IGNORECASE)
 _LOOKS_FOR_SUBCLASSES = re.compile(r"\b(issubclass|__subclasses__)\b")
 
 
@@ -72,18 +72,10 @@ def is_hook(subject: Subject, facts: Facts) -> bool:
         return True
     if not subject.owner:
         return subject.kind == "function" and bool(_ENTRY_POINT.match(subject.line.code))
-    if _stands_in(subject.owner):
-        return True
     holder = subject_on(subject.owner)
     if holder and holder.owner and is_hook(holder, facts):  # as the members of a `class Meta` are
         return True
     return _may_be_called_by_base(subject.name, facts.classes.line_of(subject.owner), facts)
-
-
-def _stands_in(definition: Statement) -> bool:
-    """For another class, by its own account."""
-    docstrings = [line for line in definition.body[:1] if line.is_docstring]
-    return any(_STANDS_IN.search(line.line_text) for line in docstrings)
 
 
 def _may_be_called_by_base(name: str, classes: list[Statement], facts: Facts) -> bool:
@@ -110,7 +102,7 @@ def is_reached_through_object(member: Subject, facts: Facts) -> bool:
 
 def is_reached_by_name(subject: Subject, facts: Facts) -> bool:
     if subject.line.scope and not subject.owner:
-        return computed.reads_own_names(subject.line.scope.text)
+        return computed.reads_own_names(without_prose(subject.line.scope))
     if promises.is_promised(subject, facts) or computed.may_be_spelt(subject.name, facts):
         return True
     if any(facts.codebase.elsewhere.settings_with(subject.name)):
@@ -129,10 +121,14 @@ def _may_be_found_by_its_base(definition: Statement, facts: Facts) -> bool:
     for base in line_of[1:]:
         if "__init_subclass__" in base.members or has_active_decorator(base, facts):
             return True
-        if _LOOKS_FOR_SUBCLASSES.search(base.text):
+        if _LOOKS_FOR_SUBCLASSES.search(without_prose(base)):
             return True
         for path in facts.codebase.sources_mentioning(base.name):
             for line in facts.codebase.module(path).mentioning(base.name):
-                if _LOOKS_FOR_SUBCLASSES.search(line.unit.own_text):
+                if _LOOKS_FOR_SUBCLASSES.search(_own_code(line.unit)):
                     return True
     return False
+
+
+def _own_code(unit: Statement) -> str:
+    return without_prose(unit) if unit.keyword == "def" else unit.code

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ratchet_gate.detectors.unused import implicit, promises
+from ratchet_gate.detectors.unused.excuses import excuse_for
 from ratchet_gate.detectors.unused.subjects import Subject, holder_of, subject_on
 from ratchet_gate.detectors.unused.uses import uses_of
 from ratchet_gate.python.facts.facts import Facts
@@ -53,8 +54,10 @@ def is_only_tested(subject: Subject, facts: Facts) -> bool:
 
 
 def _is_kept_on_purpose(user: Subject, subject: Subject, facts: Facts) -> bool:
-    """What has an ignore comment stays, and so must all that it needs."""
-    return user is not subject and facts.has_reason(user.line, TAG, user.line.line)
+    """What is waived stays, and so must all that it needs."""
+    if user is subject:
+        return False
+    return facts.has_reason(user.line, TAG, user.line.line) or bool(excuse_for(user, facts))
 
 
 def _users(subject: Subject, facts: Facts) -> Iterator[Subject | None]:

@@ -14,6 +14,7 @@ from ratchet_gate.python.cst.effects import is_inert
 from ratchet_gate.python.cst.mentions import How, Reference
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.text.outline import Module
+from ratchet_gate.python.text.prose import without_prose
 from ratchet_gate.python.text.statement import Statement
 
 _LOADERS = (
@@ -28,7 +29,7 @@ _LOADED_BY_TOOLS = re.compile(
     r"^/(\w+file|dodo|tasks|app|main|handler|[aw]sgi|\w+customize)\.py$"
 )
 _LOAD_PLUGINS = ("conf.py", "conftest.py", "setup.py")
-_OWN_PLACE = re.compile(r"__(path|package|name|file)__(?! ==)")
+_OWN_PLACE = re.compile(r"__(path|package|name|file)__(?! ?==)")
 
 
 def definitions_of_lone(module: Module, facts: Facts) -> list[Subject]:
@@ -144,7 +145,7 @@ def _is_path_to(module: Module, reference: Reference, facts: Facts) -> bool:
 
 def _is_loaded_by_convention(module: Module) -> bool:
     """Tools load such files as `fabfile.py` and `gunicorn.conf.py`, and settings of any name."""
-    if "__main__" in module.text:
+    if module.is_script:
         return False
     name = paths.module_name(module.path)
     if not name.isidentifier() or _LOADED_BY_TOOLS.search("/" + module.path):
@@ -154,7 +155,7 @@ def _is_loaded_by_convention(module: Module) -> bool:
 
 def _is_named_in_settings(module: Module, is_imported: bool, facts: Facts) -> bool:
     """A script that is run by its path gives nothing of its own to anyone."""
-    if "__main__" in module.text:
+    if module.is_script:
         return False
     last_two = facts.codebase.locations.dotted_name(module.path).split(".")[-2:]
     if len(last_two) == 1 and is_imported:
@@ -174,8 +175,9 @@ def _is_in_scanned_folder(module: Module, facts: Facts) -> bool:
             line = reference.line
             if reference.how is not How.CALLED:
                 continue
-            is_beside = paths.parent(line.path) == folder and _OWN_PLACE.search(line.unit.text)
-            is_for_folder = is_beside or names_folder.search(line.unit.text)
+            code = without_prose(line.unit)
+            is_beside = paths.parent(line.path) == folder and _OWN_PLACE.search(code)
+            is_for_folder = is_beside or names_folder.search(code)
             if is_for_folder and _is_computed(reference.parent):
                 return True
     return False

@@ -13,13 +13,14 @@ from ratchet_gate.python.cst import definitions, fragments, syntax
 from ratchet_gate.python.cst.mentions import How, Reference
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.text import bodies
+from ratchet_gate.python.text.prose import comment_in, without_prose
 from ratchet_gate.python.text.statement import Statement
 from ratchet_gate.result import digest
 
 _SHARERS = 2  # other functions with the same parameters make a family
 _VARIABLE = re.compile(r"(?<![\w.])\w+\b(?!\s*=[^=])")
 _SWITCH_DEFAULT = re.compile(r"=[\s(]*(False|None|True)")
-_SAID_TO_BE_MEANT = re.compile(r"noqa:.*\bARG|unused-argument")
+_SAID_TO_BE_MEANT = r"noqa:.*\bARG|unused-argument"
 
 
 def find(function: Subject, facts: Facts) -> Iterator[Hit]:
@@ -88,10 +89,7 @@ def _all_calls(function: Subject, facts: Facts) -> list[Reference]:
 
 
 def _must_keep_signature(function: Statement) -> bool:
-    if definitions.is_placeholder(function) or computed.reads_own_names(function.text):
-        return True
-    body_start = function.body[0].start if function.body else function.end
-    if _SAID_TO_BE_MEANT.search(function.module.text, function.text_start, body_start):
+    if definitions.is_placeholder(function) or computed.reads_own_names(without_prose(function)):
         return True
     names = definitions.parameter_names(function)
     sharers = 0
@@ -152,8 +150,10 @@ def _may_pass(call: Reference, parameter: cst.Param, function: Subject) -> bool:
 
 def _unread(parameter: cst.Param, function: Subject, calls: list[Reference]) -> Hit:
     name = parameter.name.value
-    hit = _hit(name, function, calls)
-    return hit._replace(
+    unit = function.line
+    body_start = unit.body[0].start if unit.body else unit.end
+    return _hit(name, function, calls)._replace(
+        excuse=comment_in(unit, body_start, _SAID_TO_BE_MEANT),
         message=f"`{function.name}` never reads its parameter `{name}`.",
         advice=f"Remove `{name}` from `{function.name}`, and from the calls that pass it.",
     )

@@ -7,6 +7,7 @@ from ratchet_gate.detectors.unused.subjects import Subject
 from ratchet_gate.python.cst.mentions import How
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.text.outline import Module
+from ratchet_gate.python.text.prose import without_prose
 from ratchet_gate.python.text.statement import Statement
 
 _KEPT_FOR_OLD_CALLERS = re.compile(r"deprecat|obsolete|RemovedIn\w+Warning", re.IGNORECASE)
@@ -17,13 +18,13 @@ _FOR_USERS = re.compile(r"/(examples?|samples?|testing)(/|\.py$)")
 def is_promised(subject: Subject, facts: Facts) -> bool:
     """By the manual, by a top-level package, or by a warning that it will go later."""
     line = subject.line
-    is_deprecated = line.keyword and _KEPT_FOR_OLD_CALLERS.search(line.text)
+    is_deprecated = line.keyword and _KEPT_FOR_OLD_CALLERS.search(without_prose(line))
     if subject.is_private:
-        return bool(is_deprecated) and "warn(" in line.text
+        return bool(is_deprecated) and "warn(" in without_prose(line)
     if is_deprecated or _FOR_USERS.search("/" + line.path) or is_in_manual(subject, facts):
         return True
     if not subject.owner:
-        return _is_offered(subject.name, line, facts) or _is_in_docstring(subject, facts)
+        return _is_offered(subject.name, line, facts)
     for heir in facts.classes.family(subject.owner):
         is_heir = subject.owner in facts.classes.line_of(heir)
         if not is_heir or heir.is_private or not facts.codebase.is_source(heir.path):
@@ -39,16 +40,6 @@ def is_in_manual(subject: Subject, facts: Facts) -> bool:
         return False
     is_published = facts.codebase.elsewhere.is_published
     return is_published(subject.name) or bool(subject.owner and is_published(subject.owner.name))
-
-
-def _is_in_docstring(subject: Subject, facts: Facts) -> bool:
-    """By its full name, which is how a user is told to import it."""
-    full_name = f"{facts.codebase.locations.dotted_name(subject.line.path)}.{subject.name}"
-    for path in facts.codebase.sources_mentioning(subject.name):
-        for line in facts.codebase.module(path).mentioning(subject.name):
-            if line.is_docstring and full_name in line.line_text:
-                return True
-    return False
 
 
 def _is_offered(name: str, line: Statement, facts: Facts) -> bool:

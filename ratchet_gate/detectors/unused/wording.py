@@ -127,4 +127,4 @@ def _is_beyond_doubt(subject: Subject, facts: Facts) -> bool:
         if reference.how is How.EXPORTED or paths.name(reference.line.path) == "__init__.py":
             return False
     is_in_package = facts.codebase.locations.top_package_file(subject.line.path) is not None
-    return is_in_package or "__main__" in subject.line.module.text
+    return is_in_package or subject.line.module.is_script

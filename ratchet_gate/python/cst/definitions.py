@@ -9,7 +9,6 @@ from ratchet_gate.python.text.statement import Statement
 
 BINDING_DECORATORS = frozenset({"staticmethod", "classmethod"})
 _NAME_AND_SIGN = re.compile(r"[^\s.\[(,]+[\s\\]*[:=]")
-_DUPLICATE_OF = re.compile(r"\bduplicate[ds]? (of|from)\b", re.IGNORECASE)
 
 
 def function_of(statement: Statement) -> cst.FunctionDef:
@@ -81,10 +80,6 @@ def docstring_of(function: Statement) -> str:
     if not function.body:
         return function_of(function).get_docstring() or ""
     return ""
-
-
-def calls_itself_a_duplicate(function: Statement) -> bool:
-    return bool(_DUPLICATE_OF.search(docstring_of(function)))
 
 
 def is_placeholder(function: Statement) -> bool:

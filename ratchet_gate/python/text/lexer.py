@@ -25,6 +25,11 @@ _IN_FORMAT_SPEC = re.compile("[{}]")
 _ROUND_BRACKETS = str.maketrans("[]{}", "()()")
 
 
+def whole_word(word: str) -> str:
+    """A pattern for it. `\\b` would not do at the end of a name that has a combining mark there."""
+    return f"(?<!{NAME_CHARACTER}){re.escape(word)}(?!{NAME_CHARACTER})"
+
+
 def mask(text: str) -> tuple[str, list[tuple[int, str]]]:
     """The text at its own length, with strings as runs of `"`; and each comment with its offset.
 

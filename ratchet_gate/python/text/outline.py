@@ -66,6 +66,17 @@ class Module:
         for offset, text in self._comments:
             yield Comment(text, self.line_at(offset), self._covered_by_comment(offset))
 
+    def comments_between(self, start: int, end: int) -> list[tuple[int, str]]:
+        """Each with its offset."""
+        first = bisect_left(self._comments, (start, ""))
+        stop = bisect_left(self._comments, (end, ""))
+        return self._comments[first:stop]
+
+    @cached_property
+    def is_script(self) -> bool:
+        """Whether it names `__main__`, other than in a comment or docstring."""
+        return any(not line.is_docstring for line in self.mentioning("__main__"))
+
     def _lines_with(self, word: str) -> Iterator[Statement]:
         escaped = re.escape(word)
         whole_word = rf"{escaped}(?<!\w{escaped})(?!\w)"  # a pattern with a literal start is fast

@@ -1,0 +1,44 @@
+"""What docstrings and comments say of a definition that waives its findings."""
+
+import re
+
+from ratchet_gate.detectors.unused.subjects import Subject
+from ratchet_gate.python.cst.docstrings import excuse_in
+from ratchet_gate.python.facts.facts import Facts
+from ratchet_gate.python.text.lexer import whole_word
+from ratchet_gate.python.text.prose import comment_in
+from ratchet_gate.result import Excuse
+
+_STANDS_IN = re.compile(r"drop-in|stand-in|duck.?typ|mimic|imitat|emulat|quacks", re.IGNORECASE)
+_DEPRECATED = re.compile(r"(?i)deprecat|obsolete|RemovedIn\w+Warning")
+
+
+def excuse_for(subject: Subject, facts: Facts) -> Excuse | None:
+    return _as_stand_in(subject) or _as_deprecated(subject) or _as_documented(subject, facts)
+
+
+def _as_stand_in(member: Subject) -> Excuse | None:
+    """A class that stands in for another needs all of that one's members."""
+    owner = member.owner
+    if not owner or not owner.body or not _STANDS_IN.search(owner.body[0].line_text):
+        return None
+    return excuse_in(owner, _STANDS_IN)
+
+
+def _as_deprecated(subject: Subject) -> Excuse | None:
+    line = subject.line
+    if subject.is_private or not line.keyword or not _DEPRECATED.search(line.text):
+        return None
+    return excuse_in(line, _DEPRECATED) or comment_in(line, line.end, _DEPRECATED.pattern)
+
+
+def _as_documented(subject: Subject, facts: Facts) -> Excuse | None:
+    """By its full name, which is how a user is told to import it."""
+    if subject.is_private or subject.owner:
+        return None
+    full_name = f"{facts.codebase.locations.dotted_name(subject.line.path)}.{subject.name}"
+    for path in facts.codebase.sources_mentioning(subject.name):
+        for line in facts.codebase.module(path).mentioning(subject.name):
+            if line.is_docstring and re.search(whole_word(full_name), line.line_text):
+                return Excuse("docstring", f"{path}:{line.line} names it as {full_name}")
+    return None
