@@ -11,12 +11,13 @@ from ratchet_gate.errors import GateError
 from ratchet_gate.git.change import Change, Snapshot
 from ratchet_gate.git.repository import Repository, open_repository
 from ratchet_gate.git.scopes import from_base, select_change
-from ratchet_gate.manifests.formats import has_manifest_name
+from ratchet_gate.git.worktree import NeedOf
 from ratchet_gate.pipeline.detect import detect
 from ratchet_gate.pipeline.job import Detected, Job
+from ratchet_gate.pipeline.needs import need_of
 from ratchet_gate.policy import budget, tags
 from ratchet_gate.policy.config import MODES, Config, config_for, require_choice
-from ratchet_gate.policy.notes import on_uncovered
+from ratchet_gate.policy.notes import on_uncovered, on_waived
 from ratchet_gate.policy.waivers import WaiverFiles, read_waiver_files, uncovered_tags, waive
 from ratchet_gate.result import GRADES, MOST_RELATED, Finding, Result, Waived
 
@@ -73,21 +74,18 @@ def open_job(
     mode: str | None = None,
     fail_on: str | None = None,
     disable: Sequence[str] = (),
+    need_of: NeedOf = need_of,
 ) -> Iterator[Job]:
     """A command's repository, change and configuration. They can be read until the block ends."""
     with open_repository(Path(directory)) as repository:
-        change = change_in(repository, scope, base, head)
+        change = select_change(repository, scope, base, head, need_of=need_of)
         yield job_for(change, mode, fail_on, disable)
 
 
 def change_in(
     repository: Repository, scope: str | None, base: str | None = None, head: str | None = None
 ) -> Change:
-    return select_change(repository, scope, base, head, is_checked=_is_checked)
-
-
-def _is_checked(path: str) -> bool:
-    return paths.is_code(path) or has_manifest_name(path) or path.startswith(".ratchet/")
+    return select_change(repository, scope, base, head, need_of=need_of)
 
 
 def job_for(
@@ -133,6 +131,8 @@ def judge(job: Job, waiver_files: WaiverFiles | None = None) -> Result:
             findings = _as_reported([*findings, *overruns], config)
 
     waived = [each for each in waived if each.finding.tag not in config.disable]
+    notes = on_uncovered(uncovered) if job.is_audit else on_waived(waived)
+    unread = [each for each in job.change.after.unread if job.is_wanted(each.path)]
     return Result(
         mode=config.mode,
         scope=job.change.scope,
@@ -141,8 +141,8 @@ def judge(job: Job, waiver_files: WaiverFiles | None = None) -> Result:
         findings=findings,
         waived=tuple(replace(each, finding=_shortened(each.finding)) for each in waived),
         budget=totals,
-        skipped=tuple(sorted(set(detected.skipped))),
-        notes=(*job.notes, *detected.notes, *on_uncovered(uncovered)),
+        skipped=tuple(sorted({*detected.skipped, *unread})),
+        notes=(*job.notes, *detected.notes, *notes),
         resolved=_as_reported(_without_hidden(detected.resolved), config),
         disabled=config.disabled_for_run,
         warn=tuple(config.warn),

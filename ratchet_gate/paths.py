@@ -18,10 +18,14 @@ _TEST = re.compile(
 )
 _GENERATED_OR_VENDORED = re.compile(
     r"/((migrations|alembic/versions|_{0,2}generated_{0,2}|_?vendor(ed)?|third[-_]?party"
-    r"|node_modules|site-packages|\.?venv|\.yarn)/"
+    r"|node_modules|bower_components|jspm_packages|site-packages|__pypackages__|\.?venv"
+    r"|\.yarn|\.pixi|\.mvn|\.dart_tool)/"
+    # The loaders that package managers and build tools write.
+    r"|(\.pnp\.(c?js|loader\.mjs)|gradlew(\.bat)?|mvnw(\.cmd)?|renv/activate\.r|packrat/init\.r)$"
     r"|[^/]*(\.min\.(js|css)|_pb2(_grpc)?\.pyi?|\.pb\.(go|cc|h)|\.(g|freezed)\.dart"
     r"|[._]generated\.\w+)$)"
 )
+_INSTALLED = re.compile(r"/(node_modules|site-packages)/")
 _TOOL_SETTINGS = re.compile(r"/(([^/]*\.config|\.[^/]*rc)\.[cm]?[jt]s|build\.gradle\.kts)$")
 _DOCS_FOLDER = re.compile(r"/docs?/")
 _PROSE = (".md", ".mdx", ".rst", ".txt", ".adoc")
@@ -29,8 +33,12 @@ _DATA_SUFFIXES = """
     png jpg jpeg gif webp ico svg pdf  mp3 mp4 wav webm mov  ttf otf woff woff2 eot
     zip gz bz2 xz tar whl jar so dll pyc  po pot mo  lock log map css scss
     csv tsv jsonl parquet npy npz pkl pt onnx safetensors bin db sqlite sqlite3
+    bmp tif tiff flac ogg avi mkv  7z tgz zst rar exe o a dylib class wasm
+    h5 hdf5 nc mat arrow feather avro orc pth ckpt gguf joblib pickle tfrecord xls xlsx docx pptx
 """
 _DATA = frozenset(_DATA_SUFFIXES.split())
+_MOST_EVIDENCE_BYTES = 200_000  # a larger file is data, and holds most words by chance
+_MOST_NOTEBOOK_BYTES = 20_000_000  # it holds its plots too
 
 
 def name(path: str) -> str:
@@ -82,6 +90,21 @@ def is_generated_or_vendored(path: str) -> bool:
     return bool(_GENERATED_OR_VENDORED.search("/" + path.lower()))
 
 
+def is_installed(path: str) -> bool:
+    """Other people's packages are not even evidence."""
+    return bool(_INSTALLED.search("/" + path.lower()))
+
+
+def is_data(path: str) -> bool:
+    _, dot, suffix = path.rpartition(".")
+    return bool(dot) and suffix.lower() in _DATA
+
+
+def most_evidence_bytes(path: str) -> int:
+    """The size up to which a template or a file of settings is searched for names."""
+    return _MOST_NOTEBOOK_BYTES if path.lower().endswith(".ipynb") else _MOST_EVIDENCE_BYTES
+
+
 def is_tool_settings(path: str) -> bool:
     return bool(_TOOL_SETTINGS.search("/" + path.lower()))
 
@@ -96,7 +119,7 @@ def docs_folder(path: str) -> str | None:
 
 def is_manual(path: str) -> bool:
     """Prose for users: a README, or a page in a docs folder."""
-    if not path.lower().endswith(_PROSE):
+    if not path.lower().endswith(_PROSE) or is_installed(path):
         return False
     return name(path).lower().startswith("readme") or docs_folder(path) is not None
 
@@ -106,5 +129,6 @@ def may_refer_to_python(path: str) -> bool:
     lowered = path.lower()
     if lowered.endswith(_PROSE):
         return "template" in lowered
-    is_data = lowered.rpartition(".")[2] in _DATA
-    return not (is_data or is_python(path) or is_test(path) or is_generated_or_vendored(path))
+    if is_data(path) or is_python(path):
+        return False
+    return not (is_test(path) or is_generated_or_vendored(path))

@@ -16,6 +16,7 @@ import ratchet_gate
 from ratchet_gate.cli.main import main
 
 SIGNS_OF_A_CRASH = ("Internal error, so nothing was checked", "Traceback (most recent call last)")
+ENDING_SIGNALS = (signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT, signal.SIGALRM, signal.SIGXCPU)
 PRICES = """\
 def net_price(gross, rate):
     tax = gross * rate / (100 + rate)
@@ -111,7 +112,7 @@ def call_gate(*args, cwd=".", stdin=b""):
 
 def _call_main():
     """`main` takes the process for its own, so what it changes is put back."""
-    handlers = {kind: signal.getsignal(kind) for kind in (signal.SIGTERM, signal.SIGHUP)}
+    handlers = {kind: signal.getsignal(kind) for kind in ENDING_SIGNALS}
     try:
         return contextvars.copy_context().run(main)
     except SystemExit as error:  # from argparse

@@ -66,7 +66,7 @@ def test_a_change_can_accept_its_own_findings_and_says_so(project):
     project.gate("baseline")
     result = project.judge({})
     assert (found(result), [waived.by for waived in result.waived]) == ([], ["baseline"])
-    assert result.notes == ("This change adds to the baseline: 1 exists.",)
+    assert result.notes[0] == "This change adds to the baseline: 1 exists."
 
 
 def test_prune_removes_only_stale_entries_and_check_writes_nothing(accepted):

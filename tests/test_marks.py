@@ -123,3 +123,10 @@ def test_refusals_write_nothing(project):
 def test_bad_mark_is_refused(project, edit, message):
     with pytest.raises(GateError, match=message):
         project.judge({MARK: json.dumps(STORED | edit)})
+
+
+def test_a_failed_accept_leaves_no_mark(project):
+    project.stage({"a.py": filler(200)})
+    project.write({".git/index.lock": ""})
+    assert project.gate("accept", "why").returncode == 2
+    assert not (project.root / ".ratchet").exists()

@@ -85,3 +85,11 @@ CASES = {
 def test_notes(project, old, new, notes):
     project.commit(old)
     assert list(project.judge(new).notes) == notes
+
+
+def test_new_code_in_the_baseline_is_named(project):
+    project.write({"shop/cart.py": WRAPPER})
+    project.gate("baseline")
+    named = "The baseline lets new code through: wrapper `_net` in shop/cart.py."
+    assert named in project.judge({}).notes
+    assert project.check(scope="all").notes == ()

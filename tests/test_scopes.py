@@ -171,3 +171,28 @@ def test_shallow_clone_is_told_the_cure(project, tmp_path):
     project.git("clone", "-q", "--depth=1", project.root.as_uri(), str(tmp_path / "shallow"))
     with pytest.raises(ratchet_gate.GateError, match="fetch-depth"):
         ratchet_gate.check(tmp_path / "shallow", base="HEAD~")
+
+
+@pytest.mark.parametrize(
+    ("branch", "default", "lines"),
+    [
+        ("origin/trunk", None, 2),
+        ("upstream/trunk", None, 2),
+        ("origin/trunk", "origin/trunk", 2),
+        ("origin/other", "origin/main", 11),
+    ],
+)
+def test_a_push_is_not_charged_for_the_trunk(project, monkeypatch, branch, default, lines):
+    project.git("update-ref", "refs/remotes/origin/main", "HEAD")
+    project.git("branch", "feature")
+    trunk = project.commit({"theirs.py": filler(9)})
+    project.git("switch", "-q", "feature")
+    pushed = project.commit({"a.py": filler(1, "A")})
+    project.git("merge", "-q", "--no-edit", trunk)
+    project.commit({"a.py": filler(3, "A")})
+    project.git("update-ref", f"refs/remotes/{branch}", trunk)
+    if default:
+        project.git("symbolic-ref", "refs/remotes/origin/HEAD", f"refs/remotes/{default}")
+    for name, value in {"FROM_REF": pushed, "TO_REF": "HEAD", "REMOTE_NAME": "origin"}.items():
+        monkeypatch.setenv(f"PRE_COMMIT_{name}", value)
+    assert used(project.check())[2] == lines

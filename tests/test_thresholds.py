@@ -427,7 +427,7 @@ def test_share_of_moved_lines_in_a_new_file(bare, moved, fresh, blank, new_files
 
 @cases(("position", "lines"), {"byte 8000": (8000, 0), "byte 8001": (8001, 2)})
 def test_nul_byte_that_makes_a_file_binary(bare, position, lines):
-    result = bare.judge({"a.js": b"a\n".ljust(position - 1, b"b") + b"\0\n"})
+    result = bare.judge({"a.js": b"\xff\n".ljust(position - 1, b"b") + b"\0\n"})
     assert result.budget["net_lines"].used == lines
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ratchet_gate import engine
 from ratchet_gate.cli.scope_flags import add_scope_flags
-from ratchet_gate.cli.storage import require_trackable, store
+from ratchet_gate.cli.storage import delete, require_trackable, store
 from ratchet_gate.errors import GateError
 from ratchet_gate.git.repository import Repository, open_repository
 from ratchet_gate.pipeline.job import Job
@@ -35,8 +35,7 @@ def run(arguments: list[str]) -> int:
 
     path = _path_for(mark)
     require_trackable(repository.real, path)
-    store(repository.real, path, marks.dump(mark))
-    repository.real.stage(path)
+    _store_and_stage(repository.real, path, mark)
     print(f"Staged {path}, which {notes.allowance(mark)}.")
     if mark.lines or mark.files or mark.deps:
         print("Commit it together with the change.")
@@ -44,6 +43,16 @@ def run(arguments: list[str]) -> int:
         cure = "Stage the work first; for committed work, add `--base BRANCH`."
         print(f"It found nothing to cover. {cure}")
     return 0
+
+
+def _store_and_stage(repository: Repository, path: str, mark: marks.Mark) -> None:
+    """A mark that was left behind would raise the limits of some later change."""
+    try:
+        store(repository, path, marks.dump(mark))
+        repository.stage(path)
+    except BaseException:
+        delete(repository, path)
+        raise
 
 
 def _job_to_cover(repository: Repository, args: argparse.Namespace) -> Job:

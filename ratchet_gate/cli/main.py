@@ -53,6 +53,7 @@ Exit codes: 0 passed, 1 blocked, 2 could not check.
 Each command has its own --help; `check --help` lists all scopes and formats."""
 COULD_NOT_CHECK = 2
 _INTERRUPTED = 130
+_ENDING_SIGNALS = ("SIGTERM", "SIGHUP", "SIGQUIT", "SIGBREAK", "SIGALRM", "SIGXCPU")
 
 
 def main() -> int:
@@ -110,6 +111,6 @@ def guarded(command: Callable[[], int]) -> int:
 
 def _treat_termination_as_interrupt() -> None:
     """A cancelled job or a closed terminal must end our children and clear scratch files."""
-    for kind in signal.Signals:  # by name, since Windows has no SIGHUP
-        if kind.name in ("SIGTERM", "SIGHUP") and signal.getsignal(kind) == signal.SIG_DFL:
+    for kind in signal.Signals:  # by name, since no system has them all
+        if kind.name in _ENDING_SIGNALS and signal.getsignal(kind) == signal.SIG_DFL:
             signal.signal(kind, signal.default_int_handler)

@@ -3,6 +3,8 @@
 import os
 import shutil
 from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
 
 from ratchet_gate.errors import GateError
 from ratchet_gate.git.repository import Repository
@@ -53,8 +55,8 @@ def store_baseline(
 
 
 def delete(repository: Repository, path: str) -> None:
-    """Its folder goes too, if that is left empty."""
-    file = repository.root / path
-    file.unlink()
-    if not any(file.parent.iterdir()):
-        file.parent.rmdir()
+    """Its folders go too, if they are left empty."""
+    (repository.root / path).unlink(missing_ok=True)
+    for folder in Path(path).parents[:-1]:
+        with suppress(OSError):
+            (repository.root / folder).rmdir()

@@ -1,11 +1,14 @@
 """Two snapshots and the files that differ between them."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from math import inf
 
-from ratchet_gate.git.repository import Edit, Repository
-from ratchet_gate.paths import is_python, is_test
+from ratchet_gate.git.renames import Edit, edits_between
+from ratchet_gate.git.repository import Repository
+from ratchet_gate.paths import is_installed, is_python, is_test
+from ratchet_gate.result import Skipped
 
 
 @dataclass(frozen=True, eq=False)
@@ -14,6 +17,7 @@ class Snapshot:
 
     repository: Repository
     tree: str  # the id of a tree, or of a commit
+    unread: tuple[Skipped, ...] = ()  # files on disk that it lacks, or has only as they are staged
 
     @cached_property
     def files(self) -> dict[str, str]:
@@ -22,7 +26,7 @@ class Snapshot:
 
     @cached_property
     def python_files(self) -> list[str]:
-        return [path for path in self.files if is_python(path)]
+        return [path for path in self.files if is_python(path) and not is_installed(path)]
 
     @cached_property
     def python_without_tests(self) -> list[str]:
@@ -34,11 +38,12 @@ class Snapshot:
         contents = self.repository.blobs.read(ids.values())
         return zip(ids, contents, strict=True)
 
-    def no_larger_than(self, most_bytes: int, wanted: Collection[str]) -> list[str]:
-        """Tells without reading them."""
+    def no_larger_than(
+        self, most_bytes: Callable[[str], int], wanted: Collection[str]
+    ) -> list[str]:
+        """Tells without reading them. `most_bytes` gives the limit for a path."""
         sizes = self.repository.blobs.sizes([self.files[path] for path in wanted])
-        small = {blob for blob, size in sizes.items() if size <= most_bytes}
-        return [path for path in wanted if self.files[path] in small]
+        return [path for path in wanted if sizes.get(self.files[path], inf) <= most_bytes(path)]
 
     def load(self, wanted: Iterable[str]) -> dict[str, bytes]:
         return dict(self.stream(wanted))
@@ -72,7 +77,7 @@ class Change:
 
     @cached_property
     def edits(self) -> list[Edit]:
-        return self.after.repository.edits(self.before.tree, self.after.tree)
+        return edits_between(self.after.repository, self.before.tree, self.after.tree)
 
     @cached_property
     def written(self) -> dict[str, str | None]:

@@ -28,13 +28,22 @@ class Git:
 
     root: Path
     env: Mapping[str, str]
+    filters_off: tuple[str, ...] = ()  # the names of the user's git filters that must not run
 
     def run(self, *args: str, stdin: bytes = b"", may_find_nothing: bool = False) -> bytes:
+        output, _ = self.run_with_warnings(*args, stdin=stdin, may_find_nothing=may_find_nothing)
+        return output
+
+    def run_with_warnings(
+        self, *args: str, stdin: bytes = b"", may_find_nothing: bool = False
+    ) -> tuple[bytes, str]:
         with tempfile.TemporaryFile() as output:
-            with self.running(*args, stdin=stdin, output=output, may_find_nothing=may_find_nothing):
+            with self.running(
+                *args, stdin=stdin, output=output, may_find_nothing=may_find_nothing
+            ) as warnings:
                 pass
             output.seek(0)
-            return output.read()
+            return output.read(), os.fsdecode(bytes(warnings))
 
     def line(self, *args: str, may_find_nothing: bool = False) -> str:
         """Gives the output as text, without its last line end."""
@@ -43,21 +52,24 @@ class Git:
 
     def fields(self, *args: str, stdin: bytes = b"") -> list[str]:
         """Gives the output of a command that ends each field with a NUL byte, as `-z` asks."""
-        output = self.run(*args, stdin=stdin)
-        return os.fsdecode(output).split("\0")[:-1]
+        return split_fields(self.run(*args, stdin=stdin))
 
     @contextmanager
     def running(
         self, *args: str, stdin: bytes, output: IO[bytes], may_find_nothing: bool = False
-    ) -> Iterator[None]:
+    ) -> Iterator[bytearray]:
         """Starts git, and waits for it at the end of the block.
 
         It reads and writes files, not pipes, so it works on unattended while the block runs.
+        After the block, what it gives holds git's warnings.
         """
         command = ["git"]
         for setting in _SETTINGS:
             command += ["-c", setting]
+        for name in self.filters_off:
+            command += ["-c", f"filter.{name}.process=", "-c", f"filter.{name}.required=false"]
         command += args
+        errors = bytearray()
         with tempfile.TemporaryFile() as input_file:
             input_file.write(stdin)
             input_file.seek(0)
@@ -69,13 +81,21 @@ class Git:
                 stdout=output,
                 stderr=subprocess.PIPE,
             ) as process:
-                yield
-                _, errors = process.communicate()
+                try:
+                    yield errors
+                    errors += process.communicate()[1]
+                finally:
+                    process.terminate()  # if interrupted, it must not go on writing scratch files
+                    process.wait()
         if may_find_nothing and process.returncode == _FOUND_NOTHING:
             return
         if process.returncode != 0:
-            on_one_line = " ".join(os.fsdecode(errors).split())
+            on_one_line = " ".join(os.fsdecode(bytes(errors)).split())
             raise GateError(f"git {args[0]} failed: {on_one_line}")
+
+
+def split_fields(output: bytes) -> list[str]:
+    return os.fsdecode(output).split("\0")[:-1]
 
 
 def nul_terminated(paths: Iterable[str]) -> bytes:

@@ -11,22 +11,14 @@ import shutil
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
 from ratchet_gate.errors import GateError
 from ratchet_gate.git.blobs import Blobs
 from ratchet_gate.git.command import Git, nul_terminated
-from ratchet_gate.git.trees import REGULAR_FILE, Listings
-
-
-@dataclass(frozen=True)
-class Edit:
-    """A changed file's path before and after. It is None on the side that lacks the file."""
-
-    old: str | None
-    new: str | None
+from ratchet_gate.git.trees import Listings
 
 
 @dataclass(frozen=True)
@@ -87,6 +79,16 @@ class Repository(Git):
         """Gives the last common ancestor, or an empty string. Several others count as merged."""
         return self.line("merge-base", one, *others, may_find_nothing=True)
 
+    def merge_bases(self, one: str, others: Iterable[str]) -> list[str]:
+        """Gives the newest commits in the history of `one` that any of the others has."""
+        return self.line("merge-base", "--all", one, *others, may_find_nothing=True).split()
+
+    def remote_branches(self) -> dict[str, str]:
+        """Gives the commit of each, by a name such as `origin/main` or `origin/HEAD`."""
+        row_format = "--format=%(refname:lstrip=2) %(objectname)"
+        rows = self.line("for-each-ref", row_format, "refs/remotes").splitlines()
+        return dict(row.split(" ") for row in rows)
+
     def parents(self, ref: str) -> list[str]:
         # They are read from the commit itself: a shallow clone hides them from other commands.
         header, _, _ = self.line("cat-file", "commit", ref).partition("\n\n")
@@ -122,38 +124,30 @@ class Repository(Git):
     def empty_tree(self) -> str:
         return self.line("hash-object", "-t", "tree", "--stdin")
 
-    def edits(self, before: str, after: str) -> list[Edit]:
-        # -l0: by default git gives up on finding renames in a large change.
-        fields = iter(self.fields("diff-tree", "-r", "--raw", "-z", "-M", "-l0", before, after))
-        edits = []
-        for entry in fields:
-            old_mode, new_mode, _old_blob, _new_blob, status = entry.removeprefix(":").split()
-            old_path = next(fields)
-            is_renamed = status.startswith("R")
-            new_path = next(fields) if is_renamed else old_path
-            old = old_path if old_mode.startswith(REGULAR_FILE) else None
-            new = new_path if new_mode.startswith(REGULAR_FILE) else None
-            if old or new:
-                edits.append(Edit(old, new))
-        return edits
-
     def paths_with(self, attributes: Iterable[str], tree: str, paths: Iterable[str]) -> set[str]:
         """Gives those of `paths` for which `tree` sets one of the attributes."""
         # `check-attr --source` needs git 2.40, so the tree goes through an index of its own.
-        index = self._scratch / f"attributes-{os.getpid()}"
-        git = Git(self.root, {**self.env, "GIT_INDEX_FILE": str(index)})
+        git = self.with_spare_index()
         git.run("read-tree", tree)
-        request = nul_terminated(paths)
-        fields = iter(
-            git.fields("check-attr", "--cached", "--stdin", "-z", *attributes, stdin=request)
-        )
-        found = set()
-        for path in fields:
-            _attribute = next(fields)
-            value = next(fields)
-            if value in ("set", "true"):
-                found.add(path)
-        return found
+        if self.git_path("info/attributes").exists():  # no other clone has that file
+            object_format = self.line("rev-parse", "--show-object-format")
+            folder = self._scratch / f"git-{os.getpid()}"
+            git = replace(git, env={**git.env, "GIT_DIR": str(folder), "GIT_WORK_TREE": "."})
+            git.run("init", "--quiet", "--template=", f"--object-format={object_format}")
+        values = git.attributes(["--cached", *attributes], paths)
+        return {path for path, value in values if value in ("set", "true")}
+
+    def attributes(self, options: Iterable[str], paths: Iterable[str]) -> Iterator[tuple[str, str]]:
+        """Gives each path with the value of each attribute that `options` name."""
+        fields = self.fields("check-attr", "--stdin", "-z", *options, stdin=nul_terminated(paths))
+        return zip(fields[0::3], fields[2::3], strict=True)
+
+    def with_spare_index(self) -> "Repository":
+        index = self._scratch / f"index-{os.getpid()}"
+        return replace(self, env={**self.env, "GIT_INDEX_FILE": str(index)})
+
+    def with_filter(self, name: str) -> "Repository":
+        return replace(self, filters_off=tuple(each for each in self.filters_off if each != name))
 
     @cached_property
     def listings(self) -> Listings:
@@ -192,18 +186,35 @@ def find_repository(directory: Path) -> Repository:
 def open_repository(directory: Path) -> Iterator[Repository]:
     """Gives the repository with a scratch index and object store, which last for the block."""
     real = find_repository(directory)
-    with tempfile.TemporaryDirectory(prefix="ratchet-gate-") as scratch:
-        index = Path(scratch, "index")
+    with scratch_folder() as scratch:
+        index = scratch / "index"
         real_index = real.git_path("index")
         if real_index.exists():
             # The copy keeps its time, which git needs to trust the cached file times.
             shutil.copy2(real_index, index)
 
-        objects = Path(scratch, "objects")
+        objects = scratch / "objects"
         real_objects = real.git_path("objects")
         (objects / "info").mkdir(parents=True)
         (objects / "info" / "alternates").write_bytes(os.fsencode(real_objects))
 
         env = {**real.env, "GIT_INDEX_FILE": str(index), "GIT_OBJECT_DIRECTORY": str(objects)}
         is_partial_clone = any(real_objects.glob("pack/*.promisor"))
-        yield Repository(real.root, env, copy_of=real, is_partial_clone=is_partial_clone)
+        filters = _filter_names(real)  # git would run them on data files that it only looks over
+        yield Repository(real.root, env, filters, copy_of=real, is_partial_clone=is_partial_clone)
+
+
+def _filter_names(git: Git) -> tuple[str, ...]:
+    keys = git.line("config", "--name-only", "--get-regexp", r"^filter\.", may_find_nothing=True)
+    names = re.findall(r"^filter\.(.+)\.\w+$", keys, re.MULTILINE)
+    return tuple(dict.fromkeys(names))
+
+
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
+    folder = tempfile.TemporaryDirectory(prefix="ratchet-gate-", ignore_cleanup_errors=True)
+    try:
+        with folder:
+            yield Path(folder.name)
+    finally:
+        folder.cleanup()  # a signal may have cut the first try short

@@ -1,13 +1,14 @@
 """A scope becomes a change."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Collection
 from dataclasses import replace
 
-from ratchet_gate.errors import MAX_FILE_BYTES, GateError
+from ratchet_gate.errors import GateError
 from ratchet_gate.git import ci, trees
 from ratchet_gate.git.change import Change, Snapshot
 from ratchet_gate.git.repository import Repository
+from ratchet_gate.git.worktree import NeedOf, working_tree
 
 
 def select_change(
@@ -16,12 +17,9 @@ def select_change(
     base: str | None = None,
     head: str | None = None,
     *,
-    is_checked: Callable[[str], bool],
+    need_of: NeedOf,
 ) -> Change:
-    """Gives the change that a scope names. With no scope, it chooses as the command does.
-
-    A large file on disk is taken in only if `is_checked` is true of its path.
-    """
+    """Gives the change that a scope names. With no scope, it chooses as the command does."""
     if base is not None and scope in (None, "range"):
         return _range(repository, base, head or "HEAD")
     if base is not None or head is not None or scope == "range":
@@ -29,13 +27,13 @@ def select_change(
             "A range takes --base, and --head if it does not end at HEAD. No other scope does."
         )
     if scope is None:
-        return _named_by_pre_commit(repository) or _local_work(repository, is_checked)
+        return _named_by_pre_commit(repository) or _local_work(repository, need_of)
     if scope == "staged":
         return _staged(repository)
     if scope == "worktree":
-        return _uncommitted("worktree", _files_on_disk(repository, is_checked))
+        return _uncommitted("worktree", _files_on_disk(repository, need_of))
     if scope == "all":
-        return _audit(_files_on_disk(repository, is_checked))
+        return _audit(_files_on_disk(repository, need_of))
     if scope == "ci":
         return _ci(repository)
     raise GateError(f"Unknown scope {scope!r}. Choose from staged, worktree, all, ci.")
@@ -63,7 +61,7 @@ def _named_by_pre_commit(repository: Repository) -> Change | None:
     if base and head:
         change = _range(repository, base, head)
         if remote:
-            return _push(change, remote)
+            return _push(change)
         return change
     if head or remote is not None:  # the push of a root commit
         branch = os.environ.get("PRE_COMMIT_LOCAL_BRANCH", "HEAD")
@@ -71,25 +69,31 @@ def _named_by_pre_commit(repository: Repository) -> Change | None:
     return None
 
 
-def _push(commits: Change, remote: str) -> Change:
+def _push(commits: Change) -> Change:
     push = replace(commits, tips=(commits.after.tree,))
-    for name in ("HEAD", "main", "master"):  # only a clone sets HEAD
-        main = f"refs/remotes/{remote}/{name}"
-        if push.after.repository.commit(main):
-            return _without_merged(push, main)
-    return push
+    return _without_merged(push, _possible_trunks(push.after.repository))
 
 
-def _local_work(repository: Repository, is_checked: Callable[[str], bool]) -> Change:
+def _possible_trunks(repository: Repository) -> set[str]:
+    """The default branch of each remote. Only a clone records that; otherwise it may be any."""
+    branches = repository.remote_branches()
+    trunks = set()
+    for name, commit in branches.items():
+        remote = name.partition("/")[0]
+        trunks.add(branches.get(f"{remote}/HEAD", commit))
+    return trunks
+
+
+def _local_work(repository: Repository, need_of: NeedOf) -> Change:
     """Gives what is staged, or else what is edited, or else an audit."""
     staged = _staged(repository)
     is_being_committed = "GIT_INDEX_FILE" in os.environ
     if is_being_committed or staged.edits:
         return staged
-    on_disk = _files_on_disk(repository, is_checked)
+    on_disk = _files_on_disk(repository, need_of)
     if "PRE_COMMIT" not in os.environ:
         worktree = _uncommitted("worktree", on_disk)
-        if worktree.edits:
+        if worktree.edits or on_disk.unread:
             return worktree
     return _audit(on_disk)
 
@@ -114,8 +118,8 @@ def _ci(repository: Repository) -> Change:
         change = _range(repository, span.base, span.head)
     else:
         change = _commit_audit(repository, span.head)
-    if span.main:
-        change = _without_merged(change, span.main)
+    if span.main and (main := repository.commit(span.main)):
+        change = _without_merged(change, [main])
     return replace(change, notes=span.notes)
 
 
@@ -130,32 +134,26 @@ def _uncommitted(scope: str, after: Snapshot) -> Change:
     return Change(scope, before, after, from_other_parents=others, tips=(head, *incoming))
 
 
-def _without_merged(push: Change, main: str) -> Change:
-    """If a push brings in newer commits of `main`, it counts as a merge with those."""
+def _without_merged(push: Change, trunks: Collection[str]) -> Change:
+    """If a push brings in newer commits of a trunk, it counts as a merge with those."""
+    if not trunks:
+        return push
     repository = push.after.repository
-    commit = repository.commit(main)
-    if not commit:
-        return push
-    merged = repository.merge_base(commit, push.after.tree)
-    if not merged:
-        return push
-    was_merged_before = merged == repository.merge_base(merged, push.before.tree)
-    if was_merged_before:
-        return push
-    from_main = Change(push.scope, Snapshot(repository, merged), push.after)
-    return replace(push, from_other_parents=(from_main,))
+    from_trunks = []
+    for merged in repository.merge_bases(push.after.tree, trunks):
+        was_merged_before = merged == repository.merge_base(merged, push.before.tree)
+        if not was_merged_before:
+            from_trunks.append(Change(push.scope, Snapshot(repository, merged), push.after))
+    return replace(push, from_other_parents=tuple(from_trunks))
 
 
 def _no_files(repository: Repository) -> Snapshot:
     return Snapshot(repository, repository.empty_tree())
 
 
-def _files_on_disk(repository: Repository, is_checked: Callable[[str], bool]) -> Snapshot:
-    def is_wanted(path: str) -> bool:
-        """Large data files are left out, because git would spend its time copying them."""
-        return is_checked(path) or (repository.root / path).stat().st_size <= MAX_FILE_BYTES
-
-    return Snapshot(repository, trees.working_tree(repository, is_wanted))
+def _files_on_disk(repository: Repository, need_of: NeedOf) -> Snapshot:
+    tree, unread = working_tree(repository, need_of)
+    return Snapshot(repository, tree, tuple(unread))
 
 
 def _range(repository: Repository, base: str, head: str) -> Change:

@@ -1,6 +1,6 @@
-"""Make trees of the index and the working tree, and list the files of any tree."""
+"""Make a tree of the index, and list the files of any tree."""
 
-from collections.abc import Callable
+from collections.abc import Mapping
 
 from ratchet_gate.errors import GateError
 from ratchet_gate.git.command import Git, nul_terminated
@@ -20,22 +20,9 @@ def index_tree(git: Git) -> str:
     )
 
 
-def working_tree(git: Git, is_wanted: Callable[[str], bool]) -> str:
-    """Stages the wanted unstaged and untracked files in the scratch index, and gives its tree."""
-    listed = git.fields("ls-files", "-z", "--modified", "--others", "--exclude-standard")
-    added = []
-    removed = []
-    for path in dict.fromkeys(listed):  # a file with a conflict is listed more than once
-        if (git.root / path).is_file():
-            if is_wanted(path):
-                added.append(path)
-        elif not path.endswith("/"):  # "x/" is a repository
-            removed.append(path)
-    if removed:
-        git.run("update-index", "--force-remove", "-z", "--stdin", stdin=nul_terminated(removed))
-    if added:
-        git.run("update-index", "--add", "--replace", "-z", "--stdin", stdin=nul_terminated(added))
-    return index_tree(git)
+def index_rows(blobs: Mapping[str, str]) -> bytes:
+    """Gives the input for `update-index -z --index-info`, from the blob id of each path."""
+    return nul_terminated(f"100644 {blob}\t{path}" for path, blob in blobs.items())
 
 
 class Listings:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from ratchet_gate.detectors import code_detectors
-from ratchet_gate.git.repository import Edit
+from ratchet_gate.git.renames import Edit
 from ratchet_gate.paths import is_python
 from ratchet_gate.pipeline.affected import caused_elsewhere
 from ratchet_gate.pipeline.batches import detect_in_batches

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from ratchet_gate.detectors import code_detectors
 from ratchet_gate.detectors.model import CodeDetector
 from ratchet_gate.errors import UnreadableError
-from ratchet_gate.git.repository import Edit
+from ratchet_gate.git.renames import Edit
 from ratchet_gate.manifests import script_block
 from ratchet_gate.pipeline.job import Job
 from ratchet_gate.pipeline.runner import Found, Keyed, Side, keys_in, run_detectors

@@ -75,5 +75,5 @@ def _notes_on_waivers(job: Job, detected: Detected, waiver_files: WaiverFiles) -
         found += notes.on_excuses(detected.findings)
         found += notes.on_marks(waiver_files.added_marks)
         found += notes.on_baseline(job.change, waiver_files.entries)
-        found += notes.on_generated(job.change, job.after)
+        found += notes.on_generated(job.change, job.before, job.after)
     return found

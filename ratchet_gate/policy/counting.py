@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from ratchet_gate import paths
 from ratchet_gate.git.change import Change
 from ratchet_gate.sources import Sources
+from ratchet_gate.text import decode
 
 _BINARY_PROBE = 8000  # git calls a file binary if it has a NUL byte this near its start
 
@@ -51,11 +52,12 @@ def lines_of(data: bytes) -> list[bytes]:
     The lines stay bytes, since decoding would make different lines equal in a file that is not
     UTF-8.
     """
+    if b"\0" in data[:_BINARY_PROBE]:
+        text = decode(data)  # UTF-16 has NUL bytes too, and other text may have a stray one
+        is_binary = "\N{REPLACEMENT CHARACTER}" in text or text.count("\0") > text.count("\n")
+        data = b"" if is_binary else text.encode()
     data = data.removeprefix(codecs.BOM_UTF8)
-    is_binary = b"\0" in data[:_BINARY_PROBE]
-    if is_binary or not data.strip():
-        return []
-    return data.splitlines()
+    return data.splitlines() if data.strip() else []
 
 
 def counts_as_file(path: str, lines: Sequence[bytes]) -> bool:

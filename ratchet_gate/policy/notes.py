@@ -11,11 +11,13 @@ from ratchet_gate.git.change import Change, Snapshot
 from ratchet_gate.policy import baseline, baseline_tags
 from ratchet_gate.policy.ignores import Ignore
 from ratchet_gate.policy.marks import Mark
-from ratchet_gate.result import Finding
-from ratchet_gate.sources import Sources, has_generated_header
-from ratchet_gate.text import decode
+from ratchet_gate.result import Finding, Waived
+from ratchet_gate.sources import Sources
+from ratchet_gate.sources.generated import has_generated_header
+from ratchet_gate.text import decode, listed
 
 _MOST_NAMES_SHOWN = 3
+_MOST_FINDINGS_NAMED = 20
 # A line of .gitattributes that takes files out of the check, as in `api/** linguist-generated`.
 _FREEING_RULE = re.compile(
     r"^[^#\n].*[ \t]linguist-(?:generated|vendored|documentation)(?!=false).*", re.MULTILINE
@@ -146,6 +148,16 @@ def _listed_tags(snapshot: Snapshot) -> frozenset[str]:
         return frozenset(baseline_tags.FIRST_EIGHT)
 
 
+def on_waived(waived: Sequence[Waived]) -> Iterator[str]:
+    """Names the new code for which the baseline answers. An entry has no reason to show."""
+    names = []
+    for each in waived:
+        if each.by == "baseline":
+            names.append(f"{each.finding.tag} `{each.finding.symbol}` in {each.finding.path}")
+    if names:
+        yield f"The baseline lets new code through: {listed(names, _MOST_FINDINGS_NAMED)}."
+
+
 def on_uncovered(tags: Sequence[str]) -> Iterator[str]:
     if tags:
         yield (
@@ -154,11 +166,16 @@ def on_uncovered(tags: Sequence[str]) -> Iterator[str]:
         )
 
 
-def on_generated(change: Change, after: Sources) -> Iterator[str]:
-    """Names the headers and the attributes with which a change takes files out of the check."""
+def on_generated(change: Change, before: Sources, after: Sources) -> Iterator[str]:
+    """Names the headers, folders and attributes with which a change frees files."""
     files = _newly_generated(change, after)
     if files:
         yield f'This change adds a "generated" header, so these go unchecked: {_some(files)}.'
+    known = before.environments if after.environments else ()
+    environments = [folder for folder in after.environments if folder not in known]
+    if environments:
+        names = _some(environments)
+        yield f"This change adds a virtual environment, which goes unchecked: {names}."
     for path in change.written:
         if paths.name(path) != ".gitattributes":
             continue

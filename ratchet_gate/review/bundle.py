@@ -9,6 +9,7 @@ from ratchet_gate.engine import judge, open_job
 from ratchet_gate.errors import GateError
 from ratchet_gate.git.change import Change
 from ratchet_gate.pipeline.job import Job
+from ratchet_gate.pipeline.needs import need_in_review
 from ratchet_gate.review.diff import ChangedFile, changed_files, numbered_diff
 from ratchet_gate.text import decode
 
@@ -39,7 +40,9 @@ class Bundle:
 
 
 def freeze(asked: Selection) -> Bundle:
-    with open_job(scope=asked.scope, base=asked.base, head=asked.head, mode="advise") as job:
+    with open_job(
+        scope=asked.scope, base=asked.base, head=asked.head, mode="advise", need_of=need_in_review
+    ) as job:
         change = job.change
         if not change.edits:
             raise GateError(f"The change is empty, so there is nothing to judge. {_hint(asked)}")

@@ -10,7 +10,7 @@ from difflib import SequenceMatcher
 
 from ratchet_gate.errors import MAX_FILE_BYTES, GateError
 from ratchet_gate.git.change import Change
-from ratchet_gate.git.repository import Edit
+from ratchet_gate.git.renames import Edit
 from ratchet_gate.text import printable
 
 _CONTEXT_LINES = 10

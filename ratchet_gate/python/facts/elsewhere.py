@@ -9,8 +9,6 @@ from ratchet_gate.git.change import Snapshot
 from ratchet_gate.python.text.search import WordSearch
 
 _ENTRY_POINT = re.compile(rb"\w:(\w+)")  # package.module:name
-_MOST_BYTES = 200_000  # a larger file is data, and holds most words by chance
-_MOST_NOTEBOOK_BYTES = 20_000_000  # it holds its plots too
 
 
 class Elsewhere:
@@ -44,10 +42,8 @@ class Elsewhere:
     @cached_property
     def _in_settings(self) -> WordSearch:
         files = list(filter(paths.may_refer_to_python, self._files))
-        notebooks = [path for path in files if path.endswith(".ipynb")]
-        small = self._snapshot.no_larger_than(_MOST_BYTES, files)
-        small += self._snapshot.no_larger_than(_MOST_NOTEBOOK_BYTES, notebooks)
-        return WordSearch(list(dict.fromkeys(small)), self._snapshot.stream)
+        small = self._snapshot.no_larger_than(paths.most_evidence_bytes, files)
+        return WordSearch(small, self._snapshot.stream)
 
     @cached_property
     def _entry_points(self) -> set[bytes]:

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ratchet_gate.errors import UnreadableError
-from ratchet_gate.git.repository import Edit
+from ratchet_gate.git.renames import Edit
 from ratchet_gate.python.cst.shape import content_digest
 from ratchet_gate.python.facts.codebase import Codebase
 from ratchet_gate.python.text import bodies

@@ -1,44 +1,24 @@
 """Which files of a snapshot are source, and which are free of the budget and the detectors."""
 
-import re
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
 from ratchet_gate import globs, paths
 from ratchet_gate.git.change import Snapshot
+from ratchet_gate.sources.generated import has_generated_header
 from ratchet_gate.text import decode
 
 _ATTRIBUTES = ("linguist-generated", "linguist-vendored", "linguist-documentation")
 _PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
-_HEADER_BYTES = 2000
-# Comments, blank lines and a docstring, before any code.
-_HEADER = re.compile(
-    r"""(?: \s
-          | (?: \# | // | -- | ; | <\?php ) .*
-          | /\* [\s\S]*? (?: \*/ | \Z )
-          | <!-- [\s\S]*? (?: --> | \Z )
-          | \"\"\" [\s\S]*? (?: \"\"\" | \Z )
-        )*""",
-    re.VERBOSE | re.ASCII,
-)
-_SAYS_GENERATED = re.compile(
-    r"""@generated
-    | \A (?=[\s\S]*generated) [\s\S]* do\ not\ (?:edit|modify)
-    | ^ [^\w\n]* (?: \# | // | \* | -- | ; | \"\"\" ) [^\w\n]*
-      (?: (?:this\ )? (?:file|code|module)\ (?:is\ |was\ |has\ been\ )? )?
-      (?: auto(?:matically)? [-\ ]? generated (?: \ (?:by|from|with|using|file|code)\b | \W*$ )
-        | generated\ (?:by|from|with|automatically)\b )""",
-    re.MULTILINE | re.VERBOSE | re.ASCII,
-)
+SCRIPT_PROBE_BYTES = 12  # `#!` after a byte order mark
+# Each marks the folder above it as a virtual environment: of Python's own kind, or of conda's.
+_ENVIRONMENT_MARKERS = ("/pyvenv.cfg", "/conda-meta/history")
+_ENVIRONMENT_SCRIPTS = ("bin", "Scripts")
 
 
-def has_generated_header(data: bytes) -> bool:
-    start = data[:_HEADER_BYTES].lower()
-    if b"generated" not in start:
-        return False
-    header = _HEADER.match(decode(start))
-    return bool(header and _SAYS_GENERATED.search(header[0]))
+def is_script(data: bytes) -> bool:
+    return decode(data[:SCRIPT_PROBE_BYTES]).startswith("#!")
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +32,7 @@ class Sources:
         named = [path for path in candidates if self._may_be_source(path, with_tests)]
         found = {}
         for path, data in self.snapshot.stream(named):
-            is_code = paths.is_code(path) or data.startswith(b"#!")
+            is_code = paths.is_code(path) or is_script(data)
             if is_code and not has_generated_header(data):
                 found[path] = data
         return found
@@ -61,6 +41,7 @@ class Sources:
         """Neither excluded, generated nor vendored, by its path and attributes."""
         return not (
             paths.is_generated_or_vendored(path)
+            or path.startswith(self.environments)
             or path in self._marked_by_attribute
             or globs.matches(self.exclude, path)
         )
@@ -73,6 +54,22 @@ class Sources:
                 if file in self.snapshot.files and self.is_manifest(file, self.snapshot):
                     return folder
         return ""
+
+    @cached_property
+    def environments(self) -> tuple[str, ...]:
+        """The folders that are virtual environments, each with a slash at its end."""
+        files = self.snapshot.files
+        folders: list[str] = []
+        for path in files:
+            if path == "pyvenv.cfg":  # made in the root, it shares that with the project
+                folders += _ENVIRONMENT_SCRIPTS
+            elif path.endswith(_ENVIRONMENT_MARKERS):
+                folder = paths.parent(path).removesuffix("/conda-meta")
+                if not any(
+                    f"{folder}/{name}" in files for name in ("__init__.py", *_PROJECT_FILES)
+                ):
+                    folders.append(folder)
+        return tuple(f"{folder}/" for folder in folders)
 
     @cached_property
     def _marked_by_attribute(self) -> set[str]:
