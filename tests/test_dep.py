@@ -25,7 +25,7 @@ PYPROJECT = {
     ),
     "poetry table": ('[tool.poetry.group.a.dependencies.new-dep]\nversion = "1"', 1),
     "poetry refines": (
-        '[project]\ndependencies = ["new-dep"]\n[tool.poetry.dependencies]\nother = "1"',
+        '[project]\ndependencies = ["new-dep"]\n[tool.poetry.dependencies]\nNew_Dep = "1"',
         2,
     ),
     "pdm": (

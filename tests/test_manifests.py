@@ -207,7 +207,7 @@ def test_malformed(project, path, text, line):
         ),
         ("setup.py", SETUP + 'setup(install_requires=["new-dep"], **more)'),
         ("setup.py", SETUP + 'V = "1"\nsetup(install_requires=["a" + ">=" + V, "new-dep"])'),
-        ("Gemfile", "gem 'new-dep'\neval_gemfile 'more'"),
+        ("Gemfile", "gem 'new-dep'\neval_gemfile more"),
         ("Gemfile", "gem 'new-dep'\nNAMES.each { |name| gem name }"),
     ],
 )

@@ -1,11 +1,15 @@
 import builtins
+import json
 import pkgutil
+import re
+import shutil
+import subprocess
 import sys
 
 import pytest
-from scratch import found
+from scratch import found, graded
 
-from ratchet_gate.detectors.native import replaced_packages
+from ratchet_gate.detectors.native import commands, python_packages
 
 REPORTED = {
     'subprocess.run(["rm", "-rf", path], check=True)': "shutil.rmtree",
@@ -26,6 +30,7 @@ LEFT_ALONE = [
     'os.system("rm -rf build/*")',
     'os.system("rm -rf ~/cache")',
     'os.system("chmod +x run")',
+    'os.system("chmod go-w run")',
     'subprocess.run(["ln", "-sf", a, b])',
     'subprocess.run(["rm", "-r", "build"], cwd=other)',
     'os.system("ls | wc -l")',
@@ -52,7 +57,9 @@ def test_command_left_alone(project, code):
 
 def test_every_replacement_that_this_python_should_have_is_there():
     due = {
-        name for name, since in replaced_packages.PYTHON.values() if since <= sys.version_info[:2]
+        row.replacement
+        for row in python_packages.PACKAGES.values()
+        if row.since <= sys.version_info[:2]
     }
     assert len(due) > 30
     assert all(getattr(builtins, name, None) or pkgutil.resolve_name(name) for name in due)
@@ -100,3 +107,59 @@ def test_an_old_package_is_reported_in_an_audit_until_it_is_accepted(project):
     assert (found(audit), audit.blocked) == (["native requirements.txt:1 pytz"], True)
     project.gate("baseline")
     assert not project.check(scope="all", mode="strict").blocked
+
+
+def test_a_backport_is_replaced_only_by_a_python_that_has_its_release(bare):
+    requirements = {
+        "a/requirements.txt": "tomli>=2.4\nmock==5.1.0\nimportlib-metadata>=8\nexceptiongroup",
+        "b/Pipfile": 'packages.configparser = "~=7.0"',
+        "c/environment.yml": "dependencies: [importlib_resources=5.7.1=pyhd8ed1ab_10]",
+    }
+    bare.write({"pyproject.toml": 'project.requires-python = ">=3.11"'})
+    reported = [name for name, _ in graded(bare.judge(requirements), "native")]
+    assert reported == ["exceptiongroup", "importlib-resources"]
+    result = bare.judge({"pyproject.toml": 'project.requires-python = ">=3.15"'})
+    reported = [name for name, _ in graded(result, "native")]
+    assert reported == ["tomli", "mock", "exceptiongroup", "configparser", "importlib-resources"]
+
+
+def test_the_advice_on_pytz_can_be_followed(project):
+    [_, finding] = project.judge({"requirements.txt": "pytz\n"}).findings
+    assert (finding.grade, "`tzdata`" in finding.advice) == ("certain", True)
+    assert found(project.judge({"requirements.txt": "tzdata\n"}, mode="strict")) == []
+    uses_more = {"requirements.txt": "pytz\n", "a.py": "from pytz import country_timezones\n"}
+    assert graded(project.judge(uses_more), "native") == [("pytz", "likely")]
+
+
+@pytest.mark.parametrize(
+    ("package_json", "grades"),
+    [
+        ({"dependencies": {"whatwg-fetch": "3"}}, ["certain"]),
+        ({"devDependencies": {"whatwg-fetch": "3"}}, ["likely"]),
+        ({"dependencies": {"whatwg-fetch": "3"}, "devDependencies": {"jsdom": "1"}}, ["likely"]),
+        ({"devDependencies": {"whatwg-fetch": "3", "jsdom": "1"}}, []),
+        ({"devDependencies": {"left-pad": "1", "jsdom": "1"}}, ["certain"]),
+        ({"dependencies": {"isomorphic-fetch": "3"}, "engines": {"node": ">=16"}}, []),
+        ({"dependencies": {"isomorphic-fetch": "3"}, "engines": {"node": "^18"}}, ["certain"]),
+        ({"dependencies": {"es6-promise": "4"}, "browserslist": ["ie 11"]}, []),
+        ({"dependencies": {"es6-promise": "4"}, "browserslist": ["not ie 11"]}, ["certain"]),
+        ({"dependencies": {"flatpickr": "4"}}, ["likely"]),
+    ],
+)
+def test_an_npm_package_is_judged_where_it_runs(bare, package_json, grades):
+    result = bare.judge({"package.json": json.dumps(package_json)})
+    assert [grade for _, grade in graded(result, "native")] == grades
+
+
+def test_the_advised_call_copies_as_cp_does(tmp_path):
+    source = tmp_path / "source"
+    source.mkdir()
+    (source / "link").symlink_to("missing")
+    for name in ("by_cp", "by_python"):
+        (tmp_path / name / "source").mkdir(parents=True)
+    subprocess.run(["cp", "-R", source, tmp_path / "by_cp"], check=True)
+    call = re.search(r"`(shutil\.copytree.*?)`", commands._ADVICE["cp", "r"])[1]
+    eval(call, {"shutil": shutil, "source": source, "target": tmp_path / "by_python/source"})
+    assert (tmp_path / "by_python/source/link").readlink() == (
+        tmp_path / "by_cp/source/link"
+    ).readlink()

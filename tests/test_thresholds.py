@@ -345,6 +345,7 @@ PACKAGES = {
         taskgroup tomli""",
     14: "backports-zstd",
 }
+PARTLY_REPLACED = ("async-generator", "asynctest", "cached-property", "typed-ast")
 
 
 @pytest.mark.parametrize("minor", range(15), ids="Python 3.{}".format)
@@ -352,7 +353,8 @@ def test_first_python_that_replaces_a_package(bare, minor):
     listed = [(since, name) for since, names in PACKAGES.items() for name in names.split()]
     bare.write({"pyproject.toml": needing_python(f"3.{minor}")})
     result = bare.judge({"requirements.txt": "\n".join(name for _, name in listed)})
-    replaced = [(name, "certain") for since, name in listed if since <= minor]
+    grade = dict.fromkeys(PARTLY_REPLACED, "likely")
+    replaced = [(name, grade.get(name, "certain")) for since, name in listed if since <= minor]
     assert graded(result, "native") == replaced
 
 

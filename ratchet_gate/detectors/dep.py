@@ -6,7 +6,7 @@ from ratchet_gate.detectors.model import ManifestDetector, PackageHit
 from ratchet_gate.manifests.declarations import Declaration, by_package
 
 
-def find(new: Sequence[Declaration], _lowest_python: object) -> Iterator[PackageHit]:
+def find(new: Sequence[Declaration], _surroundings: object) -> Iterator[PackageHit]:
     for declarations in by_package(new):
         name = declarations[0].dependency.name
         yield PackageHit(

@@ -52,10 +52,18 @@ class PackageHit(NamedTuple):
     declarations: Sequence[Declaration]
     message: str
     advice: str
+    grade: str = "certain"
+
+
+class Surroundings(NamedTuple):
+    """What a rule on dependencies may ask of the repository."""
+
+    lowest_python: Callable[[str], Version]  # of a manifest, by its path
+    declared: Collection[tuple[str, str]]  # the ecosystem and name of each dependency
+    python_mentions: Callable[[Collection[str]], bool]  # whether any of these words is in its code
 
 
 class ManifestDetector(NamedTuple):
     tag: str
-    # Given the new dependencies, and the lowest Python of a manifest by its path.
-    rule: Callable[[Sequence[Declaration], Callable[[str], Version]], Iterable[PackageHit]]
+    rule: Callable[[Sequence[Declaration], Surroundings], Iterable[PackageHit]]  # of the new ones
     runs_in_audits: bool  # where every dependency counts as new

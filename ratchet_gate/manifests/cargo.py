@@ -26,6 +26,8 @@ def _parse(data: bytes) -> Manifest:
         options = value if isinstance(value, dict) else {}
         if options.get("workspace"):
             continue  # it is inherited, so the workspace's table declares it
+        if "path" in options:
+            continue
         name = str(options.get("package", key[-1]))
         manifest.dependencies.append(Dependency(name.lower(), document.line(key)))
     return manifest

@@ -10,17 +10,28 @@ from typing import Any
 from ratchet_gate import paths
 from ratchet_gate.errors import UnreadableError
 from ratchet_gate.manifests.line_comments import split_comments
-from ratchet_gate.manifests.model import PYTHON, Dependency, Format, Manifest, lowest_version
+from ratchet_gate.manifests.model import PYTHON, Format, Manifest
 from ratchet_gate.text import decode
 
 _FILE_NAME = r"(.*[-_.])?(environment|conda|env)([-_.].*)?\.ya?ml"  # gpu-env.dev.yml
-_PACKAGE = r"(?:\S*::)?(?P<name>\w[\w.-]*)(?P<version>.*)"  # channel::name=1.2
+_FOLDER = r"(^|/)(requirements|deps|envs?|environments?|conda([-_]\w+)?)/[^/]*$"  # ci/deps/a.yml
+_SIGN_OF_CONDA = r"(?m)^channels:|^ *- *(python|pip)\b *([<>=:\d]|$)"
+_SELECTOR = r"sel\(.*\)"  # mamba's `sel(win): pywin32`
 
 _Node = Any  # one of ruamel.yaml's, whose `id` is "mapping", "sequence" or "scalar"
 
 
 def _matches_path(path: str) -> bool:
     return bool(re.fullmatch(_FILE_NAME, paths.name(path)))
+
+
+def _is_in_a_folder_of_them(path: str) -> bool:
+    return bool(re.search(_FOLDER, path))
+
+
+def _is_an_environment(data: bytes) -> bool:
+    text = decode(data)
+    return bool(re.search(r"(?m)^dependencies:", text) and re.search(_SIGN_OF_CONDA, text))
 
 
 def _is_lookalike(path: str, data: bytes) -> bool:
@@ -31,18 +42,13 @@ def _is_lookalike(path: str, data: bytes) -> bool:
 
 
 def _parse(data: bytes) -> Manifest:
-    from ratchet_gate.manifests.pep508 import add_requirement
-
     text = decode(data)
     lines = text.split("\n")
     _, comments = split_comments(lines)
     manifest = Manifest(lines=lines, comments=comments)
     for document in _documents(text):
         for entry in _list_at(document, "dependencies"):
-            for requirement in _list_at(entry, "pip"):
-                add_requirement(manifest, _string(requirement), _line(requirement))
-            if not _is_pip_list(entry):
-                _add_package(manifest, entry)
+            _add_entry(manifest, entry)
     return manifest
 
 
@@ -59,23 +65,40 @@ def _documents(text: str) -> list[_Node]:
         raise UnreadableError(f"is not valid YAML: {error}") from None
 
 
-def _add_package(manifest: Manifest, entry: _Node) -> None:
-    from packaging.utils import canonicalize_name
+def _add_entry(manifest: Manifest, entry: _Node) -> None:
+    from ratchet_gate.manifests.conda_spec import add_spec
 
-    package = re.match(_PACKAGE, _string(entry))
-    if not package:
-        raise UnreadableError(f"line {_line(entry)} is not a conda package")
-    name = canonicalize_name(package["name"].lstrip("_"))
-    manifest.dependencies.append(Dependency(name, _line(entry)))
-    if package["name"].lower() == "python":
-        manifest.lowest_python = lowest_version(package["version"])
+    if entry.id == "scalar":
+        if entry.value:  # a template may leave an item empty
+            add_spec(manifest, entry.value, _line(entry))
+    elif entry.id == "mapping":
+        for key, value in entry.value:
+            _add_pair(manifest, key, value)
+    else:
+        _add_fault(manifest, entry)
 
 
-def _is_pip_list(entry: _Node) -> bool:
-    if entry.id != "mapping":
-        return False
-    keys = [key.value for key, _ in entry.value]
-    return keys == ["pip"]
+def _add_pair(manifest: Manifest, key: _Node, value: _Node) -> None:
+    from ratchet_gate.manifests.pep508 import add_requirement
+
+    name = key.value if key.id == "scalar" else ""
+    items = value.value if value.id == "sequence" else [value]
+    if re.fullmatch(_SELECTOR, name):
+        for item in items:
+            _add_entry(manifest, item)
+    elif name == "pip":
+        for item in items:
+            if item.id == "scalar":
+                add_requirement(manifest, item.value, _line(item))
+            else:
+                _add_fault(manifest, item)
+    else:
+        _add_fault(manifest, key)
+        manifest.guesses.append(name)
+
+
+def _add_fault(manifest: Manifest, node: _Node) -> None:
+    manifest.faults.append(f"line {_line(node)} must be a package or a `pip` list")
 
 
 def _list_at(node: _Node, key: str) -> Iterator[_Node]:
@@ -90,12 +113,6 @@ def _list_at(node: _Node, key: str) -> Iterator[_Node]:
         yield from items.value
 
 
-def _string(node: _Node) -> str:
-    if node.id != "scalar":
-        raise UnreadableError(f"line {_line(node)} must be a package or a `pip` list")
-    return str(node.value)
-
-
 def _line(node: _Node) -> int:
     return int(node.start_mark.line) + 1
 
@@ -107,4 +124,11 @@ FORMAT = Format(
     parse=_parse,
     is_lookalike=_is_lookalike,
     lowest_python_files=("environment.yml", "environment.yaml"),
+)
+IN_A_FOLDER = Format(
+    suffixes=(".yml", ".yaml"),
+    matches_path=_is_in_a_folder_of_them,
+    matches_content=_is_an_environment,
+    ecosystem=PYTHON,
+    parse=_parse,
 )

@@ -22,6 +22,12 @@ class Declaration:
         return package_key(self.manifest.ecosystem, self.dependency.name)
 
     @property
+    def all_keys(self) -> list[tuple[str, str]]:
+        """Its key, and those under which other tools know the package."""
+        others = [(self.manifest.ecosystem, name) for name in self.dependency.other_names]
+        return [self.key, *others]
+
+    @property
     def place(self) -> Place:
         return Place(self.path, self.dependency.line)
 

@@ -1,53 +1,60 @@
 """Find and read the manifests of a snapshot."""
 
 import posixpath
-from collections import deque
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from ratchet_gate import paths
-from ratchet_gate.errors import UnreadableError, require_readable_size
+from ratchet_gate.errors import UnreadableError
 from ratchet_gate.git.change import Snapshot
 from ratchet_gate.manifests import requirements, script_block
-from ratchet_gate.manifests.formats import FORMATS, format_of
-from ratchet_gate.manifests.model import Format, Manifest, Version
+from ratchet_gate.manifests.formats import FORMATS, format_of, has_manifest_name
+from ratchet_gate.manifests.model import PYTHON, Format, Manifest, Version
+from ratchet_gate.manifests.parsing import parse
 from ratchet_gate.sources import Sources
 
 _ASSUMED_PYTHON = (3, 9)  # for a project that does not say
-_CONFLICT_MARKER = b"<<<<<<< "
+_OWN_FOLDER = r"^(file:|\{root(:uri)?\}/)"  # as conda's users and Hatch's begin a relative path
+# A file that setup.py seems to read is a list of requirements only if it parses as one.
+_GUESSED_LIST = requirements.FORMAT._replace(is_lookalike=lambda _path, _data: True)
 
 
 @dataclass(frozen=True)
 class Manifests:
+    sources: Sources
     read: dict[str, Manifest] = field(default_factory=dict)
     malformed: dict[str, str] = field(default_factory=dict)  # with the reason
+
+    def faults_in(self, path: str) -> list[str]:
+        """Why a file, or each of its entries, is malformed."""
+        if path in self.malformed:
+            return [self.malformed[path]]
+        if path in self.read:
+            return self.read[path].faults
+        return []
 
 
 def read_manifests(sources: Sources, scripts: Iterable[str]) -> Manifests:
     """Read the files with a manifest's name, the `scripts` with a block, and all they include."""
     snapshot = sources.snapshot
-    named = _named_manifests(sources)
-    to_read = _scripts_with_block(sources, scripts) | named
-    snapshot.load(named)  # one request to git for all of them
-
-    found = Manifests()
+    found = Manifests(sources)
     included: set[str] = set()
     constraints: set[str] = set()
-    queue = deque(to_read.items())
-    while queue:
-        path, file_format = queue.popleft()
-        manifest = _read_into(found, snapshot, path, file_format)
-        if manifest is None:
-            continue
-        for name in manifest.constraints:
-            constraints.add(_beside(path, name))
-        for name in manifest.includes:
-            include = _beside(path, name)
-            if include not in snapshot.files:
-                manifest.unchecked.append(f"includes {name}, which is not a file of the repository")
-            elif include not in named and include not in included and _is_in_use(include, sources):
-                queue.append((include, requirements.FORMAT))
-            included.add(include)
+    to_read = _scripts_with_block(sources, scripts) | _named_manifests(sources)
+    seen = set(to_read)
+    while to_read:
+        includes: dict[str, Format] = {}
+        for path, data in snapshot.stream(to_read):  # one request to git for all of them
+            manifest = _read_into(found, path, data, to_read[path])
+            if manifest:
+                _set_exported_aside(manifest, path, snapshot)
+                constraints.update(_beside(path, name) for name in manifest.constraints)
+                includes |= _includes(manifest, path, to_read[path], snapshot)
+        included.update(includes)
+        to_read = {path: includes[path] for path in includes if path not in seen}
+        seen.update(to_read)
 
     for path in constraints - included:
         if not requirements.is_installed_directly(path):
@@ -57,20 +64,24 @@ def read_manifests(sources: Sources, scripts: Iterable[str]) -> Manifests:
 
 def lowest_python(sources: Sources, path: str) -> Version:
     """What a script says of itself, else the nearest manifest above it that says."""
-    snapshot = sources.snapshot
-    for file, file_format in _may_state_python(snapshot, path):
-        try:
-            manifest = _parse(snapshot.read(file), file_format)
-        except UnreadableError:
-            break  # what it would have said is unknown; a change that touches it is told
-        if manifest.lowest_python:
-            return manifest.lowest_python
+    for file, file_format in _may_state_python(sources.snapshot, path):
+        version = _stated_python(sources.snapshot, file, file_format)
+        if version:
+            return version
     return _ASSUMED_PYTHON
+
+
+@lru_cache(maxsize=32)  # many files lie under one manifest
+def _stated_python(snapshot: Snapshot, path: str, file_format: Format) -> Version | None:
+    try:
+        return parse(snapshot.read(path), file_format).lowest_python
+    except UnreadableError:
+        return _ASSUMED_PYTHON  # what it would say is unknown; a change that touches it is told
 
 
 def _may_state_python(snapshot: Snapshot, path: str) -> Iterator[tuple[str, Format]]:
     """The files that may state the lowest Python for a path, nearest first."""
-    if script_block.may_have_one(snapshot.read(path)):
+    if _may_be_script(path) and script_block.may_have_one(snapshot.read(path)):
         yield path, script_block.FORMAT
     for folder in paths.ancestors(path):
         for file_format in FORMATS:
@@ -81,10 +92,14 @@ def _may_state_python(snapshot: Snapshot, path: str) -> Iterator[tuple[str, Form
 
 
 def _named_manifests(sources: Sources) -> dict[str, Format]:
+    snapshot = sources.snapshot
+    candidates = [path for path in snapshot.files if has_manifest_name(path)]
+    in_use = [path for path in candidates if _is_in_use(path, sources)]
+    snapshot.load(in_use)  # at once, since some are told by their content
     named = {}
-    for path in sources.snapshot.files:
-        file_format = format_of(path, sources.snapshot)
-        if file_format and _is_in_use(path, sources):
+    for path in in_use:
+        file_format = format_of(path, snapshot)
+        if file_format:
             named[path] = file_format
     return named
 
@@ -98,50 +113,56 @@ def _scripts_with_block(sources: Sources, scripts: Iterable[str]) -> dict[str, F
     return with_block
 
 
-def _read_into(
-    found: Manifests, snapshot: Snapshot, path: str, file_format: Format
-) -> Manifest | None:
+def _read_into(found: Manifests, path: str, data: bytes, file_format: Format) -> Manifest | None:
     """Record one file as read or as malformed. Return its manifest if it could be read."""
-    data = snapshot.read(path)
     try:
-        manifest = _parse(data, file_format)
+        manifest = parse(data, file_format)
     except UnreadableError as error:
-        if file_format.is_lookalike is None or not file_format.is_lookalike(path, data):
+        if not _is_lookalike(path, data, file_format):
             found.malformed[path] = str(error)
         return None
-    if manifest.exported_from and _is_above(manifest.exported_from, path, snapshot):
-        manifest.dependencies.clear()
+    if manifest.faults and _is_lookalike(path, data, file_format):
+        return None
     found.read[path] = manifest
     return manifest
 
 
-def _parse(data: bytes, file_format: Format) -> Manifest:
-    require_readable_size(data)
-    _require_no_conflict(data)
-    try:
-        manifest = file_format.parse(data)
-    except (RecursionError, MemoryError):
-        raise UnreadableError("nested too deeply to parse") from None
-    manifest.ecosystem = file_format.ecosystem
-    return manifest
+def _is_lookalike(path: str, data: bytes, file_format: Format) -> bool:
+    return file_format.is_lookalike is not None and file_format.is_lookalike(path, data)
 
 
-def _require_no_conflict(data: bytes) -> None:
-    newline = data.find(b"\n" + _CONFLICT_MARKER)
-    if newline >= 0:
-        lines_above = data[: newline + 1].splitlines()
-        line = len(lines_above) + 1
-    elif data.startswith(_CONFLICT_MARKER):
-        line = 1
-    else:
+def _set_exported_aside(manifest: Manifest, path: str, snapshot: Snapshot) -> None:
+    """Some exports have no header, and are known by their form and by a source close to them."""
+    if not manifest.is_all_pins:
         return
-    raise UnreadableError(f"line {line} starts an unresolved conflict")
+    has_input = path.endswith(".txt") and path.removesuffix(".txt") + ".in" in snapshot.files
+    if has_input or any(_is_above(name, path, snapshot) for name in manifest.exported_from):
+        manifest.exported += manifest.dependencies
+        manifest.dependencies = []
+
+
+def _includes(
+    manifest: Manifest, path: str, own_format: Format, snapshot: Snapshot
+) -> dict[str, Format]:
+    """The files that a manifest includes, wherever they lie, each with its format."""
+    includes = {}
+    for name in manifest.guessed_includes:
+        includes[_beside(path, name)] = _GUESSED_LIST
+    usual_format = requirements.FORMAT if manifest.ecosystem == PYTHON else own_format
+    for name in manifest.includes:
+        include = _beside(path, name)
+        if include in snapshot.files:
+            file_format = format_of(include, snapshot) or usual_format
+            includes[include] = file_format._replace(is_lookalike=None)
+        else:
+            manifest.unchecked.append(f"includes {name}, which is not a file of the repository")
+    return includes
 
 
 def _beside(path: str, name: str) -> str:
     """The path of a file that the manifest at `path` calls `name`."""
-    joined = paths.join(paths.parent(path), name.replace("\\", "/"))
-    return posixpath.normpath(joined)
+    name = re.sub(_OWN_FOLDER, "", name.replace("\\", "/"))
+    return posixpath.normpath(paths.join(paths.parent(path), name))
 
 
 def _is_above(name: str, path: str, snapshot: Snapshot) -> bool:
@@ -154,5 +175,8 @@ def _may_be_script(path: str) -> bool:
 
 
 def _is_in_use(path: str, sources: Sources) -> bool:
-    is_template = "{{" in path or "templates" in path.lower().split("/")
-    return sources.is_own(path) and not is_template and not paths.is_test(paths.parent(path) + "/")
+    lowered = path.lower()
+    is_template = "{{" in path or "templates" in lowered.split("/")
+    # Under requirements/, a folder named `test` holds what the tests need, and no fixtures.
+    folder = f"/{paths.parent(lowered)}/".partition("/requirements/")[0]
+    return sources.is_own(path) and not is_template and not paths.is_test(folder + "/")

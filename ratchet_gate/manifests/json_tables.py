@@ -3,8 +3,11 @@
 import json
 import re
 from dataclasses import dataclass
+from typing import Any
 
+from ratchet_gate.comments import Comment
 from ratchet_gate.errors import UnreadableError
+from ratchet_gate.manifests.line_comments import attach_comments
 from ratchet_gate.manifests.model import Manifest
 from ratchet_gate.text import decode
 
@@ -14,18 +17,25 @@ _TOKEN = re.compile(
       | (?P<closing> [}\]] )""",
     re.VERBOSE,
 )
+_STRING = r'"(?:[^"\\\n]|\\.)*"'
+_STRING_OR_COMMENT = re.compile(rf"{_STRING}|(?P<extra>//.*|/\*[\s\S]*?(?:\*/|\Z))")
+_STRING_OR_LAST_COMMA = re.compile(rf"{_STRING}|(?P<extra>,(?=\s*[}}\]]))")
 
 
 @dataclass(frozen=True)
 class Entry:
+    table: str
     name: str
     version: str
     line: int
 
 
-def parse(data: bytes, tables: tuple[str, ...]) -> tuple[Manifest, list[Entry]]:
-    """The manifest without its dependencies, and the entries of the given tables."""
-    text = decode(data)
+def parse(data: bytes, tables: tuple[str, ...]) -> tuple[Manifest, list[Entry], dict[str, Any]]:
+    """The manifest without its dependencies, the entries of the given tables, and all its data."""
+    written = decode(data)
+    # Bun and Deno take comments, and a comma after the last item.
+    without_comments = _STRING_OR_COMMENT.sub(_blank_extra, written)
+    text = _STRING_OR_LAST_COMMA.sub(_blank_extra, without_comments)
     try:
         document = json.loads(text)
     except ValueError as error:
@@ -40,10 +50,38 @@ def parse(data: bytes, tables: tuple[str, ...]) -> tuple[Manifest, list[Entry]]:
         if not isinstance(versions, dict):
             raise UnreadableError(f"line {line_of[(table,)]}: `{table}` must be an object")
         for name, version in versions.items():
-            entries.append(Entry(name, str(version), line_of[table, name]))
+            entries.append(Entry(table, name, str(version), line_of[table, name]))
 
     package = str(document.get("name", "")).lower()
-    return Manifest(lines=text.split("\n"), package=package or None), entries
+    manifest = Manifest(lines=written.split("\n"), package=package or None)
+    manifest.comments = _comments(manifest.lines, without_comments.split("\n"))
+    return manifest, entries, document
+
+
+def value_at(document: dict[str, Any], *keys: str) -> object:
+    """What stands under these keys, one inside the other. None if nothing does."""
+    value: object = document
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value
+
+
+def _blank_extra(token: re.Match[str]) -> str:
+    """Spaces take its place, so that every position holds."""
+    if token["extra"]:
+        return re.sub(r".", " ", token[0])
+    return token[0]
+
+
+def _comments(lines: list[str], code_lines: list[str]) -> list[Comment]:
+    comment_on = {}
+    with_code = []
+    for number, (line, code) in enumerate(zip(lines, code_lines, strict=True), 1):
+        if line != code:
+            comment_on[number] = line[len(code.rstrip()) :].strip()
+        if code.strip():
+            with_code.append(number)
+    return attach_comments(comment_on, with_code)
 
 
 def _lines_of_keys(text: str) -> dict[tuple[str, ...], int]:

@@ -1,7 +1,7 @@
 """What a manifest format is, and what a manifest declares."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -10,7 +10,8 @@ from ratchet_gate.comments import Comment
 PYTHON = "python"
 Version = tuple[int, int]
 
-_CLAUSE = r"([<>=!~^]*)\s*(\d+)(?:\.(\d+))?[\w.*]*"  # >=3.9.1: the sign, major and minor
+_CLAUSE = r"([<>=!~^]*)\s*(\d{1,9})(?:\.(\d{1,9}))?[\w.*]*"  # >=3.9.1: the sign, major and minor
+_ARCHIVE = r"\.(whl|zip|tgz|tar(\.\w+)?|conda)(?![\w/-])"
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,9 @@ class Dependency:
     name: str  # normalised
     line: int
     is_backport: bool = False  # installed only below some version of Python
+    lowest: Version | None = None  # the oldest release of it that is accepted
+    is_for_development: bool = False  # told only for npm
+    other_names: tuple[str, ...] = ()  # what other tools of the ecosystem call it
 
 
 @dataclass(kw_only=True)
@@ -26,27 +30,38 @@ class Manifest:
     ecosystem: str = ""  # filled in from its format, once it is parsed
     dependencies: list[Dependency] = field(default_factory=list)
     comments: list[Comment] = field(default_factory=list)
-    # Requirements files, relative to its folder. Constraints pin versions and install nothing.
+    # Other files, relative to its folder. Constraints pin versions and install nothing.
     includes: list[str] = field(default_factory=list)
+    guessed_includes: list[str] = field(default_factory=list)  # that its code seems to read
     constraints: list[str] = field(default_factory=list)
-    # For each entry that is valid but could not be read, the reason.
+    # The reason for each entry that is valid but could not be read, and for each that is invalid.
     unchecked: list[str] = field(default_factory=list)
+    faults: list[str] = field(default_factory=list)
+    guesses: list[str] = field(default_factory=list)  # the packages that those seem to mean
     package: str | None = None  # the name of the package that it describes
     lowest_python: Version | None = None
-    # The name of a lock file that it seems to be exported from. If that file is in its folder or
-    # above, it declares nothing of its own.
-    exported_from: str | None = None
+    lowest_node: Version | None = None
+    supports_old_browsers: bool = False
+    # The pins that a tool wrote without saying what needs them.
+    exported: list[Dependency] = field(default_factory=list)
+    # A list of nothing but pins is an export too, if a file of one of these names is above it.
+    is_all_pins: bool = False
+    exported_from: tuple[str, ...] = ()
+
+    def drop(self, names: Container[str]) -> None:
+        self.dependencies = [each for each in self.dependencies if each.name not in names]
 
 
 class Format(NamedTuple):
     """A kind of manifest. Its file declares one as `FORMAT`, and `formats.FORMATS` lists it."""
 
     ecosystem: str
-    # Raises UnreadableError if the file is malformed.
+    # Raises UnreadableError if nothing of the file can be read.
     parse: Callable[[bytes], Manifest]
     # Its file names, in lower case.
     names: tuple[str, ...] = ()
-    # Where the names vary: how they end, and a test for a lower-case path that ends so.
+    # Where the names vary: how they begin or end, and a test for such a path in lower case.
+    prefixes: tuple[str, ...] = ()
     suffixes: tuple[str, ...] = ()
     matches_path: Callable[[str], bool] | None = None
     # Where other files have the same name: whether this content is a manifest at all.
@@ -58,8 +73,13 @@ class Format(NamedTuple):
     lowest_python_files: tuple[str, ...] = ()
 
 
+def is_archive(place: str) -> bool:
+    """Whether a path or address leads to a packed release, as against a folder of code."""
+    return bool(re.search(_ARCHIVE, place))
+
+
 def lowest_version(specifier: str) -> Version | None:
-    """The oldest Python that a specifier admits, in the syntax of PEP 440, Poetry or conda."""
+    """The oldest version that a specifier admits, as PEP 440, Poetry, conda or npm write it."""
     oldest_of_each = []
     for alternative in specifier.split("|"):
         lower_bounds = []

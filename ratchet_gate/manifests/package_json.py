@@ -2,29 +2,37 @@
 
 import re
 
-from ratchet_gate.manifests.model import Dependency, Format, Manifest
+from ratchet_gate.manifests.model import Dependency, Format, Manifest, is_archive, lowest_version
 
 _TABLES = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
-_ALIAS = r"npm:(@?[^@]+)"  # npm:@scope/real-name@1.2
-_LOCAL_PROTOCOLS = ("workspace:", "link:", "portal:", "file:")
+# npm:@scope/real-name@1.2, but not Yarn's npm:^1.2 or npm:1.2
+_ALIAS = r"(?:npm|jsr):(?!v?\d+(?:\.|$)|latest$)(@?\w[\w./-]*)"
+_LOCAL_PLACES = ("workspace:", "link:", "portal:", "file:", ".", "/", "~/")
+_OLD_BROWSER = r"(?i)(?<!not )\b(ie|explorer) *[>=]* *\d"  # in a query of Browserslist
 
 
 def _parse(data: bytes) -> Manifest:
     from ratchet_gate.manifests import json_tables
 
-    manifest, entries = json_tables.parse(data, _TABLES)
+    manifest, entries, document = json_tables.parse(data, _TABLES)
     for entry in entries:
         is_comment = entry.name.startswith("//")  # by convention, since JSON has none
         if is_comment or _is_local(entry.version):
             continue
         alias = re.match(_ALIAS, entry.version)
         name = alias[1] if alias else entry.name
-        manifest.dependencies.append(Dependency(name.lower(), entry.line))
+        is_for_development = entry.table == "devDependencies"
+        dependency = Dependency(name.lower(), entry.line, is_for_development=is_for_development)
+        manifest.dependencies.append(dependency)
+
+    manifest.lowest_node = lowest_version(str(json_tables.value_at(document, "engines", "node")))
+    browsers = str(document.get("browserslist"))
+    manifest.supports_old_browsers = bool(re.search(_OLD_BROWSER, browsers))
     return manifest
 
 
 def _is_local(version: str) -> bool:
-    return version.startswith(_LOCAL_PROTOCOLS) and not version.endswith(".tgz")
+    return version.startswith(_LOCAL_PLACES) and not is_archive(version)
 
 
 FORMAT = Format(names=("package.json",), ecosystem="npm", parse=_parse)

@@ -17,10 +17,7 @@ def _parse(data: bytes) -> Manifest:
             continue
         packages = document.require((table,), content, dict)
         for name, value in packages.items():
-            if isinstance(value, dict) and "path" in value:
-                continue  # a local folder, under a made-up name
-            dependency = python_toml.keyed_dependency(document, (table, name), value)
-            manifest.dependencies.append(dependency)
+            python_toml.add_keyed(manifest, document, (table, name), value)
 
     pythons = document.string("requires.python_version", "requires.python_full_version")
     manifest.lowest_python = lowest_version(pythons)

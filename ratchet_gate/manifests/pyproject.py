@@ -1,11 +1,11 @@
-"""pyproject.toml: the standard tables, and those of Poetry, PDM, uv, Rye, Hatch and setuptools."""
+"""pyproject.toml: the standard tables, and those of the tools that keep dependencies there."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from ratchet_gate.manifests import hatch
+from ratchet_gate.manifests import hatch, pixi
 from ratchet_gate.manifests.model import PYTHON, Format, Manifest, lowest_version
 from ratchet_gate.text import decode
 
@@ -18,17 +18,37 @@ _ARRAYS = (
     "project.dependencies",
     "project.optional-dependencies.*",
     "dependency-groups.*",
+    "tool.flit.metadata.requires",
+    "tool.flit.metadata.requires-extra.*",
     "tool.pdm.dev-dependencies.*",
+    "tool.pdm.plugins",
     "tool.uv.dev-dependencies",
     "tool.rye.dev-dependencies",
 )
 _POETRY_MAIN = "tool.poetry.dependencies.*"
-_POETRY_GROUPS = ("tool.poetry.dev-dependencies.*", "tool.poetry.group.*.dependencies.*")
+_POETRY_OTHERS = (
+    "tool.poetry.dev-dependencies.*",
+    "tool.poetry.group.*.dependencies.*",
+    "tool.poetry.requires-plugins.*",
+)
 _INCLUDES = (
     "tool.setuptools.dynamic.dependencies.file",
     "tool.setuptools.dynamic.optional-dependencies.*.file",
-    "tool.hatch.metadata.hooks.requirements_txt.files",
 )
+_DYNAMIC_DEPENDENCIES = ("dependencies", "optional-dependencies")
+_HOOKS = ("tool.hatch.metadata.hooks.custom", "tool.scikit-build.metadata.dependencies")
+
+
+def read_tools(manifest: Manifest, document: Document) -> None:
+    """Add what the tables under `tool` say. A script's block may have them too."""
+    from ratchet_gate.manifests import python_toml
+
+    _read_poetry(manifest, document)
+    hatch.read_tables(manifest, document, prefix="tool.hatch.")
+    for key, tables in document.select("tool.pixi"):
+        pixi.read_tables(manifest, document, key, tables)
+    python_toml.add_includes(manifest, document, *_INCLUDES)
+    python_toml.drop_folders(manifest, document, "tool.uv.sources.*")
 
 
 def _parse(data: bytes) -> Manifest:
@@ -37,32 +57,52 @@ def _parse(data: bytes) -> Manifest:
     from ratchet_gate.manifests import python_toml, toml
 
     document = toml.parse(decode(data))
-    manifest = python_toml.manifest_of(document, _requirements(document))
-    for key, value in _poetry_entries(document):
-        manifest.dependencies.append(python_toml.keyed_dependency(document, key, value))
-    for _, value in document.select(*_INCLUDES):
-        files = value if isinstance(value, list) else [value]
-        manifest.includes += [str(file) for file in files]
+    manifest = Manifest(lines=document.lines, comments=document.comments)
+    python_toml.add_requirements(manifest, document, _requirements(document))
+    read_tools(manifest, document)
+    _note_hooks(manifest, document)
 
     name = document.string("project.name", "tool.poetry.name")
     manifest.package = canonicalize_name(name) or None
     pythons = document.string("project.requires-python", "tool.poetry.dependencies.python")
-    manifest.lowest_python = lowest_version(pythons)
+    manifest.lowest_python = lowest_version(pythons) or manifest.lowest_python
     return manifest
 
 
 def _requirements(document: Document) -> Iterator[tuple[Key, object]]:
-    hatch_arrays = [f"tool.hatch.{array}" for array in hatch.ARRAYS]
-    for key, value in document.elements(*_ARRAYS, *hatch_arrays):
+    for key, value in document.elements(*_ARRAYS):
         includes_another_group = key[0] == "dependency-groups" and isinstance(value, dict)
         if not includes_another_group:
             yield key, value
 
 
-def _poetry_entries(document: Document) -> list[tuple[Key, object]]:
-    if document.select("project.dependencies"):
-        return document.select(*_POETRY_GROUPS)  # the main table then only refines those
-    return document.select(_POETRY_MAIN, *_POETRY_GROUPS)
+def _read_poetry(manifest: Manifest, document: Document) -> None:
+    """An entry of the main table only refines one of the same name in `project`."""
+    from packaging.utils import canonicalize_name
+
+    from ratchet_gate.manifests import python_toml
+
+    declared = {dependency.name for dependency in manifest.dependencies}
+    for key, value in document.select(_POETRY_MAIN):
+        if canonicalize_name(str(key[-1])) not in declared:
+            python_toml.add_keyed(manifest, document, key, value)
+    for key, value in document.select(*_POETRY_OTHERS):
+        python_toml.add_keyed(manifest, document, key, value)
+
+    folders = set()
+    for key, value in document.select(_POETRY_MAIN, *_POETRY_OTHERS):
+        if python_toml.is_folder(value):
+            folders.add(canonicalize_name(str(key[-1])))
+    manifest.drop(folders)
+
+
+def _note_hooks(manifest: Manifest, document: Document) -> None:
+    dynamic = [value for _, value in document.elements("project.dynamic")]
+    if not any(field in dynamic for field in _DYNAMIC_DEPENDENCIES):
+        return
+    for key, _ in document.select(*_HOOKS):
+        line = document.line(key)
+        manifest.unchecked.append(f"line {line} has a hook for dependencies, which is never run")
 
 
 FORMAT = Format(

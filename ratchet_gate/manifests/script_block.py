@@ -6,8 +6,10 @@ from ratchet_gate.manifests.model import PYTHON, Format, Manifest, lowest_versio
 from ratchet_gate.text import decode
 
 _OPENING = "# /// script"
-# The opening fence, then comments or blank lines, then the closing fence `# ///`.
-_BLOCK = rf"(?m)^{_OPENING}[ \t]*\n(?P<content>(?:(?:#| *|# .*)\n)*?)# ///[ \t]*$"
+# The opening fence, then comments or blank lines, then the closing fence `# ///` if there is one.
+_BLOCK = rf"""(?mx) ^{re.escape(_OPENING)} [ \t]* \n
+    (?P<content> (?: (?!\#[ ]///[ \t]*$) (?: \# | [ ]* | \#[ ].* ) \n )* )
+    (?P<closing> \#[ ]/// [ \t]* $ )?"""
 _LINE_PREFIX = "# "
 
 
@@ -20,30 +22,30 @@ def may_have_one(data: bytes) -> bool:
 
 def lines_of(text: str) -> range:
     """The numbers of the lines between its fences. An unclosed block or one in a string is none."""
-    for block in re.finditer(_BLOCK, text):
-        if not _is_in_string(block, text):
+    blocks = [block for block in re.finditer(_BLOCK, text) if block["closing"]]
+    if not blocks:
+        return range(1, 1)
+    from ratchet_gate.python.text.lexer import mask
+
+    masked, _ = mask(text[: blocks[-1].end()])
+    for block in blocks:
+        is_in_string = masked[block.start()] == '"'
+        if not is_in_string:
             first = text.count("\n", 0, block.start("content")) + 1
             return range(first, first + block["content"].count("\n"))
     return range(1, 1)
 
 
-def _is_in_string(block: re.Match[str], text: str) -> bool:
-    from ratchet_gate.python.text.lexer import mask
-
-    masked, _ = mask(text[: block.end()])
-    return masked[block.start()] == '"'
-
-
 def _parse(data: bytes) -> Manifest:
-    from ratchet_gate.manifests import python_toml, toml
+    from ratchet_gate.manifests import pyproject, python_toml, toml
 
     text = decode(data)
     lines = text.split("\n")
     document = toml.parse(_toml_text(lines, lines_of(text)))
-    pythons = document.string("requires-python")
-    manifest = python_toml.manifest_of(document, document.elements("dependencies"))
-    manifest.lines = lines
-    manifest.lowest_python = lowest_version(pythons)
+    manifest = Manifest(lines=lines, comments=document.comments)
+    python_toml.add_requirements(manifest, document, document.elements("dependencies"))
+    pyproject.read_tools(manifest, document)
+    manifest.lowest_python = lowest_version(document.string("requires-python"))
     return manifest
 
 

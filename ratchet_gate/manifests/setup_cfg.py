@@ -8,7 +8,7 @@ from ratchet_gate.manifests.line_comments import split_comments
 from ratchet_gate.manifests.model import PYTHON, Format, Manifest, lowest_version
 from ratchet_gate.text import decode
 
-_REQUIREMENT_KEYS = ("install_requires", "setup_requires")
+_REQUIREMENT_KEYS = ("install_requires", "setup_requires", "tests_require")
 _FILE_NAME = r"[^\s,]+"  # in `file: base.txt, extra.txt`
 _SEPARATOR = r";(?![^;]*['\"])"  # a semicolon, unless a marker with its quoted value follows
 _NUMBERED_ROW = r"(.*)\0(\d+)"
@@ -70,7 +70,7 @@ def _rows(value: str) -> _Rows:
 def _holds_requirements(section: str, key: str) -> bool:
     if section == "options":
         return key in _REQUIREMENT_KEYS
-    return section == "options.extras_require"
+    return section in ("options.extras_require", "extras")  # the second is pbr's
 
 
 def _add_requirements(manifest: Manifest, rows: _Rows) -> None:

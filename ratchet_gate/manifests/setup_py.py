@@ -12,7 +12,7 @@ from ratchet_gate.manifests.model import PYTHON, Format, Manifest, lowest_versio
 from ratchet_gate.text import decode
 
 _BUILD_TOOL = r"\b(setuptools|distutils|skbuild)\b"
-_DEPENDENCY_KEYWORDS = ("install_requires", "setup_requires", "extras_require")
+_DEPENDENCY_KEYWORDS = ("install_requires", "setup_requires", "tests_require", "extras_require")
 _ANY_PYTHON = "3.0"  # what a computed `python_requires` may allow
 
 
@@ -38,6 +38,10 @@ def _parse(data: bytes) -> Manifest:
     names = literals.names_in(tree)
     for call in _setup_calls(tree):
         _read_call(manifest, call, names)
+    if manifest.unchecked:
+        from ratchet_gate.manifests.setup_files import lists_behind
+
+        manifest.guessed_includes = lists_behind(_DEPENDENCY_KEYWORDS, tree)
     return manifest
 
 
@@ -53,9 +57,8 @@ def _with_newer_syntax(text: str, error: SyntaxError) -> Manifest:
 
 def _setup_calls(tree: ast.Module) -> Iterator[ast.Call]:
     for node in ast.walk(tree):
-        if isinstance(node, ast.Call):
-            dotted_name = ast.unparse(node.func)
-            if dotted_name.split(".")[-1] == "setup":
+        match node:
+            case ast.Call(func=ast.Name(id="setup") | ast.Attribute(attr="setup")):
                 yield node
 
 

@@ -52,8 +52,7 @@ def scan(text: str) -> tuple[dict[Key, int], list[Comment]]:
     comments = attach_comments(comment_on, code_lines)
 
     spans = list(_read_document(code))
-    wrapped = [span for span in spans if span.last > span.first]
-    return _first_lines(spans), [_widened(comment, wrapped) for comment in comments]
+    return _first_lines(spans), _widened(comments, spans)
 
 
 def _first_lines(spans: list[_Span]) -> dict[Key, int]:
@@ -67,13 +66,21 @@ def _first_lines(spans: list[_Span]) -> dict[Key, int]:
     return line_of
 
 
-def _widened(comment: Comment, wrapped: list[_Span]) -> Comment:
+def _widened(comments: list[Comment], spans: list[_Span]) -> list[Comment]:
     """A comment at either end of a wrapped value covers all of it, as it would on one line."""
-    last_covered = comment.covers.stop - 1
-    for span in wrapped:
-        if last_covered == span.first or comment.line == span.last:
-            return replace(comment, covers=range(span.first, span.last + 1))
-    return comment
+    starting_on: dict[int, range] = {}
+    ending_on: dict[int, range] = {}
+    for span in spans:  # the innermost come first
+        if span.last > span.first:
+            lines = range(span.first, span.last + 1)
+            starting_on.setdefault(span.first, lines)
+            ending_on.setdefault(span.last, lines)
+    widened = []
+    for comment in comments:
+        last_covered = comment.covers.stop - 1
+        wrapped = ending_on.get(comment.line) or starting_on.get(last_covered)
+        widened.append(replace(comment, covers=wrapped or comment.covers))
+    return widened
 
 
 def _tokens(text: str) -> Iterator[_Token]:

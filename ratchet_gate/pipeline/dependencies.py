@@ -1,14 +1,12 @@
 """Compare the manifests before and after a change."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Collection, Iterator
 from functools import partial
 
-from packaging.utils import canonicalize_name
-
 from ratchet_gate.detectors import manifest_detectors
-from ratchet_gate.detectors.model import PackageHit
-from ratchet_gate.git.change import Snapshot
+from ratchet_gate.detectors.model import PackageHit, Surroundings
 from ratchet_gate.manifests.declarations import Declaration, declarations_in, package_key
 from ratchet_gate.manifests.discovery import Manifests, lowest_python, read_manifests
 from ratchet_gate.manifests.formats import has_manifest_name
@@ -16,26 +14,22 @@ from ratchet_gate.manifests.model import PYTHON, Manifest
 from ratchet_gate.pipeline.job import Detected, Job
 from ratchet_gate.policy.ignores import ignores_in
 from ratchet_gate.result import Finding, Skipped, digest
-from ratchet_gate.text import decode
+from ratchet_gate.sources import Sources
+from ratchet_gate.text import listed
 
-_ALWAYS_THERE = {(PYTHON, "python"), (PYTHON, "pip")}
+# tzdata is the standard library's own data, for systems that have none.
+_PART_OF_PYTHON = {(PYTHON, "python"), (PYTHON, "pip"), (PYTHON, "tzdata")}
 _EXAMPLE = re.compile(r"(^|/)examples?/")
-_COMMENT = re.compile(r"(^|\s)#.*", re.MULTILINE)
-_PACKAGE_NAME = re.compile(r"@?\w[\w./-]*")
+_MOST_NAMES_IN_A_NOTE = 20
 
 
 def detect_in_manifests(job: Job, detected: Detected) -> None:
     after = read_manifests(job.after, scripts=job.change.written)
     touched = set(filter(job.is_wanted, job.change.written))
-    for path in touched.intersection(after.malformed):
-        reason = f"malformed manifest: {after.malformed[path]}"
-        # An audit changes no manifest, so none blocks it.
-        detected.skipped.append(Skipped(path, reason, is_malformed_manifest=not job.is_audit))
     deleted = job.change.paths - set(job.change.after.files)
     gives_credit = job.gives_credit and not job.is_audit
-    if touched.isdisjoint(after.read) and not (
-        gives_credit and any(map(has_manifest_name, deleted))
-    ):
+    may_get_credit = gives_credit and any(map(has_manifest_name, deleted))
+    if touched.isdisjoint(after.read.keys() | after.malformed.keys()) and not may_get_credit:
         return
 
     before = read_manifests(job.before, scripts=job.change.before.files)
@@ -44,22 +38,37 @@ def detect_in_manifests(job: Job, detected: Detected) -> None:
         # A file that was there all along becomes a manifest when another starts to include it.
         if path in touched or (path not in before.read and job.is_wanted(path)):
             changed[path] = manifest
-    perhaps_known = _perhaps_declared(job.change.paths, before, job.change.before, job.change.after)
-    new = _new_declarations(changed, before, after, perhaps_known)
+    new, moved = _arrivals(job, changed, before, after)
+    surroundings = _surroundings(after)
     for detector in manifest_detectors():
         if detector.runs_in_audits or not job.is_audit:
-            for hit in detector.rule(new, partial(lowest_python, job.after)):
+            for hit in detector.rule(new, surroundings):
                 detected.findings.append(_finding(hit, detector.tag))
-
     if gives_credit:
         detected.resolved += _resolved(job, before, after)
 
+    for path in touched.union(changed):
+        detected.skipped += _faults(job, path, before, after)
+    if not job.is_audit:
+        detected.notes += _notes_on_moves(moved)
+        detected.notes += _notes_on_exports(changed, before, after)
+        for path, manifest in changed.items():
+            detected.skipped += [Skipped(path, reason) for reason in manifest.unchecked]
     for path, manifest in changed.items():
         detected.ignores.setdefault(path, []).extend(ignores_in(manifest.comments))
-        if not job.is_audit:
-            detected.skipped += [Skipped(path, reason) for reason in manifest.unchecked]
     for path in job.change.paths.intersection(before.read):
         detected.old_ignores += ignores_in(before.read[path].comments)
+
+
+def _faults(job: Job, path: str, before: Manifests, after: Manifests) -> list[Skipped]:
+    """Only a change that makes a manifest worse is blocked: what was there may be a dialect."""
+    faults = after.faults_in(path)
+    old_path = job.change.written.get(path) or path
+    if job.is_audit or old_path in before.malformed:
+        is_worse = False
+    else:
+        is_worse = path in after.malformed or len(faults) > len(before.faults_in(old_path))
+    return [Skipped(path, f"malformed manifest: {fault}", is_worse) for fault in faults]
 
 
 def _resolved(job: Job, before: Manifests, after: Manifests) -> Iterator[Finding]:
@@ -67,46 +76,84 @@ def _resolved(job: Job, before: Manifests, after: Manifests) -> Iterator[Finding
     changed = {}
     for path in filter(job.is_wanted, job.change.paths.intersection(before.read)):
         changed[path] = before.read[path]
-    perhaps_kept = _perhaps_declared(job.change.paths, after, job.change.after, job.change.before)
-    removed = _new_declarations(changed, after, before, perhaps_kept)
+    removed, _ = _arrivals(job, changed, after, before)
+    surroundings = _surroundings(before)
     for detector in manifest_detectors():
         if detector.runs_in_audits:
-            for hit in detector.rule(removed, partial(lowest_python, job.before)):
+            for hit in detector.rule(removed, surroundings):
                 yield _finding(hit, detector.tag)
 
 
-def _new_declarations(
-    changed: dict[str, Manifest], before: Manifests, after: Manifests, perhaps_known: set[str]
-) -> list[Declaration]:
-    known = _ALWAYS_THERE | {declared.key for declared in declarations_in(before.read)}
-    for path, manifest in after.read.items():
+def _arrivals(
+    job: Job, changed: dict[str, Manifest], start: Manifests, end: Manifests
+) -> tuple[list[Declaration], dict[str, set[str]]]:
+    """What is declared only at the end: the new, and what has moved, by the file that it left."""
+    known = _PART_OF_PYTHON | _keys(start) | _own_packages(end)
+    unknown = [each for each in declarations_in(changed) if known.isdisjoint(each.all_keys)]
+    if not unknown or job.is_audit:
+        return unknown, {}
+    from ratchet_gate.manifests.moves import Moves
+
+    moves = Moves(job.change.paths, start, end)
+    new = []
+    moved = defaultdict(set)
+    for declared in unknown:
+        origin = moves.origin(declared.manifest.ecosystem, declared.dependency.name)
+        if origin:
+            moved[origin].add(declared.dependency.name)
+        else:
+            new.append(declared)
+    return new, moved
+
+
+def _keys(manifests: Manifests) -> set[tuple[str, str]]:
+    keys = set()
+    for declared in declarations_in(manifests.read):
+        keys.update(declared.all_keys)
+    return keys
+
+
+def _own_packages(manifests: Manifests) -> set[tuple[str, str]]:
+    keys = set()
+    for path, manifest in manifests.read.items():
         # An example is often named after the package that it shows.
         if manifest.package and not _EXAMPLE.search(path):
-            known.add(package_key(manifest.ecosystem, manifest.package))
-    new = []
-    for declared in declarations_in(changed):
-        name = canonicalize_name(declared.dependency.name)
-        if declared.key not in known and name not in perhaps_known:
-            new.append(declared)
-    return new
+            keys.add(package_key(manifest.ecosystem, manifest.package))
+    return keys
 
 
-def _perhaps_declared(
-    paths: Iterable[str], manifests: Manifests, own: Snapshot, other: Snapshot
-) -> set[str]:
-    """Any name in a malformed manifest, and any that leaves a manifest with computed entries."""
-    words: set[str] = set()
-    for path in paths:
-        if path in manifests.malformed:
-            words |= _words_in(own.read(path))
-        elif path in manifests.read and manifests.read[path].unchecked:
-            words |= _words_in(own.read(path)) - _words_in(other.read(path))
-    return words
+def _surroundings(manifests: Manifests) -> Surroundings:
+    return Surroundings(
+        lowest_python=partial(lowest_python, manifests.sources),
+        declared=_keys(manifests),
+        python_mentions=partial(_python_mentions, manifests.sources),
+    )
 
 
-def _words_in(data: bytes) -> set[str]:
-    code = _COMMENT.sub("", decode(data))
-    return {canonicalize_name(word) for word in _PACKAGE_NAME.findall(code)}
+def _python_mentions(sources: Sources, words: Collection[str]) -> bool:
+    pattern = re.compile("|".join(words).encode())
+    own_python = filter(sources.is_own, sources.snapshot.python_files)
+    return any(pattern.search(data) for _, data in sources.snapshot.stream(own_python))
+
+
+def _notes_on_moves(moved: dict[str, set[str]]) -> Iterator[str]:
+    for origin, names in sorted(moved.items()):
+        shown = listed(sorted(names), _MOST_NAMES_IN_A_NOTE)
+        yield f"Taken as moved from an unchecked place in {origin}, and not as new: {shown}."
+
+
+def _notes_on_exports(
+    changed: dict[str, Manifest], before: Manifests, after: Manifests
+) -> Iterator[str]:
+    """An export does not say which pins are direct, so those that it gains are named."""
+    known = {name for _, name in _keys(before) | _keys(after) | _own_packages(after)}
+    for manifest in before.read.values():
+        known.update(pin.name for pin in manifest.exported)
+    for path, manifest in sorted(changed.items()):
+        names = {pin.name for pin in manifest.exported} - known
+        if names:
+            shown = listed(sorted(names), _MOST_NAMES_IN_A_NOTE)
+            yield f"{path} was written by a tool, so its new pins are taken as transitive: {shown}."
 
 
 def _finding(hit: PackageHit, tag: str) -> Finding:
@@ -116,7 +163,7 @@ def _finding(hit: PackageHit, tag: str) -> Finding:
     other_places = {declared.place for declared in hit.declarations} - {first.place}
     return Finding(
         tag=tag,
-        grade="certain",
+        grade=hit.grade,
         path=first.path,
         line=line,
         end_line=line,

@@ -6,7 +6,6 @@ Each kind is imported only when it is needed: loading LibCST takes longer than m
 from dataclasses import replace
 
 from ratchet_gate import paths
-from ratchet_gate.manifests import script_block
 from ratchet_gate.manifests.formats import may_declare_dependencies
 from ratchet_gate.pipeline.job import Detected, Job
 from ratchet_gate.policy import notes
@@ -39,7 +38,7 @@ def _detect_against_one_parent(job: Job, waiver_files: WaiverFiles) -> Detected:
         with job.repository.reading_ahead(blobs):  # git works while LibCST is loading
             from ratchet_gate.pipeline.code import detect_in_code
         detect_in_code(job, detected, waiver_files.entries)
-    if _may_change_dependencies(job):
+    if may_declare_dependencies(job.changed_paths, job.change.after):
         from ratchet_gate.pipeline.dependencies import detect_in_manifests
 
         detect_in_manifests(job, detected)
@@ -53,13 +52,6 @@ def _has_python_to_judge(job: Job) -> bool:
         if job.judges_code_in(path) and (job.config.scan_tests or not paths.is_test(path)):
             return True
     return False
-
-
-def _may_change_dependencies(job: Job) -> bool:
-    if any(map(may_declare_dependencies, job.changed_paths)):
-        return True
-    scripts = job.change.after.stream(filter(paths.is_python, job.change.written))
-    return any(script_block.may_have_one(data) for _, data in scripts)
 
 
 def _notes_on_waivers(job: Job, detected: Detected, waiver_files: WaiverFiles) -> list[str]:

@@ -22,32 +22,49 @@ _RUNNERS = {
     "subprocess.Popen",
     "subprocess.run",
 }
+_REMOVE_TREE = (
+    "Call `shutil.rmtree(path)` for a folder, and `{}` for a file or a link, "
+    "which `rmtree` refuses."
+)
+_COPY_TREE = (
+    "Call `shutil.copytree(source, target, symlinks=True, dirs_exist_ok=True)` for a folder, and "
+    "`shutil.copy` for a file. If the target is a folder that exists, add the source's name to it, "
+    "as `cp` does."
+)
+_MOVE = (
+    "Call `shutil.move(source, target)`. To replace a file in a folder, give its whole path as the "
+    "target."
+)
 # The command and its sorted flags, without -v. Any other flag may ask for what the function lacks.
-_REPLACEMENTS = {
-    ("rm", ""): "os.remove",
-    ("rm", "f"): "Path(path).unlink(missing_ok=True)",
-    ("rm", "r"): "shutil.rmtree",
-    ("rm", "fr"): "shutil.rmtree(path, ignore_errors=True)",
-    ("rmdir", ""): "os.rmdir",
-    ("mkdir", ""): "os.mkdir",
-    ("mkdir", "p"): "os.makedirs(path, exist_ok=True)",
-    ("cp", ""): "shutil.copy",
-    ("cp", "f"): "shutil.copy",
-    ("cp", "p"): "shutil.copy2",
-    ("cp", "r"): "shutil.copytree",
-    ("cp", "fr"): "shutil.copytree",
-    ("mv", ""): "shutil.move",
-    ("mv", "f"): "shutil.move",
-    ("ln", "s"): "os.symlink",
-    ("chmod", ""): "os.chmod",
-    ("touch", ""): "pathlib.Path.touch",
-    ("ls", ""): "os.listdir",
-    ("pwd", ""): "os.getcwd",
-    ("which", ""): "shutil.which",
+_ADVICE = {
+    ("rm", ""): "Call `os.remove(path)` for each file.",
+    ("rm", "f"): "Call `Path(path).unlink(missing_ok=True)` for each file.",
+    ("rm", "r"): _REMOVE_TREE.format("os.remove(path)"),
+    # `ignore_errors` would hide a failure that `rm -rf` reports.
+    ("rm", "fr"): _REMOVE_TREE.format("Path(path).unlink(missing_ok=True)")
+    + " The latter also does for a path that is missing.",
+    ("rmdir", ""): "Call `os.rmdir(path)` for each folder.",
+    ("mkdir", ""): "Call `os.mkdir(path)` for each folder.",
+    ("mkdir", "p"): "Call `os.makedirs(path, exist_ok=True)` for each folder.",
+    ("cp", ""): "Call `shutil.copy(source, target)` for each file.",
+    ("cp", "f"): "Call `shutil.copy(source, target)`. Remove a read-only target first, as -f does.",
+    ("cp", "p"): "Call `shutil.copy2(source, target)`. To keep the owner too, call `shutil.chown`.",
+    ("cp", "r"): _COPY_TREE,
+    ("cp", "fr"): f"{_COPY_TREE} Remove a read-only target first, as -f does.",
+    ("mv", ""): _MOVE,
+    ("mv", "f"): _MOVE,
+    ("ln", "s"): "Call `os.symlink(target, link)` with the link's whole path, and not its folder.",
+    ("chmod", ""): "Call `os.chmod(path, mode)` for each path, with an octal number such as 0o755.",
+    ("touch", ""): "Call `Path(path).touch()` for each file.",
+    ("ls", ""): "Call `sorted(os.listdir(folder))`. Unlike `ls`, it lists hidden files too.",
+    ("pwd", ""): "Call `os.getcwd()`. It gives the path with links resolved.",
+    ("which", ""): "Call `shutil.which(name)`. It gives None if there is no such command.",
 }
-_COMMANDS = "|".join(sorted({command for command, _ in _REPLACEMENTS}))
+_COMMANDS = "|".join(sorted({command for command, _ in _ADVICE}))
 _QUOTED_COMMAND = re.compile(rf"""["'](/usr)?(/bin/)?({_COMMANDS})["' ]""")
-_SHELL_SYNTAX_OR_SYMBOLIC_MODE = re.compile(r"[|&;<>*?`$~[\n]|\{.*,|^[ugoa]*[+=]")
+_SHELL_SYNTAX_OR_SYMBOLIC_MODE = re.compile(
+    r"[|&;<>*?`$~[\n]|\{.*,|^[ugoa]*[+=]|^[ugoa]+-[rwxXst]+(,| |$)"
+)
 _OTHER_SETTING = {"cwd", "user", "group", "env", "executable"}
 
 
@@ -61,13 +78,13 @@ def find(unit: Statement, facts: Facts) -> Iterator[Hit]:
             if not isinstance(call, cst.Call) or not call.args:
                 continue
             command, *arguments = _words(call.args[0].value)
-            replacement = _replacement(command, arguments)
-            if replacement and _runs_it_plainly(call, line, facts):
+            advice = _advice(command, arguments)
+            if advice and _runs_it_plainly(call, line, facts):
                 yield Hit(
                     grade="heuristic",
                     message=f"This starts a process to run `{command}`, "
                     "which Python does itself on every platform.",
-                    advice=f"Call `{replacement}`.",
+                    advice=advice,
                     shape=fragment_digest(call, unit),
                     at=line,
                     span=line.line_span,
@@ -75,7 +92,7 @@ def find(unit: Statement, facts: Facts) -> Iterator[Hit]:
                 )
 
 
-def _replacement(command: str, arguments: list[str]) -> str | None:
+def _advice(command: str, arguments: list[str]) -> str | None:
     if _SHELL_SYNTAX_OR_SYMBOLIC_MODE.search(" ".join(arguments)):
         return None
     flags: set[str] = set()
@@ -84,7 +101,7 @@ def _replacement(command: str, arguments: list[str]) -> str | None:
             flags.update(argument[1:].replace("R", "r"))
     flags.discard("v")
     name = command.removeprefix("/usr").removeprefix("/bin/")
-    return _REPLACEMENTS.get((name, "".join(sorted(flags))))
+    return _ADVICE.get((name, "".join(sorted(flags))))
 
 
 def _runs_it_plainly(call: cst.Call, line: Statement, facts: Facts) -> bool:

@@ -1,0 +1,82 @@
+"""pixi.toml, whose tables also stand under `tool.pixi` in pyproject.toml."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from ratchet_gate.manifests.model import PYTHON, Format, Manifest
+from ratchet_gate.text import decode
+
+if TYPE_CHECKING:
+    from ratchet_gate.manifests.toml import Document
+    from ratchet_gate.manifests.toml_scan import Key
+
+_PIP_TABLE = "pypi-dependencies"
+_PACKAGE_TABLES = (
+    _PIP_TABLE,
+    "dependencies",
+    "host-dependencies",
+    "build-dependencies",
+    "run-dependencies",
+    "additional-dependencies",
+)
+_CONDITION = "if("  # a key that holds the packages for some platforms
+
+
+def read_tables(manifest: Manifest, document: Document, root: Key, tables: object) -> None:
+    from ratchet_gate.manifests import conda_spec, python_toml
+
+    for key, value in _packages(root, tables):
+        if _PIP_TABLE in key:
+            python_toml.add_keyed(manifest, document, key, value)
+        elif not python_toml.is_folder(value):
+            version = python_toml.version_of(value)
+            conda_spec.add_package(manifest, str(key[-1]), version, document.line(key))
+
+
+def _packages(key: Key, table: object) -> Iterator[tuple[Key, Any]]:
+    """Features, environments, targets and the package each have the same tables, in any nesting."""
+    if not isinstance(table, dict):
+        return
+    for name, value in table.items():
+        inner = (*key, name)
+        if _lists_packages(key) and not name.startswith(_CONDITION):
+            yield inner, value
+        elif inner[-2:] == ("build", "backend") and isinstance(value, dict) and "name" in value:
+            yield (*inner, value["name"]), value
+        elif name not in ("tasks", "tool"):
+            yield from _packages(inner, value)
+
+
+def _lists_packages(key: Key) -> bool:
+    match key:
+        case (*_, "feature" | "environments", _):
+            return False  # its name is the user's
+        case (*_, "extra-dependencies", _):
+            return True
+        case (*_, str(name)):
+            return name in _PACKAGE_TABLES or name.startswith(_CONDITION)
+    return False
+
+
+def _parse(data: bytes) -> Manifest:
+    from packaging.utils import canonicalize_name
+
+    from ratchet_gate.manifests import toml
+
+    document = toml.parse(decode(data))
+    manifest = Manifest(lines=document.lines, comments=document.comments)
+    read_tables(manifest, document, (), document.data)
+    for _, name in document.select("package.name"):
+        if isinstance(name, str):  # it may be inherited from the workspace
+            manifest.package = canonicalize_name(name)
+    return manifest
+
+
+FORMAT = Format(
+    names=("pixi.toml",),
+    ecosystem=PYTHON,
+    parse=_parse,
+    lowest_python_files=("pixi.toml",),
+)
