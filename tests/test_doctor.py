@@ -10,7 +10,7 @@ from scratch import Project
 from ratchet_gate.agents import claude
 from ratchet_gate.install import pre_commit
 
-CONFIG, SETTINGS = pre_commit.add_hook("", None), claude.add_hooks("")
+CONFIG, SETTINGS = pre_commit.add_hook("", pre_commit.new_entry(None)), claude.add_hooks("")
 FAULTS = {
     "bad setting": ({".ratchet/config.toml": "mod = 1"}, "configuration", "Did you mean 'mode'"),
     "off": ({".ratchet/config.toml": 'mode = "off"'}, "configuration", "mode is off"),

@@ -7,6 +7,8 @@ import pytest
 from ruamel.yaml import YAML
 from scratch import DEBT, WRAPPER, filler, found
 
+from ratchet_gate.install import pre_commit
+
 CONFIG, SETTINGS = ".pre-commit-config.yaml", ".claude/settings.json"
 INIT = ("init", "--agent", "claude", "--repo", "https://example.com/gate", "--rev", "1234")
 PLAIN = """\
@@ -19,7 +21,16 @@ repos:
       - id: ruff
         args: [--fix, '--select=E']
 """
+GIT_HOOK = ".git/hooks/pre-commit"
+UNSIGNED = """\
+  - repo: https://example.com/gate
+    rev: '1234'
+    hooks:
+      - id: ratchet-gate
+"""
 CONFIGS = {
+    "mixed line ends": PLAIN.replace("\n", "\r\n", 2) + "ci: {}\n",
+    "empty in braces": '{"repos": []}\n',
     "plain": PLAIN,
     "CRLF and BOM": "\ufeff" + PLAIN.replace("\n", "\r\n"),
     "no last newline": PLAIN.rstrip(),
@@ -142,20 +153,52 @@ def test_uninstall_keeps_what_was_added_since(project, start, args):
 
 
 def test_uninstall_takes_the_gate_out_of_shared_groups(project):
-    handlers = [
-        {"type": "command", "command": command}
-        for command in ("make", "ratchet-gate hook --mode strict")
-    ]
+    succeeds(project, *INIT)
+    settings = json.loads(project.read(SETTINGS))
+    settings["hooks"]["Stop"][0]["hooks"] += OWN_HOOK["hooks"]
     config = "repos:\n- repo: local\n  hooks:\n  - id: mine\n"
-    project.write(
-        {
-            CONFIG: config + "  - id: ratchet-gate\n",
-            SETTINGS: json.dumps({"hooks": {"Stop": [{"hooks": handlers}]}}),
-        }
-    )
+    ours = json.dumps(pre_commit.new_entry(None).hook)
+    project.write({CONFIG: f"{config}  - {ours}\n", SETTINGS: json.dumps(settings)})
     succeeds(project, "uninstall")
     assert project.read(CONFIG) == config
-    assert json.loads(project.read(SETTINGS)) == {"hooks": {"Stop": [{"hooks": handlers[:1]}]}}
+    assert json.loads(project.read(SETTINGS))["hooks"] == {"Stop": [OWN_HOOK]}
+
+
+def test_uninstall_leaves_and_names_what_init_does_not_write(project):
+    handler = {"type": "command", "command": "ratchet-gate hook --mode strict"}
+    settings = json.dumps({"hooks": {"Stop": [{"hooks": [handler]}]}})
+    project.commit({CONFIG: PLAIN + UNSIGNED + "        args: [-q]\n", SETTINGS: settings})
+    output = succeeds(project, "uninstall")
+    assert project.git("status", "--porcelain") == ""
+    assert f"{CONFIG} has the gate" in output and f"{SETTINGS} has the gate" in output
+
+
+def test_uninstall_leaves_an_entry_that_the_first_init_found(project):
+    project.commit({CONFIG: PLAIN + UNSIGNED})
+    for command in (INIT, INIT, ["uninstall"], ["uninstall"]):
+        succeeds(project, *command)
+    assert project.git("status", "--porcelain") == "?? .ratchet/"
+
+
+def test_what_the_first_release_wrote_is_removed(project):
+    started = pre_commit.NEW_FILE.replace(" []", "")
+    project.commit({CONFIG: started + UNSIGNED, ".ratchet/baseline.jsonl": ""})
+    project.run("pre-commit", "install")
+    succeeds(project, *INIT)
+    succeeds(project, "uninstall")
+    assert not (project.root / CONFIG).exists() and not (project.root / GIT_HOOK).exists()
+    assert pre_commit.remove_hook(PLAIN + UNSIGNED) == PLAIN
+
+
+@pytest.mark.parametrize("options", [[], ["--allow-missing-config"]])
+def test_uninstall_leaves_a_git_hook_that_was_there_before(project, options):
+    project.run("pre-commit", "install", *options)
+    script = project.read(GIT_HOOK)
+    succeeds(project, *INIT)
+    succeeds(project, "uninstall")
+    assert project.read(GIT_HOOK) == script
+    assert (project.root / CONFIG).exists() == (not options)
+    project.git("commit", "--allow-empty", "-m", "still works")
 
 
 def test_after_uninstall_commits_still_work(project):
@@ -235,6 +278,8 @@ def test_a_git_hook_that_cannot_be_installed_is_the_first_step(project):
     [
         (CONFIG, b"repos: [\n"),
         (CONFIG, b"repos: 3\n"),
+        (CONFIG, b"repos: []\ndefault_stages: 3\n"),
+        ("prek.toml", b"[[repos]\n"),
         (CONFIG, b"repos:\n- just text\n"),
         (CONFIG, PLAIN.encode("utf-16")),
         (SETTINGS, b'{"a": 1, // why\n}'),

@@ -91,15 +91,15 @@ def _new_group(event_name: str) -> _Object:
 
 
 def remove_hooks(text: str) -> str:
-    """Whatever held only the gate goes with it: a group, an event, or the whole file."""
+    """Remove what `add_hooks` wrote, and a group, an event or a file that held nothing else."""
     settings = _load(text)
-    present = [name for name in _EVENT_NAMES.values() if _our_groups(settings, name)]
+    present = [name for name in _EVENT_NAMES.values() if _groups_as_added(settings, name)]
     if not present:
         return text
     hooks = settings["hooks"]
     for name in present:
-        for group in _our_groups(settings, name):
-            group["hooks"] = [handler for handler in group["hooks"] if not _is_ours(handler)]
+        for group in _groups_as_added(settings, name):
+            group["hooks"].remove(_HANDLER)
             if not group["hooks"]:
                 hooks[name].remove(group)
         if not hooks[name]:
@@ -109,6 +109,10 @@ def remove_hooks(text: str) -> str:
     if settings == _NEW_FILE:
         return ""
     return _dump(settings, text)
+
+
+def _groups_as_added(settings: _Object, event_name: str) -> list[_Object]:
+    return [group for group in _our_groups(settings, event_name) if _HANDLER in group["hooks"]]
 
 
 def examine_hooks(read: ReadFile) -> dict[EventKind, str]:

@@ -1,7 +1,6 @@
 """`ratchet-gate doctor`. Each examination gives what it saw, or raises the fault with its cure."""
 
 import argparse
-import os
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -11,10 +10,11 @@ from typing import TypeVar
 from ratchet_gate import engine
 from ratchet_gate.agents.known import AGENTS, DEFAULT_AGENT
 from ratchet_gate.detectors import TAGS
-from ratchet_gate.errors import GateError, UnreadableError
+from ratchet_gate.errors import GateError
 from ratchet_gate.git.change import Change
 from ratchet_gate.git.repository import Repository, find_repository, open_repository
-from ratchet_gate.install import files, pre_commit, trial
+from ratchet_gate.install import files, obstacles, pre_commit, trial
+from ratchet_gate.install.runner import find_runner
 from ratchet_gate.policy import baseline, baseline_tags
 from ratchet_gate.policy.tags import DISABLE_VARIABLE
 from ratchet_gate.policy.waivers import read_waiver_files
@@ -120,58 +120,42 @@ def _baseline(audit: Change) -> str:
 
 
 def _git_hook(repository: Repository) -> str:
-    if "pre-commit" in pre_commit.git_hooks(repository):
-        return "git calls pre-commit"
+    runner = find_runner(repository)
+    if runner.git_hook:
+        return f"git calls {runner.name}, which reads {runner.config_path}"
     script = repository.hooks_folder() / "pre-commit"
     raise GateError(
-        f"{script} does not run pre-commit, so no commit is checked. Run `pre-commit install`. "
-        "If core.hooksPath is set, call `pre-commit run` from the hook there."
+        f"{script} does not run {runner.name}, so no commit is checked. "
+        f"Run `{runner.install_command()}`. "
+        f"If core.hooksPath is set, call `{runner.name} run` from the hook there."
     )
 
 
 def _commit_hook(repository: Repository) -> str:
-    entries = _entries_of_gate(repository.root)
-    _require_not_skipped()
-    entry = _first_at_commit(entries)
-    pre_commit.run(repository.root, "validate-config", pre_commit.PATH)
+    runner = find_runner(repository)
+    path = runner.config_path
+    settings = runner.settings()
+    obstacles.require_readable_config(runner, settings)
+    entries = pre_commit.entries(settings)
+    if not entries:
+        raise GateError(
+            f"{path}, which {runner.name} reads, does not have the gate. Run `ratchet-gate init`."
+        )
+    entry = obstacles.entry_at_commit(runner, settings, entries)
+    obstacles.require_no_failure(runner, settings, entry)
+    runner.run("validate-config", path)
     try:
-        trial.try_commit(repository.root, entry)
+        trial.try_commit(runner, settings, entry)
     except GateError as error:
         raise GateError(
-            f"{error} Correct the entry in {pre_commit.PATH}, "
-            "or run `ratchet-gate uninstall` and then `init`."
+            f"{error} Correct {path}, or remove the gate's entry and run `ratchet-gate init`. "
+            f"If {runner.name} itself did not start, run `{runner.install_command()}`."
         ) from None
     seen = "it reported a planted dependency and wrapper, in a real commit"
-    is_unstaged = repository.run("ls-files", "--modified", "--", pre_commit.PATH)
+    is_unstaged = repository.run("ls-files", "--modified", "--", path)
     if is_unstaged:
-        return f"{seen}. Now `git add {pre_commit.PATH}`, or pre-commit refuses to run"
+        return f"{seen}. Now `git add {path}`, or {runner.name} refuses to run"
     return seen
-
-
-def _entries_of_gate(root: Path) -> list[pre_commit.Entry]:
-    try:
-        entries = pre_commit.entries(files.read(root, pre_commit.PATH))
-    except UnreadableError as error:
-        raise GateError(f"Repair {pre_commit.PATH}: {error}.") from None
-    if not entries:
-        raise GateError(f"{pre_commit.PATH} does not have the gate. Run `ratchet-gate init`.")
-    return entries
-
-
-def _require_not_skipped() -> None:
-    skipped = [name.strip() for name in os.environ.get("SKIP", "").split(",")]
-    if "ratchet-gate" in skipped:
-        raise GateError(
-            "The variable SKIP names ratchet-gate, so pre-commit leaves it out. Unset it."
-        )
-
-
-def _first_at_commit(entries: list[pre_commit.Entry]) -> pre_commit.Entry:
-    for entry in entries:
-        stages = set(entry.hook.get("stages", ["pre-commit"]))
-        if "pre-commit" in stages or "commit" in stages:  # the stage's older name
-            return entry
-    raise GateError(f"Add pre-commit to the `stages` of the gate in {pre_commit.PATH}.")
 
 
 def _agent_hooks(repository: Repository) -> str:

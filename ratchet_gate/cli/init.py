@@ -1,6 +1,7 @@
 """`ratchet-gate init`."""
 
 import argparse
+import shlex
 import shutil
 from dataclasses import replace
 from functools import partial
@@ -14,9 +15,10 @@ from ratchet_gate.formats.verdict import on_disabled
 from ratchet_gate.git.repository import Repository
 from ratchet_gate.history.modes import compare_modes
 from ratchet_gate.history.replay import last_commits
-from ratchet_gate.install import files, pre_commit
+from ratchet_gate.install import files, obstacles, pre_commit, prior
 from ratchet_gate.install.origin import installed_from
 from ratchet_gate.install.pre_commit import Origin
+from ratchet_gate.install.runner import Runner, default_config, find_runner
 from ratchet_gate.pipeline.job import Job
 from ratchet_gate.policy import baseline, baseline_tags
 from ratchet_gate.text import count, printable
@@ -34,19 +36,26 @@ def run(arguments: list[str]) -> int:
         if job.config.disabled_for_run:
             print(on_disabled(job.config.disabled_for_run))
         # All that can fail comes before the first write.
-        rewrites = _plan_rewrites(repository.root, origin, args.agent)
+        runner = find_runner(repository)
+        settings = runner.settings()
+        entries = _entries_to_run(runner, settings, origin)
+        rewrites = _plan_rewrites(runner, entries[0], args.agent)
         first_baseline = _first_baseline(job)
 
-        _write_hooks(repository, rewrites, args)
+        if not args.dry_run:
+            _record_prior(repository, runner, rewrites, is_first=first_baseline is not None)
+        _write_hooks(repository, runner, rewrites, args)
         _write_baseline(job, first_baseline, args.dry_run)
-        steps = _install_git_hook(repository, args.dry_run)
+        steps = _install_git_hook(runner, args.dry_run)
         _print_history(job)
     if args.dry_run:
         print("\nNothing was changed.")
         return 0
 
-    if rewrites[pre_commit.PATH] and origin and _is_on_this_computer(origin):
-        steps.append(f"For a team, put a git URL in place of {origin.repo} in {pre_commit.PATH}.")
+    path = runner.config_path
+    steps += _steps_to_reach_gate(runner, settings, entries)
+    if rewrites[path] and origin and _is_on_this_computer(origin):
+        steps.append(f"For a team, put a git URL in place of {origin.repo} in {path}.")
     is_called_by_name = args.agent or not origin
     if is_called_by_name and not shutil.which("ratchet-gate"):
         steps.append("Put `ratchet-gate` on PATH: the hooks call it by name.")
@@ -73,9 +82,27 @@ def _is_on_this_computer(origin: Origin) -> bool:
     return origin.repo.startswith(("file:", Path.cwd().anchor))
 
 
-def _plan_rewrites(root: Path, origin: Origin | None, agent_name: str | None) -> _Rewrites:
-    add_hook = partial(pre_commit.add_hook, origin=origin)
-    rewrites = {pre_commit.PATH: files.plan(root, pre_commit.PATH, add_hook)}
+def _entries_to_run(
+    runner: Runner, settings: pre_commit.Settings, origin: Origin | None
+) -> list[pre_commit.Entry]:
+    """Give the gate's entries, or a new one. Refuse if every commit would then fail."""
+    entries = pre_commit.entries(settings)
+    try:
+        obstacles.require_readable_config(runner, settings)
+        if not entries:
+            python = obstacles.language_version_needed(runner, settings) if origin else None
+            entries = [pre_commit.new_entry(origin, python)]
+        for entry in entries:
+            obstacles.require_no_failure(runner, settings, entry)
+    except GateError as error:
+        raise GateError(f"Nothing was changed. {error}") from None
+    return entries
+
+
+def _plan_rewrites(runner: Runner, entry: pre_commit.Entry, agent_name: str | None) -> _Rewrites:
+    root = runner.root
+    add_hook = partial(pre_commit.add_hook, entry=entry, path=runner.config_path)
+    rewrites = {runner.config_path: files.plan(root, runner.config_path, add_hook)}
     for agent in AGENTS:
         if agent.name == agent_name:
             rewrites[agent.settings_path] = files.plan(root, agent.settings_path, agent.add_hooks)
@@ -96,13 +123,25 @@ def _first_baseline(job: Job) -> list[baseline.Entry] | None:
     return [baseline.entry_for(finding) for finding in audit.findings]
 
 
-def _write_hooks(repository: Repository, rewrites: _Rewrites, args: argparse.Namespace) -> None:
+def _record_prior(
+    repository: Repository, runner: Runner, rewrites: _Rewrites, is_first: bool
+) -> None:
+    """Every `init` leaves a baseline, so what is here before the first one is the user's own."""
+    for path, rewrite in rewrites.items():
+        if rewrite or is_first:
+            prior.record(repository, path, is_prior=not rewrite)
+    if rewrites[runner.config_path]:
+        prior.record(repository, prior.GIT_HOOK, is_prior=bool(runner.git_hook))
+
+
+def _write_hooks(
+    repository: Repository, runner: Runner, rewrites: _Rewrites, args: argparse.Namespace
+) -> None:
     for path, rewrite in rewrites.items():
         if not rewrite:
             message = f"{path} has the gate already, and is left as it is."
-            if path == pre_commit.PATH and (args.repo or args.rev):
-                message += " For another --repo or --rev, edit it"
-                message += " or run `ratchet-gate uninstall` first."
+            if path == runner.config_path and (args.repo or args.rev):
+                message += " For another --repo or --rev, edit it."
             print(message)
         elif args.dry_run:
             print(rewrite.diff(), end="\n\n")
@@ -123,19 +162,37 @@ def _write_baseline(job: Job, entries: list[baseline.Entry] | None, is_dry_run: 
     print(f"Accepted {debt}.")
 
 
-def _install_git_hook(repository: Repository, is_dry_run: bool) -> list[str]:
+def _install_git_hook(runner: Runner, is_dry_run: bool) -> list[str]:
     """Give the step that is left to the user, if any."""
-    if "pre-commit" in pre_commit.git_hooks(repository):
+    command = runner.install_command()
+    if runner.git_hook:
+        if runner.git_hook.program and not runner.program():
+            return [f"Install {runner.name} and run `{command}`: the git hook cannot find it."]
         return []
     if is_dry_run:
-        print("Would run `pre-commit install`.")
+        print(printable(f"Would run `{command}`."))
         return []
     try:
-        pre_commit.run(repository.root, "install", "--hook-type", "pre-commit")
+        runner.install()
     except GateError as error:
-        return [f"Run `pre-commit install`; until then no commit is checked. {error}"]
-    print("Ran `pre-commit install`, so that git calls the hook. Each teammate runs that once.")
+        return [f"Run `{command}`; until then no commit is checked. {error}"]
+    print(printable(f"Ran `{command}`, so that git calls the hook. Each teammate runs that once."))
     return []
+
+
+def _steps_to_reach_gate(
+    runner: Runner, settings: pre_commit.Settings, entries: list[pre_commit.Entry]
+) -> list[str]:
+    steps = []
+    try:
+        obstacles.entry_at_commit(runner, settings, entries)
+    except GateError as error:
+        steps.append(f"{error} Until then no commit is checked.")
+    other_runner = "pre-commit" if runner.name == "prek" else "prek"
+    other_path = default_config(runner.root, other_runner)
+    if other_path != runner.config_path and (runner.root / other_path).exists():
+        steps.append(f"If a teammate uses {other_runner}, {other_path} needs the gate too.")
+    return steps
 
 
 def _print_history(job: Job) -> None:
@@ -151,7 +208,7 @@ def _print_history(job: Job) -> None:
 def _last_steps(repository: Repository, hook_files: list[str], mode: str) -> list[str]:
     to_add = [path for path in hook_files if not repository.ignores(path)]
     steps = [
-        f"Commit the set-up: `git add {' '.join(to_add)} .ratchet`, then `git commit`.",
+        f"Commit the set-up: `git add {shlex.join(to_add)} .ratchet`, then `git commit`.",
         "Run `ratchet-gate doctor` to see the hooks work.",
     ]
     if mode != "strict":

@@ -1,75 +1,108 @@
 """`ratchet-gate uninstall`."""
 
 import argparse
+import re
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from ratchet_gate.agents.known import AGENTS
 from ratchet_gate.cli.storage import delete, store
 from ratchet_gate.errors import GateError
 from ratchet_gate.git.repository import Repository, find_repository
-from ratchet_gate.install import files, pre_commit
+from ratchet_gate.install import files, pre_commit, prior
+from ratchet_gate.install.git_hooks import GitHook, git_hooks
+from ratchet_gate.install.runner import CONFIG_PATHS, Runner, find_runner
+from ratchet_gate.text import decode, printable
+
+_GATE_OUTSIDE_COMMENT = re.compile(r"^[^#\n]*ratchet-gate", re.MULTILINE)
 
 
 def run(arguments: list[str]) -> int:
     args = _parser().parse_args(arguments)
     repository = find_repository(Path())  # no job, so that bad settings cannot prevent this
-    edits = _edits_by_path()
-    rewrites = []
+    runner = find_runner(repository)
+    users_own = prior.names(repository)
+    edits = _edits_by_path(runner)
+    rewrites = {}
     for path, edit in edits.items():
         rewrite = files.plan(repository.root, path, edit)
-        if rewrite:
-            rewrites.append(rewrite)
+        if rewrite and path not in users_own:
+            rewrites[path] = rewrite
+    _name_what_stays(repository.root, list(edits), rewrites)
 
     if not rewrites:
-        print(f"No hook of the gate is in {' or '.join(edits)}.")
-        print("Nothing was changed.")
+        print("No hook that `init` added was found. Nothing was changed.")
     elif args.dry_run:
-        for rewrite in rewrites:
+        for rewrite in rewrites.values():
             print(rewrite.diff(), end="\n\n")
         print("Nothing was changed.")
     else:
-        for rewrite in rewrites:
-            _apply(repository, rewrite)
+        for rewrite in rewrites.values():
+            _apply(repository, runner, rewrite)
         print("The baseline, marks and settings are kept.")
     return 0
 
 
-def _edits_by_path() -> dict[str, files.TextEdit]:
-    edits: dict[str, files.TextEdit] = {pre_commit.PATH: pre_commit.remove_hook}
+def _edits_by_path(runner: Runner) -> dict[str, files.TextEdit]:
+    """A file that no runner reads any more may still have the gate."""
+    edits: dict[str, files.TextEdit] = {}
+    for path in (*CONFIG_PATHS, runner.config_path):
+        edits[path] = partial(pre_commit.remove_hook, path=path)
     for agent in AGENTS:
         edits[agent.settings_path] = agent.remove_hooks
     return edits
 
 
-def _apply(repository: Repository, rewrite: files.Rewrite) -> None:
+def _name_what_stays(root: Path, paths: list[str], rewrites: dict[str, files.Rewrite]) -> None:
+    for path in paths:
+        if path in rewrites:
+            text = decode(rewrites[path].new)
+        else:
+            text = files.read(root, path)
+        if _GATE_OUTSIDE_COMMENT.search(text):
+            print(printable(f"{path} has the gate as `init` did not write it, so that stays."))
+
+
+def _apply(repository: Repository, runner: Runner, rewrite: files.Rewrite) -> None:
     content = rewrite.new
-    if not content and rewrite.path == pre_commit.PATH:
-        _remove_git_hook(repository)
-        if pre_commit.git_hooks(repository):
-            # A git hook that is left would fail every commit if there were no configuration.
+    if not content and _is_only_config(runner, rewrite.path):
+        _remove_git_hook(repository, runner)
+        if any(map(_needs_config, git_hooks(repository).values())):
             content = pre_commit.NEW_FILE.encode()
     if content:
         store(repository, rewrite.path, content)
-        print(f"Removed the gate from {rewrite.path}.")
+        print(printable(f"Removed the gate from {rewrite.path}."))
     else:
         delete(repository, rewrite.path)
-        print(f"Deleted {rewrite.path}, which held only the gate.")
+        print(printable(f"Deleted {rewrite.path}, which held only the gate."))
 
 
-def _remove_git_hook(repository: Repository) -> None:
+def _is_only_config(runner: Runner, path: str) -> bool:
+    """Without this file, prek may go back to one that it hid."""
+    others = [other for other in CONFIG_PATHS if other != path and (runner.root / other).exists()]
+    if runner.name == "prek" and others:
+        return False
+    return path == runner.config_path
+
+
+def _remove_git_hook(repository: Repository, runner: Runner) -> None:
     """Remove the git hook that `init` installed, unless the user has installed others."""
-    if pre_commit.git_hooks(repository) == {"pre-commit"}:
+    is_users_own = prior.GIT_HOOK in prior.names(repository)
+    if not is_users_own and git_hooks(repository).keys() == {"pre-commit"}:
         with suppress(GateError):
-            pre_commit.run(repository.root, "uninstall", "--hook-type", "pre-commit")
+            runner.run("uninstall", "--hook-type", "pre-commit")
+
+
+def _needs_config(hook: GitHook) -> bool:
+    """Whether it would fail every commit without one."""
+    return "--skip-on-missing-config" not in hook.arguments
 
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="ratchet-gate uninstall",
-        description=(
-            "Remove the gate's hooks from other tools' files. Everything in .ratchet/ is kept."
-        ),
+        description=("Remove the hooks that `init` added. Everything in .ratchet/ is kept."),
         allow_abbrev=False,
     )
     parser.add_argument("--dry-run", action="store_true", help="show the diff, and change nothing")

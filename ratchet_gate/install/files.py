@@ -29,7 +29,7 @@ def read(root: Path, path: str) -> str:
     """The text is empty if there is no such file."""
     file = root / path
     if not file.resolve().is_relative_to(root.resolve()):
-        raise UnreadableError("it is a link to outside the repository")
+        raise UnreadableError("it is outside the repository, or a link to there")
     if not file.exists():
         return ""
     require_readable_size(file.read_bytes())
@@ -64,9 +64,20 @@ def _with_last_newline(text: str) -> str:
 
 
 def _encode_like(old: bytes, text: str) -> bytes:
+    """The lines above and below the edit keep their own line ends, even where those are mixed."""
+    old_lines = old.removeprefix(BOM_UTF8).splitlines(keepends=True)
     if b"\r\n" in old:
         text = text.replace("\n", "\r\n")
-    data = text.encode(errors="backslashreplace")
+    lines = text.encode(errors="backslashreplace").splitlines(keepends=True)
+    shared = min(len(old_lines), len(lines))
+    from_bottom = range(-1, -shared - 1, -1)
+    from_top = range(shared)
+    for indexes in (from_bottom, from_top):
+        for index in indexes:
+            if old_lines[index].replace(b"\r", b"") != lines[index].replace(b"\r", b""):
+                break
+            lines[index] = old_lines[index]
+    data = b"".join(lines)
     if data and old.startswith(BOM_UTF8):
         return BOM_UTF8 + data
     return data

@@ -1,26 +1,19 @@
-"""The gate's entry in pre-commit's configuration, and the git hook that runs it."""
+"""The gate's entry in the configuration of pre-commit or prek, which is YAML or TOML."""
 
-import os
-import re
-import shutil
-import subprocess
-from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
-from ratchet_gate.errors import GateError, UnreadableError
-from ratchet_gate.git.repository import Repository
-from ratchet_gate.install import yaml_lists
+from ratchet_gate.errors import UnreadableError
+from ratchet_gate.install import toml_lists, yaml_lists
 
 PATH = ".pre-commit-config.yaml"
+ID = "ratchet-gate"
+ANY_PYTHON_3 = "python3"
 NEW_FILE = "# Started by `ratchet-gate init`. See https://pre-commit.com\nrepos: []\n"
-# The script that `pre-commit install` writes calls `hook-impl`; one written by hand calls `run`.
-_CALL_OF_PRE_COMMIT = re.compile(rb"hook-impl|(pre-commit|prek) run")
-_ID = "ratchet-gate"
+_SIGNATURE = "# added by `ratchet-gate init`"
 _LOCAL_HOOK = {
-    "id": _ID,
-    "name": _ID,
+    "id": ID,
+    "name": ID,
     "entry": "ratchet-gate",
     "language": "system",
     "pass_filenames": False,
@@ -28,6 +21,8 @@ _LOCAL_HOOK = {
     "verbose": True,
     "stages": ["pre-commit"],
 }
+
+Settings = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -45,81 +40,38 @@ class Entry:
     repo: dict[str, Any]
     hook: dict[str, Any]
 
-
-def add_hook(text: str, origin: Origin | None) -> str:
-    """Without an origin to install the gate from, the hook runs the command on PATH."""
-    if entries(text):
-        return text
-    if not text:
-        text = NEW_FILE
-    elif yaml_lists.load(text) is None:  # such as a file of comments
-        text += "repos: []\n"
-    if origin:
-        repo = {"repo": origin.repo, "rev": origin.rev, "hooks": [{"id": _ID}]}
-        return yaml_lists.append(text, "repos", repo)
-    return yaml_lists.append(text, "repos", {"repo": "local", "hooks": [_LOCAL_HOOK]})
+    @property
+    def is_local(self) -> bool:
+        return self.repo.get("repo") == "local"
 
 
-def remove_hook(text: str) -> str:
-    """The text is empty if `init` started the file, and nothing else was added."""
-    while entries(text):
-        text = _remove_first_entry(text)
-        if text == NEW_FILE:
-            return ""
-    return text
+def is_toml(path: str) -> bool:
+    return path.endswith(".toml")
 
 
-def _remove_first_entry(text: str) -> str:
-    entry = entries(text)[0]
-    position = _repos(text).index(entry.repo)
-    hooks = entry.repo["hooks"]
-    if len(hooks) == 1:
-        return yaml_lists.remove(text, ["repos"], position)
-    return yaml_lists.remove(text, ["repos", position, "hooks"], hooks.index(entry.hook))
-
-
-def entries(text: str) -> list[Entry]:
-    found = []
-    for repo in _repos(text):
-        for hook in repo["hooks"]:
-            if hook.get("id") == _ID:
-                found.append(Entry(repo, hook))
-    return found
-
-
-def git_hooks(repository: Repository) -> set[str]:
-    """Name the git hooks that run pre-commit."""
-    names = set()
-    for script in repository.hooks_folder().glob("*"):
-        can_run = script.is_file() and os.access(script, os.X_OK)
-        if can_run and _CALL_OF_PRE_COMMIT.search(script.read_bytes()):
-            names.add(script.name)
-    return names
-
-
-def run(root: Path, *arguments: str, env: Mapping[str, str] | None = None) -> None:
-    """Run one of pre-commit's own commands, such as `install`."""
-    program = shutil.which("pre-commit") or shutil.which("prek")
-    if not program:
-        raise GateError("pre-commit is not on PATH; `pip install pre-commit` adds it.")
-    done = subprocess.run(
-        [program, *arguments], cwd=root, env=env, capture_output=True, text=True, errors="replace"
-    )
-    if done.returncode:
-        words = (done.stdout + done.stderr).split()
-        raise GateError(f"`pre-commit {arguments[0]}` failed: {' '.join(words)}")
-
-
-def _repos(text: str) -> list[dict[str, Any]]:
-    match yaml_lists.load(text):
-        case None | {"repos": None}:
-            return []
-        case {"repos": list(repos)}:
-            for number, repo in enumerate(repos, 1):
-                if not _has_list_of_hooks(repo):
-                    raise UnreadableError(f"entry {number} of `repos` has no list of hooks")
-            return repos
+def load(text: str, path: str) -> Settings:
+    if is_toml(path):
+        settings: Any = {"repos": [], **toml_lists.load(text)}
+    else:
+        settings = yaml_lists.load(text)
+    match settings:
+        case None:  # such as a file of comments
+            return {}
+        case {"repos": list() | None}:
+            _require_lists(settings)
+            return dict(settings)
     raise UnreadableError("it has no list named `repos`")
+
+
+def _require_lists(settings: Settings) -> None:
+    for number, repo in enumerate(settings["repos"] or [], 1):
+        if not _has_list_of_hooks(repo):
+            raise UnreadableError(f"entry {number} of `repos` has no list of hooks")
+    if not isinstance(settings.get("default_stages", []), list):
+        raise UnreadableError("`default_stages` is not a list")
+    for entry in entries(settings):
+        if not isinstance(entry.hook.get("stages", []), list):
+            raise UnreadableError("the gate's `stages` is not a list")
 
 
 def _has_list_of_hooks(repo: object) -> bool:
@@ -127,3 +79,65 @@ def _has_list_of_hooks(repo: object) -> bool:
         case {"hooks": list(hooks)}:
             return all(isinstance(hook, dict) for hook in hooks)
     return False
+
+
+def entries(settings: Settings) -> list[Entry]:
+    found = []
+    for repo in settings.get("repos") or []:
+        for hook in repo["hooks"]:
+            if hook.get("id") == ID:
+                found.append(Entry(repo, hook))
+    return found
+
+
+def new_entry(origin: Origin | None, language_version: str | None = None) -> Entry:
+    """Without an origin to install the gate from, the hook runs the command on PATH."""
+    if not origin:
+        return Entry({"repo": "local", "hooks": [_LOCAL_HOOK]}, _LOCAL_HOOK)
+    hook = {"id": ID}
+    if language_version:
+        hook["language_version"] = language_version
+    return Entry({"repo": origin.repo, "rev": origin.rev, "hooks": [hook]}, hook)
+
+
+def add_hook(text: str, entry: Entry, path: str = PATH) -> str:
+    settings = load(text, path)
+    if entries(settings):
+        return text
+    if is_toml(path):
+        return toml_lists.append(text, "repos", entry.repo, _SIGNATURE)
+    if not text:
+        text = NEW_FILE
+    elif not settings:
+        text += "repos: []\n"
+    return yaml_lists.append(text, "repos", entry.repo, _SIGNATURE)
+
+
+def remove_hook(text: str, path: str = PATH) -> str:
+    """Remove what `init` added. The text is empty if it started the file, and nothing is left."""
+    for number in reversed(range(len(entries(load(text, path))))):
+        settings = load(text, path)
+        entry = entries(settings)[number]
+        edited = _without(entry, settings["repos"], text, path)
+        was_signed = edited.count(_SIGNATURE) < text.count(_SIGNATURE)
+        if was_signed or _is_as_init_writes(entry) or edited == NEW_FILE:
+            text = edited
+            if text == NEW_FILE:
+                return ""
+    return text
+
+
+def _is_as_init_writes(entry: Entry) -> bool:
+    """An entry in brackets has no signature, nor has one from the first release."""
+    if entry.is_local:
+        return entry.hook == _LOCAL_HOOK
+    return entry.hook in ({"id": ID}, {"id": ID, "language_version": ANY_PYTHON_3})
+
+
+def _without(entry: Entry, repos: list[dict[str, Any]], text: str, path: str) -> str:
+    remove = toml_lists.remove if is_toml(path) else yaml_lists.remove
+    position = repos.index(entry.repo)
+    hooks = entry.repo["hooks"]
+    if len(hooks) == 1:
+        return remove(text, ["repos"], position)
+    return remove(text, ["repos", position, "hooks"], hooks.index(entry.hook))

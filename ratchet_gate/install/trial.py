@@ -8,7 +8,7 @@ import subprocess
 import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +17,9 @@ from ratchet_gate.agents.model import Agent, Event, EventKind
 from ratchet_gate.errors import GateError
 from ratchet_gate.formats.verdict import DISABLED
 from ratchet_gate.git.repository import Repository
-from ratchet_gate.install import pre_commit
+from ratchet_gate.install import pre_commit, toml_lists
+from ratchet_gate.install.git_hooks import GitHook
+from ratchet_gate.install.runner import Runner
 from ratchet_gate.policy.tags import DISABLE_VARIABLE
 
 _PACKAGE = "planted-package"
@@ -54,13 +56,16 @@ class _Done:
     output: str
 
 
-def try_commit(root: Path, entry: pre_commit.Entry) -> None:
-    """Only the gate's entry is taken over, so that no other hook runs."""
-    config = json.dumps({"repos": [_usable_elsewhere(entry, root)]}, default=str)  # JSON is YAML
-    with _planted_repository({pre_commit.PATH: config}) as scratch:
-        # pre-commit refuses to install if the user has set core.hooksPath for all repositories.
-        env = {**scratch.env, "GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
-        pre_commit.run(scratch.root, "install", env=env)
+def try_commit(runner: Runner, settings: pre_commit.Settings, entry: pre_commit.Entry) -> None:
+    """All settings are taken over, but of the hooks only the gate's, so that no other runs."""
+    settings = {**settings, "repos": [_usable_elsewhere(entry, runner.root)]}
+    settings.pop("fail_fast", None)  # idle with one hook, and its `yes` would become a string
+    if pre_commit.is_toml(runner.config_path):
+        config = toml_lists.dump(settings)
+    else:
+        config = json.dumps(settings, default=str)  # JSON is YAML
+    with _planted_repository({runner.config_path: config}) as scratch:
+        _give_git_hook(scratch, runner)
         done = _run(_COMMIT, scratch)
     if DISABLED in done.output:  # by the entry's own flag, which may hide what is planted
         should_block = "Blocked by" in done.output
@@ -70,6 +75,25 @@ def try_commit(root: Path, entry: pre_commit.Entry) -> None:
         raise GateError(f"The hook did not report what was planted. {_quote(done.output)}")
     if should_block and done.exit_code == 0:
         raise GateError("The hook let a blocked commit through.")
+
+
+def _give_git_hook(scratch: Repository, runner: Runner) -> None:
+    """Copy a hook that the runner wrote. One written by hand may do more, so it is not run."""
+    hook = runner.git_hook
+    if hook and hook.program and not _leads_to_real_files(hook):
+        file = scratch.root / ".git/hooks/pre-commit"
+        file.parent.mkdir(exist_ok=True)
+        file.write_bytes(os.fsencode(hook.script))
+        file.chmod(0o755)
+        return
+    # pre-commit refuses to install if the user has set core.hooksPath for all repositories.
+    env = {**scratch.env, "GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
+    replace(runner, root=scratch.root).install(env)
+
+
+def _leads_to_real_files(hook: GitHook) -> bool:
+    paths = hook.values_of("--config", "--cd")
+    return any(Path(path).is_absolute() for path in paths)
 
 
 def _usable_elsewhere(entry: pre_commit.Entry, root: Path) -> dict[str, Any]:
@@ -111,7 +135,7 @@ def _planted_repository(more_files: Mapping[str, str]) -> Iterator[Repository]:
 def _stage(scratch: Repository, files: Mapping[str, str]) -> None:
     for path, text in files.items():
         file = scratch.root / path
-        file.parent.mkdir(exist_ok=True)
+        file.parent.mkdir(parents=True, exist_ok=True)
         file.write_text(text, encoding="utf-8")
         scratch.stage(path)
 

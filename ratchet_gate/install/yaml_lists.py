@@ -20,6 +20,7 @@ from ruamel.yaml.error import YAMLError
 from ruamel.yaml.events import CollectionEndEvent, CollectionStartEvent
 
 from ratchet_gate.errors import UnreadableError
+from ratchet_gate.install.splicing import checked, cut, insert, line_start
 
 _Steps = Sequence[str | int]  # keys and indexes, from the top
 _INDENT = 2  # for a list that has no item to copy the layout from
@@ -45,43 +46,46 @@ def load(text: str) -> Any:
         raise UnreadableError(f"it is not valid YAML{where}") from None
 
 
-def append(text: str, name: str, item: object) -> str:
-    """Add to the list that has this name at the top level."""
+def append(text: str, name: str, item: object, comment: str) -> str:
+    """Add to the list that has this name at the top level. A flow list gets no comment."""
     expected = load(text)
     key, items = _find(text, [name])
     old_items = expected[name] or []
     expected[name] = [*old_items, item]
-    if not items.children:
-        edited = _append_to_empty(text, key, items, item)
+    is_in_braces = _top_node(text).is_flow
+    if is_in_braces and not items.children:
+        edited = insert(text, items.end - 1, json.dumps(item))
+    elif not items.children:
+        edited = _append_to_empty(text, key, items, item, comment)
     elif items.is_flow:
         end = items.children[-1].end
-        edited = _insert(text, end, f", {json.dumps(item)}")
+        edited = insert(text, end, f", {json.dumps(item)}")
     else:
-        edited = _append_to_block(text, key, items, item)
-    return _checked(edited, expected)
+        edited = _append_to_block(text, key, items, item, comment)
+    return checked(edited, load, expected)
 
 
-def _append_to_empty(text: str, key: _Node, items: _Node, item: object) -> str:
+def _append_to_empty(text: str, key: _Node, items: _Node, item: object, comment: str) -> str:
     margin = _column(text, key.start)
     if items.is_flow:
         after_colon = key.end + 1
-        text = _cut(text, after_colon, items.end)  # the `[]`
+        text = cut(text, after_colon, items.end)  # the `[]`
     dash = margin + _INDENT
-    lines = _block_item(item, margin, dash, content=dash + _INDENT)
-    return _insert(text, _line_end(text, key.end), lines)
+    lines = _block_item(item, comment, margin, dash, content=dash + _INDENT)
+    return insert(text, _line_end(text, key.end), lines)
 
 
-def _append_to_block(text: str, key: _Node, items: _Node, item: object) -> str:
+def _append_to_block(text: str, key: _Node, items: _Node, item: object, comment: str) -> str:
     last = items.children[-1]
     margin = _column(text, key.start)
     dash = _column(text, text.rindex("-", 0, last.start))
-    lines = _block_item(item, margin, dash, content=_column(text, last.start))
+    lines = _block_item(item, comment, margin, dash, content=_column(text, last.start))
     # Comments that are indented past the last item's dash belong to that item.
     inner_comment = re.compile(rf" {{{dash + 1},}}#.*\n")
     end = _line_end(text, last.end)
     while inner_comment.match(text, end):
         end = text.index("\n", end) + 1
-    return _insert(text, end, lines)
+    return insert(text, end, lines)
 
 
 def remove(text: str, path: _Steps, index: int) -> str:
@@ -96,29 +100,28 @@ def remove(text: str, path: _Steps, index: int) -> str:
         edited = _remove_from_flow(text, items, index)
     else:
         edited = _remove_from_block(text, key, items, index)
-    return _checked(edited, expected)
+    return checked(edited, load, expected)
 
 
 def _remove_from_flow(text: str, items: _Node, index: int) -> str:
     """One comma goes with the item: that before it, or else that after it."""
     item = items.children[index]
     if index > 0:
-        return _cut(text, items.children[index - 1].end, item.end)
+        return cut(text, items.children[index - 1].end, item.end)
     if len(items.children) > 1:
-        return _cut(text, item.start, items.children[1].start)
+        return cut(text, item.start, items.children[1].start)
     closing_bracket = items.end - 1
-    return _cut(text, item.start, closing_bracket)
+    return cut(text, item.start, closing_bracket)
 
 
 def _remove_from_block(text: str, key: _Node, items: _Node, index: int) -> str:
     item = items.children[index]
     dash = text.rindex("-", 0, item.start)
-    line_start = dash - _column(text, dash)
-    edited = _cut(text, line_start, _line_end(text, item.end))
+    edited = cut(text, line_start(text, dash), _line_end(text, item.end))
     if len(items.children) > 1:
         return edited
     after_colon = key.end + 1
-    return _insert(edited, after_colon, " []")  # with nothing there, it would be null
+    return insert(edited, after_colon, " []")  # with nothing there, it would be null
 
 
 def _find(text: str, path: _Steps) -> tuple[_Node, _Node]:
@@ -164,7 +167,7 @@ def _node(first: Any, events: Iterator[Any]) -> _Node:
     return _Node(start, children[-1].end, children=children)
 
 
-def _block_item(item: object, margin: int, dash: int, content: int) -> str:
+def _block_item(item: object, comment: str, margin: int, dash: int, content: int) -> str:
     """Write an item, given the columns of the list's key, its dashes and their content."""
     yaml = YAML()
     yaml.width = sys.maxsize
@@ -172,31 +175,14 @@ def _block_item(item: object, margin: int, dash: int, content: int) -> str:
     output = io.StringIO()
     yaml.dump({"key": [item]}, output)
     below_key = output.getvalue().partition("\n")[2]
-    return textwrap.indent(below_key, " " * margin)
-
-
-def _insert(text: str, offset: int, addition: str) -> str:
-    return text[:offset] + addition + text[offset:]
-
-
-def _cut(text: str, start: int, end: int) -> str:
-    return text[:start] + text[end:]
+    commented = below_key.replace("\n", f"  {comment}\n", 1)
+    return textwrap.indent(commented, " " * margin)
 
 
 def _column(text: str, offset: int) -> int:
-    line_start = text.rfind("\n", 0, offset) + 1
-    return offset - line_start
+    return offset - line_start(text, offset)
 
 
 def _line_end(text: str, end: int) -> int:
     """Find where the next line starts, after something that ends at `end`."""
     return text.index("\n", end - 1) + 1
-
-
-def _checked(text: str, expected: object) -> str:
-    try:
-        if load(text) == expected:
-            return text
-    except UnreadableError:
-        pass
-    raise UnreadableError("its layout is too unusual to edit safely")
