@@ -49,6 +49,11 @@ runs:
         INPUT_PATHS: ${{ inputs.paths }}
         INPUT_SARIF_FILE: ${{ inputs.sarif-file }}
       run: |
+        # setup-python's builds find their library unaided only in the hosted runners' tool cache.
+        if [ -n "$GATE_PYTHON" ]; then
+          prefix=$(dirname "$(dirname "$GATE_PYTHON")")
+          export LD_LIBRARY_PATH="$prefix/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
+        fi
         venv="$RUNNER_TEMP/ratchet-gate-venv"
         "${GATE_PYTHON:-python3}" -I -m venv "$venv"
         python="$venv/bin/python"

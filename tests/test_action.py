@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from github_events import CASES, event_variables, events, history
+from github_events import CASES, ZEROS, event_variables, events, history
 from ruamel.yaml import YAML
 from scratch import DEBT, WRAPPER, Project
 
@@ -138,6 +138,42 @@ def test_base_that_holds_head_leaves_it_to_the_event(project, tmp_path):
         checkout, tmp_path, event_variables(tmp_path, "push", push), {"base": "main"}
     )
     assert outputs["findings"] == "5"
+
+
+def test_orphan_branch_after_a_shallow_checkout(project, tmp_path):
+    project.git("checkout", "-q", "--orphan", "pages")
+    push = {"ref": "refs/heads/pages", "before": ZEROS, "after": project.commit(DEBT)}
+    checkout = shallow_checkout(project, push["after"], tmp_path)
+    done, outputs, _ = run_action(checkout, tmp_path, event_variables(tmp_path, "push", push))
+    assert (done.returncode, outputs["findings"]) == (0, "4")
+
+
+def test_checkout_that_another_user_owns(project, tmp_path):
+    project.commit(DEBT)
+    event = event_variables(tmp_path, "schedule", {}) | {"GIT_TEST_ASSUME_DIFFERENT_OWNER": "1"}
+    assert "dubious ownership" in project.run("git", "status", **event).stderr
+    done, outputs, _ = run_action(project, tmp_path, event)
+    assert (done.returncode, outputs["findings"]) == (0, "4")
+
+
+def test_the_users_git_settings_still_apply_and_are_not_changed(pull_request, monkeypatch):
+    checkout, home, _ = pull_request
+    settings = f'[url "{checkout.git("remote", "get-url", "origin")}"]\ninsteadOf = /moved\n'
+    (home / ".gitconfig").write_text(settings)
+    checkout.git("remote", "set-url", "origin", "/moved")
+    monkeypatch.setenv("HOME", str(home))
+    monkeypatch.delenv("GIT_CONFIG_GLOBAL")
+    done, *_ = run_action(*pull_request)
+    assert (done.returncode, (home / ".gitconfig").read_text()) == (0, settings)
+
+
+def test_python_is_given_the_library_beside_it(project, tmp_path):
+    python = tmp_path / "tool cache/bin/python"
+    python.parent.mkdir(parents=True)
+    python.write_text('#!/bin/sh\necho "$LD_LIBRARY_PATH"\nexit 1\n')
+    python.chmod(0o755)
+    done = project.run(*BASH, STEP["run"], GATE_PYTHON=str(python), LD_LIBRARY_PATH="/theirs")
+    assert done.stdout == f"{tmp_path}/tool cache/lib:/theirs\n"
 
 
 def test_remote_that_cannot_be_reached_names_the_cure(pull_request):

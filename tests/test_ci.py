@@ -52,6 +52,31 @@ def test_gitlab_merge_request(project, is_merged_result):
     assert report(project, **variables)["budget"]["net_lines"]["used"] == 8
 
 
+def test_gitlab_merge_request_without_a_base(project):
+    request = {
+        "GITLAB_CI": "true",
+        "CI_MERGE_REQUEST_IID": "1",
+        "CI_MERGE_REQUEST_DIFF_BASE_SHA": "",
+        "CI_MERGE_REQUEST_TARGET_BRANCH_NAME": "main",
+    }
+    assert "nothing was checked" in report(project, **request)["notes"][0]
+    project.git("update-ref", "refs/remotes/origin/main", "HEAD")
+    project.commit({"a.py": filler(7)})
+    assert report(project, **request)["budget"]["net_lines"]["used"] == 7
+    in_fork = report(project, **request, CI_PROJECT_ID="2", CI_MERGE_REQUEST_PROJECT_ID="1")
+    assert "nothing was checked" in in_fork["notes"][0]
+
+
+@pytest.mark.parametrize("branch", ["pages", "main"])
+def test_push_of_an_unrelated_history_is_audited(project, tmp_path, branch):
+    before = project.git("rev-parse", "HEAD") if branch == "main" else ZEROS
+    project.git("checkout", "-q", "--orphan", "pages")
+    push = {"ref": f"refs/heads/{branch}", "before": before, "after": project.commit(DEBT)}
+    audit = report(project, **event_variables(tmp_path, "push", push))
+    assert (audit["scope"], len(audit["findings"])) == ("all", 4)
+    assert "history of its own" in audit["notes"][0]
+
+
 def test_no_base_is_a_failure_with_a_cure(project, tmp_path):
     name, payload, *_ = events(history(project))["pull request"]
     project.git("clone", "-q", "--depth=1", project.root.as_uri(), str(tmp_path / "shallow"))
@@ -60,7 +85,6 @@ def test_no_base_is_a_failure_with_a_cure(project, tmp_path):
             "--ci", cwd=tmp_path / "shallow", **event_variables(tmp_path, name, payload)
         ),
         "--base REF": project.gate("--ci"),
-        "no base of a GitLab": project.gate("--ci", GITLAB_CI="true", CI_MERGE_REQUEST_IID="1"),
         "GITHUB_EVENT_PATH": project.gate("--ci", **event_variables(tmp_path, "push", {})),
     }
     assert {

@@ -1,5 +1,5 @@
 # Save as .github/workflows/ratchet-review.yml. Replace OWNER, COMMIT and MODEL, and add the secret OPENAI_API_KEY.
-# It reviews a pull request against its own description, and posts the result as a comment.
+# It reviews a pull request against its own title and description, and posts the result as a comment.
 name: ratchet-review
 
 # Never `pull_request_target`, which would give a fork's pull request your secrets.
@@ -26,10 +26,12 @@ jobs:
       - name: Review
         env:
           OPENAI_API_KEY: ${{ secrets.OPENAI_API_KEY }}
-          RATCHET_REVIEWER: llm -m MODEL
+          # Two reviewers start at once, each in a folder of its own, and must not share a new database.
+          RATCHET_REVIEWER: llm -m MODEL --no-log --database logs.db
+          TITLE: ${{ github.event.pull_request.title }}
           SPEC: ${{ github.event.pull_request.body }}
         run: |
-          printf '%s\n' "$SPEC" > "$RUNNER_TEMP/spec.md"
+          printf 'Title: %s\n\n%s\n' "$TITLE" "$SPEC" > "$RUNNER_TEMP/spec.md"
           # Exit 1 is an opinion, and goes into the comment. Exit 2 is no verdict, and fails the job.
           ratchet-gate review --base "origin/$GITHUB_BASE_REF" --spec "$RUNNER_TEMP/spec.md" --format markdown \
             > "$RUNNER_TEMP/review.md" || test $? -eq 1

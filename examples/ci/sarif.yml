@@ -8,6 +8,7 @@ on:
   workflow_dispatch:
 
 permissions:
+  actions: read  # in a private repository, the upload needs it to read its own run
   contents: read
   security-events: write
 

@@ -13,6 +13,7 @@ from ratchet_gate.engine import check
 from ratchet_gate.errors import GateError
 from ratchet_gate.formats import github, json, markdown, sarif, text
 from ratchet_gate.git import ci
+from ratchet_gate.git.command import Git
 from ratchet_gate.git.repository import Repository, find_repository
 from ratchet_gate.result import Result
 from ratchet_gate.text import printable
@@ -23,6 +24,7 @@ _TOKEN_BYTES = 16
 
 def run() -> int:
     try:
+        _trust_workspace()
         result = _check()
         _write_sarif(result)
     except (GateError, OSError) as error:
@@ -34,6 +36,30 @@ def run() -> int:
     _append("GITHUB_STEP_SUMMARY", markdown.render(result))
     _write_outputs(result)
     return int(result.blocked)
+
+
+def _trust_workspace() -> None:
+    """In a `container:` job another user owns the checkout, and git would refuse to read it.
+
+    Before 2.38, git takes `safe.directory` only from a file. The user's own files stay unchanged.
+    """
+    settings = str(_new_folder() / "gitconfig")
+    git = Git(Path(), os.environ)
+    for file in _global_git_settings():
+        git.run("config", "--file", settings, "--add", "include.path", file)
+    git.run("config", "--file", settings, "safe.directory", Path.cwd().as_posix())
+    os.environ["GIT_CONFIG_GLOBAL"] = settings
+
+
+def _global_git_settings() -> list[str]:
+    if "GIT_CONFIG_GLOBAL" in os.environ:
+        return [os.environ["GIT_CONFIG_GLOBAL"] or os.devnull]
+    folder = os.environ.get("XDG_CONFIG_HOME") or "~/.config"
+    return [f"{folder}/git/config", "~/.gitconfig"]
+
+
+def _new_folder() -> Path:
+    return Path(tempfile.mkdtemp(prefix="ratchet-gate-", dir=os.environ.get("RUNNER_TEMP")))
 
 
 def _write_sarif(result: Result) -> None:
@@ -54,8 +80,7 @@ def _print_log(result: Result) -> None:
 
 
 def _write_outputs(result: Result) -> None:
-    folder = tempfile.mkdtemp(prefix="ratchet-gate-", dir=os.environ.get("RUNNER_TEMP"))
-    report = Path(folder, "report.json")
+    report = _new_folder() / "report.json"
     report.write_text(json.render(result), encoding="utf-8")
     outputs = [
         f"blocked={str(result.blocked).lower()}",

@@ -36,11 +36,25 @@ def span_of_event(repository: Repository) -> Span:
     for variable in ("CI_MERGE_REQUEST_TARGET_BRANCH_SHA", "CI_MERGE_REQUEST_DIFF_BASE_SHA"):
         if os.environ.get(variable):
             return Span(os.environ[variable])
-    if "GITLAB_CI" in os.environ and "CI_MERGE_REQUEST_IID" not in os.environ:
+    if os.environ.get("CI_MERGE_REQUEST_IID"):
+        return _merge_request_without_base(repository)
+    if "GITLAB_CI" in os.environ:
         return Span(None)
-    raise GateError(
-        "--ci found no GitHub event and no base of a GitLab merge request. Use --base REF."
+    raise GateError("--ci found no GitHub event and no GitLab pipeline. Use --base REF.")
+
+
+def _merge_request_without_base(repository: Repository) -> Span:
+    """GitLab gives no base if there is no diff. Where the target is here, that is checked."""
+    target = REMOTE + os.environ.get("CI_MERGE_REQUEST_TARGET_BRANCH_NAME", "")
+    # In a fork's pipeline, the branch of that name is the fork's own, and may be far behind.
+    runs_in_fork = os.environ.get("CI_PROJECT_ID") != os.environ.get("CI_MERGE_REQUEST_PROJECT_ID")
+    if not runs_in_fork and repository.commit(target) and repository.merge_base(target, "HEAD"):
+        return Span(target)
+    note = (
+        "GitLab names no base, as for a merge request with no changes, so nothing was checked. "
+        "If it has changes, run a new pipeline or use --base REF."
     )
+    return Span("HEAD", notes=(note,))
 
 
 def _github(event: str, repository: Repository) -> Span:
@@ -76,13 +90,22 @@ def _push(payload: dict[str, Any], repository: Repository) -> Span:
     if payload["ref"] != f"refs/heads/{default_branch}":
         main = _branch(default_branch, repository)
         if is_new or payload.get("forced"):
-            return Span(main, after)
+            return _from_common_history(main, after, repository)
         return Span(before, after, main)
     if is_new:
         note = f"This push creates {default_branch}, so there is nothing to compare it with."
         return Span(None, after, notes=(note,))
     # After a forced push, this counts from where the old and the new history part.
-    return Span(before, after)
+    return _from_common_history(before, after, repository)
+
+
+def _from_common_history(base: str, head: str, repository: Repository) -> Span:
+    """An orphan branch, such as gh-pages, has none. A clone that lacks history cannot tell."""
+    can_tell = repository.commit(base) and repository.commit(head) and not repository.is_shallow()
+    if can_tell and not repository.merge_base(base, head):
+        note = "This push starts a history of its own, so there is nothing to compare it with."
+        return Span(None, head, notes=(note,))
+    return Span(base, head)
 
 
 def _is_all_zeros(commit: str) -> bool:
