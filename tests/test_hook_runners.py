@@ -1,6 +1,7 @@
 """`init` and `doctor` follow the runner that git really calls: real prek, or real pre-commit."""
 
 import shutil
+import sys
 
 import pytest
 from scratch import WRAPPER
@@ -208,6 +209,19 @@ def test_an_old_default_python_is_overridden_in_the_entry(project):
     project.write({YAML: project.read(YAML).replace(line, "")})
     cure = "Set `language_version` to python3"
     assert cure in faults(project.gate("doctor")) and cure in project.gate(*INIT).stderr
+
+
+def test_pre_commit_on_an_old_python_is_given_another(tmp_path, monkeypatch):
+    write_script(tmp_path / "bin/python3.9", "#!/bin/sh\necho Python 3.9.23\n")
+    write_script(tmp_path / "bin/pre-commit", f"#!{tmp_path}/bin/python3.9\n")
+    monkeypatch.setenv("PATH", str(tmp_path / "bin"))
+    runner = Runner(tmp_path, "pre-commit", YAML)
+    with pytest.raises(GateError, match="too old to build"):
+        obstacles.language_version_needed(runner, {})
+    recent = f"python3.{sys.version_info.minor}"
+    (tmp_path / "bin" / recent).symlink_to(sys.executable)
+    assert obstacles.language_version_needed(runner, {}) == recent
+    assert obstacles.language_version_needed(runner, {}, own="python3.12") is None
 
 
 def test_an_old_pre_commit_is_refused_before_it_fails_every_commit(project, tmp_path):

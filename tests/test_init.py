@@ -180,6 +180,15 @@ def test_uninstall_leaves_an_entry_that_the_first_init_found(project):
     assert project.git("status", "--porcelain") == "?? .ratchet/"
 
 
+def test_a_deleted_baseline_does_not_make_the_entry_the_users(project):
+    project.commit({CONFIG: PLAIN})
+    succeeds(project, *INIT)
+    project.write({".ratchet/baseline.jsonl": None})
+    succeeds(project, *INIT)
+    succeeds(project, "uninstall")
+    assert project.git("status", "--porcelain") == "?? .ratchet/"
+
+
 def test_what_the_first_release_wrote_is_removed(project):
     started = pre_commit.NEW_FILE.replace(" []", "")
     project.commit({CONFIG: started + UNSIGNED, ".ratchet/baseline.jsonl": ""})

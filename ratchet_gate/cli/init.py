@@ -43,7 +43,7 @@ def run(arguments: list[str]) -> int:
         first_baseline = _first_baseline(job)
 
         if not args.dry_run:
-            _record_prior(repository, runner, rewrites, is_first=first_baseline is not None)
+            _record_prior(repository, runner, rewrites, had_baseline=first_baseline is None)
         _write_hooks(repository, runner, rewrites, args)
         _write_baseline(job, first_baseline, args.dry_run)
         steps = _install_git_hook(runner, args.dry_run)
@@ -124,9 +124,11 @@ def _first_baseline(job: Job) -> list[baseline.Entry] | None:
 
 
 def _record_prior(
-    repository: Repository, runner: Runner, rewrites: _Rewrites, is_first: bool
+    repository: Repository, runner: Runner, rewrites: _Rewrites, had_baseline: bool
 ) -> None:
     """Every `init` leaves a baseline, so what is here before the first one is the user's own."""
+    config = files.read(repository.root, runner.config_path)
+    is_first = not had_baseline and not pre_commit.shows_earlier_init(config)
     for path, rewrite in rewrites.items():
         if rewrite or is_first:
             prior.record(repository, path, is_prior=not rewrite)

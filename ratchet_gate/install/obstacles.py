@@ -50,10 +50,11 @@ def require_no_failure(runner: Runner, settings: Settings, entry: Entry) -> None
 def _require_recent_pre_commit(runner: Runner) -> None:
     if not runner.program():
         return
-    version = _version_in(runner.run("--version"))
+    name_and_version = runner.run("--version").strip()
+    version = _version_in(name_and_version)
     if version and version < _LOWEST_PRE_COMMIT:
         raise GateError(
-            f"{runner.program()} is version {_dotted(version)}, and would fail every commit: the "
+            f"{runner.program()} is {name_and_version}, and would fail every commit: the "
             f"gate needs pre-commit {_dotted(_LOWEST_PRE_COMMIT)} or newer. "
             "Upgrade it, and run `pre-commit install`."
         )

@@ -113,6 +113,11 @@ def add_hook(text: str, entry: Entry, path: str = PATH) -> str:
     return yaml_lists.append(text, "repos", entry.repo, _SIGNATURE)
 
 
+def shows_earlier_init(text: str) -> bool:
+    header, _, _ = NEW_FILE.partition("\n")
+    return _SIGNATURE in text or text.startswith(header)
+
+
 def remove_hook(text: str, path: str = PATH) -> str:
     """Remove what `init` added. The text is empty if it started the file, and nothing is left."""
     for number in reversed(range(len(entries(load(text, path))))):
