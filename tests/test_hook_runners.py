@@ -85,6 +85,17 @@ def test_the_git_hook_decides_and_else_the_files(project, paths, install, expect
     assert (runner.name, runner.config_path) == expected
 
 
+def test_uninstall_does_not_leave_prek_to_fail_for_lack_of_hooks(project):
+    project.commit({TOML: EMPTY[TOML]})
+    project.gate(*INIT)
+    project.gate("uninstall")
+    project.git("commit", "--allow-empty", "-m", "still works")
+    project.run("prek", "install")
+    project.gate(*INIT)
+    assert "run `prek uninstall`" in project.gate("uninstall").stdout
+    assert runner_of(project).git_hook
+
+
 def test_prek_installed_for_a_subfolder(project):
     project.write({f"shop/{TOML}": EMPTY[TOML]})
     project.run("prek", "install", cwd="shop")

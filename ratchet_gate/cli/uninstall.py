@@ -66,10 +66,13 @@ def _name_what_stays(root: Path, paths: list[str], rewrites: dict[str, files.Rew
 
 def _apply(repository: Repository, runner: Runner, rewrite: files.Rewrite) -> None:
     content = rewrite.new
-    if not content and _is_only_config(runner, rewrite.path):
+    if _loses_last_hook(runner, rewrite):
         _remove_git_hook(repository, runner)
-        if any(map(_needs_config, git_hooks(repository).values())):
+        hooks_left = git_hooks(repository).values()
+        if runner.name == "pre-commit" and any(map(_needs_config, hooks_left)):
             content = pre_commit.NEW_FILE.encode()
+        elif any(content or _needs_config(hook) for hook in hooks_left):
+            print("prek fails each commit if it has no hook. Add one, or run `prek uninstall`.")
     if content:
         store(repository, rewrite.path, content)
         print(printable(f"Removed the gate from {rewrite.path}."))
@@ -78,12 +81,16 @@ def _apply(repository: Repository, runner: Runner, rewrite: files.Rewrite) -> No
         print(printable(f"Deleted {rewrite.path}, which held only the gate."))
 
 
-def _is_only_config(runner: Runner, path: str) -> bool:
-    """Without this file, prek may go back to one that it hid."""
-    others = [other for other in CONFIG_PATHS if other != path and (runner.root / other).exists()]
-    if runner.name == "prek" and others:
+def _loses_last_hook(runner: Runner, rewrite: files.Rewrite) -> bool:
+    """Whether the runner will lack what it needs: a file for pre-commit, and a hook for prek."""
+    if rewrite.path != runner.config_path:
         return False
-    return path == runner.config_path
+    if runner.name == "pre-commit":
+        return not rewrite.new
+    if rewrite.new:
+        return not pre_commit.load(decode(rewrite.new), rewrite.path).get("repos")
+    present = [path for path in CONFIG_PATHS if (runner.root / path).exists()]
+    return len(present) < 2  # or else prek goes back to a file that this one hid
 
 
 def _remove_git_hook(repository: Repository, runner: Runner) -> None:
