@@ -72,9 +72,11 @@ READ_IN_FULL = [
     ("a.gemspec", "s.add_runtime_dependency(%q<a>.freeze)\ns.add_dependency 'b', '> 1'", "a b"),
     ("a.gemspec", "Gem::Specification.new do |gem|\ngem.add_development_dependency 'a'\nend", "a"),
     ("Gemfile.next", "if x then gem 'a' else gem 'b' end\nplugin 'c'\ngem = 1", "a b c"),
+    ("gems.rb", "gem 'a'", "a"),
     ("gemfiles/old.gemfile", "gem 'a'", "a"),
 ]
 READ_IN_PART = [
+    pytest.param("requirements.txt", "a\n" + "b-1" * 2000, "a", id="too long"),
     ("requirements.txt", "{% if x %}a{% endif %}\n{{ more }}\nb", "a b"),
     ("requirements.txt", "${PACKAGE}\nplugin-{matrix:x}\na", "a"),
     ("environment.yml", CONDA + "{% if x %}\n- a\n{% endif %}\n- {{ more }}\n- b-{{ x }}", "a"),
@@ -116,6 +118,7 @@ def test_a_variable_in_a_broken_file_makes_no_template():
         "requirements/system/base.txt",
         "deb-requirements.txt",
         "Gemfile.lock",
+        "lib/gems.rb",
         "envs/prod.yaml",
     ],
 )

@@ -44,6 +44,7 @@ FORMATS = (
     cargo.FORMAT,
     go_mod.FORMAT,
     gemfile.FORMAT,
+    gemfile.GEMS_RB,
     composer.FORMAT,
 )
 

@@ -27,12 +27,12 @@ _STRING = r"""["']([^"'\n]*)["']"""
 _OWN_FOLDER = r"#\{(__dir__|File\.dirname\(__FILE__\))\}"
 _CONDITION = r"\s(?:if|unless)\s"
 _OWN_NAME = rf"(?x) (?: \.name \s*= | Specification\.new ) [\s(]* {_LITERAL}"
-_MAY_DECLARE = rb"""(?m)^[ \t]*(gem|eval_gemfile)[ (]"""
+_MAY_DECLARE = r"(?m)^[ \t]*(gem|eval_gemfile)[ (]"
 
 
 def may_declare_gems(data: bytes) -> bool:
     """Whether a Ruby file may be one that a Gemfile includes."""
-    return bool(re.search(_MAY_DECLARE, data))
+    return bool(re.search(_MAY_DECLARE, decode(data)))
 
 
 def _matches_path(path: str) -> bool:
@@ -88,10 +88,14 @@ def _blank_out(pattern: str, text: str) -> str:
 
 
 FORMAT = Format(
-    names=("gemfile", "gems.rb", "appraisals"),
+    names=("gemfile", "appraisals"),
     prefixes=("gemfile.", "gemfile-"),
     suffixes=(".gemspec", ".gemfile"),
     matches_path=_matches_path,
     ecosystem="gem",
     parse=_parse,
+)
+# Bundler's other name for a Gemfile, which a module of Ruby may have too.
+GEMS_RB = Format(
+    names=("gems.rb",), matches_content=may_declare_gems, ecosystem="gem", parse=_parse
 )

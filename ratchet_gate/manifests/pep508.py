@@ -35,6 +35,7 @@ _BELOW_SOME_PYTHON = re.compile(
     r"python\w*_version\s*(<=?\s*.[23]|==|in\b)|>=?\s*python\w*_version"
 )
 _MAX_QUOTED_CHARACTERS = 80
+_MAX_CHARACTERS = 4000  # without its options; some of the searches here are quadratic
 
 
 def add_requirement(manifest: Manifest, requirement: str, line: int) -> None:
@@ -51,6 +52,9 @@ def add_requirement(manifest: Manifest, requirement: str, line: int) -> None:
         return
 
     text = _OPTIONS.sub("", text)
+    if len(text) > _MAX_CHARACTERS:
+        manifest.unchecked.append(f"line {line} is longer than {_MAX_CHARACTERS} characters")
+        return
     if not text or _is_own_folder(text):
         return
     named = _NAMED_URL.match(text) or _EGG.search(text) or _ARCHIVE.match(text)

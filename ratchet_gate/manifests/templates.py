@@ -4,8 +4,10 @@ import re
 
 # Stands in for a value, since it is valid as a number, a version and a name.
 _FILLER = "909090909"
-_CONTROL = r"\{%[^\n]*?%\}|\{#[^\n]*?#\}|<%[^=][^\n]*?%>"  # {% if x %}, {# why #}, <% end %>
-_VALUE = r"\$?\{\{[^\n]*?\}\}|<%=[^\n]*?%>|\$\{[^\n{}]*\}|\$[A-Z_]{2,}|%\(\w+\)s|@[A-Z_]{2,}@"
+_INSIDE = r".{0,300}?"  # bounded, or each unclosed tag would be followed to the end of its line
+_CONTROL = rf"\{{%{_INSIDE}%\}}|\{{#{_INSIDE}#\}}|<%[^=]{_INSIDE}%>"  # {% if %}, {# #}, <% end %>
+_TAG = rf"\$?\{{\{{{_INSIDE}\}}\}}|<%={_INSIDE}%>"  # {{ name }}, <%= name %>
+_VARIABLE = r"\$\{[^\n{}]*\}|\$[A-Z_]{2,}|%\(\w+\)s|@[A-Z_]{2,}@"
 _ALONE_ON_A_LINE = rf"(?m)^[ \t]*{_FILLER}[ \t]*$"
 _PLACEHOLDER_IN_NAME = rf"[{{$<%]|{_FILLER}|-$"  # conda's name ends before a placeholder
 
@@ -13,7 +15,7 @@ _PLACEHOLDER_IN_NAME = rf"[{{$<%]|{_FILLER}|-$"  # conda's name ends before a pl
 def filled_in(text: str) -> str:
     """The text with every branch taken and any value for each placeholder, line for line."""
     text = re.sub(_CONTROL, "", text)
-    text = re.sub(_VALUE, _FILLER, text)
+    text = re.sub(f"{_TAG}|{_VARIABLE}", _FILLER, text)
     return re.sub(_ALONE_ON_A_LINE, "", text)
 
 
