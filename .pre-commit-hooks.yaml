@@ -11,3 +11,14 @@
   verbose: true
   stages: [pre-commit]
   minimum_pre_commit_version: "3.2.0"
+- id: ratchet-gate-fix
+  name: ratchet-gate (fix)
+  description: Checks a commit as ratchet-gate does, and applies the safe fixes to the files.
+  entry: ratchet-gate --fix
+  language: python
+  pass_filenames: false
+  always_run: true
+  require_serial: true
+  verbose: true
+  stages: [pre-commit]
+  minimum_pre_commit_version: "3.2.0"

@@ -39,6 +39,22 @@ def check(
     selects a range. `paths`, relative to `directory`, limit what is reported and counted.
     `disable` adds tags to the setting of that name. Raises GateError if nothing can be checked.
     """
+    with job_to_check(directory, scope, base, head, mode, fail_on, paths, disable) as job:
+        return judge(job)
+
+
+@contextmanager
+def job_to_check(
+    directory: str | os.PathLike[str],
+    scope: str | None,
+    base: str | None,
+    head: str | None,
+    mode: str | None,
+    fail_on: str | None,
+    paths: Iterable[str | os.PathLike[str]],
+    disable: Iterable[str],
+) -> Iterator[Job]:
+    """Takes the arguments of `check`."""
     mode = requested_mode(mode)
     if fail_on:
         require_choice("fail-on", fail_on, GRADES)
@@ -46,10 +62,10 @@ def check(
     with open_job(
         directory, scope=scope, base=base, head=head, mode=mode, fail_on=fail_on, disable=disable
     ) as job:
-        if job.config.mode == "off":
-            return Result(mode="off", scope=job.change.scope)
-        only = [_relative_to_root(Path(directory, path), job.change) for path in paths]
-        return judge(replace(job, only=only, gives_credit=True))
+        if job.config.mode != "off":
+            only = [_relative_to_root(Path(directory, path), job.change) for path in paths]
+            job = replace(job, only=only, gives_credit=True)
+        yield job
 
 
 def requested_mode(flag: str | None) -> str | None:
@@ -112,6 +128,8 @@ def job_for(
 def judge(job: Job, waiver_files: WaiverFiles | None = None) -> Result:
     """`waiver_files` stand in for the baseline and the marks of the change."""
     config = job.config
+    if config.mode == "off":
+        return Result(mode="off", scope=job.change.scope)
     waiver_files = waiver_files or read_waiver_files(job.change)
     detected = detect(job, waiver_files)
     unwaived, waived = _apply_waivers(job, detected, waiver_files)
@@ -143,7 +161,7 @@ def judge(job: Job, waiver_files: WaiverFiles | None = None) -> Result:
         budget=totals,
         skipped=tuple(sorted({*detected.skipped, *unread})),
         notes=(*job.notes, *detected.notes, *notes),
-        resolved=_as_reported(_without_hidden(detected.resolved), config),
+        resolved=_as_reported(map(_unfixable, _without_hidden(detected.resolved)), config),
         disabled=config.disabled_for_run,
         warn=tuple(config.warn),
         uncovered=uncovered,
@@ -169,6 +187,10 @@ def _without_hidden(findings: Sequence[Finding]) -> list[Finding]:
         for tag in finding.hides:
             hidden.update((tag, finding.path, line) for line in finding.span)
     return [each for each in findings if (each.tag, each.path, each.line) not in hidden]
+
+
+def _unfixable(finding: Finding) -> Finding:
+    return replace(finding, fixable=False, plan=None)
 
 
 def _as_reported(findings: Iterable[Finding], config: Config) -> tuple[Finding, ...]:

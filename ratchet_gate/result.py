@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
+from ratchet_gate.plan import Plan
+
 GRADES = ("certain", "likely", "heuristic")  # strongest first
 MOST_RELATED = 20
 
@@ -46,7 +48,9 @@ class Finding:
     end_line: int = 0
     lines: int = 0  # about how many following the advice removes
     fixable: bool = False
+    plan: Plan | None = field(default=None, repr=False, compare=False)
     is_copy: bool = field(default=False, repr=False)  # of what stands at the first related place
+    original_symbol: str = field(default="", repr=False)
     has_loose_shape: bool = field(default=False, repr=False)  # an edit elsewhere can change it
     hides: tuple[str, ...] = field(default=(), repr=False)  # these tags on its lines, if shown
     shape: str = field(default="", repr=False)  # the hash that a baseline entry matches
@@ -104,6 +108,9 @@ class Result:
     skipped: tuple[Skipped, ...] = ()
     notes: tuple[str, ...] = ()
     resolved: tuple[Finding, ...] = ()  # the findings that the change removes
+    fixed: tuple[Finding, ...] = ()  # by `--fix`
+    # After `--fix`: whether what git holds, which is still unfixed, is blocked.
+    blocks_until_staged: bool = field(default=False, repr=False)
     disabled: tuple[str, ...] = ()  # the tags that are off for this run alone
     warn: tuple[str, ...] = field(default=(), repr=False)  # the setting
     # In an audit, the tags that have findings and that the baseline does not cover.
@@ -113,6 +120,8 @@ class Result:
 
     @property
     def blocked(self) -> bool:
+        if self.blocks_until_staged:
+            return True
         return any(map(self.blocks, self.findings)) or any(map(self.blocks, self.skipped))
 
     def blocks(self, item: Finding | Skipped) -> bool:

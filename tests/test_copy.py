@@ -139,21 +139,23 @@ ADVICE = {
     "a parameter": (
         CREDIT,
         'Give `refund` parameters for `"refund exceeds the payment"` and `"refund"`, and call '
-        "`refund` from shop/refunds.py in place "
+        "`refund` (import it from `shop.refunds`) in place "
         "of this code.",
     ),
     "the whole of another function": (
         REFUND.replace("refund(order, ledger):", "close(order, ledger):\n    order.lock()"),
-        "Call `refund` from shop/refunds.py in place of this code.",
+        "Call `refund` (import it from `shop.refunds`) in place of this code.",
     ),
     "a variable that is read later": (
         REFUND.replace("refund(", "close(").replace("return entry", "order.close(total)"),
-        "Extract a helper, in a module that both files import, that takes `order` and `ledger` and "
+        "Extract a helper, in a new module that both files import, such as shop/shared.py, "
+        "that takes `order` and `ledger` and "
         "returns `total`, and call it in both places.",
     ),
     "a helper": (
         f"def quote(order):\n{SUM}    return Offer(total)\n",
-        "Extract a helper, in a module that both files import, that takes `order` and returns "
+        "Extract a helper, in a new module that both files import, such as shop/shared.py, "
+        "that takes `order` and returns "
         "`total`, and call it in both places.",
     ),
 }
@@ -367,7 +369,7 @@ def test_a_repeated_table(project):
     [finding] = pasted(project, ZONES.replace('"', "'"), RATES)
     assert (finding.symbol, finding.line, finding.end_line, finding.lines) == ("ZONES", 1, 12, 11)
     assert finding.message == "This table repeats `RATES` (shop/refunds.py:1-12)."
-    assert finding.advice == "Replace it with `RATES`, which is in shop/refunds.py."
+    assert finding.advice == "Replace it with `RATES` (import it from `shop.refunds`)."
 
 
 def test_part_of_a_table_inside_a_function(project):

@@ -96,12 +96,12 @@ ADVICE = {
     "a public function": (
         {"a.py": PRICES},
         {"z.py": COPY},
-        "Import `net_price` from a.py, and delete this copy.",
+        "Import `net_price` from `a`, and delete this copy.",
     ),
     "the first of several": (
         {"a.py": PRICES, "b.py": PRICES.replace("net_price", "net")},
         {"z.py": COPY},
-        "Import `net_price` from a.py, and delete this copy.",
+        "Import `net_price` from `a`, and delete this copy.",
     ),
     "in the same file": (
         {"a.py": PRICES},
@@ -111,12 +111,13 @@ ADVICE = {
     "a private function": (
         {"a.py": PRICES.replace("net_price", "_net")},
         {"z.py": COPY},
-        "Move `_net` to a module that both files import, and delete this copy.",
+        "Import `_net` from `a`, and delete this copy.",
     ),
     "a file of the same name": (
         {"eu/a.py": PRICES},
         {"us/a.py": COPY},
-        "Move `net_price` to a module that both files import, and delete this copy.",
+        "Move `net_price` to a package that both files can import, and use it in both places, "
+        "since neither of two files with one name should depend on the other.",
     ),
     "a method": (
         {"a.py": in_class("A", "_join")},

@@ -39,8 +39,8 @@ def test_doctor_names_bad_settings_and_a_damaged_baseline_apart(project):
 def test_doctor_goes_on_when_no_snapshot_can_be_taken(project):
     project.write({".git/index": b"damaged"})
     output = project.gate("doctor").stdout
-    assert "FAIL  configuration: git ls-files failed" in output
-    assert "FAIL  baseline: git ls-files failed" in output
+    assert "FAIL  configuration: git diff-files failed" in output
+    assert "FAIL  baseline: git diff-files failed" in output
     assert "ok    agent hooks" in output
 
 

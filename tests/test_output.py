@@ -68,6 +68,7 @@ def test_json_keys(project):
         "skipped",
         "notes",
         "resolved",
+        "fixed",
         "disabled",
     ]
     assert (list(report["findings"][0]), list(report["waived"][0])) == (

@@ -48,7 +48,7 @@ def test_json_gives_each_finding_its_extent(project):
     project.stage({"shop/cart.py": WRAPPER, "web/a.js": filler(200)})
     data = json.loads(report(project, "json"))
     rows = [(f["tag"], f["end_line"], f["lines"], f["fixable"]) for f in data["findings"]]
-    assert rows == [("wrapper", 5, 2, False), ("budget", 1, 0, False)]
+    assert rows == [("wrapper", 5, 2, True), ("budget", 1, 0, False)]
     assert (data["version"], data["resolved"]) == (1, [])
 
 
@@ -201,7 +201,7 @@ def test_the_variable_reaches_the_other_commands(project, monkeypatch):
 
 def test_doctor_sees_through_disabled_tags(project, monkeypatch, tmp_path):
     monkeypatch.setenv("PRE_COMMIT_HOME", str(tmp_path / "cache"))
-    entry = pre_commit.add_hook("", None)
+    entry = pre_commit.add_hook("", pre_commit.new_entry(None))
     project.commit({pre_commit.PATH: entry})
     project.run("pre-commit", "install")
     done = project.gate("doctor", RATCHET_DISABLE=",".join(TAGS))

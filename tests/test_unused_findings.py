@@ -135,7 +135,10 @@ def test_the_advice_names_the_lines_that_would_break(project):
     )
     [finding] = unused(result)
     assert finding.grade == "heuristic"
-    assert finding.advice == "Delete `slug`, and take it out of the lines that import or export it."
+    assert finding.advice == (
+        "First make sure that no code outside this repository uses `slug`. "
+        "Then delete `slug`, and take it out of the lines that import or export it."
+    )
     assert [place.line for place in finding.related] == [1, 2]
 
 

@@ -157,7 +157,7 @@ def test_callee_behind_a_re_export_in_another_layout(bare, root):
     ).findings
     assert (finding.related[0].path, finding.advice) == (
         f"{root}shop/prices.py",
-        "Call `net_price` directly, and delete `_net`.",
+        "Call `net` directly, and delete `_net`.",
     )
 
 
@@ -191,7 +191,7 @@ def test_import_cycles_end(project):
     [
         (
             IMPORT.replace("\n", " as real\n") + "def net_price(a, b):\n    return real(a, b)\n",
-            "Import `net_price`",
+            "Call `real` directly",
         ),
         ("def _run(a):\n    print(a)\ndef run(a):\n    return _run(a)\n", "Rename `_run` to `run`"),
     ],

@@ -79,7 +79,7 @@ ADVICE = {
     ),
     "a method with the callee's name": (
         {"a.py": "import b\nclass A:\n    def _run(self, a): b._run(a)\n", "b.py": HIDDEN},
-        "Call `_run` directly, and delete `_run`.",
+        "Call `b._run` directly, and delete `_run`.",
     ),
 }
 

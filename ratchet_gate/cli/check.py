@@ -4,7 +4,7 @@ import argparse
 from importlib import import_module
 
 from ratchet_gate.cli.scope_flags import MEANINGS, add_scope_flags
-from ratchet_gate.engine import check
+from ratchet_gate.engine import job_to_check, judge
 from ratchet_gate.policy.config import MODES
 from ratchet_gate.result import GRADES
 
@@ -15,15 +15,17 @@ _USAGE = "%(prog)s [check] [SCOPE] [OPTIONS] [PATH ...]"
 
 def run(arguments: list[str]) -> int:
     args = _parser().parse_intermixed_args(arguments)
-    result = check(
-        scope=args.scope,
-        base=args.base,
-        head=args.head,
-        mode=args.mode,
-        fail_on=args.fail_on,
-        paths=args.paths,
-        disable=args.disable,
-    )
+    with job_to_check(
+        ".", args.scope, args.base, args.head, args.mode, args.fail_on, args.paths, args.disable
+    ) as job:
+        if args.fix or args.diff:
+            from ratchet_gate.cli import fix  # a plain check must not load the rewriting code
+
+            if args.diff:
+                return int(fix.print_patch(job).blocked)
+            result = fix.apply_fixes(job)
+        else:
+            result = judge(job)
     renderer = import_module(f"ratchet_gate.formats.{args.format}")
     if args.format == "text":
         print(renderer.render(result, show_waived=args.show_waived))
@@ -63,5 +65,7 @@ def _parser() -> argparse.ArgumentParser:
         help="do not report these tags in this run",
     )
     parser.add_argument("--show-waived", action="store_true", help="list waived findings in text")
+    parser.add_argument("--fix", action="store_true", help="apply the safe fixes to the files")
+    parser.add_argument("--diff", action="store_true", help="print those fixes as a patch")
     add_scope_flags(parser, *MEANINGS)
     return parser

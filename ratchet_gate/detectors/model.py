@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 if TYPE_CHECKING:  # every check imports this file, and few need all of these
     from ratchet_gate.manifests.declarations import Declaration
     from ratchet_gate.manifests.model import Version
+    from ratchet_gate.plan import Plan
     from ratchet_gate.python.facts.facts import Facts
     from ratchet_gate.python.text.statement import Statement
     from ratchet_gate.result import Excuse, Place
@@ -27,8 +28,10 @@ class Hit(NamedTuple):
     saves: int | None = None  # about how many lines the advice removes, if not all of those
     symbol: str = ""  # if not that of the unit's outermost function
     is_copy: bool = False  # of what stands at the first related place
+    original_symbol: str = ""  # of that, where its shape may differ from this one
     has_loose_shape: bool = False  # an edit to other code can change how far it reaches
     hides: Collection[str] = ()  # the tags that say nothing more on its lines, while it is shown
+    plan: Plan | None = None  # if it can be fixed safely
     excuse: Excuse | None = None  # then it is waived, and named as such
 
 

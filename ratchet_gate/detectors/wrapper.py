@@ -7,6 +7,8 @@ import libcst as cst
 
 from ratchet_gate import paths
 from ratchet_gate.detectors.model import CodeDetector, Hit
+from ratchet_gate.detectors.planning.steps import DoubtError, planned
+from ratchet_gate.plan import Plan
 from ratchet_gate.python.cst import definitions, strings, syntax
 from ratchet_gate.python.cst.mentions import How, Reference
 from ratchet_gate.python.cst.shape import body_shape, plain_shape, same
@@ -48,13 +50,18 @@ def find(unit: Statement, facts: Facts) -> Iterator[Hit]:
         return
     has_temporary = len(syntax.statements_of(definitions.function_of(unit).body)) > 1
     where = f" in {callee.path}" if callee.name == unit.name else ""
-    yield Hit(
+    hit = Hit(
         grade="likely" if unit.is_private and not has_temporary else "heuristic",
         message=f"`{unit.name}` only passes its arguments on to `{callee.symbol}`{where}.",
-        advice=_advice(unit, callee, facts),
+        advice=f"Call `{'.'.join(syntax.dotted(call.func))}` directly, and delete `{unit.name}`.",
         shape=body_shape(unit).digest,
         related=[callee.place],
     )
+    if not unit.owner and not callee.owner and _is_public_face(unit, callee, facts):
+        advice = f"Rename `{callee.name}` to `{unit.name}`, and delete this definition."
+        yield hit._replace(advice=advice)
+    else:
+        yield planned(hit, lambda: _inline(unit, call, callee, facts))
 
 
 def _could_be_wrapper(unit: Statement) -> bool:
@@ -63,13 +70,23 @@ def _could_be_wrapper(unit: Statement) -> bool:
     return unit.is_private or not unit.owner
 
 
-def _advice(function: Statement, callee: Statement, facts: Facts) -> str:
-    if not function.owner and not callee.owner:
-        if function.name == callee.name:
-            return f"Import `{callee.name}` under its own name, and delete this definition."
-        if _is_public_face(function, callee, facts):
-            return f"Rename `{callee.name}` to `{function.name}`, and delete this definition."
-    return f"Call `{callee.symbol}` directly, and delete `{function.name}`."
+def _inline(function: Statement, call: cst.Call, callee: Statement, facts: Facts) -> Plan:
+    from ratchet_gate.detectors.planning import arguments, redirect, uses  # few checks need them
+
+    if function.owner:
+        uses.require_no_namesake(function, facts)
+    positional = definitions.positional_names(callee)
+    names = {}
+    for number, argument in enumerate(call.args):
+        if argument.keyword:
+            names[syntax.last_name(argument.value)] = argument.keyword.value
+        elif not argument.star and number < len(positional):
+            names[syntax.last_name(argument.value)] = positional[number]
+        elif not argument.star:
+            raise DoubtError
+    last = syntax.statements_of(definitions.function_of(function).body)[-1]
+    redirection = arguments.Redirection(function, callee, names, isinstance(last, cst.Expr))
+    return redirect.redirect(redirection, facts, spelling=syntax.dotted(call.func))
 
 
 def _is_public_face(function: Statement, callee: Statement, facts: Facts) -> bool:

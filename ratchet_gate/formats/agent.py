@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from ratchet_gate.detectors import BUDGET
 from ratchet_gate.formats.findings import blocking, message_with_place
-from ratchet_gate.formats.verdict import TOTALS, tally, ways_to_keep, with_disabled
+from ratchet_gate.formats.verdict import TOTALS, on_fixable, tally, ways_to_keep, with_disabled
 from ratchet_gate.policy.budget import DEPENDENCY, limits_for
 from ratchet_gate.policy.config import Config
 from ratchet_gate.result import Finding, Result
@@ -56,7 +56,7 @@ def report(result: Result) -> str:
     for skipped in result.skipped:
         items.append(f"{skipped.path} was not fully checked: {skipped.reason}")
     items.extend(result.notes)
-    return "\n".join([opening, *_bullets(items)])
+    return "\n".join([opening, *_bullets(items), *on_fixable(result)])
 
 
 def blockers(result: Result) -> str:

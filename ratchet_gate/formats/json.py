@@ -23,6 +23,7 @@ def render(result: Result) -> str:
         "skipped": [{"path": skipped.path, "reason": skipped.reason} for skipped in result.skipped],
         "notes": result.notes,
         "resolved": [_finding(finding) for finding in result.resolved],
+        "fixed": [_finding(finding) for finding in result.fixed],
         "disabled": result.disabled,
     }
     return json.dumps(report, indent=2)

@@ -106,6 +106,9 @@ def _filled_cells(total: Total) -> int:
 
 def _remarks(result: Result, width: int | None) -> list[Text]:
     remarks = []
+    for finding in result.fixed:
+        label = f"{finding.path}:{finding.line}  {finding.tag}  {finding.symbol}"
+        remarks.append(paragraph("fixed: ", label, "green", width))
     if result.resolved:
         remarks.append(paragraph("resolved: ", _credit(result.resolved), "green", width))
     for file in result.skipped:

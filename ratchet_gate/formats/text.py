@@ -8,7 +8,7 @@ def render(result: Result, *, show_waived: bool = False) -> str:
     if result.mode == "off":
         return "ratchet-gate: mode is off, so nothing was checked."
     lists_waivers = show_waived and bool(result.waived)
-    if result.findings or result.skipped or result.notes or lists_waivers:
+    if result.findings or result.skipped or result.notes or result.fixed or lists_waivers:
         # rich is slow to load, and most commits are clean.
         from ratchet_gate.formats.terminal import full_report
 

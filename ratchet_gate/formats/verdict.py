@@ -71,6 +71,14 @@ def credit(result: Result) -> list[str]:
     return [f"{count(len(result.resolved), 'finding')} resolved"]
 
 
+def on_fixable(result: Result) -> list[str]:
+    fixable = sum(finding.fixable for finding in result.findings)
+    if not fixable:
+        return []
+    scope = "--base BRANCH" if result.scope == "range" else f"--{result.scope}"
+    return [f"`ratchet-gate {scope} --fix` would settle {count(fixable, 'finding')}."]
+
+
 def _has_blocking_manifest(result: Result) -> bool:
     return any(result.blocks(skipped) for skipped in result.skipped)
 
@@ -82,7 +90,7 @@ def _why_blocked(result: Result) -> str:
         causes.append(count(len(findings), "finding"))
     if _has_blocking_manifest(result):
         causes.append("a malformed manifest")
-    return " by " + " and ".join(causes)
+    return " by " + " and ".join(causes or ["what git holds, which is not fixed yet"])
 
 
 def _reservations(result: Result) -> str:
@@ -107,7 +115,7 @@ def _next_steps(result: Result) -> list[str]:
     elif result.findings and not result.blocked:
         ways = ways_to_keep(result.findings, result)
         steps.append(f"Fix what is reported, or keep it with {ways}.")
-    return steps + _why_warnings_pass(result)
+    return steps + on_fixable(result) + _why_warnings_pass(result)
 
 
 def _why_warnings_pass(result: Result) -> list[str]:

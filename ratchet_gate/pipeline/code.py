@@ -29,14 +29,16 @@ def detect_in_code(job: Job, detected: Detected, baseline: Sequence[Entry]) -> N
     detected.ignores |= result.ignores
     for finding in caused_elsewhere(code):
         findings.append(finding)
-        detected.ignores[finding.path] = code.ignores(finding.path)
     detected.findings += findings
 
     is_whole_audit = job.is_audit and not job.only
     if not is_whole_audit:
         for finding in _other_owners_of_entries(findings, baseline, code):
             detected.unreported.append(finding)
-            detected.ignores[finding.path] = code.ignores(finding.path)
+    for path in _files_that_may_waive([*findings, *detected.unreported]) - result.ignores.keys():
+        detected.ignores[path] = code.ignores(path)
+        if path not in code.judged_files:  # so its comments are not named as new
+            detected.old_ignores += code.ignores(path)
     for edit in code.edits:
         if edit.old:
             detected.old_ignores += code.ignores(edit.old, code.before)
@@ -49,6 +51,11 @@ def detect_in_code(job: Job, detected: Detected, baseline: Sequence[Entry]) -> N
     for finding in resolved:
         if job.is_wanted(finding.path) and finding.path not in unread_before:
             detected.resolved.append(finding)
+
+
+def _files_that_may_waive(findings: Sequence[Finding]) -> set[str]:
+    originals = {finding.original.path for finding in findings if finding.original}
+    return originals | {finding.path for finding in findings}
 
 
 def _source_edits(job: Job) -> Iterator[Edit]:

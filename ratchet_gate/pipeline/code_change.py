@@ -61,7 +61,7 @@ class CodeChange:
             return config.ignore_comments and self._has_comment(codebase, unit.path, tag, line)
 
         config = self.job.config
-        return Side(codebase, lineage, newness, has_reason, config.used_names)
+        return Side(codebase, lineage, newness, has_reason, config.used_names, self.job.is_audit)
 
     def detect(self, files: Iterable[str], detectors: Sequence[CodeDetector]) -> StepResult:
         """The one step of a small job."""

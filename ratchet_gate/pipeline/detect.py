@@ -9,7 +9,7 @@ from ratchet_gate import paths
 from ratchet_gate.manifests.formats import may_declare_dependencies
 from ratchet_gate.pipeline.job import Detected, Job
 from ratchet_gate.policy import notes
-from ratchet_gate.policy.waivers import WaiverFiles, comment_for
+from ratchet_gate.policy.waivers import WaiverFiles, by_place, comment_for
 from ratchet_gate.result import Finding
 
 
@@ -55,14 +55,18 @@ def _has_python_to_judge(job: Job) -> bool:
 
 
 def _notes_on_waivers(job: Job, detected: Detected, waiver_files: WaiverFiles) -> list[str]:
-    at_work = None
+    ignores = detected.ignores
+    are_allowed = job.config.ignore_comments
+    covered = {}
     if not job.is_audit:
-        at_work = {comment_for(finding, detected.ignores) for finding in detected.findings}
-    found = list(
-        notes.on_ignores(
-            detected.ignores, detected.old_ignores, at_work, are_allowed=job.config.ignore_comments
-        )
-    )
+        covering = by_place(ignores)
+        for finding in detected.findings:
+            if ignore := comment_for(finding, covering):
+                covered[finding] = ignore
+    at_work = None if job.is_audit else set(covered.values())
+    found = list(notes.on_ignores(ignores, detected.old_ignores, at_work, are_allowed=are_allowed))
+    if are_allowed:
+        found += notes.on_older_ignores(ignores, detected.old_ignores, covered)
     if not job.is_audit:
         found += notes.on_excuses(detected.findings)
         found += notes.on_marks(waiver_files.added_marks)

@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter, defaultdict
-from collections.abc import Collection, Hashable, Iterable, Sequence
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -40,6 +40,7 @@ class Side(NamedTuple):
     newness: Newness
     has_reason: HasReason
     used_names: Collection[str]
+    is_audit: bool
     wants_old: bool = False
 
 
@@ -125,6 +126,12 @@ def facts_of(side: Side) -> Facts:
 
         return discovery.lowest_python(codebase.sources, path)
 
+    @cache
+    def libraries() -> Mapping[str, Collection[str]]:
+        from ratchet_gate.manifests import siblings  # slow to load, and seldom needed
+
+        return siblings.libraries_by_project(codebase.sources)
+
     resolver = Resolver(codebase)
     references = References(codebase, resolver)
     classes = Classes(resolver, references)
@@ -141,6 +148,8 @@ def facts_of(side: Side) -> Facts:
         has_reason=side.has_reason,
         used_names=side.used_names,
         wants_old=side.wants_old,
+        is_audit=side.is_audit,
+        libraries=libraries,
     )
 
 
@@ -176,8 +185,11 @@ def _finding(hit: Hit, tag: str, unit: Statement) -> Finding:
         related=tuple(hit.related),
         shape=hit.shape,
         is_copy=hit.is_copy,
+        original_symbol=hit.original_symbol,
         has_loose_shape=hit.has_loose_shape,
         hides=tuple(hit.hides),
         excuse=hit.excuse,
+        plan=hit.plan,
+        fixable=hit.plan is not None,
         excerpt=tuple(row for row in statement.excerpt() if row[0] in span),
     )

@@ -58,11 +58,12 @@ def match(
 
     Where two findings could have an entry, the earlier gets it. An entry that is left over can go
     to a finding with a loose shape in the same definition. That takes an audit: a check of a change
-    does not see the old finding which the entry is for.
+    does not see the old finding which the entry is for. Last, an entry for one of two copies goes
+    to the other, since an upgrade or a move can change which is blamed.
     """
     matched: dict[Finding, Entry] = {}
     unmatched = list(entries)
-    for key_of in (*_ROUNDS, _SAME_DEFINITION):
+    for key_of in (*_ROUNDS, _SAME_DEFINITION, _definition_of_twin):
         if key_of is _SAME_DEFINITION:
             findings = [each for each in findings if each.has_loose_shape and is_audit]
         by_key: dict[Hashable, list[Entry]] = defaultdict(list)
@@ -76,6 +77,12 @@ def match(
         for left_over in by_key.values():
             unmatched += left_over
     return matched
+
+
+def _definition_of_twin(item: Entry | Finding) -> Hashable:
+    if isinstance(item, Entry):
+        return item.tag, item.path, item.symbol
+    return item.tag, item.original and item.original.path, item.original_symbol
 
 
 def _parse_line(line: bytes, number: int) -> Entry:

@@ -51,6 +51,19 @@ def on_ignores(
             )
 
 
+def on_older_ignores(
+    new: Mapping[str, Sequence[Ignore]], old: Sequence[Ignore], covered: Mapping[Finding, Ignore]
+) -> Iterator[str]:
+    """Names the new code that is let through by a comment which was there before."""
+    added = {ignore for _, ignore in _added_ignores(new, old)}
+    for finding, ignore in covered.items():
+        if ignore not in added:
+            yield (
+                f"An older ignore comment waives the {finding.tag} finding on `{finding.symbol}` "
+                f"at {finding.path}:{finding.line}: {ignore.reason}"
+            )
+
+
 def _added_ignores(
     new: Mapping[str, Sequence[Ignore]], old: Sequence[Ignore]
 ) -> Iterator[tuple[str, Ignore]]:

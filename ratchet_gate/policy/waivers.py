@@ -1,5 +1,6 @@
 """Set aside the findings that a comment, a docstring, a mark or the baseline answers for."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -36,14 +37,26 @@ def uncovered_tags(findings: Sequence[Finding], waiver_files: WaiverFiles) -> tu
     return tuple(sorted(tags - waiver_files.covered_tags))
 
 
-def comment_for(finding: Finding, ignores: Mapping[str, Sequence[Ignore]]) -> Ignore | None:
+def by_place(ignores: Mapping[str, Sequence[Ignore]]) -> dict[Place, list[Ignore]]:
+    """Gives the comments that cover each line, so that no finding has to try them all."""
+    covering = defaultdict(list)
+    for path, in_file in ignores.items():
+        for ignore in in_file:
+            for line in ignore.comment.covers:
+                covering[Place(path, line)].append(ignore)
+    return covering
+
+
+def comment_for(finding: Finding, covering: Mapping[Place, Sequence[Ignore]]) -> Ignore | None:
     """Gives the first ignore comment that waives a finding, if there is one."""
     places = [Place(finding.path, finding.line)]
     if finding.about == "package":
         # A dependency may be declared in several places, and one reason is enough.
         places += finding.related
+    elif finding.original:
+        places.append(finding.original)  # a comment on either twin covers the pair
     for place in places:
-        for ignore in ignores.get(place.path, ()):
+        for ignore in covering.get(place, ()):
             if ignore.waives(finding.tag, place.line):
                 return ignore
     return None
@@ -62,7 +75,8 @@ def waive(
     A baseline entry covers one finding: the first of `baseline_candidates` that fits it. Those
     also include findings that are not reported, so that a new copy cannot take an old one's entry.
     """
-    uncommented = [each for each in baseline_candidates if not comment_for(each, ignores)]
+    covering = by_place(ignores)
+    uncommented = [each for each in baseline_candidates if not comment_for(each, covering)]
     unexcused = [each for each in uncommented if not each.excuse]
     in_baseline = baseline.match(waiver_files.entries, unexcused, is_audit=is_audit)
     mark_for_package = {}
@@ -73,7 +87,7 @@ def waive(
     remaining = []
     waived = []
     for finding in found:
-        comment = comment_for(finding, ignores)
+        comment = comment_for(finding, covering)
         if comment:
             waived.append(Waived(finding, "comment", comment.reason))
         elif finding.excuse:

@@ -56,6 +56,11 @@ class Sources:
         return ""
 
     @cached_property
+    def has_inner_projects(self) -> bool:
+        endings = tuple(f"/{name}" for name in _PROJECT_FILES)
+        return any(path.endswith(endings) for path in self.snapshot.files)
+
+    @cached_property
     def environments(self) -> tuple[str, ...]:
         """The folders that are virtual environments, each with a slash at its end."""
         files = self.snapshot.files

@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 from ratchet_gate import paths
-from ratchet_gate.python.cst.bindings import imports_of
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.text.statement import Statement
 
@@ -29,6 +28,7 @@ def rank(site: Site, facts: Facts) -> tuple[object, ...]:
         site.is_new,
         facts.newness(unit, "copy", site.line),
         facts.newness(unit, "exists", unit.line),
+        facts.distance_from_core(unit),
         unit.owner is not None,
         unit.is_private,
         unit.path,
@@ -42,11 +42,9 @@ def is_copy_of(site: Site, other: Site, facts: Facts) -> bool:
     return rank(site, facts) > rank(other, facts)
 
 
-def are_in_one_project(unit: Statement, other: Statement, facts: Facts) -> bool:
-    if unit.module is other.module:
-        return True
-    sources = facts.codebase.sources
-    return sources.project(unit.path) == sources.project(other.path)
+def is_in_reach(unit: Statement, other: Statement, facts: Facts) -> bool:
+    """Whether the other is in its project, or in a library on which that depends."""
+    return unit.module is other.module or facts.can_reach(unit.path, other.path)
 
 
 def are_backends(unit: Statement, other: Statement) -> bool:
@@ -54,15 +52,21 @@ def are_backends(unit: Statement, other: Statement) -> bool:
     return unit.path != other.path and paths.name(unit.path) == paths.name(other.path)
 
 
-def can_import(unit: Statement, definition: Statement, name: str) -> bool:
-    """Whether a module-level name is in reach, with no cycle that the two files show."""
+def way_to(definition: Statement, name: str, unit: Statement, facts: Facts) -> str | None:
+    """Words to follow a module-level name in advice. None if it is out of reach."""
+    from ratchet_gate.detectors.planning import routes  # few checks need it
+
     if definition.module is unit.module:
-        return unit.keyword == "def" or definition.start < unit.start
-    module_names = definition.path.removesuffix(".py").split("/")
-    if name.startswith("_") or not all(map(str.isidentifier, module_names)):
-        return False
-    own_name = paths.name(unit.path.removesuffix("/__init__.py")).removesuffix(".py")
-    return not any(imports_of(line) for line in definition.module.mentioning(own_name))
+        return "" if unit.keyword == "def" or definition.start < unit.start else None
+    if name.startswith("_") or routes.obstacle(unit, definition.module, facts):
+        return None
+    return f" (import it from `{routes.full_name(unit.module, definition.module, facts)}`)"
+
+
+def shared_home(unit: Statement, other: Statement, facts: Facts) -> str:
+    from ratchet_gate.detectors.planning import routes
+
+    return routes.shared_home(unit.module, other.module, facts)
 
 
 def where(span: range, other: Statement, unit: Statement) -> str:

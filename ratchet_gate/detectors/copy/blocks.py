@@ -88,7 +88,7 @@ def _parts_of(unit: Statement) -> list[Part]:
 
 def _order(run: Run, facts: Facts) -> tuple[object, ...]:
     """Within the project, the longest and most faithful first; of those, the original's."""
-    is_elsewhere = not blame.are_in_one_project(run.copy.unit, run.original.unit, facts)
+    is_elsewhere = not blame.is_in_reach(run.copy.unit, run.original.unit, facts)
     word_for_word = sum(step.spelling == other.spelling for step, other in run.pairs)
     return is_elsewhere, -run.tokens - word_for_word, blame.rank(_site(run.original, facts), facts)
 
@@ -121,7 +121,7 @@ def _judge(run: Run, candidates: Sequence[Run], facts: Facts) -> Hit | None:
         saving >= _LIKELY
         and comparison.parameters <= _MOST_PARAMETERS
         and not stands_apart
-        and blame.are_in_one_project(unit, original, facts)
+        and blame.is_in_reach(unit, original, facts)
     )
     span = unit.span if run.is_whole_function else run.copy.span
     return Hit(
@@ -134,6 +134,7 @@ def _judge(run: Run, candidates: Sequence[Run], facts: Facts) -> Hit | None:
         saves=max(len(span) - 1 - len(comparison.changed), 1),
         symbol=unit.symbol,
         is_copy=True,
+        original_symbol=original.symbol,
         has_loose_shape=True,
         excuse=_excuse(run, candidates),
     )

@@ -70,7 +70,7 @@ def find(unit: Statement, facts: Facts) -> Iterator[Hit]:
 
 
 def _is_in_reach(overlap: _Overlap, unit: Statement, facts: Facts) -> bool:
-    return blame.are_in_one_project(unit, overlap.original_unit, facts)
+    return blame.is_in_reach(unit, overlap.original_unit, facts)
 
 
 def _statements_alike(
@@ -175,6 +175,7 @@ def _hit(overlap: _Overlap, unit: Statement, facts: Facts) -> Hit:
         saves=len(span) - 1 if overlap.is_whole else overlap.table.count_lines(own_entries) - 1,
         symbol=unit.symbol,
         is_copy=True,
+        original_symbol=overlap.original_unit.symbol,
         has_loose_shape=True,
     )
 
@@ -183,15 +184,15 @@ def _advice(overlap: _Overlap, unit: Statement, facts: Facts) -> str:
     original = overlap.original
     is_in_this_file = original.line.module is unit.module
     is_state = _is_changed_later(overlap.table, facts) or _is_changed_later(original, facts)
-    can_name_it = original.name and blame.can_import(unit, original.line, original.name)
-    if can_name_it and not is_state and len(overlap.pairs) == len(original.entries):
-        source = "" if is_in_this_file else f", which is in {original.line.path}"
+    can_stand_in = original.name and not is_state and len(overlap.pairs) == len(original.entries)
+    source = blame.way_to(original.line, original.name, unit, facts) if can_stand_in else None
+    if source is not None:
         if overlap.is_whole:
             return f"Replace it with `{original.name}`{source}."
         return f"Build it from `{original.name}`{source}."
     is_constant = all(entry.is_constant for entry, _ in overlap.pairs) and not is_state
     holder = "one constant" if is_constant else "one function that builds it"
-    home = "" if is_in_this_file else ", in a module that both files import"
+    home = "" if is_in_this_file else f", in {blame.shared_home(unit, original.line, facts)}"
     return f"Move what they share to {holder}{home}, and use that in both places."
 
 

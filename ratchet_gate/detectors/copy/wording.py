@@ -32,13 +32,16 @@ def message(run: Run, comparison: Comparison) -> str:
 
 
 def advice(run: Run, comparison: Comparison, facts: Facts) -> str:
-    if not blame.are_in_one_project(run.copy.unit, run.original.unit, facts):
+    if not blame.is_in_reach(run.copy.unit, run.original.unit, facts):
         return blame.SEPARATE_PROJECTS
     signature = signature_of(run.copy, facts)
+    source = None
     if _can_call_the_original(run, comparison) and not signature.results:
-        sentences = [_call_the_original(run, comparison)]
+        source = _way_to_the_original(run, facts)
+    if source is not None:
+        sentences = [_call_the_original(run, comparison, source)]
     else:
-        sentences = [_extract_a_helper(run, comparison, signature), *_warnings(run.copy)]
+        sentences = [_extract_a_helper(run, comparison, signature, facts), *_warnings(run.copy)]
     if comparison.changed or _local_values(run, comparison):
         sentences.append(
             "Where a line differs, pass the difference in or leave it with the caller."
@@ -77,7 +80,7 @@ def _asides(stretch: Stretch, run: Run) -> Counter[str]:
 
 
 def _can_call_the_original(run: Run, comparison: Comparison) -> bool:
-    """Whether it is in reach as it stands, and a plain call of it does what the copy does."""
+    """Whether a plain call of it does what the copy does."""
     unit = run.copy.unit
     original = run.original.unit
     if not run.original.is_whole_function or original.decorators or original.is_dunder:
@@ -86,11 +89,15 @@ def _can_call_the_original(run: Run, comparison: Comparison) -> bool:
         return False
     if run.copy.has("yield") and not run.copy.is_whole_function:
         return False
-    if _local_values(run, comparison):
-        return False
+    return not _local_values(run, comparison)
+
+
+def _way_to_the_original(run: Run, facts: Facts) -> str | None:
+    unit = run.copy.unit
+    original = run.original.unit
     if original.scope:
-        return original.scope is unit.scope
-    return blame.can_import(unit, original, original.name)
+        return "" if original.scope is unit.scope else None
+    return blame.way_to(original, original.name, unit, facts)
 
 
 def _local_values(run: Run, comparison: Comparison) -> list[Value]:
@@ -98,9 +105,8 @@ def _local_values(run: Run, comparison: Comparison) -> list[Value]:
     return [value for value in comparison.values if is_variable(value.theirs, run.original.unit)]
 
 
-def _call_the_original(run: Run, comparison: Comparison) -> str:
+def _call_the_original(run: Run, comparison: Comparison, source: str) -> str:
     original = run.original.unit
-    source = "" if original.module is run.copy.unit.module else f" from {original.path}"
     place = f"`{original.name}`{source} in place of this code"
     if not comparison.values:
         return f"Call {place}."
@@ -109,7 +115,7 @@ def _call_the_original(run: Run, comparison: Comparison) -> str:
     return f"Give `{original.name}` {parameters} for {theirs}, and call {place}."
 
 
-def _extract_a_helper(run: Run, comparison: Comparison, signature: Signature) -> str:
+def _extract_a_helper(run: Run, comparison: Comparison, signature: Signature, facts: Facts) -> str:
     parameters = [f"`{name}`" for name in signature.inputs]
     passable = len(comparison.values) - len(_local_values(run, comparison))
     if passable == 1:
@@ -118,7 +124,7 @@ def _extract_a_helper(run: Run, comparison: Comparison, signature: Signature) ->
         parameters.append(f"the {passable} values in which they differ")
     helper = "an async helper" if run.copy.awaits else "a helper"
     if run.original.unit.module is not run.copy.unit.module:
-        helper += ", in a module that both files import,"
+        helper += f", in {blame.shared_home(run.copy.unit, run.original.unit, facts)},"
     sentence = f"Extract {helper} that takes {listed(parameters) or 'no arguments'}"
     if signature.results:
         sentence += " and returns " + listed([f"`{name}`" for name in signature.results])

@@ -122,16 +122,7 @@ class _Chain:
         return name in FIRST_PYTHON and FIRST_PYTHON[name] <= lowest
 
     def _file_of(self, imported: Import, module: Module) -> str | None:
-        locations = self._facts.codebase.locations
-        if imported.level:
-            starts = paths.ancestors(module.path)[imported.level - 1 :]
-            names = imported.target
-        elif imported.target:
-            starts = locations.importable(imported.target[0], module.path)
-            names = imported.target[1:]
-        else:
-            return None
-        return locations.file_at("/".join([starts[0], *names])) if starts else None
+        return self._facts.codebase.locations.file_of(imported.level, imported.target, module.path)
 
     def _holds_importer(self, package_file: str) -> bool:
         return paths.is_within(self._importer.path, paths.parent(package_file))

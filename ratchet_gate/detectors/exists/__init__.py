@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from ratchet_gate import paths
 from ratchet_gate.detectors.exists import namesakes, twins
 from ratchet_gate.detectors.model import CodeDetector, Hit
+from ratchet_gate.detectors.planning.steps import planned
 from ratchet_gate.python.cst.docstrings import as_duplicate_of
 from ratchet_gate.python.cst.shape import body_shape
 from ratchet_gate.python.facts import lookalikes
@@ -35,7 +36,7 @@ def find(unit: Statement, facts: Facts) -> Iterator[Hit]:
     alike = facts.lookalikes.with_its_body(unit, order=lambda other: _rank(other, facts))
     inherited = twins.repeated_parent_method(unit, alike, facts)
     if inherited:
-        yield _with_excuse(_repeats_its_parent(unit, inherited), unit, [inherited])
+        yield _with_excuse(_repeats_its_parent(unit, inherited, facts), unit, [inherited])
         return
     equal = twins.among(alike, unit, facts)
     others = equal or namesakes.with_the_same_job(unit, facts)
@@ -60,14 +61,17 @@ def _rank(function: Statement, facts: Facts) -> tuple[object, ...]:
     return (
         paths.is_test(function.path),
         facts.newness(function, DETECTOR.tag, function.line),
+        facts.distance_from_core(function),
         function.owner is not None,
         function.is_private,
         function.position,
     )
 
 
-def _repeats_its_parent(method: Statement, inherited: Statement) -> Hit:
-    return Hit(
+def _repeats_its_parent(method: Statement, inherited: Statement, facts: Facts) -> Hit:
+    from ratchet_gate.detectors.exists import fixing  # few checks need it
+
+    hit = Hit(
         grade="likely",
         message=f"`{method.symbol}` repeats `{inherited.symbol}`, which it inherits.",
         advice="Delete the override.",
@@ -75,36 +79,29 @@ def _repeats_its_parent(method: Statement, inherited: Statement) -> Hit:
         related=[inherited.place],
         is_copy=True,
     )
+    return planned(hit, lambda: fixing.delete_override(method, inherited, facts))
 
 
 def _has_the_same_body(function: Statement, others: list[Statement], facts: Facts) -> Hit:
+    from ratchet_gate.detectors.exists import fixing  # few checks need it
+
     original = others[0]
-    sources = facts.codebase.sources
     is_likely = (
         twins.stands_alone(function)
         and twins.stands_alone(original)
         and twins.is_large(function)
-        and sources.project(function.path) == sources.project(original.path)
+        and facts.can_reach(function.path, original.path)
     )
     where = "this file" if original.module is function.module else original.path
-    return Hit(
+    hit = Hit(
         grade="likely" if is_likely else "heuristic",
         message=f"`{function.symbol}` has the same body as `{original.symbol}` in {where}.",
-        advice=f"{_way_to_reuse(original, function)}, and delete this copy.",
+        advice=fixing.advice(function, original, facts),
         shape=body_shape(function).digest,
         related=[other.place for other in others],
         is_copy=True,
     )
-
-
-def _way_to_reuse(original: Statement, copy: Statement) -> str:
-    if original.owner:
-        return f"Move `{original.name}` to a shared function or base class"
-    if original.module is copy.module:
-        return f"Call `{original.name}`"
-    if original.is_private or paths.name(original.path) == paths.name(copy.path):
-        return f"Move `{original.name}` to a module that both files import"
-    return f"Import `{original.name}` from {original.path}"
+    return planned(hit, lambda: fixing.replace_by_twin(function, original, facts))
 
 
 def _has_the_same_job(function: Statement, others: list[Statement]) -> Hit:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from ratchet_gate.detectors.model import CodeDetector, Hit
+from ratchet_gate.detectors.planning.steps import planned
 from ratchet_gate.detectors.unused import implicit, modules, orphans, parameters, wording
 from ratchet_gate.detectors.unused.excuses import excuse_for
 from ratchet_gate.detectors.unused.liveness import TAG, is_only_tested, is_used
@@ -50,11 +51,15 @@ def _is_in_unused_definition(line: Statement, facts: Facts) -> bool:
 
 def _report(subject: Subject, facts: Facts) -> Iterator[Hit]:
     """A module of which nothing is used gets one finding, which its first definition makes."""
+    from ratchet_gate.detectors.unused import fixing  # few checks need it
+
     everything = modules.definitions_of_lone(subject.line.module, facts)
     if not everything or any(_stays(each, facts) for each in everything):
-        yield wording.on_definition(subject, facts)
+        hit = wording.on_definition(subject, facts)
+        yield planned(hit, lambda: fixing.delete_with_users(subject, facts))
     elif subject is everything[0]:
-        yield wording.on_module(everything, facts)
+        hit = wording.on_module(everything, facts)
+        yield planned(hit, lambda: fixing.delete_module(everything, facts))
 
 
 DETECTOR = CodeDetector(

@@ -56,13 +56,19 @@ def may_be_looked_into(subject: Subject, facts: Facts) -> bool:
     if subject.is_private or (subject.owner and subject.owner.is_private):
         return False
     is_imported = _is_imported(module, facts)
-    if any(_hands_out(each, subject, facts) for each in _mentions_in_source(module, facts)):
+    if is_handed_out(subject, facts):
         return True
     if not is_imported and _is_loaded_by_convention(module):
         return True
     if subject.kind == "constant" and "settings" in module.path.lower():
         return True  # a framework reads them, from whichever module a deployment chooses
     return _is_named_in_settings(module, is_imported, facts) or _is_in_scanned_folder(module, facts)
+
+
+def is_handed_out(subject: Subject, facts: Facts) -> bool:
+    """Whether some code takes its module as a whole."""
+    mentions = _mentions_in_source(subject.line.module, facts)
+    return any(_hands_out(each, subject, facts) for each in mentions)
 
 
 def _is_preamble(line: Statement) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import libcst as cst
 
 from ratchet_gate.detectors.model import Hit
+from ratchet_gate.detectors.planning.steps import planned
 from ratchet_gate.detectors.unused import computed, implicit, promises
 from ratchet_gate.detectors.unused.subjects import Subject
 from ratchet_gate.detectors.unused.uses import uses_of
@@ -43,7 +44,7 @@ def find(function: Subject, facts: Facts) -> Iterator[Hit]:
     if not calls:
         return
     for parameter in unread:
-        yield _unread(parameter, function, calls)
+        yield _unread(parameter, function, calls, facts)
     for parameter, dead in switches:
         if not any(_may_pass(call, parameter, function) for call in calls):
             yield _never_passed(parameter, function, dead, calls)
@@ -148,15 +149,18 @@ def _may_pass(call: Reference, parameter: cst.Param, function: Subject) -> bool:
     return False
 
 
-def _unread(parameter: cst.Param, function: Subject, calls: list[Reference]) -> Hit:
+def _unread(parameter: cst.Param, function: Subject, calls: list[Reference], facts: Facts) -> Hit:
+    from ratchet_gate.detectors.unused import fixing  # few checks need it
+
     name = parameter.name.value
     unit = function.line
     body_start = unit.body[0].start if unit.body else unit.end
-    return _hit(name, function, calls)._replace(
+    hit = _hit(name, function, calls)._replace(
         excuse=comment_in(unit, body_start, _SAID_TO_BE_MEANT),
         message=f"`{function.name}` never reads its parameter `{name}`.",
         advice=f"Remove `{name}` from `{function.name}`, and from the calls that pass it.",
     )
+    return planned(hit, lambda: fixing.drop_parameter(parameter, function, facts))
 
 
 def _never_passed(

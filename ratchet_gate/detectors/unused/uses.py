@@ -51,7 +51,7 @@ def mentions_of(subject: Subject, facts: Facts) -> Iterator[tuple[str, Reference
 
 def _may_use(reference: Reference, word: str, subject: Subject, facts: Facts) -> bool:
     if reference.how is How.QUOTED:
-        return _may_quote(reference, word)
+        return may_quote(reference, word)
     if reference.how is How.IMPORTED:
         return not subject.owner and _is_more_than_passed_on(reference.line, subject, facts)
     if reference.how in _NO_USE:
@@ -74,7 +74,7 @@ def may_set(reference: Reference, attribute: Subject, facts: Facts) -> bool:
     return is_field and bool(calls) and syntax.last_name(calls[0].func) == attribute.owner.name
 
 
-def _may_quote(reference: Reference, word: str) -> bool:
+def may_quote(reference: Reference, word: str) -> bool:
     """A sentence may hold any word. Templates, commands and code put a sign next to a name."""
     text = strings.text_around_fields(reference.node, "{}")
     if not _PROSE.search(text):

@@ -67,6 +67,10 @@ def binding(module: Module, scope: Statement | None, name: str) -> Statement | I
     return found
 
 
+def binds(line: Statement, name: str) -> bool:
+    return _bound_by(line, name) is not None
+
+
 @memoized
 def assigned_attributes(line: Statement) -> list[str]:
     """`a` and `b` of `self.a = self.b = 1`, and of `self.a, self.b = pair`."""

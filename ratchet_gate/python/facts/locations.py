@@ -1,6 +1,7 @@
 """Where the modules of a snapshot are. A location is a path without `.py` or `/__init__.py`."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from functools import cached_property
 
 from ratchet_gate import paths
@@ -33,11 +34,22 @@ class Locations:
                 return path
         return None
 
+    def file_of(self, level: int, names: Sequence[str], importer: str) -> str | None:
+        """The module that an import names, with so many dots in front."""
+        if level:
+            starts = paths.ancestors(importer)[level - 1 :]
+        elif names:
+            starts = self.importable(names[0], importer)
+            names = names[1:]
+        else:
+            return None
+        return self.file_at("/".join([starts[0], *names]).lstrip("/")) if starts else None
+
     def top_package_file(self, path: str) -> str | None:
         """The `__init__.py` of the outermost package that holds a file."""
         packages = []
         for folder in paths.ancestors(path):
-            if self._is_package(folder) and paths.name(folder) != "src":
+            if self.is_package(folder) and paths.name(folder) != "src":
                 packages.append(folder)
         return f"{packages[-1]}/__init__.py" if packages else None
 
@@ -52,13 +64,13 @@ class Locations:
         """Whether it is a package, or stands above the importer or in a `src` or project folder."""
         folder = paths.parent(location)
         return (
-            self._is_package(location)
+            self.is_package(location)
             or paths.is_within(importer, folder)
             or paths.name(folder) == "src"
             or folder == self._sources.project(location)
         )
 
-    def _is_package(self, folder: str) -> bool:
+    def is_package(self, folder: str) -> bool:
         return f"{folder}/__init__.py" in self._sources.snapshot.files
 
     @cached_property
@@ -78,6 +90,6 @@ class Locations:
         for location in sorted(self._all):
             folder = paths.parent(location)
             # An `__init__.py` in `src` is a common slip.
-            if not self._is_package(folder) or paths.name(folder) == "src":
+            if not self.is_package(folder) or paths.name(folder) == "src":
                 found[paths.name(location)].append(location)
         return found

@@ -1,0 +1,143 @@
+"""Whether a copy can give way to its twin, and how."""
+
+import re
+
+import libcst as cst
+
+from ratchet_gate import paths
+from ratchet_gate.detectors.planning import routes, uses
+from ratchet_gate.detectors.planning.arguments import Redirection, require_same_defaults
+from ratchet_gate.detectors.planning.redirect import name_in_scope, redirect
+from ratchet_gate.detectors.planning.steps import DoubtError, ObstacleError, delete, place
+from ratchet_gate.plan import Plan
+from ratchet_gate.python.cst import definitions, fragments, syntax
+from ratchet_gate.python.cst.shape import body_shape
+from ratchet_gate.python.facts import purity
+from ratchet_gate.python.facts.equivalence import is_changed
+from ratchet_gate.python.facts.facts import Facts
+from ratchet_gate.python.text.prose import without_prose
+from ratchet_gate.python.text.statement import Statement
+
+# Code that can tell which function, class or module it stands in, or what its variables are called.
+_KNOWS_ITS_PLACE = re.compile(
+    r"\b(locals|vars|eval|exec|global|__class__)\b|\.__\w+(?<!__)\b|=[}!:]"
+)
+_MUTABLE = (cst.List, cst.Dict, cst.Set, cst.BaseComp)
+_PLAIN_DECORATORS = {"staticmethod", "classmethod", "property"}
+
+
+def advice(copy: Statement, original: Statement, facts: Facts) -> str:
+    if original.owner and original.owner is copy.owner:
+        return f"Call the method `{original.name}`, and delete this copy."
+    if original.owner:
+        return f"Move `{original.name}` to a shared function or base class, and delete this copy."
+    in_scope = name_in_scope(original, copy, facts)
+    if in_scope:
+        return f"Call `{'.'.join(in_scope)}`, and delete this copy."
+    obstacle = _obstacle(copy, original, facts)
+    if obstacle:
+        return routes.move_instead(original, copy, obstacle, facts)
+    module = routes.full_name(copy.module, original.module, facts)
+    return f"Import `{original.name}` from `{module}`, and delete this copy."
+
+
+def replace_by_twin(copy: Statement, original: Statement, facts: Facts) -> Plan:
+    if original.owner:
+        raise DoubtError
+    if not name_in_scope(original, copy, facts) and _obstacle(copy, original, facts):
+        raise DoubtError
+    if definitions.decorator_names(copy) - {"staticmethod"} or original.decorators:
+        raise DoubtError(f"make sure that the two can share the decorator of `{original.name}`")
+    _require_same_meaning(copy, original, facts)
+    if copy.owner:
+        uses.require_no_namesake(copy, facts)
+    return redirect(_redirection(copy, original), facts)
+
+
+def delete_override(method: Statement, inherited: Statement, facts: Facts) -> Plan:
+    owner = method.owner
+    assert owner
+    uses.subject_of(method)
+    uses.subject_of(inherited)
+    if definitions.decorator_names(method) - _PLAIN_DECORATORS:
+        raise DoubtError(f"make sure that the two can share the decorator of `{method.name}`")
+    if definitions.docstring_of(method) not in ("", definitions.docstring_of(inherited)):
+        raise DoubtError(f"move what its docstring adds to `{inherited.symbol}`")
+    for heir in facts.references.subclasses(owner):
+        if len(definitions.base_names(heir)) > 1:
+            raise ObstacleError(
+                f"Delete the override only if `{heir.name}` ({place(heir)}) would not then "
+                "inherit the method from another of its bases."
+            )
+    for reference in facts.references.within(owner, method.name):
+        if reference.line.scope is owner and reference.line is not method:
+            raise DoubtError(f"see to {place(reference.line)}, which names it in the class")
+    if not purity.has_passive_bases(owner, facts) or owner.decorators:
+        raise DoubtError(f"make sure that nothing looks at what `{owner.name}` itself defines")
+    uses.require_unpatched(method.name, inherited.module, facts)
+    require_same_defaults(_redirection(method, inherited), facts)
+    _require_same_meaning(method, inherited, facts)
+    return Plan((delete(method),), kept=(inherited.position,), names=(method.name, owner.name))
+
+
+def _obstacle(copy: Statement, original: Statement, facts: Facts) -> str:
+    if original.is_private and paths.parent(original.path) != paths.parent(copy.path):
+        return f"it is private to {original.path}"
+    project = facts.codebase.sources.project
+    is_namesake = paths.name(original.path) == paths.name(copy.path)
+    if is_namesake and project(original.path) == project(copy.path):
+        return "neither of two files with one name should depend on the other"
+    return routes.obstacle(copy, original.module, facts)
+
+
+def _redirection(copy: Statement, original: Statement) -> Redirection:
+    own = definitions.parameters_of(copy)
+    theirs = definitions.parameters_of(original)
+    if [each.star for each in own] != [each.star for each in theirs]:
+        raise DoubtError(f"give `{copy.name}` the same parameters as `{original.name}`")
+    names = {a.name.value: b.name.value for a, b in zip(own, theirs, strict=True) if not a.star}
+    return Redirection(copy, original, names)
+
+
+def _require_same_meaning(copy: Statement, original: Statement, facts: Facts) -> None:
+    """For a finding it is enough that names mean the like. For a fix they must mean the same."""
+    if _KNOWS_ITS_PLACE.search(without_prose(copy)):
+        raise DoubtError("make sure that the code does not depend on where it stands")
+    if copy.module is original.module:
+        return
+    has_relative_import = re.search(r"\bfrom ?\.", without_prose(copy))
+    if has_relative_import and paths.parent(copy.path) != paths.parent(original.path):
+        raise DoubtError("make sure that the relative import in it leads to the same module")
+    for name in sorted(body_shape(copy).free_names):
+        if not _is_one_thing(name, copy, original, facts):
+            raise DoubtError(f"make sure that `{name}` of {original.path} will do here too")
+        for function in (copy, original):
+            if uses.bindings_of(name, function.module):
+                uses.require_unpatched(name, function.module, facts)
+
+
+def _is_one_thing(name: str, copy: Statement, original: Statement, facts: Facts) -> bool:
+    if not all(uses.is_bound_plainly(name, each.module) for each in (copy, original)):
+        return False
+    targets = {facts.resolver.resolve_in((name,), each.module, each) for each in (copy, original)}
+    definitions_of_it = [each for each in targets if isinstance(each, Statement)]
+    if any(not each.keyword and is_changed(name, each, facts) for each in definitions_of_it):
+        return False
+    return len(targets) == 1 or (
+        len(definitions_of_it) == 2 and all(map(_is_immutable, definitions_of_it))
+    )
+
+
+def _is_immutable(line: Statement) -> bool:
+    """The detector has seen that the two values are equal."""
+    assignment = None if line.keyword else fragments.assignment_of(line)
+    if not assignment:
+        return False
+    match assignment.value:
+        case cst.Call(function, arguments) if syntax.last_name(function) in (
+            "compile",
+            "frozenset",
+        ):
+            return not any(syntax.holds(each, cst.Call) for each in arguments)
+    is_of_literals = not syntax.names_in(assignment.value) - {"None", "True", "False"}
+    return is_of_literals and not syntax.holds(assignment.value, *_MUTABLE)

@@ -1,0 +1,139 @@
+"""Whether unused code can be deleted, and what goes with it."""
+
+import re
+
+import libcst as cst
+
+from ratchet_gate import paths
+from ratchet_gate.detectors.planning import imports, uses
+from ratchet_gate.detectors.planning.steps import DoubtError, delete, on_node, place
+from ratchet_gate.detectors.unused.liveness import is_used
+from ratchet_gate.detectors.unused.subjects import Subject, holder_of, subject_on
+from ratchet_gate.plan import Plan, Step
+from ratchet_gate.python.cst import definitions
+from ratchet_gate.python.cst.bindings import imports_of
+from ratchet_gate.python.cst.mentions import How, Reference
+from ratchet_gate.python.facts import purity
+from ratchet_gate.python.facts.facts import Facts
+from ratchet_gate.python.text.lexer import whole_word
+from ratchet_gate.python.text.statement import Statement
+
+_MOST_TOGETHER = 20
+
+
+def delete_with_users(subject: Subject, facts: Facts) -> Plan:
+    """Only unused code uses it, and that goes too."""
+    group = [subject]
+    import_lines: dict[Statement, None] = {}
+    for member in group:
+        _require_removable(member, facts)
+        for reference in uses.certain_uses(member, facts):
+            if any(each.holds(reference.line) for each in group):
+                continue
+            if reference.how is How.IMPORTED and not reference.line.scope:
+                import_lines[reference.line] = None
+            else:
+                group.append(_unused_holder(reference, facts))
+        if len(group) > _MOST_TOGETHER:
+            raise DoubtError
+    steps = [step for member in group for step in _deletions(member.line)]
+    plan = Plan(tuple(steps), names=tuple(member.name for member in group))
+    for line in import_lines:
+        plan = plan.joined(_without_import(line, group, facts))
+    return plan
+
+
+def delete_module(everything: list[Subject], facts: Facts) -> Plan:
+    module = everything[0].line.module
+    for subject in everything:
+        _require_removable(subject, facts)
+        for reference in uses.certain_uses(subject, facts):
+            if reference.line.module is not module:
+                raise DoubtError(f"see to {place(reference.line)}, which names `{subject.name}`")
+    uses.require_unnamed(module, facts)
+    names = (paths.module_name(module.path), *(subject.name for subject in everything))
+    return Plan((Step("delete file", (module.path, 0)),), names=names)
+
+
+def drop_parameter(parameter: cst.Param, function: Subject, facts: Facts) -> Plan:
+    unit = function.line
+    name = parameter.name.value
+    params = definitions.signature_of(unit).params
+    is_last_of_its_kind = [parameter] in (list(params.kwonly_params), list(params.posonly_params))
+    if function.owner or unit.decorators or is_last_of_its_kind or params.star_kwarg:
+        raise DoubtError
+    if not uses.is_ours_to_remove(function, facts):
+        raise DoubtError(uses.OUTSIDE_USERS.format(function.name))
+    if re.search(whole_word(name), definitions.docstring_of(unit)):
+        raise DoubtError(f"take `{name}` out of the docstring")
+    if parameter.default and not purity.is_pure(parameter.default, unit, facts):
+        raise DoubtError
+    steps = [on_node("drop", unit, parameter)]
+    for reference in uses.certain_uses(function, facts):
+        if reference.how is not How.IMPORTED:
+            steps += _without_argument(reference, name, unit)
+    return Plan(tuple(steps), kept=(unit.position,), names=(function.name,))
+
+
+def _require_removable(subject: Subject, facts: Facts) -> None:
+    line = subject.line
+    if subject.kind == "attribute":  # its place among the fields, or in a stored object, may matter
+        raise DoubtError
+    if not uses.is_ours_to_remove(subject, facts):
+        raise DoubtError(uses.OUTSIDE_USERS.format(subject.name))
+    if not purity.only_binds(line, facts):
+        raise DoubtError(f"make sure that defining `{subject.name}` has no effect that is needed")
+    if subject.owner:
+        uses.require_no_namesake(line, facts)
+        if "abstractmethod" in definitions.decorator_names(line):
+            raise DoubtError
+
+
+def _unused_holder(reference: Reference, facts: Facts) -> Subject:
+    """The outermost unused definition around a use."""
+    found = None
+    holder = holder_of(reference.line) if facts.codebase.is_source(reference.line.path) else None
+    while holder:
+        if not is_used(holder, facts):
+            found = holder
+        holder = subject_on(holder.line.scope) if holder.line.scope else None
+    if not found:
+        raise DoubtError(f"see to {place(reference.line)}, which names it")
+    return found
+
+
+def _deletions(line: Statement) -> list[Step]:
+    """A string below a constant is its docstring."""
+    following = line.following
+    if not line.keyword and following and following.is_docstring:
+        return [delete(line), delete(following)]
+    return [delete(line)]
+
+
+def _without_import(line: Statement, group: list[Subject], facts: Facts) -> Plan:
+    doomed = [member.line for member in group]
+    names = []
+    for imported in imports_of(line):
+        if facts.resolver.resolve_import(imported, line.module) in doomed:
+            names.append(imported.name)
+    if any(imports.is_re_export(line, name) for name in names):
+        raise DoubtError(f"make sure that nobody relies on the export at {place(line)}")
+    return imports.remove(line, names, facts)
+
+
+def _without_argument(reference: Reference, name: str, function: Statement) -> list[Step]:
+    line = reference.line
+    call = reference.parent
+    if reference.how is not How.CALLED or not isinstance(call, cst.Call):
+        raise DoubtError
+    positional = definitions.positional_names(function)
+    steps = []
+    for number, argument in enumerate(call.args):
+        if argument.star:
+            raise DoubtError(f"see what {place(line)} unpacks into the call")
+        keyword = argument.keyword.value if argument.keyword else ""
+        if keyword == name or (not keyword and positional[number : number + 1] == [name]):
+            if not isinstance(argument.value, cst.Name | cst.BaseNumber | cst.SimpleString):
+                raise DoubtError(f"make sure that the argument at {place(line)} has no effect")
+            steps.append(on_node("drop", line, argument))
+    return steps

@@ -1,0 +1,164 @@
+"""Apply steps to one file's bytes. Whatever no step concerns stays as it is."""
+
+import io
+import re
+import tokenize
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from ratchet_gate.fix import nodes
+from ratchet_gate.plan import Step
+from ratchet_gate.python.facts.purity import is_skipped_on_import
+from ratchet_gate.python.text.outline import Module
+from ratchet_gate.python.text.statement import Statement
+
+_ROW = re.compile(r"([^\r\n]*)(\r\n|\r|\n|\Z)")
+
+
+@dataclass
+class _Row:
+    """A physical line."""
+
+    text: str
+    ending: str
+    is_deleted: bool = False
+    above: list[str] = field(default_factory=list)  # new lines
+    below: list[str] = field(default_factory=list)
+
+
+def rewritten(data: bytes, module: Module, steps: Iterable[Step]) -> bytes:
+    """`module` is the outline of `data`."""
+    encoding, _ = tokenize.detect_encoding(io.BytesIO(data).readline)
+    rows = [_Row(*match) for match in _ROW.findall(data.decode(encoding)) if any(match)]
+    by_statement = defaultdict(list)
+    for step in steps:
+        by_statement[module.statement_at(step.position[1])].append(step)
+    deleted = set()
+    # From the end, so that a block is edited before it is moved to the left.
+    for statement in sorted(by_statement, key=lambda each: each.start, reverse=True):
+        if _apply(by_statement[statement], statement, rows):
+            deleted.add(statement)
+    _mend_empty_blocks(deleted, rows)
+    return "".join(_closed_up(rows)).encode(encoding)
+
+
+def _apply(steps: Sequence[Step], statement: Statement, rows: list[_Row]) -> bool:
+    """Gives whether the statement is gone."""
+    indent = _indent_of(statement.line_text)
+    first = statement.module.line_at(statement.text_start) - 1
+    for step in steps:
+        new_rows = [indent + row if row else "" for row in step.text.split("\n")]
+        if step.action == "insert before":
+            rows[_above_comments(first, rows)].above += new_rows
+        elif step.action == "insert after":
+            rows[statement.span[-1] - 1].below += new_rows
+        elif step.action == "unwrap":
+            _unwrap(statement, rows)
+    on_nodes = [step for step in steps if step.action in ("replace", "drop")]
+    if any(step.action == "delete" for step in steps) or nodes.empties_import(statement, on_nodes):
+        _delete(statement, rows)
+        return True
+    if on_nodes:
+        _set_text(statement, nodes.edited(statement, on_nodes), rows)
+    return False
+
+
+def _indent_of(text: str) -> str:
+    return text[: len(text) - len(text.lstrip())]
+
+
+def _above_comments(index: int, rows: list[_Row]) -> int:
+    """A comment stays with the statement below it, unless it is the file's header."""
+    start = index
+    while start and rows[start - 1].text.lstrip().startswith("#"):
+        start -= 1
+    return start or index
+
+
+def _delete(statement: Statement, rows: list[_Row]) -> None:
+    """With the comments at the end of its block."""
+    depth = len(_indent_of(statement.line_text))
+    first = statement.module.line_at(statement.text_start) - 1
+    stop = statement.span[-1]
+    for index in range(stop, len(rows) if statement.body else 0):
+        text = rows[index].text
+        if text.lstrip().startswith("#") and len(_indent_of(text)) > depth:
+            stop = index + 1
+        elif text.strip():
+            break
+    for row in rows[first:stop]:
+        row.is_deleted = True
+
+
+def _unwrap(header: Statement, rows: list[_Row]) -> None:
+    outer = _indent_of(header.line_text)
+    inner = _indent_of(header.body[0].line_text)
+    for number in header.line_span:
+        rows[number - 1].is_deleted = True
+    for _, comment in header.module.comments_between(header.start, header.line_end):
+        rows[header.line - 1].above.append(outer + comment)
+    for row in rows[header.line_span[-1] : header.span[-1]]:
+        if row.text.startswith(inner):
+            row.text = outer + row.text.removeprefix(inner)
+
+
+def _set_text(line: Statement, text: str, rows: list[_Row]) -> None:
+    """The new text has no more rows than the old. The last keeps its line end."""
+    own = rows[line.line - 1 : line.line_span[-1]]
+    new_texts = text.split("\n")
+    kept = [*own[: len(new_texts) - 1], own[-1]]
+    for row in own[len(new_texts) - 1 : -1]:
+        row.text = row.ending = ""
+    for row, new_text in zip(kept, new_texts, strict=True):
+        row.text = new_text
+
+
+def _mend_empty_blocks(deleted: set[Statement], rows: list[_Row]) -> None:
+    for parent in {statement.parent for statement in deleted}:
+        if not parent or not all(each in deleted or each.code[0] == "@" for each in parent.body):
+            continue
+        own = rows[parent.line - 1 : parent.span[-1]]
+        if own[0].is_deleted or any(row.above or row.below for row in own[1:]):
+            continue
+        if is_skipped_on_import(parent) and not parent.has_else:
+            _delete(parent, rows)
+            _mend_empty_blocks(deleted | {parent}, rows)
+        else:
+            first = parent.body[0]
+            rows[first.line - 1].above.append(_indent_of(first.line_text) + "pass")
+
+
+def _closed_up(rows: list[_Row]) -> list[str]:
+    """Of the blank lines around what is deleted, one gap stays."""
+    newline = rows[0].ending or "\n"
+    result: list[str] = []
+    gaps: list[list[str]] = [[]]  # since the last line that stays; a deletion starts another
+    for text in _in_order(rows, newline):
+        if text is None:
+            gaps.append([])
+        elif not text:
+            continue
+        elif not text.strip():
+            gaps[-1].append(text)
+        else:
+            result += _kept_gap(gaps, result[-1] if result else "", text)
+            result.append(text)
+            gaps = [[]]
+    return result + (gaps[0] if len(gaps) == 1 else [])
+
+
+def _in_order(rows: list[_Row], newline: str) -> Iterable[str | None]:
+    """None stands for a deleted row."""
+    for row in rows:
+        yield from (text + newline for text in row.above)
+        ending = row.ending or (newline if row.below else "")
+        yield None if row.is_deleted else row.text + ending
+        yield from (text + newline for text in row.below)
+
+
+def _kept_gap(gaps: list[list[str]], above: str, below: str) -> list[str]:
+    step = len(_indent_of(below)) - len(_indent_of(above))
+    if not above or step > 0:  # what was deleted stood first in its file or block
+        return gaps[0]
+    return max(gaps[0], gaps[-1], key=len)
