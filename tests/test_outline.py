@@ -57,7 +57,7 @@ async def f(a: int = 1,
 """
     kinds = [type(fragments.parse_line(line)).__name__ for line in Module("a.py", text).statements]
     assert (len(kinds), kinds.count("Try"), kinds.count("Match"), kinds.count("TryStar")) == (
-        21,
+        26,
         4,
         3,
         1,

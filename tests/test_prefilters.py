@@ -154,7 +154,8 @@ def test_spelling_hides_no_finding(bare, old, new, tag):
 @pytest.mark.parametrize("seed", [1, 2, 3])
 def test_reformatting_makes_no_code_unused_and_no_guard_needless(project, every_tag, seed):
     def reported(files):
-        findings = project.judge(files).findings
+        result = project.judge(files)
+        findings = [*result.findings, *[waived.finding for waived in result.waived]]
         return {(f.path, f.tag, f.symbol, f.grade) for f in findings if f.tag in tags}
 
     tags = ("unused", "defensive")
@@ -166,4 +167,4 @@ def test_reformatting_makes_no_code_unused_and_no_guard_needless(project, every_
     files = {f"shop/m{number}.py": code for number, code in enumerate(samples)}
     changed = reported(reformatted(files, Random(seed)))
     assert len(changed) > 20
-    assert changed <= reported(files)  # fewer, where a block shares the line of its header
+    assert changed <= reported(files)  # fewer, where the method `items` is renamed

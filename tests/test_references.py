@@ -37,6 +37,6 @@ USES = {
 
 @pytest.mark.parametrize(("code", "expected"), USES.items())
 def test_how_a_name_is_used(code, expected):
-    [line] = Module("a.py", code + "\n").statements
-    references = references_on(line).get("it", [])
+    lines = Module("a.py", code + "\n").statements
+    references = [each for line in lines for each in references_on(line).get("it", [])]
     assert sorted(reference.how.name for reference in references) == expected.split()

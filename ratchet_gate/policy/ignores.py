@@ -12,7 +12,9 @@ _IGNORE = re.compile(
     r"""(?: \# | // ) \s* ratchet-ignore (?![\w-])
         \s* (?: \[ (?P<tags> [^\]]* ) \] )?
         # A further comment, such as "# noqa", is no reason. A ticket, such as "#12", is one.
-        \s* (?: : (?! \s* \# \D ) (?P<reason> .* ) )?""",
+        \s* (?: : (?! \s* \# \D )
+            # A formatter may join the comments of several lines, with two spaces between them.
+            (?P<reason> \s* .*? ) (?= \s\s\# | \#\s*ratchet-ignore | $ ) )?""",
     re.IGNORECASE | re.VERBOSE,
 )
 
@@ -46,10 +48,8 @@ def may_hold_ignores(data: bytes) -> bool:
 def ignores_in(comments: Iterable[Comment]) -> list[Ignore]:
     found = []
     for comment in comments:
-        match = _IGNORE.search(comment.text)
-        if not match:
-            continue
-        tags = split_tags(match["tags"] or "")
-        reason = match["reason"] or ""
-        found.append(Ignore(comment, tuple(tags), reason.strip()))
+        for match in _IGNORE.finditer(comment.text):
+            tags = split_tags(match["tags"] or "")
+            reason = match["reason"] or ""
+            found.append(Ignore(comment, tuple(tags), reason.strip()))
     return found

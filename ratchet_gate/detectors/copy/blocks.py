@@ -128,7 +128,7 @@ def _judge(run: Run, candidates: Sequence[Run], facts: Facts) -> Hit | None:
         grade="likely" if is_likely else "heuristic",
         message=wording.message(run, comparison),
         advice=wording.advice(run, comparison, facts),
-        shape=skeleton_digest([fragments.node_of(step) for step in run.copy.steps]),
+        shape=skeleton_digest([fragments.node_of(step.line) for step in run.copy.steps]),
         related=[stretch.place for stretch in [run.original, *others]],
         span=span,
         saves=max(len(span) - 1 - len(comparison.changed), 1),

@@ -13,10 +13,12 @@ from ratchet_gate.python.cst import fragments, strings, syntax, tokens
 from ratchet_gate.python.cst.mentions import is_variable
 from ratchet_gate.python.facts.equivalence import names_agree
 from ratchet_gate.python.facts.facts import Facts
+from ratchet_gate.python.text.lexer import NAME_CHARACTER
+from ratchet_gate.python.text.spelling import spelling
 from ratchet_gate.python.text.statement import Statement
 from ratchet_gate.python.text.steps import Step
 
-_WORD = re.compile(r"[^\W_]+")
+_WORD = re.compile(rf"[^\W_](?:(?!_){NAME_CHARACTER})*")
 
 
 class Value(NamedTuple):
@@ -59,7 +61,7 @@ def compare(run: Run, facts: Facts) -> Comparison:
 
 def _compare_steps(step: Step, counterpart: Step) -> Comparison:
     text = step.line.line_text.strip()
-    if text != counterpart.line.line_text.strip() or step.number != counterpart.number:
+    if text != counterpart.line.line_text.strip():
         return _compare_nodes(step, counterpart)
     # Most pasted lines are word for word. Then only the original is read, once for all its copies.
     known = counterpart.line.memo
@@ -70,8 +72,8 @@ def _compare_steps(step: Step, counterpart: Step) -> Comparison:
 
 
 def _compare_nodes(step: Step, counterpart: Step) -> Comparison:
-    own = fragments.node_of(step)
-    theirs = fragments.node_of(counterpart)
+    own = fragments.node_of(step.line)
+    theirs = fragments.node_of(counterpart.line)
     if type(own) is not type(theirs):
         # One value may be returned here, and assigned there.
         own = getattr(own, "value", None) or own
@@ -121,7 +123,7 @@ def _compare_trees(own: cst.CSTNode, theirs: cst.CSTNode, comparison: Comparison
             elif _are_variable_and_attribute(one, other):
                 comparison.size += 1
             elif _is_value(one) and _is_value(other):
-                comparison.values[Value(syntax.source_of(one), syntax.source_of(other))] = None
+                comparison.values[Value(syntax.bare_line(one), syntax.bare_line(other))] = None
             else:
                 is_alike = False
                 if type(one) is type(other):
@@ -192,8 +194,8 @@ def _compare_names(unit: Statement, other: Statement, comparison: Comparison, fa
 
 
 def _words_that_differ(value: Value) -> Hashable:
-    own = frozenset(_WORD.findall(value.own.lower()))
-    theirs = frozenset(_WORD.findall(value.theirs.lower()))
+    own = frozenset(_WORD.findall(spelling(value.own).lower()))
+    theirs = frozenset(_WORD.findall(spelling(value.theirs).lower()))
     if own == theirs:
-        return value
+        return value.own.replace("'", '"'), value.theirs.replace("'", '"')
     return own - theirs, theirs - own

@@ -1,6 +1,5 @@
 """The tables in a statement: its dictionaries, lists, tuples, sets, calls and long strings."""
 
-import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,9 +9,9 @@ import libcst as cst
 from ratchet_gate.detectors.copy.seeds import LONG_TEXT
 from ratchet_gate.python.cst import fragments, strings, syntax
 from ratchet_gate.python.cst.shape import Shape, plain_shape
+from ratchet_gate.python.text.lexer import WORD
 from ratchet_gate.python.text.statement import Statement, memoized
 
-_WORD = re.compile(r"\w+")
 _LITERAL_NAMES = {"True", "False", "None"}
 
 
@@ -83,7 +82,7 @@ def tables_on(line: Statement) -> list[Table]:
 
 def _as_long_text(node: cst.CSTNode, line: Statement) -> list[Table]:
     """A long string is a table with one entry."""
-    words = len(_WORD.findall(strings.text_around_fields(node, " ")))
+    words = len(WORD.findall(strings.text_around_fields(node, " ")))
     if words < LONG_TEXT:
         return []
     source = syntax.source_of(node)

@@ -8,6 +8,8 @@ from keyword import kwlist
 from typing import NamedTuple
 
 from ratchet_gate.python.facts.facts import Facts
+from ratchet_gate.python.text.lexer import WORD
+from ratchet_gate.python.text.spelling import STRING_OR_NUMBER, pieces_at
 from ratchet_gate.python.text.statement import Statement, memoized
 from ratchet_gate.python.text.steps import is_aside, steps_of
 
@@ -18,12 +20,11 @@ _KEYWORDS = frozenset(kwlist)
 LONG_TEXT = 30  # words
 _SEED_LITERALS = 4
 _FEWEST_LITERALS = 5
-_LONG_STRING = '"' * 30  # as masked; the longest piece of a long text is seldom shorter
-_STRING_OR_NUMBER = re.compile(r'"+|(?<![\w.])\d[\w.]*')
+_FEWEST_COMMAS = 2
+_COMMA = re.compile(r",(?!\s*[])}])")  # a formatter adds and removes those before a bracket
+_STRING_OR_NUMBER = re.compile(STRING_OR_NUMBER)
 # In a table, a constant or a member of an enumeration stands for a literal.
-_OR_CONSTANT = re.compile(rf"{_STRING_OR_NUMBER.pattern}|\b[A-Z][A-Z\d_]+\b")
-_PREFIX = re.compile(r"""\A[a-zA-Z]{1,2}(?=["'])""")
-_WORD = re.compile(r"\w+")
+_OR_CONSTANT = re.compile(rf"{STRING_OR_NUMBER}|\b[A-Z][A-Z\d_]+\b")
 _SIGNS = '-+*/%&|^~<>=!@[{"'
 
 
@@ -36,9 +37,7 @@ class Seed(NamedTuple):
 class Literal(NamedTuple):
     line: Statement
     offset: int
-    words: tuple[
-        str, ...
-    ]  # unlike its quotes and its division into pieces, no formatter alters them
+    words: tuple[str, ...]  # no formatter alters them, as it does the quotes and the pieces
 
 
 @memoized
@@ -86,14 +85,15 @@ def literals_of(unit: Statement) -> list[Literal]:
     """The strings and numbers of those statements that have several, or a long one."""
     literals: list[Literal] = []
     for line in unit.own_lines():
-        if line.code.count(",") < _SEED_LITERALS - 1 and _LONG_STRING not in line.code:
+        may_be_long = line.code.count('"') >= 2 * LONG_TEXT
+        is_list = "," in line.code and len(_COMMA.findall(line.code)) >= _FEWEST_COMMAS
+        if not is_list and not may_be_long:
             continue
         if line.keyword or line.code.startswith(("@", "__")) or is_aside(line.code):
             continue
         on_line = list(_literals_on(line))
-        if len(on_line) >= _FEWEST_LITERALS or any(
-            len(each.words) >= LONG_TEXT for each in on_line
-        ):
+        has_long_text = any(len(each.words) >= LONG_TEXT for each in on_line)
+        if has_long_text or (is_list and len(on_line) >= _FEWEST_LITERALS):
             literals += on_line
     return literals
 
@@ -131,6 +131,7 @@ def _seed_for_search(tokens: Sequence[str], start: int, unit: Statement) -> Seed
 
 def _literal_seed(row: Sequence[Literal], start: int) -> Seed:
     spellings = ["".join(literal.words) for literal in row]
+    spellings = [each.lower() if each[:1].isdigit() else each for each in spellings]  # as 0xFF
     words = []
     for literal in row:
         if literal.words and "def" not in literal.words:  # a search takes that for a boundary
@@ -142,22 +143,11 @@ def _literal_seed(row: Sequence[Literal], start: int) -> Seed:
 
 def _literals_on(line: Statement) -> Iterator[Literal]:
     """Strings that stand side by side are one."""
-    code = line.module.code
-    pending = None
-    previous_end = line.start
+    module = line.module
     pattern = _OR_CONSTANT if "{" in line.code or "[" in line.code else _STRING_OR_NUMBER
-    for match in pattern.finditer(code, line.start, line.line_end):
-        source = line.module.text[match.start() : match.end()]
-        words = tuple(_WORD.findall(_PREFIX.sub("", source)))
-        if pending and not code[previous_end : match.start()].strip():
-            pending = pending._replace(words=pending.words + words)
-        else:
-            if pending:
-                yield pending
-            pending = Literal(line, match.start(), words)
-        previous_end = match.end()
-    if pending:
-        yield pending
+    for match in pattern.finditer(module.code, line.start, line.line_end):
+        words = WORD.findall(" ".join(pieces_at(match, module.text)))
+        yield Literal(line, match.start(), tuple(words))
 
 
 def _hash(tokens: Sequence[str]) -> int:

@@ -9,7 +9,7 @@ from ratchet_gate.detectors.copy.runs import Run, Stretch
 from ratchet_gate.detectors.copy.signature import Signature, signature_of
 from ratchet_gate.python.cst.mentions import is_variable
 from ratchet_gate.python.facts.facts import Facts
-from ratchet_gate.python.text.steps import spelling_of
+from ratchet_gate.python.text.spelling import spelling_of
 from ratchet_gate.text import listed, quoted
 
 _MOST_SHOWN = 3

@@ -11,16 +11,16 @@ from ratchet_gate.python.cst import fragments, syntax
 from ratchet_gate.python.cst.effects import is_inert
 from ratchet_gate.python.cst.shape import fragment_digest, plain_shape, same
 from ratchet_gate.python.text.prose import comment_in
+from ratchet_gate.python.text.spelling import spelling_of
 from ratchet_gate.python.text.statement import Statement
 
 _NEIGHBOURS = {"if": ("elif", "else"), "elif": ("elif", "else"), "except": ("except",)}
-_CATCH_ALL = re.compile(r"except\s+Exception\b")
-_LAYOUT = re.compile(r'[\s\\(),;"]')
+_SLICE_FROM_START = re.compile(r"\[\s*:")
 _FOR_TYPE_CHECKERS = re.compile(r"TYPE_CHECKING|isinstance|version_info")
 
 
 def find(line: Statement, unit: Statement) -> Iterator[Hit]:
-    if "[:" in line.code and "else" in line.code:
+    if "else" in line.code and _SLICE_FROM_START.search(line.code):
         yield from _needless_length_tests(line, unit)
     if line.first_word == "except" and "Exception" in line.code:
         yield from _errors_caught_anyway(line, unit)
@@ -45,10 +45,11 @@ def _equal_neighbours(line: Statement, neighbour: Statement) -> Hit | None:
         if not _can_go(line):
             return None
         return _hit("likely", message, "Remove this test and its branch.", line, neighbour)
+    catches_all = neighbour.first_word == "except" and _caught_by(neighbour) == ["Exception"]
     # A list of cases may read best with one line for each.
-    if len(line.descendants()) == 1 and not _CATCH_ALL.match(neighbour.code):
+    if len(line.descendants()) == 1 and not catches_all:
         return None
-    if _CATCH_ALL.match(neighbour.code):
+    if catches_all:
         if not all(map(_is_kind_of_exception, _caught_by(line))):
             return None
         advice = "Remove this clause, since the next catches its errors too."
@@ -86,7 +87,7 @@ def _are_equal(block: list[Statement], other: list[Statement]) -> bool:
     if len(block) != len(other):
         return False
     for one, two in zip(block, other, strict=True):
-        if _LAYOUT.sub("", one.code) != _LAYOUT.sub("", two.code):  # saves parsing most
+        if spelling_of(one) != spelling_of(two):  # saves parsing most
             return False
     for one, two in zip(block, other, strict=True):
         shapes = [plain_shape([fragments.parse_line(each)]).digest for each in (one, two)]
@@ -141,9 +142,9 @@ def _errors_caught_anyway(line: Statement, unit: Statement) -> Iterator[Hit]:
 def _caught_by(handler: Statement) -> list[str]:
     match fragments.clause_of(handler):
         case cst.ExceptHandler(type=cst.Tuple(elements)):
-            return [syntax.source_of(element.value) for element in elements]
+            return [syntax.bare_line(element.value) for element in elements]
         case cst.ExceptHandler(type=cst.BaseExpression() as caught):
-            return [syntax.source_of(caught)]
+            return [syntax.bare_line(caught)]
     return ["BaseException"]
 
 

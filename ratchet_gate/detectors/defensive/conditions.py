@@ -12,7 +12,8 @@ from ratchet_gate.python.text.statement import Statement
 
 _EXIT = re.compile(r"(return|raise|continue|break|sys\.exit)\b")
 _LOOKING = (("len",), ("isinstance",))
-_EMPTY = ('""', "''", "0", "[]", "{}", "()", "None", "False")
+_EMPTY = ('""', "0", "[]", "{}", "()", "None", "False")
+_PLAIN_VALUES = {plain_shape([cst.parse_expression(each)]).digest: each for each in (*_EMPTY, "1")}
 _OPPOSITES = {"<": ">=", "<=": ">"}
 # Each operator as a relation, and whether it affirms that.
 _RELATIONS = {
@@ -69,8 +70,7 @@ def branches_before(line: Statement) -> Iterator[tuple[Statement, bool]]:
 
 
 def ends_in_exit(header: Statement) -> bool:
-    last = header.body[-1].code if header.body else header.code.rpartition(":")[2].lstrip()
-    return bool(_EXIT.match(last))
+    return bool(header.body and _EXIT.match(header.body[-1].code))
 
 
 def parts_of(test: cst.BaseExpression, outcome: bool) -> Iterator[tuple[cst.BaseExpression, bool]]:
@@ -149,8 +149,8 @@ def _comparison(left: cst.CSTNode, relation: str, right: cst.CSTNode, holds: boo
 
 
 def _spelling(node: cst.CSTNode) -> str:
-    source = syntax.source_of(node)
-    return source if source in (*_EMPTY, "1") else plain_shape([node]).digest
+    shape = plain_shape([node]).digest
+    return _PLAIN_VALUES.get(shape, shape)
 
 
 def _only_looks(test: cst.CSTNode) -> bool:

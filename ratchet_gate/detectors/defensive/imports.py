@@ -12,11 +12,12 @@ from ratchet_gate.python.cst import fragments, syntax
 from ratchet_gate.python.cst.bindings import Import, binding, imports_of, whole_imports_of
 from ratchet_gate.python.cst.shape import fragment_digest
 from ratchet_gate.python.facts.facts import Facts
+from ratchet_gate.python.text.lexer import NAME_CHARACTER
 from ratchet_gate.python.text.outline import Module
 from ratchet_gate.python.text.statement import Statement
 
 _IMPORT_ERRORS = {"ImportError", "ModuleNotFoundError"}
-_CALLED = re.compile(r"(\w+)\s*\(")
+_CALLED = re.compile(rf"({NAME_CHARACTER}+)\s*\(")
 _MOST_MODULES = 20  # that are followed; the more there are, the likelier is one that can fail
 
 

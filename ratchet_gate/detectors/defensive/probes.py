@@ -12,6 +12,7 @@ from ratchet_gate.python.cst.mentions import How
 from ratchet_gate.python.cst.shape import fragment_digest
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.facts.values import receiver_class
+from ratchet_gate.python.text.lexer import NAME_CHARACTER
 from ratchet_gate.python.text.prose import without_prose
 from ratchet_gate.python.text.statement import Statement
 
@@ -21,7 +22,10 @@ _OPEN_ENDED = re.compile(r"\b(__getattr__|__getattribute__|__dict__|setattr|vars
 _FILLS_IN = re.compile(r"\b(setattr|__dict__|namespace)\b")
 # An object of such a class may be in use though its constructor has not run to its end.
 _BYPASSES_CONSTRUCTOR = re.compile(r"\b(__del__|__[gs]etstate__|__dict__|__new__)\b")
-_HANDS_SELF_ON = re.compile(r"\bself\b(?!\.)|\bself\.\w+\s*\(|\bsuper\b(?!\(\)\.__init__\(\))")
+_CALL_ON_SELF = re.compile(rf"\bself\s*\.{NAME_CHARACTER}+\s*\(")
+_HANDS_SELF_ON = re.compile(
+    rf"\bself\b(?!\s*\.)|{_CALL_ON_SELF.pattern}|\bsuper\b(?!\(\)\s*\.__init__\(\))"
+)
 
 
 def find(line: Statement, unit: Statement, facts: Facts) -> Iterator[Hit]:
@@ -62,7 +66,7 @@ def _judge(
     bases = facts.classes.outside_bases(facts.classes.line_of(definition))
     if bases - _PLAIN_BASES - _RECORD_BASES:
         return None
-    access = f"{syntax.source_of(value)}.{name}"
+    access = f"{syntax.one_line(value)}.{name}"
     declarations = facts.classes.declarations(definition, name)
     if not declarations:
         if not bases & _RECORD_BASES and _is_never_given(name, definition, line, facts):
@@ -106,8 +110,8 @@ def _always_there(
 
 def _is_tested_for_its_class(value: cst.CSTNode, line: Statement) -> bool:
     """Then the function takes more than its annotation says."""
-    name = re.escape(syntax.source_of(value))
-    return bool(re.search(rf"isinstance\(\s*{name}\s*,", without_prose(line.unit)))
+    name = re.escape(syntax.bare_line(value))
+    return bool(re.search(rf"isinstance\({name},", without_prose(line.unit)))
 
 
 def _is_never_given(name: str, definition: Statement, line: Statement, facts: Facts) -> bool:
@@ -127,7 +131,7 @@ def _is_never_given(name: str, definition: Statement, line: Statement, facts: Fa
 
 
 def _is_probed(line: Statement, name: str) -> bool:
-    return bool(re.search(rf"""(has|get)attr\([^()]*["']{name}["']""", line.line_text))
+    return bool(re.search(rf"""(has|get)attr\([^()]*["']{re.escape(name)}["']""", line.line_text))
 
 
 def _is_mixin(definition: Statement) -> bool:
@@ -179,12 +183,15 @@ def _starts_with_inherited_constructor(heir: Statement) -> bool:
     if not own:
         return not heir.decorators  # `dataclass` writes one of its own
     before, call, _ = heir.module.code[own.line_end : own.end].partition(".__init__")
-    return bool(call) and not re.search(r"\bself\.\w+\s*\(", before)
+    return bool(call) and not _CALL_ON_SELF.search(before)
 
 
 def _is_deleted(name: str, facts: Facts) -> bool:
-    deletion = re.compile(
-        rf"""\bdel [^\n]*\.{name}\b(?![\[.])|delattr\([^\n]*["']{name}""".encode()
-    )
-    sources = facts.codebase.sources_mentioning(name)
-    return any(deletion.search(facts.codebase.searchable[path]) for path in sources)
+    for reference in facts.references.named(name, lambda line: "del" in line.code):
+        line = reference.line
+        is_target = reference.how is How.ASSIGNED and isinstance(reference.node, cst.Attribute)
+        is_deleted = line.first_word == "del" and is_target
+        is_named = reference.how is How.QUOTED and "delattr" in line.code
+        if (is_deleted or is_named) and facts.codebase.is_source(line.path):
+            return True
+    return False

@@ -16,6 +16,7 @@ from ratchet_gate.python.text.statement import Statement, memoized
 _TESTS = re.compile(r"\bif\b|^elif\b")
 _JOIN = re.compile(r"\b(?:and|or|if|elif|else|return|for)\b|[^=!<>]=(?!=)|:")
 _NEGATION = re.compile(r"\bnot\b|\blen\b|[\s\\(),]")
+_STRING = re.compile(r'"["\s]*')
 _COMPARED = re.compile(r"\b(?:is|in)\b|[=!<>]=?")
 
 
@@ -42,7 +43,7 @@ def find(line: Statement, unit: Statement, facts: Facts) -> Iterator[Hit]:
 def _subjects_by_text(line: Statement) -> list[str]:
     """What each test on a line is about. Only lines that share one are worth parsing."""
     subjects = []
-    for piece in _JOIN.split(line.code):
+    for piece in _JOIN.split(_STRING.sub('" ', line.code)):
         subject = _NEGATION.sub("", _COMPARED.split(piece)[0])
         if subject:
             subjects.append(subject)
@@ -100,7 +101,7 @@ def _hit(
     *,
     is_whole: bool,
 ) -> Hit:
-    source = syntax.one_line(test)
+    source = syntax.bare_line(test)
     where = "just before it" if earlier is line else f"at line {earlier.line}"
     if not is_whole:
         advice = f"Take `{source}` as {outcome}, and shorten the condition."
@@ -112,7 +113,7 @@ def _hit(
     return Hit(
         grade="likely" if is_plain_repeat and is_whole else "heuristic",
         message=f"`{source}` is always {str(outcome).lower()} here: "
-        f"the test of `{syntax.one_line(proof)}` {where} has settled it.",
+        f"the test of `{syntax.bare_line(proof)}` {where} has settled it.",
         advice=advice,
         shape="",
         related=[] if earlier is line else [earlier.place],

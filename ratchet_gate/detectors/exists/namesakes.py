@@ -12,7 +12,7 @@ from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.text.outline import Module
 from ratchet_gate.python.text.statement import Statement
 
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")  # of snake_case or camelCase
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^A-Z_0-9]+")  # of snake_case or camelCase
 _SHORTEST_NAME = 5
 _PLUG_IN_FILES = 4  # this many files with one name follow a convention
 _PARALLEL_NAMES = 4  # two modules with this many names in common are two versions of one interface

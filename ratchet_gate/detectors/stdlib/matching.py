@@ -8,9 +8,10 @@ import libcst as cst
 from ratchet_gate.python.cst import fragments, syntax
 from ratchet_gate.python.cst.mentions import How, Reference
 from ratchet_gate.python.facts.facts import Facts
+from ratchet_gate.python.text.spelling import spelling
 from ratchet_gate.python.text.statement import Statement
 
-_MAX_QUOTE = 50
+_MAX_QUOTE = 50  # characters, without those of its layout
 
 
 @dataclass(frozen=True)
@@ -31,12 +32,14 @@ class Idiom:
     may_match: Callable[[Statement], bool]
 
 
+def is_short(node: cst.CSTNode) -> bool:
+    return len(spelling(syntax.source_of(node))) <= _MAX_QUOTE
+
+
 def quoted(node: cst.CSTNode) -> str:
     """An expression's source if it is short enough to repeat in advice, else an ellipsis."""
-    text = syntax.source_of(node)
-    if len(text) > _MAX_QUOTE or "\n" in text:
-        return "..."
-    return text
+    text = syntax.one_line(node)
+    return text if is_short(node) and "\n" not in text else "..."
 
 
 def iterable_of(loop: cst.For) -> str:

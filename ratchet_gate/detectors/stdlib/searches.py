@@ -36,7 +36,7 @@ def _any_or_all(line: Statement, _: Facts) -> Suggestion | None:
         return None
     if syntax.holds(loop, cst.Await, cst.Yield, cst.NamedExpr):
         return None
-    if quoted(test) == "...":  # a long test reads better as a loop
+    if not matching.is_short(test):  # a long test reads better as a loop
         return None
 
     if at_match == "True":
@@ -46,7 +46,9 @@ def _any_or_all(line: Statement, _: Facts) -> Suggestion | None:
         test = test.expression
     else:
         function = "not any"
-    generator = f"{quoted(test)} for {quoted(loop.target)} in {matching.iterable_of(loop)}"
+    generator = (
+        f"{syntax.bare_line(test)} for {quoted(loop.target)} in {matching.iterable_of(loop)}"
+    )
     advice = f"Write `return {function}({generator})`."
     return Suggestion("loops only to answer yes or no", function.removeprefix("not "), advice)
 

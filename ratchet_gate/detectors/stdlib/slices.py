@@ -92,7 +92,7 @@ def _batched(line: Statement, facts: Facts) -> Suggestion | None:
                     continue
             case _:
                 continue
-        slices = _count_reads(loop, items, f"{loop.index}:{loop.index} + {quoted(size)}")
+        slices = _count_reads(loop, items, f"{loop.index}:{loop.index} + {syntax.one_line(size)}")
         if not slices or not _has_no_other_use(loop, items, slices, indexes_in_each=2):
             continue
         if sequences.holds_items(items, line, facts) and not sequences.needs_its_type(line):

@@ -9,12 +9,16 @@ from ratchet_gate.detectors.unused.subjects import Subject
 from ratchet_gate.python.cst import fragments, strings, syntax
 from ratchet_gate.python.cst.mentions import How
 from ratchet_gate.python.facts.facts import Facts
+from ratchet_gate.python.text.lexer import NAME_CHARACTER
 from ratchet_gate.python.text.statement import Statement, memoized
 
 _LOOK_UPS = ("getattr", "hasattr", "dir", "getmembers", "attrgetter", "methodcaller")
 _LOOKS_UP = re.compile(rf"\b({'|'.join(_LOOK_UPS)}|globals|vars|__dict__|__getattribute__)\b")
-_OWN_NAMES = re.compile(r"(?<![\w.])((globals|locals|vars)\(\s*\)|(eval|exec)\()|modules\[__name__")
-_FIELD = re.compile(r"\{\w*\}|%s")
+_OWN_NAMES = re.compile(
+    r"(?<![\w.])((globals|locals|vars)\s*\(\s*\)|(eval|exec)\s*\()|modules\[\s*__name__"
+)
+_FIELD = re.compile(rf"\{{{NAME_CHARACTER}*\}}|%s")
+_NAME_PART = re.compile(rf"{NAME_CHARACTER}*_\*?|\*?_{NAME_CHARACTER}*")
 _WORD_BREAK = re.compile(r"(?<=[^_]_)(?=[^_])|(?<=[a-z])(?=[A-Z])")
 
 
@@ -51,7 +55,7 @@ def _own_look_ups(definition: Statement) -> list[list[str]]:
         if method.keyword == "def" and any(map(_looks_up_on_self, method.descendants())):
             nodes = syntax.walk(fragments.parse(method), leaves=strings.STRINGS)
             patterns = [_pattern(node) for node in nodes if isinstance(node, strings.STRINGS)]
-            found.append([each for each in patterns if re.fullmatch(r"\w*_\*?|\*?_\w*", each)])
+            found.append(list(filter(_NAME_PART.fullmatch, patterns)))
     return found
 
 

@@ -11,8 +11,10 @@ from ratchet_gate.python.cst.mentions import How, Reference
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.text.statement import Statement
 
-_SERIALISES = re.compile(r"\b(asdict|astuple|__dict__|__slots__|__getstate__)\b|\b(vars|fields)\(")
-_SELF_ALONE = re.compile(r"\bself\b(?!\.)")
+_SERIALISES = re.compile(
+    r"\b(asdict|astuple|__dict__|__slots__|__getstate__)\b|\b(vars|fields)\s*\("
+)
+_SELF_ALONE = re.compile(r"\bself\b(?!\s*\.)")
 _DATA_METHODS = re.compile(r"\b(order|frozen|unsafe_hash)\s*=\s*True")
 
 

@@ -13,6 +13,7 @@ from ratchet_gate.python.cst.bindings import imports_of, whole_imports_of
 from ratchet_gate.python.cst.effects import is_inert
 from ratchet_gate.python.cst.mentions import How, Reference
 from ratchet_gate.python.facts.facts import Facts
+from ratchet_gate.python.text.lexer import whole_word
 from ratchet_gate.python.text.outline import Module
 from ratchet_gate.python.text.prose import without_prose
 from ratchet_gate.python.text.statement import Statement
@@ -93,7 +94,7 @@ def _mentions_in_source(module: Module, facts: Facts) -> Iterator[Reference]:
     """Those of its last name that may stand for the module as a whole."""
     name = paths.module_name(module.path)
     # Not `name.member`, `name = 1` or `from name import member`.
-    as_a_whole = re.compile(rf"\b{re.escape(name)}\b(?!\.(?!__dict__|py\b)| ?=| import \w|\()")
+    as_a_whole = re.compile(rf"{whole_word(name)}(?!\.(?!__dict__|py\b)|\s*=| import \w|\()")
     for path in facts.codebase.files_mentioning(name):
         if not facts.codebase.is_source(path) and paths.name(path) not in _LOAD_PLUGINS:
             continue
@@ -168,14 +169,14 @@ def _is_named_in_settings(module: Module, is_imported: bool, facts: Facts) -> bo
         return False
     # What names the file of a module that is also imported is most often a linter.
     path = (r"\." if is_imported else "[./]").join(map(re.escape, last_two))
-    whole_path = re.compile(rf"\b{path}(\.py)?(?![\w/]|[.:]\w)".encode())
+    whole_path = re.compile(rf"(?<!\w){path}(\.py)?(?![\w/]|[.:]\w)".encode())
     return any(map(whole_path.search, facts.codebase.elsewhere.settings_with(last_two[-1])))
 
 
 def _is_in_scanned_folder(module: Module, facts: Facts) -> bool:
     """Whether code beside it, or code that names its folder, loads modules by computed names."""
     folder = paths.parent(module.path.removesuffix("/__init__.py"))
-    names_folder = re.compile(rf"""[\w"'./(]\b{re.escape(paths.name(folder) or "?")}["'./]""")
+    names_folder = re.compile(rf"""["'./(]{re.escape(paths.name(folder) or "?")}["'./]""")
     for loader in _LOADERS:
         for reference in facts.references.in_sources(loader):
             line = reference.line

@@ -7,14 +7,16 @@ from collections.abc import Iterable, Iterator
 from ratchet_gate.detectors.unused import liveness
 from ratchet_gate.detectors.unused.subjects import Subject, subject_on
 from ratchet_gate.python.facts.facts import Facts
+from ratchet_gate.python.text import search
 from ratchet_gate.python.text.lexer import NAME_CHARACTER
 from ratchet_gate.python.text.outline import Module
 from ratchet_gate.python.text.statement import Statement
 
 _WORD = re.compile(f"{NAME_CHARACTER}+")
 _WORD_WITH_DOT = re.compile(rf"\.?{NAME_CHARACTER}+")
-_RENAMED = re.compile(f"({NAME_CHARACTER}+) as ({NAME_CHARACTER}+)")
-_BEFORE_DEFINED = (b"def ", b"class ", b"self.", b"\n", b"\n  ", b"\n    ", b"\n\t")
+_RENAMED = re.compile(rf"({NAME_CHARACTER}+)\s+as\s+({NAME_CHARACTER}+)")
+_BEFORE_DEFINED = re.compile(rb"(?:(?:^|[:;])\s*|(?:def|class)\s+|self\.)\Z", re.MULTILINE)
+_LONGEST_INDENT = 80
 
 
 def affected(facts: Facts) -> list[Statement]:
@@ -51,8 +53,8 @@ def _lost_words(facts: Facts) -> list[str]:
 def _names_behind(word: str, module: Module) -> set[str]:
     """It may be an alias."""
     names = {word}
-    if f" as {word}" in module.code:
-        for line in module.mentioning(word):
+    for line in module.mentioning(word):
+        if "import" in line.code:
             names.update(name for name, alias in _RENAMED.findall(line.code) if alias == word)
     return names
 
@@ -81,8 +83,8 @@ def _subjects_named(word: str, facts: Facts) -> Iterator[Subject]:
 
 def _may_hold_definition(data: bytes, word: str) -> bool:
     # A pattern that starts with the word is searched for many times faster.
-    for match in re.finditer(re.escape(word.encode()) + rb"\s*[(\[:=]", data):
-        if match.start() == 0 or data.endswith(_BEFORE_DEFINED, 0, match.start()):
+    for match in re.finditer(re.escape(search.folded(word)) + rb"\s*[(\[:=]", data):
+        if _BEFORE_DEFINED.search(data, max(match.start() - _LONGEST_INDENT, 0), match.start()):
             return True
     return False
 

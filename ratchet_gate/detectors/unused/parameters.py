@@ -14,12 +14,15 @@ from ratchet_gate.python.cst import definitions, fragments, syntax
 from ratchet_gate.python.cst.mentions import How, Reference
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.text import bodies
+from ratchet_gate.python.text.lexer import NAME_CHARACTER
 from ratchet_gate.python.text.prose import comment_in, without_prose
 from ratchet_gate.python.text.statement import Statement
 from ratchet_gate.result import digest
 
 _SHARERS = 2  # other functions with the same parameters make a family
-_VARIABLE = re.compile(r"(?<![\w.])\w+\b(?!\s*=[^=])")
+_VARIABLE = re.compile(
+    rf"(?<!{NAME_CHARACTER})(?<!\.){NAME_CHARACTER}+(?!{NAME_CHARACTER}|\s*=[^=])"
+)
 _SWITCH_DEFAULT = re.compile(r"=[\s(]*(False|None|True)")
 _SAID_TO_BE_MEANT = r"noqa:.*\bARG|unused-argument"
 
@@ -180,7 +183,8 @@ def _never_passed(
 
 def _hit(name: str, function: Subject, calls: list[Reference]) -> Hit:
     unit = function.line
-    declared = re.search(rf"[(,*]\s*({re.escape(name)})\s*[,:=)]", unit.code)
+    declaration = re.compile(rf"[(,*]\s*({re.escape(name)})\s*[,:=)]")
+    declared = declaration.search(unit.module.code, unit.start, unit.line_end)
     return Hit(
         grade="likely" if function.is_private and not function.owner else "heuristic",
         message="",
@@ -188,7 +192,7 @@ def _hit(name: str, function: Subject, calls: list[Reference]) -> Hit:
         shape=digest("parameter", name),
         related=list(dict.fromkeys(call.line.place for call in calls)),
         span=unit.line_span,
-        line=unit.module.line_at(unit.start + declared.start(1)) if declared else None,
+        line=unit.module.line_at(declared.start(1)) if declared else None,
         saves=0,
         symbol=f"{function.symbol}.{name}",
     )

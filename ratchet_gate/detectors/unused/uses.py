@@ -11,9 +11,9 @@ from ratchet_gate.detectors.unused.subjects import Subject
 from ratchet_gate.python.cst import strings, syntax
 from ratchet_gate.python.cst.mentions import How, Reference
 from ratchet_gate.python.facts.facts import Facts
+from ratchet_gate.python.text.lexer import NAME_CHARACTER, PROSE, whole_word
 from ratchet_gate.python.text.statement import Statement
 
-_PROSE = re.compile(r"\w\s+\w")
 _INTERFACES = {"typing.Protocol", "abc.ABC", "abc.ABCMeta"}
 _NO_USE = (How.DEFINED, How.KEYWORD, How.ASSIGNED, How.DECLARED, How.EXPORTED)
 
@@ -77,10 +77,11 @@ def may_set(reference: Reference, attribute: Subject, facts: Facts) -> bool:
 def may_quote(reference: Reference, word: str) -> bool:
     """A sentence may hold any word. Templates, commands and code put a sign next to a name."""
     text = strings.text_around_fields(reference.node, "{}")
-    if not _PROSE.search(text):
+    if not PROSE.search(text):
         return True
-    name = re.escape(word)
-    return bool(re.search(rf"(\w[.:]|[{{|\[]\s*|@|import [\w, ]*)\b{name}\b|\b{name}[(\[]", text))
+    name = whole_word(word)
+    sign = rf"{NAME_CHARACTER}[.:]|[{{|\[]\s*|@|import (?:{NAME_CHARACTER}|[, ])*"
+    return bool(re.search(rf"({sign}){name}|{name}[(\[]", text))
 
 
 def _is_more_than_passed_on(line: Statement, subject: Subject, facts: Facts) -> bool:

@@ -10,11 +10,14 @@ from ratchet_gate.detectors.unused.subjects import Subject, holder_of
 from ratchet_gate.python.cst.mentions import How, Reference
 from ratchet_gate.python.cst.shape import body_shape
 from ratchet_gate.python.facts.facts import Facts
+from ratchet_gate.python.text.lexer import NAME_CHARACTER
 from ratchet_gate.result import digest
 
 _HIDES = ("copy", "defensive")
 _MOST_USERS = 20  # that are followed
-_RE_EXPORT = re.compile(r"noqa|\b(\w+) as \1\b")
+_RE_EXPORT = re.compile(
+    rf"noqa|(?<!{NAME_CHARACTER})({NAME_CHARACTER}+)\s+as\s+\1(?!{NAME_CHARACTER})"
+)
 
 
 def on_definition(subject: Subject, facts: Facts) -> Hit:

@@ -75,10 +75,8 @@ def docstring_of(function: Statement) -> str:
     """Only its first line is parsed, since the whole function may be long."""
     if function.body and '"' in function.body[0].code:
         match fragments.parse_line(function.body[0]):
-            case cst.SimpleStatementLine([cst.Expr(text), *_]):
+            case cst.SimpleStatementLine([cst.Expr(text)]):
                 return strings.text_of(text) or ""
-    if not function.body:
-        return function_of(function).get_docstring() or ""
     return ""
 
 

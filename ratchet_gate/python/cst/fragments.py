@@ -9,7 +9,6 @@ from ratchet_gate.errors import UnreadableError
 from ratchet_gate.python.text.depth import require_shallow
 from ratchet_gate.python.text.outline import Module
 from ratchet_gate.python.text.statement import Statement, memoized
-from ratchet_gate.python.text.steps import Step
 
 # What must stand before a clause for it to parse alone.
 _OPENINGS = {"elif": "if _: _", "else": "if _: _", "except": "try: _", "finally": "try: _"}
@@ -63,8 +62,15 @@ def parse_line(statement: Statement) -> cst.CSTNode:
     return _parse_fragment(statement, text)
 
 
-def node_of(step: Step) -> cst.CSTNode:
-    return _statements_on(step.line)[step.number]
+@memoized
+def node_of(line: Statement) -> cst.CSTNode:
+    """A simple statement, or a header without its block."""
+    node = clause_of(line)
+    if isinstance(node, cst.SimpleStatementLine):
+        return node.body[0]
+    if isinstance(node, cst.Match):
+        return node
+    return node.with_changes(body=cst.SimpleStatementSuite([]))
 
 
 def clause_of(line: Statement) -> cst.CSTNode:
@@ -80,23 +86,6 @@ def clause_of(line: Statement) -> cst.CSTNode:
         case "case", cst.Match(cases=[clause]):
             return clause
     return node
-
-
-@memoized
-def _statements_on(line: Statement) -> list[cst.CSTNode]:
-    """A line's header, without its block, and each statement on it but bare annotations."""
-    node = clause_of(line)
-    found: list[cst.CSTNode] = []
-    if isinstance(node, cst.Match):
-        return [node]
-    if not isinstance(node, cst.SimpleStatementLine):
-        found.append(node.with_changes(body=cst.SimpleStatementSuite([])))
-        node = getattr(node, "body", node)
-    if isinstance(node, cst.SimpleStatementLine | cst.SimpleStatementSuite):
-        for statement in node.body:
-            if not isinstance(statement, cst.AnnAssign) or statement.value:
-                found.append(statement)
-    return found
 
 
 def assignment_of(line: Statement) -> cst.Assign | None:

@@ -10,10 +10,11 @@ from dataclasses import dataclass
 import libcst as cst
 
 from ratchet_gate.python.cst import definitions, fragments, strings, syntax, tokens
+from ratchet_gate.python.text.lexer import NAME_CHARACTER
 from ratchet_gate.python.text.statement import Statement, memoized
 from ratchet_gate.result import digest
 
-_WORD_IN_STRING = re.compile(r"[^\W\d]\w+")
+_WORD_IN_STRING = re.compile(rf"[^\W\d]{NAME_CHARACTER}+")
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,13 @@ fields.
 """
 
 import dataclasses
+import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 
 import libcst as cst
+
+from ratchet_gate.python.text.lexer import mask
 
 IMPORTS = (cst.Import, cst.ImportFrom, cst.LazyImport, cst.LazyImportFrom)
 # For each kind of node that binds names, the field that holds them. Imports are left out.
@@ -32,6 +35,9 @@ _LAYOUT_FIELDS = """
     lpar rpar lbrace rbrace lbracket rbracket comma trailing_comma colon first_colon second_colon
     dot equal semicolon separator header footer indent leading_lines lines_after_decorators
 """
+_PARENTHESISED = (cst.Tuple, cst.GeneratorExp, cst.NamedExpr, cst.Yield, cst.IfExp, cst.Lambda)
+_WRAPPING = re.compile(r"(?P<comma>,?) *\n\s*")
+_CLOSING = (")", "]", "}")
 
 
 @cache
@@ -107,8 +113,30 @@ def source_of(node: cst.CSTNode) -> str:
 
 
 def one_line(node: cst.CSTNode) -> str:
-    """Its source, for a message."""
-    return " ".join(source_of(node).split())
+    """Its source as it would be if it were not wrapped, for a message."""
+    source = source_of(node)
+    if "\n" not in source:
+        return source
+    code, _ = mask(source)
+    needs_comma = any(isinstance(n, cst.Tuple) and len(n.elements) == 1 for n in walk(node))
+    pieces = []
+    done = 0
+    for gap in _WRAPPING.finditer(code):
+        is_at_bracket = code[gap.start() - 1] in "([{" or code.startswith(_CLOSING, gap.end())
+        comma = gap["comma"] if needs_comma or not is_at_bracket else ""
+        pieces += [source[done : gap.start()], comma, "" if is_at_bracket else " "]
+        done = gap.end()
+    return "".join([*pieces, source[done:]])
+
+
+def bare_line(node: cst.CSTNode) -> str:
+    """Like `one_line`, without the parentheses that a formatter puts around what it wraps."""
+    source = one_line(node)
+    if isinstance(node, _PARENTHESISED):
+        return source
+    for _ in getattr(node, "lpar", ()):
+        source = source[1:-1].strip()
+    return source
 
 
 def statements_of(suite: cst.BaseSuite) -> list[cst.CSTNode]:

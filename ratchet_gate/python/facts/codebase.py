@@ -12,8 +12,9 @@ from ratchet_gate.python.cst import fragments
 from ratchet_gate.python.facts.elsewhere import Elsewhere
 from ratchet_gate.python.facts.faults import Fault
 from ratchet_gate.python.facts.locations import Locations
+from ratchet_gate.python.facts.spellings import Spellings
 from ratchet_gate.python.text.outline import Module
-from ratchet_gate.python.text.search import Files, WordSearch
+from ratchet_gate.python.text.search import Files, WordSearch, folded
 from ratchet_gate.python.text.statement import Position, Statement
 from ratchet_gate.sources import Sources
 
@@ -36,6 +37,7 @@ class Codebase:
         self.locations = Locations(sources)
         self.faults: set[Fault] = set()
         self.index: Index | None = None  # without one, copies are searched for
+        self._spellings = Spellings(self.snapshot)
         self._modules: dict[str, Module] = {}
         self._is_source: dict[str, bool] = {}
 
@@ -51,9 +53,8 @@ class Codebase:
     @cached_property
     def searchable(self) -> dict[str, bytes]:
         """The sources, and a few more files: they are told apart once a search finds something."""
-        if self.scan_tests:
-            return self.snapshot.load(self.files)
-        return self.snapshot.load(self.snapshot.python_without_tests)
+        files = self.files if self.scan_tests else self.snapshot.python_without_tests
+        return dict(self._spellings.fold(self.snapshot.load(files).items()))
 
     def is_source(self, path: str) -> bool:
         """Whether it gets findings and may be offered for reuse."""
@@ -68,7 +69,7 @@ class Codebase:
         """A file's outline. One that cannot be read is recorded as a fault, and is empty."""
         if path not in self._modules:
             try:
-                self._modules[path] = _outline(path, self.snapshot.read(path))
+                self._modules[path] = _outline(path, self.snapshot.read(path), self._spellings)
             except UnreadableError as error:
                 self.faults.add(Fault(path, str(error)))
                 self._modules[path] = Module(path, "")
@@ -113,7 +114,7 @@ class Codebase:
 
     def files_defining(self, name: str) -> Iterable[str]:
         """Those that may have a module-level function of this name, in any spelling."""
-        return self._files_by_function.get(normalised(name), ())
+        return self._files_by_function.get(normalised(folded(name).decode()), ())
 
     @cached_property
     def _in_searchable(self) -> WordSearch:
@@ -126,7 +127,7 @@ class Codebase:
     def _in_tests(self) -> WordSearch:
         """They are read anew for each search, since they are often the larger part."""
         tests = [path for path in self.files if path not in self.searchable]
-        return WordSearch(tests, self.snapshot.stream)
+        return WordSearch(tests, lambda files: self._spellings.fold(self.snapshot.stream(files)))
 
     @cached_property
     def _files_by_function(self) -> dict[str, dict[str, None]]:
@@ -137,12 +138,12 @@ class Codebase:
         return found
 
 
-def _outline(path: str, data: bytes) -> Module:
+def _outline(path: str, data: bytes, spellings: Spellings) -> Module:
     require_readable_size(data)
     if b"\0" in data:
         raise UnreadableError("holds NUL bytes; Python source cannot be UTF-16 or binary")
     try:
-        return Module(path, decode_source(data))
+        return Module(path, spellings.unify(decode_source(data)))
     except (SyntaxError, UnicodeError, LookupError) as error:
         raise UnreadableError(f"cannot be decoded: {error}") from None
     except RecursionError:

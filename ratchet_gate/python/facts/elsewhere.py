@@ -8,7 +8,7 @@ from ratchet_gate import paths
 from ratchet_gate.git.change import Snapshot
 from ratchet_gate.python.text.search import WordSearch
 
-_ENTRY_POINT = re.compile(rb"\w:(\w+)")  # package.module:name
+_ENTRY_POINT = re.compile(rb"[\w\x80-\xff]:([\w\x80-\xff]+)")  # package.module:name
 
 
 class Elsewhere:
@@ -21,9 +21,7 @@ class Elsewhere:
         """Whether the manual names it, or a project file gives it as an entry point."""
         if name.encode() in self._entry_points:
             return True
-        if name.isascii():
-            return self._in_manual.has(name)
-        return any(name.encode() in page for page in self.pages_with(name))
+        return self._in_manual.has(name)
 
     def pages_with(self, word: str) -> Iterator[bytes]:
         """The pages of the manual that hold a whole word."""
@@ -37,13 +35,14 @@ class Elsewhere:
 
     @cached_property
     def _in_manual(self) -> WordSearch:
-        return WordSearch(list(filter(paths.is_manual, self._files)), self._snapshot.stream)
+        pages = list(filter(paths.is_manual, self._files))
+        return WordSearch(pages, self._snapshot.stream, is_code=False)
 
     @cached_property
     def _in_settings(self) -> WordSearch:
         files = list(filter(paths.may_refer_to_python, self._files))
         small = self._snapshot.no_larger_than(paths.most_evidence_bytes, files)
-        return WordSearch(small, self._snapshot.stream)
+        return WordSearch(small, self._snapshot.stream, is_code=False)
 
     @cached_property
     def _entry_points(self) -> set[bytes]:

@@ -11,6 +11,7 @@ from ratchet_gate.python.cst.shape import body_shape
 from ratchet_gate.python.facts.codebase import Codebase, normalised
 from ratchet_gate.python.facts.lineage import Lineage
 from ratchet_gate.python.text import bodies
+from ratchet_gate.python.text.search import folded
 from ratchet_gate.python.text.statement import Statement
 from ratchet_gate.result import MOST_RELATED
 
@@ -127,11 +128,10 @@ class Lookalikes:
 
 def units_with_together(words: Sequence[str], codebase: Codebase) -> Iterator[Statement]:
     """The units in source that may hold these words in order, with no `def` line between them."""
-    words = [word for word in words if word.isascii()] or words
     rarest = max(words, key=_rarity)
     for path in codebase.sources_mentioning(rarest):
         data = codebase.searchable[path]
-        if not rarest.isascii() or _holds_in_one_function(data, words, words):
+        if _holds_in_one_function(data, words, words):
             lines = codebase.module(path).mentioning(rarest)
             yield from dict.fromkeys(line.unit for line in lines)
 
@@ -144,7 +144,7 @@ def files_that_may_hold_copy(function: Statement, codebase: Codebase) -> list[st
     files = _holding_all(files, [word for word in words if not iskeyword(word)])
     if not files:  # as for nearly all large functions, which thus need not be parsed
         return []
-    identifiers = [word for word in body_shape(function).identifiers if word.isascii()]
+    identifiers = list(body_shape(function).identifiers)
     files = _holding_all(files, identifiers)
     spans_defs = len(re.findall(r"def\b", function.text)) > 1
     holds = _holds if spans_defs else _holds_in_one_function
@@ -152,8 +152,7 @@ def files_that_may_hold_copy(function: Statement, codebase: Codebase) -> list[st
 
 
 def _key_words(function: Statement) -> list[str]:
-    """Those that every file spells alike, whatever its encoding."""
-    return [word for word in bodies.copy_key(function).split() if word != "_" and word.isascii()]
+    return [word for word in bodies.copy_key(function).split() if word != "_"]
 
 
 def _rarity(word: str) -> tuple[bool, int]:
@@ -162,7 +161,7 @@ def _rarity(word: str) -> tuple[bool, int]:
 
 def _holding_all(files: dict[str, bytes], words: Iterable[str]) -> dict[str, bytes]:
     for word in sorted(set(words), key=len, reverse=True):
-        needle = word.encode()
+        needle = folded(word)
         files = {path: data for path, data in files.items() if needle in data}
     return files
 
@@ -175,11 +174,11 @@ def _holds_in_one_function(data: bytes, in_order: Sequence[str], anywhere: Seque
 
 def _holds(code: bytes, in_order: Iterable[str], anywhere: Iterable[str]) -> bool:
     for word in anywhere:
-        if word.encode() not in code:
+        if folded(word) not in code:
             return False
     position = 0
     for word in in_order:
-        found = _whole_word(word.encode()).search(code, position)
+        found = _whole_word(folded(word)).search(code, position)
         if not found:
             return False
         position = found.end()

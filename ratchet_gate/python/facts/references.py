@@ -9,10 +9,10 @@ from ratchet_gate.python.cst.bindings import imports_of
 from ratchet_gate.python.cst.mentions import How, Reference, references_on
 from ratchet_gate.python.facts.codebase import Codebase
 from ratchet_gate.python.facts.resolver import Resolver, Target
+from ratchet_gate.python.text.lexer import PROSE
 from ratchet_gate.python.text.outline import Module
 from ratchet_gate.python.text.statement import Statement
 
-_PROSE = re.compile(r"\w\s+\w")
 _BETWEEN_PATHS = re.compile(r"""[][\s(){},|'"=*/<>@#$%&+;!?~^`\\-]+""")
 _RENAMES = re.compile(r"\bas\b")
 
@@ -123,7 +123,7 @@ class References:
     def _may_quote(self, reference: Reference, word: str, definition: Statement) -> bool:
         """Quoted annotations and dotted paths count, unless they plainly lead elsewhere."""
         text = strings.text_of(reference.node) or ""
-        if _PROSE.search(text):
+        if PROSE.search(text):
             return False
         for path in _BETWEEN_PATHS.split(text):
             names = tuple(path.replace(":", ".").split("."))

@@ -159,7 +159,8 @@ def _is_set_to_none(name: str, default: cst.CSTNode | None, declaration: Stateme
     """Whatever its annotation says."""
     if default and "None" in syntax.names_in(default):
         return True
-    return bool(re.search(rf"\.{re.escape(name)}\s*=\s*None\b", declaration.module.code))
+    reset = re.compile(rf"\.{re.escape(name)}\s*=[\s(]*None\b")
+    return any(reset.search(line.code) for line in declaration.module.mentioning(name))
 
 
 def _in_effect(bindings: list[Reference], line: Statement) -> list[Reference]:

@@ -9,18 +9,14 @@ from collections.abc import Iterator
 from itertools import islice
 from keyword import iskeyword
 
-from ratchet_gate.python.text.lexer import NAME_CHARACTER
+from ratchet_gate.python.text.lexer import NAME_CHARACTER, NUMBER
 from ratchet_gate.python.text.statement import Statement, memoized
 
 _NAME = f"{NAME_CHARACTER}+"
-_NUMBER = r"0[xXbBoO][\da-fA-F_]+|\.?\d[\d_]*\.?[\d_]*(?:[eE][+-]?\d+)?[jJ]?"
 # A name, with the dot before it and the bracket that calls it. Numbers are matched to be skipped.
-_WORD = re.compile(rf"{_NUMBER}|(\.\s*)?({_NAME})(\s*\()?")
+_WORD = re.compile(rf"{NUMBER}|(\.\s*)?({_NAME})(\s*\()?")
 _FLOW_KEYWORDS = frozenset(
     "return if elif else for while try except with raise yield await and or not in is".split()  # noqa: SIM905
-)
-_HEADER_KEYWORD = re.compile(
-    rf"(if|elif|else|for|while|try|except|finally|with|async|def|class|case)(?!{NAME_CHARACTER})"
 )
 _ANNOTATED = re.compile(rf"(?!lambda\b)((?:{NAME_CHARACTER}|[.\s()]|\[[^]]*\])+):(?!=)")
 _PUNCTUATION = re.compile(r":=|[][(){}:=]")
@@ -70,8 +66,7 @@ def largest_size(function: Statement) -> float:
         return math.inf
     if _TEMPLATE_STRING.search(function.text):  # the mask hides its fields
         return math.inf
-    start = function.line_end if function.body else function.start
-    tokens = _TOKEN.findall(function.module.code, start, function.end)
+    tokens = _TOKEN.findall(function.module.code, function.line_end, function.end)
     return 2 * len(tokens)
 
 
@@ -82,43 +77,20 @@ def first_statements(function: Statement, count: int) -> list[str]:
 
 
 def _statements_in(unit: Statement) -> Iterator[str]:
-    """The masked code of each statement in a unit's body, and of each header, without annotations.
-
-    A nested definition's header is cut down to its keyword and name.
-    """
-    if not unit.body:
-        on_own_line = statements_on(unit)
-        yield from on_own_line[1:] if unit.keyword else on_own_line
-    for line in unit.descendants():
-        yield from statements_on(line)
+    return filter(None, map(bare_code, unit.descendants() or [unit]))
 
 
 def _words_in(unit: Statement) -> list[tuple[str, str, str]]:
     return _WORD.findall(";".join(_statements_in(unit)))
 
 
-def statements_on(line: Statement) -> list[str]:
-    """The masked code of a line's header and of each statement on it, without annotations."""
-    code = line.code
-    if not line.keyword and ";" not in code and ":" not in code[:-1]:
-        return [code]  # as most lines are
-    found = []
-    if _starts_a_block(line):
-        colon = _past(code, 0, ":")
-        found.append(f"{line.keyword} {line.name}" if line.keyword else code[:colon])
-        code = code[colon:]
-    for statement in code.split(";"):
-        bare = _without_annotation(statement.strip())
-        if bare:
-            found.append(bare)
-    return found
-
-
-def _starts_a_block(line: Statement) -> bool:
-    keyword = _HEADER_KEYWORD.match(line.code)
-    if keyword and keyword[1] == "case":  # anywhere else, it is a name
-        return line.parent is not None and line.parent.first_word == "match"
-    return bool(keyword or line.body)
+def bare_code(line: Statement) -> str:
+    """Its masked code, without annotations. A definition is cut down to its keyword and name."""
+    if line.keyword:
+        return f"{line.keyword} {line.name}"
+    if ":" not in line.code or line.code.endswith(":"):
+        return line.code  # as for most lines
+    return _without_annotation(line.code)
 
 
 def _without_annotation(code: str) -> str:

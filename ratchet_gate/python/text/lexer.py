@@ -9,6 +9,11 @@ from collections.abc import Iterator
 
 # One character of a name. `\w` would miss the combining marks that many scripts need.
 NAME_CHARACTER = r"[^\x00-/:-@\[-^`{-\x7f]"
+NUMBER = r"0[xXbBoO][\da-fA-F_]+|\.?\d[\d_]*\.?[\d_]*(?:[eE][+-]?\d+)?[jJ]?"
+NAME = re.compile(f"{NAME_CHARACTER}+")
+# Of prose, where a dash or a quotation mark alone is no word.
+WORD = re.compile(rf"(?<!{NAME_CHARACTER})(?={NAME_CHARACTER}*?\w){NAME_CHARACTER}+")
+PROSE = re.compile(rf"{NAME_CHARACTER}\s+{NAME_CHARACTER}")
 
 _OPENER = re.compile(r"""#.*|\\\n|\"\"\"|'''|"|'""")
 _PREFIX = re.compile(r"(?<!\w)(?:[rR][bBfFtT]?|[bBfFtT][rR]?|[uU])\Z")
@@ -23,6 +28,12 @@ _IN_TEMPLATE = {quote: re.compile(r"\\[^{}]|\{\{|\{|\n|" + quote) for quote in _
 _IN_FIELD = re.compile(r"""[][(){}:]|#.*|\"\"\"|'''|"|'""")
 _IN_FORMAT_SPEC = re.compile("[{}]")
 _ROUND_BRACKETS = str.maketrans("[]{}", "()()")
+_HEADER = re.compile(
+    r"\s*(?:if|elif|else|for|while|try|except|finally|with|async|def|class|case(?!\s*[:.]))"
+    rf"(?!{NAME_CHARACTER})"
+)
+_DIVIDER = re.compile(rf"[][(){{}};]|:(?!=)|(?<!{NAME_CHARACTER})lambda(?!{NAME_CHARACTER})")
+_CONTENT = re.compile(r"[^\s;](?:[^;]*[^\s;])?")
 
 
 def whole_word(word: str) -> str:
@@ -54,7 +65,54 @@ def mask(text: str) -> tuple[str, list[tuple[int, str]]]:
 
 
 def logical_lines(code: str) -> Iterator[tuple[int, int, int]]:
-    """The start, end and indentation of each logical line of masked code."""
+    """The start, end and indentation of each logical line of masked code.
+
+    Statements that share a line are divided, as a formatter would divide them.
+    """
+    for start, end, indent in _lines_as_written(code):
+        if _HEADER.match(code, start) and not code[start:end].rstrip().endswith(":"):
+            body_start = _end_of_header(code, start, end)
+            if body_start:
+                yield start, body_start, indent
+                yield from _simple_statements(code, body_start, end, indent + 1)
+                continue
+        if code.find(";", start, end) < 0:
+            yield start, end, indent
+        else:
+            yield from _simple_statements(code, start, end, indent)
+
+
+def _end_of_header(code: str, start: int, end: int) -> int | None:
+    depth = 0
+    lambdas = 0
+    for token in _DIVIDER.finditer(code, start, end):
+        if token[0] in "([{":
+            depth += 1
+        elif token[0] in ")]}":
+            depth -= 1
+        elif depth:
+            continue
+        elif token[0] == ";":
+            break
+        elif token[0] == "lambda":
+            lambdas += 1
+        elif lambdas:
+            lambdas -= 1
+        else:
+            return token.end()
+    return None
+
+
+def _simple_statements(
+    code: str, start: int, end: int, indent: int
+) -> Iterator[tuple[int, int, int]]:
+    """The last of them holds the comment at the end of the line."""
+    spans = [statement.span() for statement in _CONTENT.finditer(code, start, end)]
+    for span in spans:
+        yield span[0], end if span is spans[-1] else span[1], indent
+
+
+def _lines_as_written(code: str) -> Iterator[tuple[int, int, int]]:
     has_odd_indents = "\t" in code or "\f" in code
     offset = 0
     start = 0

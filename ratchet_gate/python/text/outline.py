@@ -2,14 +2,16 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 
 from ratchet_gate.comments import Comment
-from ratchet_gate.python.text.lexer import logical_lines, mask
+from ratchet_gate.python.text.lexer import NAME, NAME_CHARACTER, logical_lines, mask
 from ratchet_gate.python.text.statement import Statement
 
 _DEFINITION = re.compile(r"(?:async\s+)?(def|class)\s+([^\s(:\[]+)")
+_SEARCHES_BEFORE_INDEX = 50
 
 
 class Module:
@@ -78,20 +80,32 @@ class Module:
         return any(not line.is_docstring for line in self.mentioning("__main__"))
 
     def _lines_with(self, word: str) -> Iterator[Statement]:
-        escaped = re.escape(word)
-        whole_word = rf"{escaped}(?<!\w{escaped})(?!\w)"  # a pattern with a literal start is fast
-        for match in re.finditer(whole_word, self.text):
-            is_in_comment = self.code[match.start()] == " "
-            line = self._line_holding(match.start())
+        for offset in self._offsets_of(word):
+            is_in_comment = self.code[offset] == " "
+            line = self._line_holding(offset)
             if line and not is_in_comment:
                 yield line
+
+    def _offsets_of(self, word: str) -> list[int]:
+        if len(self._mentions) >= _SEARCHES_BEFORE_INDEX and NAME.fullmatch(word):
+            return self._index.get(word, [])
+        escaped = re.escape(word)  # a pattern with a literal start is fast
+        pattern = f"{escaped}(?<!{NAME_CHARACTER}{escaped})(?!{NAME_CHARACTER})"
+        return [match.start() for match in re.finditer(pattern, self.text)]
+
+    @cached_property
+    def _index(self) -> dict[str, list[int]]:
+        offsets = defaultdict(list)
+        for word in NAME.finditer(self.text):
+            offsets[word[0]].append(word.start())
+        return offsets
 
     def _covered_by_comment(self, offset: int) -> range:
         """After code, a comment covers that logical line. Alone, it covers the next statement."""
         own_line = self._line_holding(offset)
         if own_line:
             decorated = self._past_decorators(own_line)
-            return self.lines_between(own_line.start, decorated.line_end)
+            return self.lines_between(_with_lone_header(own_line).start, decorated.line_end)
         following = self.statement_after(offset)
         if following:
             decorated = self._past_decorators(following)
@@ -130,7 +144,7 @@ class Module:
                 closed.end = previous_end
             previous_end = end
 
-            code = self.code[start:end].strip()
+            code = self.code[start:end].strip().rstrip("; \t")
             statement = Statement(self, None, start, end, end, code)
             if open_blocks:
                 _, statement.parent = open_blocks[-1]
@@ -148,3 +162,10 @@ class Module:
             yield statement
         for _, closed in open_blocks:
             closed.end = previous_end
+
+
+def _with_lone_header(line: Statement) -> Statement:
+    """A formatter takes the comment of `def f(): return g()  # why` down to the `return`."""
+    if line.parent and len(line.parent.body) == 1 and not line.body:
+        return line.parent
+    return line

@@ -1,6 +1,7 @@
 """Choose, by their text, the files and lines that are worth parsing."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 
@@ -12,34 +13,45 @@ Files = Iterable[tuple[str, bytes]]  # each path with its content
 _SEARCHES_BEFORE_INDEX = 50
 _BUCKETS_PER_FILE = 20
 _ONLY_WORDS = re.sub(rb"\W", b" ", bytes(range(256)))  # a table for `bytes.translate`
+_ONLY_NAMES = re.sub(rb"[^\w\x80-\xff]", b" ", bytes(range(256)))
 _LAYOUT = str.maketrans("", "", " \t\n\f\\(),;")
 
 
 class WordSearch:
     """Finds the files that hold a whole word: at first by searching, later from an index."""
 
-    def __init__(self, paths: Sequence[str], read: Callable[[Iterable[str]], Files]) -> None:
+    def __init__(
+        self, paths: Sequence[str], read: Callable[[Iterable[str]], Files], *, is_code: bool = True
+    ) -> None:
+        """Code must be read as `folded`. Any other text is taken as UTF-8, and as it is spelt."""
         self._paths = paths
         self._read = read
+        self._is_code = is_code
         self._found: dict[str, list[str]] = {}
         self._is_there: dict[str, bool] = {}
 
     def files_with(self, word: str) -> list[str]:
         if word not in self._found:
-            self._found[word] = list(holding(word, self._read(self._candidates(word))))
+            self._found[word] = list(self._search(word))
         return self._found[word]
 
     def has(self, word: str) -> bool:
         """This stops at the first file."""
         if word not in self._is_there:
-            self._is_there[word] = any(holding(word, self._read(self._candidates(word))))
+            self._is_there[word] = any(self._search(word))
         return self._is_there[word]
 
-    def _candidates(self, word: str) -> Sequence[str]:
+    def _search(self, word: str) -> Iterator[str]:
+        needle = folded(word) if self._is_code else word.encode(errors="replace")
+        return holding(needle, self._read(self._candidates(needle)))
+
+    def _candidates(self, needle: bytes) -> Sequence[str]:
+        names = needle.translate(_ONLY_NAMES).split()
+        has_bounds = self._is_code or needle.isascii()  # many scripts put no space between words
         searches = len(self._found) + len(self._is_there)
-        if searches < _SEARCHES_BEFORE_INDEX or not word.isascii():
+        if searches < _SEARCHES_BEFORE_INDEX or not names or not has_bounds:
             return self._paths
-        return self._buckets[hash(word.encode()) % len(self._buckets)]
+        return self._buckets[hash(names[0]) % len(self._buckets)]
 
     @cached_property
     def _buckets(self) -> list[list[str]]:
@@ -48,17 +60,20 @@ class WordSearch:
         buckets: list[list[str]] = [[] for _ in range(size)]
         for path, data in self._read(self._paths):
             words = set(data.translate(_ONLY_WORDS).split())
+            if self._is_code and not data.isascii():
+                words.update(data.translate(_ONLY_NAMES).split())
             for number in {hash(word) % size for word in words}:
                 buckets[number].append(path)
         return buckets
 
 
-def holding(word: str, files: Files) -> Iterator[str]:
+def folded(text: str) -> bytes:
+    """As Python compares names, for which the micro sign is the Greek letter mu."""
+    return unicodedata.normalize("NFKC", text).encode(errors="replace")
+
+
+def holding(needle: bytes, files: Files) -> Iterator[str]:
     """Those files that may hold a whole word."""
-    if not word.isascii():  # its bytes depend on each file's encoding
-        yield from [path for path, data in files if not data.isascii()]
-        return
-    needle = word.encode()
     escaped = re.escape(needle)
     whole_word = re.compile(rb"%b(?<!\w%b)(?!\w)" % (escaped, escaped))  # a literal start is fast
     for path, data in files:

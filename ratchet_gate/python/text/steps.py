@@ -5,14 +5,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from keyword import kwlist
 
-from ratchet_gate.python.text.bodies import statements_on
+from ratchet_gate.python.text.bodies import bare_code
 from ratchet_gate.python.text.lexer import NAME_CHARACTER
-from ratchet_gate.python.text.search import squeeze
+from ratchet_gate.python.text.spelling import spelling_of
 from ratchet_gate.python.text.statement import Statement, memoized
 
 NESTED_FUNCTION = ("def",)  # the key of one; its own steps are those of another unit
 
 _NAME = f"{NAME_CHARACTER}+"
+_DOTTED = rf"(?:{NAME_CHARACTER}|\.)*"
 _KEYWORDS = "|".join(word for word in kwlist if word.islower())
 # The group holds what a key keeps. Variables and numbers are matched only to be dropped.
 _TOKEN = re.compile(
@@ -27,12 +28,12 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 _STRING = re.compile(r'"["\s]*')  # with any others that stand beside it
-_VARIABLES_ASSIGNED = re.compile(rf"\(?(?:{NAME_CHARACTER}|[\s,*])+\)?(?=[-+|]?=(?!=))")
+_VARIABLES_ASSIGNED = re.compile(rf"\(?(?:{NAME_CHARACTER}|[\s,*])+\)?\s*(?=[-+|]?=(?!=))")
 # What is left out: imports, docstrings, output, and the declaration of a command's options.
 _ASIDE = re.compile(
-    r"""(?:import|from|pass)\b | ["()\s]+\Z | @
-      | (?:await\s+)? (?: p?print | [\w.]*\.(?:print|s?echo|add_argument)
-                        | [\w.]*log\w*\.(?:debug|info|warning|warn|error|exception|critical|log)
+    rf"""(?:import|from|pass)\b | ["()\s]+\Z | @
+      | (?:await\s+)? (?: p?print | {_DOTTED}\.(?:print|s?echo|add_argument)
+                        | {_DOTTED}log\w*\.(?:debug|info|warning|warn|error|exception|critical|log)
                       ) \s*\(""",
     re.VERBOSE | re.IGNORECASE,
 )
@@ -43,7 +44,6 @@ class Step:
     """One simple statement, or the header of a block."""
 
     line: Statement
-    number: int  # among the statements on that line
     depth: int  # how many blocks it stands in
     key: tuple[str, ...]  # its keywords, operators, attributes and functions, and `"` for a string
     is_header: bool
@@ -63,12 +63,6 @@ def steps_of(function: Statement) -> list[Step]:
     return steps
 
 
-@memoized
-def spelling_of(line: Statement) -> str:
-    """A line's text, without the layout and the kind of quotes."""
-    return squeeze(line.line_text).replace("'", '"')
-
-
 def is_aside(code: str) -> bool:
     return bool(_ASIDE.match(code))
 
@@ -84,15 +78,11 @@ def are_similar(key: Sequence[str], other: Sequence[str]) -> bool:
 def _add_block(steps: list[Step], block: list[Statement], depth: int) -> None:
     for line in block:
         if line.keyword == "def":
-            steps.append(Step(line, 0, depth, NESTED_FUNCTION, is_header=False))
+            steps.append(Step(line, depth, NESTED_FUNCTION, is_header=False))
             continue
-        own_depth = depth
-        for number, code in enumerate(statements_on(line)):
-            is_header = number == 0 and (code.endswith(":") or line.keyword == "class")
-            if not is_aside(code):
-                steps.append(Step(line, number, own_depth, _key(code), is_header))
-            if is_header:
-                own_depth += 1
+        code = bare_code(line)
+        if code and not is_aside(code):
+            steps.append(Step(line, depth, _key(code), is_header=line.code.endswith(":")))
         _add_block(steps, line.body, depth + 1)
 
 

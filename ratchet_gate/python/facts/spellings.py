@@ -1,0 +1,62 @@
+"""Python takes names as equal if their NFKC forms are, so one name can have several spellings."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator
+from functools import cached_property
+from importlib.util import decode_source
+
+from ratchet_gate.git.change import Snapshot
+from ratchet_gate.python.text.lexer import NAME, mask
+from ratchet_gate.python.text.search import Files, folded
+
+_FIELD = re.compile(rf"{{({NAME.pattern})")  # of an f-string, which the mask hides
+
+
+class Spellings:
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+        self._folded: dict[str, bytes] = {}
+
+    def fold(self, files: Files) -> Iterator[tuple[str, bytes]]:
+        """Each file in a form in which a search finds a name in any encoding and spelling."""
+        for path, data in files:
+            if not data.isascii() and path not in self._folded:
+                self._folded[path] = folded(_text_of(data))
+            yield path, self._folded.get(path, data)
+
+    def unify(self, text: str) -> str:
+        """A name with one spelling keeps it, since reports show it and baselines hash it."""
+        if unicodedata.is_normalized("NFKC", text):
+            return text
+        normal_forms = {}
+        for name in _names_in(text):
+            normal = unicodedata.normalize("NFKC", name)
+            if normal != name and (normal.isascii() or self._counts[folded(name)] > 1):
+                normal_forms[name] = normal
+        if not normal_forms:
+            return text
+        return NAME.sub(lambda word: normal_forms.get(word[0], word[0]), text)
+
+    @cached_property
+    def _counts(self) -> Counter[bytes]:
+        names = set()
+        for _, data in self._snapshot.stream(self._snapshot.python_files):
+            if not data.isascii():
+                names |= _names_in(_text_of(data))
+        return Counter(map(folded, names))
+
+
+def _names_in(text: str) -> set[str]:
+    """Only those that are not ASCII."""
+    code, _ = mask(text)
+    words = {*NAME.findall(code), *_FIELD.findall(text)}
+    return {word for word in words if not word.isascii() and word.isidentifier()}
+
+
+def _text_of(data: bytes) -> str:
+    try:
+        return decode_source(data)
+    except (SyntaxError, UnicodeError, LookupError):  # it is named as skipped if it is needed
+        return data.decode(errors="replace")
