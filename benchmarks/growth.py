@@ -1,59 +1,65 @@
-"""Measure how an audit grows with the number of copies: python benchmarks/growth.py"""
+"""Measure how a check grows with ten times the input: python benchmarks/growth.py [CASE ...]
 
+Each case repeats one piece of code, so that any pair of loops over the pieces shows. The times are
+CPU seconds in one process, less those of a check that has next to nothing to do.
+"""
+
+import argparse
+import os
 import subprocess
 import tempfile
 from pathlib import Path
 
 import trees
-from speed import AUDIT, SLOW_RUNS, compare, report
+from growth_cases import CASES
+from speed import AUDIT, COMMIT, report
 
-FEW = 200
-MANY = 2000
-TARGET = 12  # for ten times the functions
-FUNCTIONS_PER_FILE = 20
-FUNCTION = """
-def settle_{number}(order, ledger):
-    total = 0
-    for item in order.items:
-        if item.returned or item.quantity <= 0:
-            continue
-        total += item.price * item.quantity - item.discount
-    if total > order.paid:
-        raise ValueError("{word} exceeds the payment")
-    entry = ledger.open_entry(order.id, kind="{word}")
-    entry.amount = round(total, 2)
-    ledger.commit(entry)
-    return entry
-"""
-WORDS = {"equal functions": "refund", "functions with other strings": "kind{}"}
+TARGET = 15  # for ten times the input; a pair of loops would give up to 100
 
 
-def repository(folder, word, functions):
-    folder.mkdir()
-    for number in range(functions):
-        path = folder / f"part{number // FUNCTIONS_PER_FILE}.py"
-        with path.open("a", encoding="utf-8") as file:
-            file.write(FUNCTION.format(number=number, word=word.format(number)))
-    return trees.commit_all(folder)
+def cpu_seconds(tree, command):
+    before = os.times()
+    environment = os.environ | {"RATCHET_JOBS": "1", "RATCHET_DEBUG": "1"}
+    command = [*command, "--mode", "advise", "--format", "json"]
+    subprocess.run(command, cwd=tree, env=environment, check=True, stdout=subprocess.DEVNULL)
+    after = os.times()
+    user = after.children_user - before.children_user
+    return user + after.children_system - before.children_system
 
 
-def report_size(tree, output_format):
-    command = [*AUDIT, "--format", output_format]
-    return len(subprocess.run(command, cwd=tree, check=True, stdout=subprocess.PIPE).stdout)
+def write(tree, files):
+    for path, text in files.items():
+        (tree / path).parent.mkdir(parents=True, exist_ok=True)
+        (tree / path).write_text(text, encoding="utf-8")
 
 
-def measure(label, word, scratch):
-    few = repository(scratch / "few", word, FEW)
-    many = repository(scratch / "many", word, MANY)
-    compare(f"{MANY} {label} / {FEW}", TARGET, SLOW_RUNS, (many, AUDIT), (few, AUDIT))
-    for output_format in ("text", "json"):
-        large = report_size(many, output_format)
-        small = report_size(few, output_format)
-        detail = f"{large} bytes against {small}"
-        report(f"  the size of their {output_format} report", large / small, TARGET, detail)
+def seconds_for(files):
+    """Of an audit, and of a commit that renames a word throughout, which touches every piece."""
+    with tempfile.TemporaryDirectory() as scratch:
+        tree = Path(scratch)
+        write(tree, files)
+        audit = cpu_seconds(trees.commit_all(tree), AUDIT)
+        write(tree, {path: text.replace("order", "basket") for path, text in files.items()})
+        trees.git(tree, "add", "-u")
+        return {"audit": audit, "commit": cpu_seconds(tree, COMMIT)}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("cases", nargs="*", metavar="CASE", help=", ".join(CASES))
+    parser.add_argument("--few", type=int, default=200, help="the smaller number of pieces")
+    args = parser.parse_args()
+    idle = seconds_for({"a.py": "def f(order):\n    return order\n"})
+    for name in args.cases or CASES:
+        few = seconds_for(CASES[name](args.few))
+        many = seconds_for(CASES[name](10 * args.few))
+        for scope, start_up in idle.items():
+            small = max(few[scope] - start_up, start_up / 2)  # anything less is noise
+            large = many[scope] - start_up
+            report(
+                f"{name}, {scope}", large / small, TARGET, f"{large:.2f} s against {small:.2f} s"
+            )
 
 
 if __name__ == "__main__":
-    for label, word in WORDS.items():
-        with tempfile.TemporaryDirectory() as scratch:
-            measure(label, word, Path(scratch))
+    main()

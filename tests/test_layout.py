@@ -4,7 +4,7 @@ import subprocess
 import sys
 
 import pytest
-from scratch import COPY, PRICES, found
+from scratch import COPY, PRICES, WRAPPER, found
 
 from ratchet_gate.python.text.outline import Module
 from ratchet_gate.python.text.spelling import spelling
@@ -102,3 +102,11 @@ def test_a_namesake_in_another_script_and_encoding(project):
     project.commit({"shop/prices.py": f"# coding: cp1251\n{old}".encode("cp1251")})
     result = project.judge({"shop/a.py": old.replace("2)", "3)")})
     assert found(result, "exists") == ["exists shop/a.py:1 чистая_цена"]
+
+
+def test_a_fix_keeps_the_other_statements_on_a_line(project):
+    code = WRAPPER + "\ndef f(a): b = 1; print(_net(a, b)); return _net(b, a)  # both\n"
+    project.stage({"shop/a.py": code})
+    project.gate("--worktree", "--fix")
+    fixed = "def f(a): b = 1; print(net_price(a, b)); return net_price(b, a)  # both\n"
+    assert project.read("shop/a.py").endswith(fixed)

@@ -12,10 +12,11 @@ from samples import every_example
 from scratch import PRICES, WRAPPER, found
 
 from ratchet_gate import detectors
+from ratchet_gate.detectors.unused import namesakes
 from ratchet_gate.pipeline import code_change, runner
 from ratchet_gate.python.cst import bindings
 from ratchet_gate.python.facts import lookalikes
-from ratchet_gate.python.text import bodies, search
+from ratchet_gate.python.text import bodies, outline, search
 
 MODERN = {"pyproject.toml": 'project.requires-python = ">=3.12"'}
 NESTED = """\
@@ -142,6 +143,7 @@ def test_searching_and_indexing_agree(project, monkeypatch, scope):
     assert len(searched.findings) > 40
     monkeypatch.setattr(search, "_SEARCHES_BEFORE_INDEX", 0)
     monkeypatch.setattr(runner, "_MANY_FUNCTIONS", 0)
+    monkeypatch.setattr(outline, "_SEARCHES_BEFORE_INDEX", 0)
     assert project.check(scope=scope) == searched
 
 
@@ -168,3 +170,14 @@ def test_reformatting_makes_no_code_unused_and_no_guard_needless(project, every_
     changed = reported(reformatted(files, Random(seed)))
     assert len(changed) > 20
     assert changed <= reported(files)  # fewer, where the method `items` is renamed
+
+
+def test_sorting_the_mentions_of_common_names_changes_no_finding(project, every_tag, monkeypatch):
+    samples = [case[0] for case in test_unused_findings.REPORTED.values()]
+    samples += test_unused_exemptions.IN_ONE_FILE.values()
+    project.stage({f"shop/m{number}.py": code for number, code in enumerate(samples)})
+    monkeypatch.setattr(namesakes, "_MANY", math.inf)
+    unsorted = project.check(scope="all")
+    assert len(unsorted.findings) > 10
+    monkeypatch.setattr(namesakes, "_MANY", 0)
+    assert project.check(scope="all") == unsorted

@@ -12,10 +12,12 @@ from ratchet_gate.plan import Plan
 from ratchet_gate.python.cst import definitions, strings, syntax
 from ratchet_gate.python.cst.mentions import How, Reference
 from ratchet_gate.python.cst.shape import body_shape, plain_shape, same
+from ratchet_gate.python.facts.codebase import Codebase
 from ratchet_gate.python.facts.equivalence import names_agree
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.text import bodies
 from ratchet_gate.python.text.lexer import NAME_CHARACTER
+from ratchet_gate.python.text.memo import memoized_by_word
 from ratchet_gate.python.text.statement import Statement
 
 # This many modules with one public function name follow a convention, such as a plug-in's.
@@ -207,12 +209,19 @@ def _earns_its_place(function: Statement, facts: Facts) -> bool:
         files.add(function.path)
         if len(files) >= _CONVENTION_FILES or facts.references.is_public(function):
             return True
-    references = facts.references.named(function.name)
+    references = _quoted_or_set(facts.codebase, function.name, facts)
     return any(_looks_up_or_patches(each, function, facts) for each in references)
 
 
+@memoized_by_word
+def _quoted_or_set(_: Codebase, name: str, facts: Facts) -> list[Reference]:
+    return [each for each in facts.references.named(name) if each.how in (How.QUOTED, How.ASSIGNED)]
+
+
 def _is_overloaded(function: Statement) -> bool:
-    for line in function.module.mentioning(function.name):
+    for line in function.module.mentioning("overload"):
+        while line.code.startswith("@") and line.following:
+            line = line.following
         if line.name == function.name and "overload" in definitions.decorator_names(line):
             return True
     return False

@@ -106,6 +106,10 @@ def _unwrap(header: Statement, rows: list[_Row]) -> None:
 def _set_text(line: Statement, text: str, rows: list[_Row]) -> None:
     """The new text has no more rows than the old. The last keeps its line end."""
     own = rows[line.line - 1 : line.line_span[-1]]
+    if line.shares_line:
+        column = line.start - line.module.text.rfind("\n", 0, line.start) - 1
+        whole = own[0].text
+        text = whole[:column] + text + whole[column + len(line.line_text) :]
     new_texts = text.split("\n")
     kept = [*own[: len(new_texts) - 1], own[-1]]
     for row in own[len(new_texts) - 1 : -1]:

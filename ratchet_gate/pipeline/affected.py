@@ -1,5 +1,8 @@
 """Find what a change causes in code that it does not touch."""
 
+from collections import defaultdict
+from functools import cache
+
 from ratchet_gate.detectors.model import CodeDetector
 from ratchet_gate.pipeline.code_change import CodeChange
 from ratchet_gate.pipeline.runner import facts_of, run_detectors
@@ -24,11 +27,19 @@ def _new_findings(
 ) -> list[Finding]:
     """Those that the same units did not have before the change."""
     old_side = code.side_of(code.before, code.lineage.undone(), code.side.newness)
+
+    @cache
+    def old_units_by_text(path: str) -> dict[str, list[Statement]]:
+        by_text = defaultdict(list)
+        for unit in code.before.module(path).units:
+            by_text[unit.text].append(unit)
+        return by_text
+
     findings = []
     for position, finding in run_detectors([detector], units, code.side):
         text = code.after.statement_at(position).text
         old_path = code.job.change.written.get(finding.path) or finding.path
-        old_units = [unit for unit in code.before.module(old_path).units if unit.text == text]
+        old_units = old_units_by_text(old_path).get(text, [])
         olds = run_detectors([detector], old_units, old_side)
         if all(old.symbol != finding.symbol for _, old in olds):
             findings.append(finding)

@@ -15,12 +15,14 @@ from ratchet_gate.manifests import script_block
 from ratchet_gate.pipeline.job import Job
 from ratchet_gate.pipeline.runner import Found, Keyed, Side, keys_in, run_detectors
 from ratchet_gate.policy.ignores import Ignore, ignores_in, may_hold_ignores
+from ratchet_gate.policy.waivers import by_place
 from ratchet_gate.python.cst import docstrings, fragments
 from ratchet_gate.python.facts.codebase import Codebase, Index
 from ratchet_gate.python.facts.facts import Newness
 from ratchet_gate.python.facts.faults import Fault
 from ratchet_gate.python.facts.lineage import Lineage
 from ratchet_gate.python.text.statement import Position, Statement
+from ratchet_gate.result import Place
 
 
 @dataclass
@@ -51,6 +53,7 @@ class CodeChange:
         written = [edit.new for edit in edits if edit.new]
         self.judged_files = dict.fromkeys(filter(job.judges_code_in, written))
         self._ignores: dict[tuple[Codebase, str], list[Ignore]] = {}
+        self._by_place: dict[tuple[Codebase, str], dict[Place, list[Ignore]]] = {}
 
     @property
     def side(self) -> Side:
@@ -99,7 +102,10 @@ class CodeChange:
         return self.lineage.novelty(unit), has_comment or bool(docstrings.as_duplicate(unit))
 
     def _has_comment(self, codebase: Codebase, path: str, tag: str, line: int) -> bool:
-        return any(ignore.waives(tag, line) for ignore in self.ignores(path, codebase))
+        if (codebase, path) not in self._by_place:
+            self._by_place[codebase, path] = by_place({path: self.ignores(path, codebase)})
+        covering = self._by_place[codebase, path].get(Place(path, line), ())
+        return any(ignore.waives(tag, line) for ignore in covering)
 
     def ignores(self, path: str, codebase: Codebase | None = None) -> list[Ignore]:
         """As the change leaves them, unless another codebase is given."""

@@ -16,7 +16,8 @@ from ratchet_gate.python.cst.mentions import How
 from ratchet_gate.python.cst.shape import skeleton_digest
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.facts.lineage import Part
-from ratchet_gate.python.text.statement import Statement, memoized
+from ratchet_gate.python.text.memo import memoized
+from ratchet_gate.python.text.statement import Statement
 from ratchet_gate.python.text.steps import steps_of
 from ratchet_gate.result import Excuse
 
@@ -35,6 +36,10 @@ _OTHER_PLACES = 2
 
 def find(unit: Statement, facts: Facts) -> Iterator[Hit]:
     candidates = sorted(_runs_from(unit, facts), key=lambda run: _order(run, facts))
+    at_step = defaultdict(list)
+    for run in candidates:
+        for step in run.copy.numbers:
+            at_step[step].append(run)
     reported: set[int] = set()
     tries: Counter[int] = Counter()
     for run in candidates:
@@ -44,7 +49,7 @@ def find(unit: Statement, facts: Facts) -> Iterator[Hit]:
         if not blame.is_copy_of(_site(run.copy, facts), _site(run.original, facts), facts):
             continue
         tries.update(steps)
-        hit = _judge(run, candidates, facts)
+        hit = _judge(run, at_step[steps[len(steps) // 2]], facts)
         if hit:
             reported.update(steps)
             yield hit
@@ -102,6 +107,7 @@ def _site(stretch: Stretch, facts: Facts) -> blame.Site:
 
 
 def _judge(run: Run, candidates: Sequence[Run], facts: Facts) -> Hit | None:
+    """`candidates` include all that hold most of its steps."""
     unit = run.copy.unit
     original = run.original.unit
     if _is_deliberate(run):

@@ -10,7 +10,8 @@ from ratchet_gate.detectors.copy.seeds import LONG_TEXT
 from ratchet_gate.python.cst import fragments, strings, syntax
 from ratchet_gate.python.cst.shape import Shape, plain_shape
 from ratchet_gate.python.text.lexer import WORD
-from ratchet_gate.python.text.statement import Statement, memoized
+from ratchet_gate.python.text.memo import memoized
+from ratchet_gate.python.text.statement import Statement
 
 _LITERAL_NAMES = {"True", "False", "None"}
 

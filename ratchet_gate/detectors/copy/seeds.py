@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.text.lexer import WORD
+from ratchet_gate.python.text.memo import memoized
 from ratchet_gate.python.text.spelling import STRING_OR_NUMBER, pieces_at
-from ratchet_gate.python.text.statement import Statement, memoized
+from ratchet_gate.python.text.statement import Statement
 from ratchet_gate.python.text.steps import is_aside, steps_of
 
 _TELLING = 18  # tokens, with a bonus for each different name of a function, class or attribute

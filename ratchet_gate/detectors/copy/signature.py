@@ -1,5 +1,6 @@
 """What a helper would take and return, if some steps of a function were moved into it."""
 
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -82,10 +83,14 @@ def _is_named_before(line: Statement, name: str, unit: Statement, facts: Facts) 
 def _is_read_after(line: Statement, name: str, unit: Statement, facts: Facts) -> bool:
     """Whether later code can see the value that a variable has on this line."""
     assigning_lines: list[Statement] = []
-    for reference in facts.references.within(unit, name):
+    lines = unit.mentioning(name)
+    first = bisect_right(lines, line.start, key=lambda each: each.start)
+    for reference in facts.references.on_lines(lines[first:], name):
         later = reference.line
-        if later.start <= line.start or reference.names != (name,):
+        if reference.names != (name,):
             continue
+        if any(each.parent is unit and each is not later for each in assigning_lines[-1:]):
+            return False  # it is set anew for all that follows
         is_set_anew = any(_always_runs_before(each, later) for each in assigning_lines)
         if _reads(reference) and not is_set_anew:
             return True

@@ -13,7 +13,8 @@ from ratchet_gate.python.cst.mentions import is_variable
 from ratchet_gate.python.facts.equivalence import is_changed, names_agree
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.facts.lineage import Part
-from ratchet_gate.python.text.statement import Statement, memoized
+from ratchet_gate.python.text.memo import memoized
+from ratchet_gate.python.text.statement import Statement
 from ratchet_gate.result import Place, digest
 from ratchet_gate.text import count
 

@@ -70,11 +70,16 @@ def _value_for_value(own: str, theirs: str) -> str:
 
 def _asides(stretch: Stretch, run: Run) -> Counter[str]:
     """The lines among its steps that are no steps themselves, such as logging."""
-    span = stretch.unit.span if run.is_whole_function else stretch.span
+    unit = stretch.unit
+    lines = unit.descendants()
+    if not run.is_whole_function:
+        lines = unit.module.statements_between(
+            stretch.steps[0].line.start, stretch.steps[-1].line.line_end
+        )
     lines_with_steps = {step.line for step in stretch.steps}
     asides: Counter[str] = Counter()
-    for line in stretch.unit.own_lines()[1:]:
-        if line not in lines_with_steps and line.line in span and not line.is_docstring:
+    for line in lines:
+        if line not in lines_with_steps and line.unit is unit and not line.is_docstring:
             asides[spelling_of(line)] += 1
     return asides
 

@@ -68,13 +68,15 @@ def _equal_to_what_follows(line: Statement) -> Hit | None:
     if not line.parent or not line.following or not conditions.ends_in_exit(line):
         return None
     siblings = line.parent.body
-    start = siblings.index(line) + 1
+    start = line.number + 1
     after = siblings[start : start + len(line.body)]
     if not _are_equal(line.body, after) or not _can_go(line):
         return None
     message = f"This branch does the same as the code after it, at line {after[0].line}."
     # The last of several cases may be spelt out to show that it was thought of.
-    cases = [each for each in siblings[:start][-2:] if each.first_word in ("if", "elif")]
+    cases = [
+        each for each in siblings[max(start - 2, 0) : start] if each.first_word in ("if", "elif")
+    ]
     grade = "heuristic" if len(cases) == 2 else "likely"
     return _hit(grade, message, "Remove this test and its branch.", line, after[-1])
 

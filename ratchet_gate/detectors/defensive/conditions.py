@@ -11,6 +11,7 @@ from ratchet_gate.python.cst.shape import plain_shape
 from ratchet_gate.python.text.statement import Statement
 
 _EXIT = re.compile(r"(return|raise|continue|break|sys\.exit)\b")
+_MOST_EARLIER = 100  # statements in each block, so that a huge function costs no more for each line
 _LOOKING = (("len",), ("isinstance",))
 _EMPTY = ('""', "0", "[]", "{}", "()", "None", "False")
 _PLAIN_VALUES = {plain_shape([cst.parse_expression(each)]).digest: each for each in (*_EMPTY, "1")}
@@ -55,9 +56,9 @@ def branches_before(line: Statement) -> Iterator[tuple[Statement, bool]]:
     """Each `if` and `elif` of its function whose outcome is known where a line is reached."""
     inner = line
     while inner.parent and not inner.keyword:
-        siblings = inner.parent.body
+        siblings = inner.parent.body[max(inner.number - _MOST_EARLIER, 0) : inner.number]
         is_in_chain = inner.first_word in ("elif", "else")
-        for earlier in reversed(siblings[: siblings.index(inner)]):
+        for earlier in reversed(siblings):
             if is_in_chain:
                 is_in_chain = earlier.first_word == "elif"
                 if earlier.first_word in ("if", "elif"):
@@ -97,6 +98,17 @@ def claim_of(test: cst.BaseExpression, outcome: bool) -> Claim | None:
         case cst.Name() | cst.Attribute() | cst.Call(cst.Name("isinstance")):
             return Claim(_spelling(test), "true", "", outcome)
     return None
+
+
+def claims_in(passed: Passed) -> list[tuple[cst.BaseExpression, Claim]]:
+    """What a test has shown, each with the part that shows it."""
+    memo = passed.line.memo
+    if passed not in memo:
+        parts = parts_of(passed.test, passed.outcome)
+        claims = [(part, claim_of(part, outcome)) for part, outcome in parts]
+        memo[passed] = [(part, claim) for part, claim in claims if claim]
+    found: list[tuple[cst.BaseExpression, Claim]] = memo[passed]
+    return found
 
 
 def outcome_given(asked: Claim, known: Claim) -> bool | None:

@@ -10,15 +10,18 @@ from ratchet_gate.detectors.model import Hit
 from ratchet_gate.python.cst import definitions, fragments, strings, syntax
 from ratchet_gate.python.cst.mentions import How
 from ratchet_gate.python.cst.shape import fragment_digest
+from ratchet_gate.python.facts.codebase import Codebase
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.facts.values import receiver_class
 from ratchet_gate.python.text.lexer import NAME_CHARACTER
+from ratchet_gate.python.text.memo import memoized_by_word
 from ratchet_gate.python.text.prose import without_prose
 from ratchet_gate.python.text.statement import Statement
 
 _PLAIN_BASES = {"abc.ABC", "abc.ABCMeta", "typing.Generic"}
 _RECORD_BASES = {"typing.NamedTuple", "pydantic.BaseModel", "pydantic_settings.BaseSettings"}
 _OPEN_ENDED = re.compile(r"\b(__getattr__|__getattribute__|__dict__|setattr|vars|extra)\b")
+_PICKLES = re.compile("pickle")  # a stored object may be older than its field
 _FILLS_IN = re.compile(r"\b(setattr|__dict__|namespace)\b")
 # An object of such a class may be in use though its constructor has not run to its end.
 _BYPASSES_CONSTRUCTOR = re.compile(r"\b(__del__|__[gs]etstate__|__dict__|__new__)\b")
@@ -60,7 +63,7 @@ def _judge(
     if not name or name.startswith("__") or _is_tested_for_its_class(value, line):
         return None
     known = facts.values.class_of(value, line)
-    if not known or "pickle" in line.module.code:  # a stored object may be older than its field
+    if not known or line.module.has_match(_PICKLES):
         return None
     definition = known.definition
     bases = facts.classes.outside_bases(facts.classes.line_of(definition))
@@ -76,7 +79,9 @@ def _judge(
         return None
     is_own = receiver_class(value, line) is not None
     for declaration in declarations:
-        if _always_gives(declaration, line, facts, is_own=is_own) and not _is_deleted(name, facts):
+        if _always_gives(declaration, line, facts, is_own=is_own) and not _is_deleted(
+            facts.codebase, name, facts
+        ):
             return _always_there(access, definition, declaration, has_default=has_default)
     return None
 
@@ -125,7 +130,7 @@ def _is_never_given(name: str, definition: Statement, line: Statement, facts: Fa
     if any(_OPEN_ENDED.search(without_prose(each)) for each in facts.classes.family(definition)):
         return False
     for path in facts.codebase.sources_mentioning(definition.name):
-        if _FILLS_IN.search(facts.codebase.module(path).code):
+        if facts.codebase.module(path).has_match(_FILLS_IN):
             return False
     return receiver_class(cst.Name("self"), line) is not definition or not _is_mixin(definition)
 
@@ -186,12 +191,13 @@ def _starts_with_inherited_constructor(heir: Statement) -> bool:
     return bool(call) and not _CALL_ON_SELF.search(before)
 
 
-def _is_deleted(name: str, facts: Facts) -> bool:
+@memoized_by_word
+def _is_deleted(codebase: Codebase, name: str, facts: Facts) -> bool:
     for reference in facts.references.named(name, lambda line: "del" in line.code):
         line = reference.line
         is_target = reference.how is How.ASSIGNED and isinstance(reference.node, cst.Attribute)
         is_deleted = line.first_word == "del" and is_target
         is_named = reference.how is How.QUOTED and "delattr" in line.code
-        if (is_deleted or is_named) and facts.codebase.is_source(line.path):
+        if (is_deleted or is_named) and codebase.is_source(line.path):
             return True
     return False

@@ -11,7 +11,8 @@ from ratchet_gate.detectors.model import Hit
 from ratchet_gate.python.cst import fragments, syntax
 from ratchet_gate.python.cst.shape import fragment_digest
 from ratchet_gate.python.facts.facts import Facts
-from ratchet_gate.python.text.statement import Statement, memoized
+from ratchet_gate.python.text.memo import memoized
+from ratchet_gate.python.text.statement import Statement
 
 _TESTS = re.compile(r"\bif\b|^elif\b")
 _JOIN = re.compile(r"\b(?:and|or|if|elif|else|return|for)\b|[^=!<>]=(?!=)|:")
@@ -83,9 +84,8 @@ def _judge(
     if not asked:
         return None
     for earlier in passed:
-        for part, its_outcome in conditions.parts_of(earlier.test, earlier.outcome):
-            known = conditions.claim_of(part, its_outcome)
-            outcome = conditions.outcome_given(asked, known) if known else None
+        for part, known in conditions.claims_in(earlier):
+            outcome = conditions.outcome_given(asked, known)
             lasting = bare if asked.relation == "is" else part  # what is not None stays so
             if outcome is not None and not changes.may_change(lasting, earlier, line, facts):
                 return _hit(test, outcome, part, earlier.line, line, is_whole=is_whole)

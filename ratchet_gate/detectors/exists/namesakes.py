@@ -9,7 +9,7 @@ from ratchet_gate.python.cst.shape import body_shape
 from ratchet_gate.python.facts.codebase import normalised
 from ratchet_gate.python.facts.equivalence import names_agree
 from ratchet_gate.python.facts.facts import Facts
-from ratchet_gate.python.text.outline import Module
+from ratchet_gate.python.facts.lookalikes import functions_by_name
 from ratchet_gate.python.text.statement import Statement
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^A-Z_0-9]+")  # of snake_case or camelCase
@@ -48,7 +48,7 @@ def _is_telling(name: str) -> bool:
 
 
 def _share_a_job(one: Statement, other: Statement, facts: Facts) -> bool:
-    common_names = _function_names(one.module) & _function_names(other.module)
+    common_names = functions_by_name(one.module).keys() & functions_by_name(other.module).keys()
     if len(common_names) >= _PARALLEL_NAMES or not facts.codebase.can_parse(other, whole=True):
         return False
     own = body_shape(one)
@@ -71,14 +71,6 @@ def _share_a_job(one: Statement, other: Statement, facts: Facts) -> bool:
     parameters = parameter_names(one)
     has_its_signature = bool(parameters) and parameters == parameter_names(other)
     return is_reusable and has_its_signature and len(common_names) == 1
-
-
-def _function_names(module: Module) -> set[str]:
-    names = set()
-    for unit in module.units:
-        if unit.keyword == "def" and not unit.parent:
-            names.add(normalised(unit.name))
-    return names
 
 
 def _builds_on(function: Statement, other: Statement, facts: Facts) -> bool:

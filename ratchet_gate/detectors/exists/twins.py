@@ -1,14 +1,16 @@
 """`exists`, by body: which functions are equal, and which of those are worth sharing."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
 
 import libcst as cst
 
 from ratchet_gate.python.cst import definitions, syntax
 from ratchet_gate.python.cst.shape import body_shape, same, signature_digest
 from ratchet_gate.python.facts.codebase import normalised
-from ratchet_gate.python.facts.equivalence import does_the_same
+from ratchet_gate.python.facts.equivalence import does_the_same, rough_meaning
 from ratchet_gate.python.facts.facts import Facts
+from ratchet_gate.python.text.memo import memoized
 from ratchet_gate.python.text.statement import Statement
 from ratchet_gate.result import MOST_RELATED
 
@@ -29,6 +31,8 @@ def among(lookalikes: Sequence[Statement], function: Statement, facts: Facts) ->
     twins: list[Statement] = []
     if len(lookalikes) == 1 or not _is_worth_sharing(function, facts):
         return twins
+    if len(lookalikes) > MOST_RELATED:  # or each would be compared with all that differ from it
+        lookalikes = _by_meaning(lookalikes[0], lookalikes, facts)[rough_meaning(function, facts)]
     for other in lookalikes:
         is_redefinition = other.module is function.module and other.symbol == function.symbol
         if is_redefinition or not is_candidate(other):
@@ -40,6 +44,16 @@ def among(lookalikes: Sequence[Statement], function: Statement, facts: Facts) ->
         if len(twins) == MOST_RELATED:
             break
     return twins
+
+
+@memoized
+def _by_meaning(
+    _first: Statement, lookalikes: Sequence[Statement], facts: Facts
+) -> dict[Hashable, list[Statement]]:
+    groups = defaultdict(list)
+    for function in lookalikes:
+        groups[rough_meaning(function, facts)].append(function)
+    return groups
 
 
 def repeated_parent_method(

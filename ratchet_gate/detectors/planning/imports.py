@@ -10,6 +10,7 @@ from ratchet_gate.detectors.planning import routes
 from ratchet_gate.detectors.planning.steps import (
     DoubtError,
     ObstacleError,
+    insert,
     on_node,
     place,
     require_own_line,
@@ -199,15 +200,15 @@ def _insertion(source: str, name: str, user: Statement) -> Step:
             return merged
     text = f"from {source} import {name}"
     if is_import or earlier:
-        return Step("insert after", (user if is_import else earlier[-1]).position, text)
+        return insert("insert after", user if is_import else earlier[-1], text)
     first = user.module.statements[0]
     if "sys.path" in user.module.code[: user.start]:
         first = user
     if first.is_docstring:
-        return Step("insert after", first.position, f"\n{text}")
+        return insert("insert after", first, f"\n{text}")
     while first.code.startswith("@") and first.following:
         first = first.following
-    return Step("insert before", first.position, text + ("\n\n" if first.keyword else "\n"))
+    return insert("insert before", first, text + ("\n\n" if first.keyword else "\n"))
 
 
 def _merged(line: Statement, source: str, name: str) -> Step | None:

@@ -40,18 +40,31 @@ def place(line: Statement) -> str:
 
 
 def delete(statement: Statement) -> Step:
+    if not statement.keyword:
+        require_own_line(statement)
     return Step("delete", statement.position)
 
 
 def on_node(action: Action, line: Statement, node: cst.CSTNode, text: str = "") -> Step:
     """`node` is one of `fragments.parse_line(line)`."""
+    is_plain = len(line.line_span) == 1 and line.module.text.isascii()  # then its columns are sure
+    if line.shares_line and (not is_plain or isinstance(node, cst.ImportAlias)):
+        raise _crowded(line)
     number = list(syntax.walk(fragments.parse_line(line))).index(node)
     return Step(action, line.position, text, number)
 
 
 def require_own_line(line: Statement) -> None:
     """It must be one simple statement, with no other beside or above it on its line."""
-    match fragments.parse_line(line):
-        case cst.SimpleStatementLine([_]):
-            return
-    raise DoubtError(f"give each statement at {place(line)} a line of its own")
+    if line.shares_line or not isinstance(fragments.parse_line(line), cst.SimpleStatementLine):
+        raise _crowded(line)
+
+
+def insert(action: Action, statement: Statement, text: str) -> Step:
+    if statement.shares_line and not statement.body:
+        raise _crowded(statement)
+    return Step(action, statement.position, text)
+
+
+def _crowded(line: Statement) -> DoubtError:
+    return DoubtError(f"give each statement at {place(line)} a line of its own")

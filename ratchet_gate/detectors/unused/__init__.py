@@ -9,6 +9,8 @@ from ratchet_gate.detectors.unused.excuses import excuse_for
 from ratchet_gate.detectors.unused.liveness import TAG, is_only_tested, is_used
 from ratchet_gate.detectors.unused.subjects import Subject, subject_on, subjects_in
 from ratchet_gate.python.facts.facts import Facts
+from ratchet_gate.python.text.memo import memoized
+from ratchet_gate.python.text.outline import Module
 from ratchet_gate.python.text.statement import Statement
 
 
@@ -53,13 +55,19 @@ def _report(subject: Subject, facts: Facts) -> Iterator[Hit]:
     """A module of which nothing is used gets one finding, which its first definition makes."""
     from ratchet_gate.detectors.unused import fixing  # few checks need it
 
-    everything = modules.definitions_of_lone(subject.line.module, facts)
-    if not everything or any(_stays(each, facts) for each in everything):
+    everything = _definitions_if_all_unused(subject.line.module, facts)
+    if not everything:
         hit = wording.on_definition(subject, facts)
         yield planned(hit, lambda: fixing.delete_with_users(subject, facts))
     elif subject is everything[0]:
         hit = wording.on_module(everything, facts)
         yield planned(hit, lambda: fixing.delete_module(everything, facts))
+
+
+@memoized
+def _definitions_if_all_unused(module: Module, facts: Facts) -> list[Subject]:
+    everything = modules.definitions_of_lone(module, facts)
+    return [] if any(_stays(each, facts) for each in everything) else everything
 
 
 DETECTOR = CodeDetector(

@@ -10,11 +10,12 @@ from ratchet_gate.python.cst import fragments, strings, syntax
 from ratchet_gate.python.cst.mentions import How
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.text.lexer import NAME_CHARACTER
-from ratchet_gate.python.text.statement import Statement, memoized
+from ratchet_gate.python.text.memo import memoized
+from ratchet_gate.python.text.statement import Statement
 
 _LOOK_UPS = ("getattr", "hasattr", "dir", "getmembers", "attrgetter", "methodcaller")
 _LOOKS_UP = re.compile(rf"\b({'|'.join(_LOOK_UPS)}|globals|vars|__dict__|__getattribute__)\b")
-_OWN_NAMES = re.compile(
+OWN_NAMES = re.compile(
     r"(?<![\w.])((globals|locals|vars)\s*\(\s*\)|(eval|exec)\s*\()|modules\[\s*__name__"
 )
 _FIELD = re.compile(rf"\{{{NAME_CHARACTER}*\}}|%s")
@@ -23,7 +24,7 @@ _WORD_BREAK = re.compile(r"(?<=[^_]_)(?=[^_])|(?<=[a-z])(?=[A-Z])")
 
 
 def reads_own_names(text: str) -> bool:
-    return bool(_OWN_NAMES.search(text))
+    return bool(OWN_NAMES.search(text))
 
 
 def may_name_member(member: Subject, relative: Statement) -> bool:
@@ -39,7 +40,7 @@ def may_be_spelt(name: str, facts: Facts) -> bool:
     for word in _parts_of(name):
         for path in facts.codebase.sources_mentioning(word):
             module = facts.codebase.module(path)
-            if not _LOOKS_UP.search(module.code):
+            if not module.has_match(_LOOKS_UP):
                 continue
             for reference in facts.references.in_module(module, word):
                 if reference.how is How.QUOTED and _is_part_of(name, _pattern(reference.node)):

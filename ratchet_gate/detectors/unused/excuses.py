@@ -4,15 +4,19 @@ import re
 
 from ratchet_gate.detectors.unused.subjects import Subject
 from ratchet_gate.python.cst.docstrings import excuse_in
+from ratchet_gate.python.facts.codebase import Codebase
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.text.lexer import whole_word
+from ratchet_gate.python.text.memo import memoized, memoized_by_word
 from ratchet_gate.python.text.prose import comment_in
+from ratchet_gate.python.text.statement import Statement
 from ratchet_gate.result import Excuse
 
 _STANDS_IN = re.compile(r"drop-in|stand-in|duck.?typ|mimic|imitat|emulat|quacks", re.IGNORECASE)
 _DEPRECATED = re.compile(r"(?i)deprecat|obsolete|RemovedIn\w+Warning")
 
 
+@memoized
 def excuse_for(subject: Subject, facts: Facts) -> Excuse | None:
     return _as_stand_in(subject) or _as_deprecated(subject) or _as_documented(subject, facts)
 
@@ -37,8 +41,17 @@ def _as_documented(subject: Subject, facts: Facts) -> Excuse | None:
     if subject.is_private or subject.owner:
         return None
     full_name = f"{facts.codebase.locations.dotted_name(subject.line.path)}.{subject.name}"
-    for path in facts.codebase.sources_mentioning(subject.name):
-        for line in facts.codebase.module(path).mentioning(subject.name):
-            if line.is_docstring and re.search(whole_word(full_name), line.line_text):
-                return Excuse("docstring", f"{path}:{line.line} names it as {full_name}")
+    for line in _docstrings_with(facts.codebase, subject.name):
+        if re.search(whole_word(full_name), line.line_text):
+            return Excuse("docstring", f"{line.path}:{line.line} names it as {full_name}")
     return None
+
+
+@memoized_by_word
+def _docstrings_with(codebase: Codebase, name: str) -> list[Statement]:
+    found = []
+    for path in codebase.sources_mentioning(name):
+        for line in codebase.module(path).mentioning(name):
+            if line.is_docstring and f".{name}" in line.line_text:
+                found.append(line)
+    return found

@@ -1,7 +1,7 @@
 """Objects that get into the hands of outside code, which may use any member of theirs."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 import libcst as cst
 
@@ -9,6 +9,7 @@ from ratchet_gate.detectors.unused import flow
 from ratchet_gate.python.cst import strings
 from ratchet_gate.python.cst.mentions import How, Reference
 from ratchet_gate.python.facts.facts import Facts
+from ratchet_gate.python.text.memo import memoized
 from ratchet_gate.python.text.statement import Statement
 
 _SERIALISES = re.compile(
@@ -18,22 +19,21 @@ _SELF_ALONE = re.compile(r"\bself\b(?!\s*\.)")
 _DATA_METHODS = re.compile(r"\b(order|frozen|unsafe_hash)\s*=\s*True")
 
 
-def may_be_serialised(family: Iterable[Statement], facts: Facts) -> bool:
+@memoized
+def may_be_serialised(definition: Statement, facts: Facts) -> bool:
     """Or be compared field by field. A class that holds it may be serialised with it."""
-    for relative in family:
-        if any(_DATA_METHODS.search(line.code) for line in relative.decorators):
+    if any(_DATA_METHODS.search(line.code) for line in definition.decorators):
+        return True
+    for reference in _in_source(definition, facts):
+        line = reference.line
+        is_field = line.owner and not line.keyword
+        is_loaded = reference.how is How.CALLED and "**" in line.code
+        if is_field or is_loaded or line.module.has_match(_SERIALISES):
             return True
-        for reference in _in_source(relative, facts):
-            line = reference.line
-            is_field = line.owner and not line.keyword
-            is_loaded = reference.how is How.CALLED and "**" in line.code
-            if is_field or is_loaded or _SERIALISES.search(line.module.code):
-                return True
-        if _SERIALISES.search(relative.module.code):
-            return True
-    return False
+    return definition.module.has_match(_SERIALISES)
 
 
+@memoized
 def is_handed_out(definition: Statement, facts: Facts) -> bool:
     """Whether the class or one of its objects is. That does not hold for what tests do with it."""
     if not facts.codebase.is_source(definition.path):

@@ -11,6 +11,7 @@ from ratchet_gate.detectors.unused import computed, handing, modules, promises
 from ratchet_gate.detectors.unused.subjects import Subject, subject_on
 from ratchet_gate.python.cst import definitions, syntax
 from ratchet_gate.python.facts.facts import Facts
+from ratchet_gate.python.text.memo import memoized
 from ratchet_gate.python.text.prose import without_prose
 from ratchet_gate.python.text.statement import Statement
 
@@ -95,7 +96,8 @@ def is_reached_through_object(member: Subject, facts: Facts) -> bool:
     for relative in family:
         if has_active_decorator(relative, facts) or computed.may_name_member(member, relative):
             return True
-    if member.kind == "attribute" and handing.may_be_serialised(family, facts):
+    is_attribute = member.kind == "attribute"
+    if is_attribute and any(handing.may_be_serialised(each, facts) for each in family):
         return True
     return not member.is_private and any(handing.is_handed_out(each, facts) for each in family)
 
@@ -118,15 +120,19 @@ def _may_be_found_by_its_base(definition: Statement, facts: Facts) -> bool:
     line_of = facts.classes.line_of(definition)
     if not all(map(_UNREGISTERING_BASES.fullmatch, facts.classes.outside_bases(line_of))):
         return True
-    for base in line_of[1:]:
-        if "__init_subclass__" in base.members or has_active_decorator(base, facts):
-            return True
-        if _LOOKS_FOR_SUBCLASSES.search(without_prose(base)):
-            return True
-        for path in facts.codebase.sources_mentioning(base.name):
-            for line in facts.codebase.module(path).mentioning(base.name):
-                if _LOOKS_FOR_SUBCLASSES.search(_own_code(line.unit)):
-                    return True
+    return any(_may_find_its_subclasses(base, facts) for base in line_of[1:])
+
+
+@memoized
+def _may_find_its_subclasses(base: Statement, facts: Facts) -> bool:
+    if "__init_subclass__" in base.members or has_active_decorator(base, facts):
+        return True
+    if _LOOKS_FOR_SUBCLASSES.search(without_prose(base)):
+        return True
+    for path in facts.codebase.sources_mentioning(base.name):
+        for line in facts.codebase.module(path).mentioning(base.name):
+            if _LOOKS_FOR_SUBCLASSES.search(_own_code(line.unit)):
+                return True
     return False
 
 

@@ -1,7 +1,6 @@
 """Modules that nothing imports, and modules whose names may be looked up by other code."""
 
 import re
-from collections.abc import Iterator
 
 import libcst as cst
 
@@ -14,6 +13,7 @@ from ratchet_gate.python.cst.effects import is_inert
 from ratchet_gate.python.cst.mentions import How, Reference
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.text.lexer import whole_word
+from ratchet_gate.python.text.memo import memoized
 from ratchet_gate.python.text.outline import Module
 from ratchet_gate.python.text.prose import without_prose
 from ratchet_gate.python.text.statement import Statement
@@ -52,7 +52,7 @@ def definitions_of_lone(module: Module, facts: Facts) -> list[Subject]:
 def may_be_looked_into(subject: Subject, facts: Facts) -> bool:
     """Whether some code takes names from its module without spelling them."""
     module = subject.line.module
-    if not subject.owner and computed.reads_own_names(module.code):
+    if not subject.owner and module.has_match(computed.OWN_NAMES):
         return True
     if subject.is_private or (subject.owner and subject.owner.is_private):
         return False
@@ -82,6 +82,7 @@ def _is_preamble(line: Statement) -> bool:
     return line.first_word == "if" and "TYPE_CHECKING" in line.code
 
 
+@memoized
 def _is_imported(module: Module, facts: Facts) -> bool:
     name = paths.module_name(module.path)
     for reference in facts.references.named(name, lambda line: "import" in line.code):
@@ -90,9 +91,11 @@ def _is_imported(module: Module, facts: Facts) -> bool:
     return False
 
 
-def _mentions_in_source(module: Module, facts: Facts) -> Iterator[Reference]:
+@memoized
+def _mentions_in_source(module: Module, facts: Facts) -> list[Reference]:
     """Those of its last name that may stand for the module as a whole."""
     name = paths.module_name(module.path)
+    found: list[Reference] = []
     # Not `name.member`, `name = 1` or `from name import member`.
     as_a_whole = re.compile(rf"{whole_word(name)}(?!\.(?!__dict__|py\b)|\s*=| import \w|\()")
     for path in facts.codebase.files_mentioning(name):
@@ -101,7 +104,8 @@ def _mentions_in_source(module: Module, facts: Facts) -> Iterator[Reference]:
         other = facts.codebase.module(path)
         if as_a_whole.search(other.text):
             lines = [line for line in other.mentioning(name) if as_a_whole.search(line.line_text)]
-            yield from facts.references.on_lines(lines, name)
+            found += facts.references.on_lines(lines, name)
+    return found
 
 
 def _may_import(line: Statement, module: Module, facts: Facts) -> bool:
@@ -150,6 +154,7 @@ def _is_path_to(module: Module, reference: Reference, facts: Facts) -> bool:
     return text == full_name and isinstance(reference.parent, cst.Arg | cst.Element)
 
 
+@memoized
 def _is_loaded_by_convention(module: Module) -> bool:
     """Tools load such files as `fabfile.py` and `gunicorn.conf.py`, and settings of any name."""
     if module.is_script:
@@ -160,6 +165,7 @@ def _is_loaded_by_convention(module: Module) -> bool:
     return not any(unit.keyword for unit in module.units)
 
 
+@memoized
 def _is_named_in_settings(module: Module, is_imported: bool, facts: Facts) -> bool:
     """A script that is run by its path gives nothing of its own to anyone."""
     if module.is_script:
@@ -173,6 +179,7 @@ def _is_named_in_settings(module: Module, is_imported: bool, facts: Facts) -> bo
     return any(map(whole_path.search, facts.codebase.elsewhere.settings_with(last_two[-1])))
 
 
+@memoized
 def _is_in_scanned_folder(module: Module, facts: Facts) -> bool:
     """Whether code beside it, or code that names its folder, loads modules by computed names."""
     folder = paths.parent(module.path.removesuffix("/__init__.py"))

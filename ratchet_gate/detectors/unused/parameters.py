@@ -11,6 +11,7 @@ from ratchet_gate.detectors.unused import computed, implicit, promises
 from ratchet_gate.detectors.unused.subjects import Subject
 from ratchet_gate.detectors.unused.uses import uses_of
 from ratchet_gate.python.cst import definitions, fragments, syntax
+from ratchet_gate.python.cst.bindings import lines_in_scope
 from ratchet_gate.python.cst.mentions import How, Reference
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.text import bodies
@@ -97,10 +98,12 @@ def _must_keep_signature(function: Statement) -> bool:
         return True
     names = definitions.parameter_names(function)
     sharers = 0
-    for other in function.module.mentioning(names[0]):
-        if other.keyword == "def" and other is not function and other.scope is function.scope:
+    for other in lines_in_scope(function.module, function.scope, names[0]):
+        if other.keyword == "def" and other is not function:
             sharers += definitions.parameter_names(other) == names
-    return sharers >= _SHARERS
+        if sharers == _SHARERS:
+            return True
+    return False
 
 
 def _left_dead_by_default(
@@ -112,8 +115,8 @@ def _left_dead_by_default(
     if default not in ("False", "None", "True"):
         return []
     dead = []
-    for line in function.module.mentioning(name):
-        if function.holds(line) and line.first_word in ("if", "elif"):
+    for line in function.mentioning(name):
+        if line.first_word in ("if", "elif"):
             clause = fragments.clause_of(line)
             outcome = _outcome(cst.ensure_type(clause, cst.If).test, name, default)
             if outcome is False:

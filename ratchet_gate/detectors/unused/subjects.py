@@ -1,15 +1,21 @@
 """What can be unused, and whose code a line is."""
 
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, field
+from typing import Any, Literal
 
 import libcst as cst
 
 from ratchet_gate.python.cst import definitions, fragments, syntax
-from ratchet_gate.python.cst.bindings import assigned_attributes, imports_of, may_bind
+from ratchet_gate.python.cst.bindings import (
+    assigned_attributes,
+    imports_of,
+    lines_in_scope,
+    may_bind,
+)
 from ratchet_gate.python.cst.effects import is_inert
 from ratchet_gate.python.cst.mentions import How, references_on
-from ratchet_gate.python.text.statement import Statement, memoized
+from ratchet_gate.python.text.memo import memoized, memoized_by_word
+from ratchet_gate.python.text.statement import Statement
 
 Kind = Literal["function", "class", "constant", "method", "attribute"]
 
@@ -21,6 +27,7 @@ class Subject:
     line: Statement
     owner: Statement | None = None  # the class that it is a member of
     is_used: bool | None = None  # once that is known
+    memo: dict[object, Any] = field(default_factory=dict)
 
     @property
     def symbol(self) -> str:
@@ -90,15 +97,20 @@ def _attribute_on(line: Statement) -> Subject | None:
     if not owner or len(names) != 1:
         return None
     [name] = names
-    setters = []
-    for other in line.module.mentioning(name):
-        if other.scope is owner and name in (other.name, definitions.declared_name(other)):
-            return None
-        if owner.holds(other) and name in assigned_attributes(other):
-            setters.append(other)
-    if setters[0] is line and all(map(_only_stores, setters)):
+    if _first_setter(owner, name) is line:
         return Subject("attribute", name, line, owner)
     return None
+
+
+@memoized_by_word
+def _first_setter(owner: Statement, name: str) -> Statement | None:
+    setters = []
+    for line in owner.mentioning(name):
+        if line.scope is owner and name in (line.name, definitions.declared_name(line)):
+            return None
+        if name in assigned_attributes(line):
+            setters.append(line)
+    return setters[0] if all(map(_only_stores, setters)) else None
 
 
 def _only_stores(line: Statement) -> bool:
@@ -112,8 +124,8 @@ def _only_stores(line: Statement) -> bool:
 
 
 def _is_bound_again(name: str, line: Statement) -> bool:
-    for other in line.module.mentioning(name):
-        if other is line or other.scope is not line.scope:
+    for other in lines_in_scope(line.module, line.scope, name):
+        if other is line:
             continue
         if other.name == name or any(each.name == name for each in imports_of(other)):
             return True

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 import libcst as cst
 
 from ratchet_gate import paths
+from ratchet_gate.detectors.unused import namesakes
 from ratchet_gate.detectors.unused.subjects import Subject
 from ratchet_gate.python.cst import strings, syntax
 from ratchet_gate.python.cst.mentions import How, Reference
@@ -14,7 +15,7 @@ from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.text.lexer import NAME_CHARACTER, PROSE, whole_word
 from ratchet_gate.python.text.statement import Statement
 
-_INTERFACES = {"typing.Protocol", "abc.ABC", "abc.ABCMeta"}
+_ALIAS = re.compile(r"\bas\b")
 _NO_USE = (How.DEFINED, How.KEYWORD, How.ASSIGNED, How.DECLARED, How.EXPORTED)
 
 
@@ -42,6 +43,11 @@ def mentions_of(subject: Subject, facts: Facts) -> Iterator[tuple[str, Reference
         for reference in facts.references.within(line.scope, subject.name):
             yield subject.name, reference
         return
+    if namesakes.is_common(subject, facts):
+        mentions = namesakes.mentions_for(subject, facts)
+        if not any(each.how is How.IMPORTED and _ALIAS.search(each.line.code) for each in mentions):
+            yield from [(subject.name, reference) for reference in mentions]
+            return
     for reference in facts.references.in_module(line.module, subject.name):
         yield subject.name, reference
     for word, reference in facts.references.named_or_aliased(line, subject.name):
@@ -143,6 +149,4 @@ def _class_with_namesake(reference: Reference, member: Subject, facts: Facts) ->
     classes = facts.classes
     if member.owner in classes.line_of(target) or target in classes.line_of(member.owner):
         return None
-    if _INTERFACES & classes.outside_bases([target]):
-        return None  # any class may stand in for it
-    return target if classes.declarations(target, member.name) else None
+    return target if namesakes.has_its_own(target, member.name, facts) else None

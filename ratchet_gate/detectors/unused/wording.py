@@ -11,6 +11,7 @@ from ratchet_gate.python.cst.mentions import How, Reference
 from ratchet_gate.python.cst.shape import body_shape
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.text.lexer import NAME_CHARACTER
+from ratchet_gate.python.text.memo import memoized
 from ratchet_gate.result import digest
 
 _HIDES = ("copy", "defensive")
@@ -82,6 +83,7 @@ def on_module(everything: Sequence[Subject], facts: Facts) -> Hit:
     )
 
 
+@memoized
 def _leftovers(subject: Subject, facts: Facts) -> list[Reference]:
     """The lines that do not use it, but would break without it."""
     found = []
@@ -102,6 +104,7 @@ def _leftovers(subject: Subject, facts: Facts) -> list[Reference]:
     return found
 
 
+@memoized
 def _users(subject: Subject, facts: Facts) -> list[Subject]:
     holders = dict.fromkeys(holder_of(use.line) for use in uses.uses_of(subject, facts))
     return [holder for holder in holders if holder]
@@ -113,7 +116,7 @@ def _is_sure_with_its_users(subject: Subject, facts: Facts) -> bool:
     for link in chain:
         if len(chain) > _MOST_USERS or not _is_beyond_doubt(link, facts):
             return False
-        chain += [user for user in _users(link, facts) if user not in chain]
+        chain += [user for user in _users(link, facts) if user not in chain][:_MOST_USERS]
     return True
 
 

@@ -11,6 +11,7 @@ from ratchet_gate.detectors.validation.uses import PatternUse, uses_of_pattern
 from ratchet_gate.python.cst import fragments, strings, syntax
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.text import search
+from ratchet_gate.python.text.prose import comment_in
 from ratchet_gate.python.text.statement import Statement
 from ratchet_gate.result import digest
 
@@ -91,9 +92,8 @@ def _judge(
 def _speaks_of_mail(*statements: Statement) -> bool:
     """In a name, a string or a comment."""
     for statement in statements:
-        for comment in statement.module.comments():
-            if comment.line in statement.span and "mail" in comment.text.lower():
-                return True
+        if comment_in(statement, statement.end, "(?i)mail"):
+            return True
         for node in syntax.walk(fragments.parse_block(statement)):
             words = syntax.last_name(node) or strings.text_around_fields(node, " ")
             if "mail" in words.lower():

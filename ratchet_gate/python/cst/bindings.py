@@ -7,8 +7,9 @@ from typing import NamedTuple
 import libcst as cst
 
 from ratchet_gate.python.cst import fragments, syntax
+from ratchet_gate.python.text.memo import memoized, memoized_by_word
 from ratchet_gate.python.text.outline import Module
-from ratchet_gate.python.text.statement import Statement, memoized
+from ratchet_gate.python.text.statement import Statement
 
 _BINDING_KEYWORD = re.compile(r"\b(import|for|as|case)\b")
 
@@ -47,6 +48,7 @@ def whole_imports_of(line: Statement) -> list[Import]:
     return found
 
 
+@memoized
 def star_imports(module: Module) -> list[Import]:
     found = []
     for line in module.mentioning("import"):
@@ -61,10 +63,23 @@ def binding(module: Module, scope: Statement | None, name: str) -> Statement | I
     The last one wins. Among alternatives under `if` or `try`, the first is the usual one.
     """
     found: Statement | Import | None = None
-    for line in module.mentioning(name):
-        if line.scope is scope and (found is None or line.parent is scope):
+    for line in lines_in_scope(module, scope, name):
+        if found is None or line.parent is scope:
             found = _bound_by(line, name) or found
     return found
+
+
+def lines_in_scope(module: Module, scope: Statement | None, word: str) -> list[Statement]:
+    """Those that hold a word and stand directly in a function, class or module."""
+    return _lines_by_scope(module, word).get(scope, [])
+
+
+@memoized_by_word
+def _lines_by_scope(module: Module, word: str) -> dict[Statement | None, list[Statement]]:
+    lines: dict[Statement | None, list[Statement]] = {}
+    for line in module.mentioning(word):
+        lines.setdefault(line.scope, []).append(line)
+    return lines
 
 
 def binds(line: Statement, name: str) -> bool:

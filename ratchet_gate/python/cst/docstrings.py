@@ -5,7 +5,8 @@ from collections.abc import Iterable
 
 from ratchet_gate.python.cst.definitions import docstring_of
 from ratchet_gate.python.text.lexer import whole_word
-from ratchet_gate.python.text.statement import Statement, memoized
+from ratchet_gate.python.text.memo import memoized
+from ratchet_gate.python.text.statement import Statement
 from ratchet_gate.result import Excuse
 
 _END_OF_SENTENCE = re.compile(r"(?<=[.!?])\s+|\n\s*\n")

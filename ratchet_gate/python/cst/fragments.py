@@ -7,8 +7,9 @@ import libcst as cst
 
 from ratchet_gate.errors import UnreadableError
 from ratchet_gate.python.text.depth import require_shallow
+from ratchet_gate.python.text.memo import memoized
 from ratchet_gate.python.text.outline import Module
-from ratchet_gate.python.text.statement import Statement, memoized
+from ratchet_gate.python.text.statement import Statement
 
 # What must stand before a clause for it to parse alone.
 _OPENINGS = {"elif": "if _: _", "else": "if _: _", "except": "try: _", "finally": "try: _"}

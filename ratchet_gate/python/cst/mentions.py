@@ -10,7 +10,8 @@ import libcst as cst
 
 from ratchet_gate.python.cst import bindings, fragments, strings, syntax
 from ratchet_gate.python.text.lexer import NAME_CHARACTER
-from ratchet_gate.python.text.statement import Statement, memoized
+from ratchet_gate.python.text.memo import memoized, memoized_by_word
+from ratchet_gate.python.text.statement import Statement
 
 _WORD = re.compile(f"{NAME_CHARACTER}+")
 
@@ -103,14 +104,12 @@ def references_on(line: Statement) -> dict[str, list[Reference]]:
 def is_variable(name: str, unit: Statement) -> bool:
     """Whether a function, or one around it, binds a name other than by an import."""
     function = unit.outermost
-    known: dict[str, bool] = function.memo.setdefault(is_variable, {})
-    if name not in known:
-        known[name] = function.keyword == "def" and _binds(function, name)
-    return known[name]
+    return function.keyword == "def" and _binds(function, name)
 
 
+@memoized_by_word
 def _binds(function: Statement, name: str) -> bool:
-    for line in function.module.mentioning(name):
+    for line in function.mentioning(name):
         if not function.holds(line):
             continue
         if line.first_word == "global":

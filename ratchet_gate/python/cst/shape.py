@@ -11,7 +11,8 @@ import libcst as cst
 
 from ratchet_gate.python.cst import definitions, fragments, strings, syntax, tokens
 from ratchet_gate.python.text.lexer import NAME_CHARACTER
-from ratchet_gate.python.text.statement import Statement, memoized
+from ratchet_gate.python.text.memo import memoized, memoized_by_word
+from ratchet_gate.python.text.statement import Statement
 from ratchet_gate.result import digest
 
 _WORD_IN_STRING = re.compile(rf"[^\W\d]{NAME_CHARACTER}+")
@@ -64,7 +65,7 @@ def fragment_digest(node: cst.CSTNode, unit: Statement) -> str:
     """Of a part of a unit, with the variables of its outermost function numbered."""
     variables: Collection[str] = ()
     if unit.keyword == "def":
-        variables = _variables_bound_in(_lines_naming(syntax.names_in(node), unit.outermost))
+        variables = {name for name in syntax.names_in(node) if _is_bound_in(unit.outermost, name)}
     return _shape([node], {}, variables).digest
 
 
@@ -148,14 +149,14 @@ def _variables_bound_in(trees: Iterable[cst.CSTNode]) -> set[str]:
     return bound - declared_global
 
 
-def _lines_naming(names: Iterable[str], function: Statement) -> Iterator[cst.CSTNode]:
-    """The lines of a function that may bind these names. The whole of it may be very long."""
-    lines = set()
-    for name in names:
-        for line in function.module.mentioning(name):
-            if function.text_start <= line.start < function.end:
-                lines.add(line)
-    for line in lines:
+@memoized_by_word
+def _is_bound_in(function: Statement, name: str) -> bool:
+    return name in _variables_bound_in(_lines_naming(name, function))
+
+
+def _lines_naming(name: str, function: Statement) -> Iterator[cst.CSTNode]:
+    """The lines of a function that may bind a name. The whole of it may be very long."""
+    for line in function.mentioning(name):
         if line.code.startswith("@"):
             yield from definitions.header_of(line).decorators
         elif not _is_in_nested_class(line, function):

@@ -6,6 +6,7 @@ from ratchet_gate.python.cst import definitions, syntax
 from ratchet_gate.python.cst.bindings import assigned_attributes
 from ratchet_gate.python.facts.references import References
 from ratchet_gate.python.facts.resolver import Resolver
+from ratchet_gate.python.text.memo import memoized_by_word
 from ratchet_gate.python.text.statement import Statement
 
 UNKNOWN = "?"
@@ -46,9 +47,7 @@ class Classes:
         """The lines that give a class or its instances this attribute, the nearest class first."""
         found = []
         for holder in self.line_of(definition):
-            for line in holder.module.mentioning(name):
-                if holder.holds(line) and _declares(line, name, holder):
-                    found.append(line)
+            found += _declarations_in(holder, name)
         return found
 
     def _outside_name(self, names: tuple[str, ...], at: Statement) -> str:
@@ -61,6 +60,11 @@ class Classes:
         if len(names) == 1 and hasattr(builtins, names[0]):
             return f"builtins.{names[0]}"
         return UNKNOWN
+
+
+@memoized_by_word
+def _declarations_in(holder: Statement, name: str) -> list[Statement]:
+    return [line for line in holder.mentioning(name) if _declares(line, name, holder)]
 
 
 def _declares(line: Statement, name: str, holder: Statement) -> bool:

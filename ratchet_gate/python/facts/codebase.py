@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from importlib.util import decode_source
+from typing import Any
 
 from ratchet_gate import paths
 from ratchet_gate.errors import UnreadableError, require_readable_size
@@ -13,6 +14,7 @@ from ratchet_gate.python.facts.elsewhere import Elsewhere
 from ratchet_gate.python.facts.faults import Fault
 from ratchet_gate.python.facts.locations import Locations
 from ratchet_gate.python.facts.spellings import Spellings
+from ratchet_gate.python.text.memo import memoized_by_word
 from ratchet_gate.python.text.outline import Module
 from ratchet_gate.python.text.search import Files, WordSearch, folded
 from ratchet_gate.python.text.statement import Position, Statement
@@ -38,6 +40,7 @@ class Codebase:
         self.faults: set[Fault] = set()
         self.index: Index | None = None  # without one, copies are searched for
         self._spellings = Spellings(self.snapshot)
+        self.memo: dict[object, Any] = {}
         self._modules: dict[str, Module] = {}
         self._is_source: dict[str, bool] = {}
 
@@ -89,6 +92,7 @@ class Codebase:
         if outlined <= _MAX_OUTLINED:
             return False
         self._modules.clear()
+        self.memo.clear()
         return True
 
     def can_parse(self, statement: Statement, *, whole: bool) -> bool:
@@ -101,6 +105,7 @@ class Codebase:
             return False
         return True
 
+    @memoized_by_word
     def sources_mentioning(self, word: str) -> list[str]:
         return list(filter(self.is_source, self._in_searchable.files_with(word)))
 

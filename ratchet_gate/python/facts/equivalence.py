@@ -1,7 +1,7 @@
 """Whether two functions of one shape also mean the same by the names that they use."""
 
 import builtins
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 
 import libcst as cst
 
@@ -11,7 +11,8 @@ from ratchet_gate.python.cst.mentions import How, Reference
 from ratchet_gate.python.cst.shape import Shape, body_shape, plain_shape
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.facts.resolver import Target
-from ratchet_gate.python.text.statement import Statement, memoized
+from ratchet_gate.python.text.memo import memoized
+from ratchet_gate.python.text.statement import Statement
 
 _MODULE_STATE = {"__file__", "__name__", "__package__", "__path__", "globals"}
 _CONSTANT_MAKERS = {"compile", "frozenset"}
@@ -47,6 +48,22 @@ def names_agree(
         if not _equal(_meaning(name, one, facts), _meaning(name, other, facts), facts, assumed):
             return False
     return True
+
+
+def rough_meaning(function: Statement, facts: Facts) -> Hashable:
+    """Equal for any two functions of one shape that do the same, and for few others."""
+    meanings: list[Hashable] = []
+    for name in sorted(body_shape(function).free_names):
+        target = _meaning(name, function, facts)
+        if not isinstance(target, Statement) or target.keyword == "class":
+            meanings.append(target)
+        elif target.keyword == "def":
+            meanings.append(body_shape(target).digest)
+        elif _makes_a_logger(target):
+            meanings.append("a logger")
+        else:
+            meanings.append(_constant_value(target, facts) or target)
+    return tuple(meanings)
 
 
 def is_changed(name: str, assignment: Statement, facts: Facts) -> bool:
@@ -101,6 +118,7 @@ def _makes_a_logger(line: Statement) -> bool:
     return False
 
 
+@memoized
 def _constant_value(line: Statement, facts: Facts) -> Shape | None:
     """What a line assigns, unless that is state: an object, or what is filled or changed later."""
     match fragments.assignment_of(line):

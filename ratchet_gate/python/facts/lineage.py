@@ -16,6 +16,7 @@ from ratchet_gate.python.text.statement import Statement
 from ratchet_gate.python.text.steps import are_similar
 
 _LONG_KEY = 6
+_MOST_TRIED = 100  # of the deleted parts, for each that is inserted
 
 _Key = Callable[[Statement], Hashable]
 
@@ -227,7 +228,7 @@ def _not_edited_from(
     long_keys = [key for key in deleted.elements() if len(key) >= _LONG_KEY]
     left = []
     for number in numbers:
-        similar = [key for key in long_keys if are_similar(key, parts[number].key)]
+        similar = [key for key in long_keys[:_MOST_TRIED] if are_similar(key, parts[number].key)]
         if similar:
             long_keys.remove(similar[0])
             deleted[similar[0]] -= 1

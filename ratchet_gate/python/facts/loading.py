@@ -7,8 +7,9 @@ from ratchet_gate import paths
 from ratchet_gate.python.cst.bindings import Import, whole_imports_of
 from ratchet_gate.python.facts.codebase import Codebase
 from ratchet_gate.python.facts.purity import is_skipped_on_import
+from ratchet_gate.python.text.memo import memoized
 from ratchet_gate.python.text.outline import Module
-from ratchet_gate.python.text.statement import Statement, memoized
+from ratchet_gate.python.text.statement import Statement
 
 
 class Loaded(NamedTuple):

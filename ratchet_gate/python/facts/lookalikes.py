@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from functools import cache
+from itertools import islice
 from keyword import iskeyword
 from typing import Any
 
@@ -11,6 +12,8 @@ from ratchet_gate.python.cst.shape import body_shape
 from ratchet_gate.python.facts.codebase import Codebase, normalised
 from ratchet_gate.python.facts.lineage import Lineage
 from ratchet_gate.python.text import bodies
+from ratchet_gate.python.text.memo import memoized
+from ratchet_gate.python.text.outline import Module
 from ratchet_gate.python.text.search import folded
 from ratchet_gate.python.text.statement import Statement
 from ratchet_gate.result import MOST_RELATED
@@ -19,6 +22,17 @@ KeysOf = Callable[[Statement], Collection[Hashable]]
 Order = Callable[[Statement], Any]
 
 _DEF_LINE = re.compile(rb"\n[ \t]*def ")
+_MOST_FILES = 20  # with one name; far fewer already make it a convention
+
+
+@memoized
+def functions_by_name(module: Module) -> dict[str, list[Statement]]:
+    """Those at its top level, under their normalised names."""
+    functions: dict[str, list[Statement]] = {}
+    for unit in module.units:
+        if unit.keyword == "def" and not unit.parent:
+            functions.setdefault(normalised(unit.name), []).append(unit)
+    return functions
 
 
 def keys_of(function: Statement) -> list[str]:
@@ -37,13 +51,12 @@ class Lookalikes:
         self._sharing: dict[Hashable, list[Statement]] = {}
 
     def with_its_name(self, function: Statement) -> list[Statement]:
-        """The module-level functions in other source files that have its name, in any spelling."""
+        """The first few module-level functions in other source files that have its name."""
         name = normalised(function.name)
-        files = [path for path in self._codebase.files_defining(name) if path != function.path]
-        found = []
-        for other in self._functions_in(files):
-            if not other.parent and normalised(other.name) == name:
-                found.append(other)
+        files = (path for path in self._codebase.files_defining(name) if path != function.path)
+        found: list[Statement] = []
+        for path in islice(filter(self._codebase.is_source, files), _MOST_FILES):
+            found += functions_by_name(self._codebase.module(path)).get(name, ())
         return found
 
     def with_its_body(self, function: Statement, order: Order) -> Sequence[Statement]:

@@ -10,6 +10,7 @@ from ratchet_gate.python.cst.mentions import How, Reference, references_on
 from ratchet_gate.python.facts.codebase import Codebase
 from ratchet_gate.python.facts.resolver import Resolver, Target
 from ratchet_gate.python.text.lexer import PROSE
+from ratchet_gate.python.text.memo import memoized_by_word
 from ratchet_gate.python.text.outline import Module
 from ratchet_gate.python.text.statement import Statement
 
@@ -39,11 +40,7 @@ class References:
 
     def within(self, holder: Statement, word: str) -> Iterator[Reference]:
         """In a statement, with its decorators and its block."""
-        lines = []
-        for line in holder.module.mentioning(word):
-            if holder.text_start <= line.start < holder.end:
-                lines.append(line)
-        return self.on_lines(lines, word)
+        return self.on_lines(holder.mentioning(word), word)
 
     def beside(self, line: Statement, word: str) -> Iterator[Reference]:
         """In the function, class or module that a line stands in."""
@@ -72,11 +69,13 @@ class References:
     def subclasses(self, definition: Statement) -> Iterator[Statement]:
         """At any depth, tests included."""
         found = [definition]
+        seen = {definition}
         for base in found:
             for word, reference in self.named_or_aliased(base, base.name, _may_lead_to_subclass):
-                is_new = reference.how is How.INHERITED and reference.line not in found
+                is_new = reference.how is How.INHERITED and reference.line not in seen
                 if is_new and self._may_mean(reference, word, base):
                     found.append(reference.line)
+                    seen.add(reference.line)
                     yield reference.line
 
     def definitions(self, name: str) -> Iterator[Statement]:
@@ -93,12 +92,7 @@ class References:
         return self._codebase.elsewhere.is_published(definition.name)
 
     def is_in_unreadable_code(self, word: str) -> bool:
-        for path in self._codebase.files_mentioning(word):
-            module = self._codebase.module(path)
-            readable = [self._codebase.can_parse(x, whole=False) for x in module.mentioning(word)]
-            if not module.text or not all(readable):
-                return True
-        return False
+        return _is_in_unreadable_code(self._codebase, word)
 
     def on_lines(self, lines: Iterable[Statement], word: str) -> Iterator[Reference]:
         for line in lines:
@@ -162,6 +156,16 @@ class References:
         for imported in imports_of(line):
             if name == imported.name or name in imported.target[-1:]:
                 yield self._resolver.resolve_import(imported, line.module)
+
+
+@memoized_by_word
+def _is_in_unreadable_code(codebase: Codebase, word: str) -> bool:
+    for path in codebase.files_mentioning(word):
+        module = codebase.module(path)
+        readable = [codebase.can_parse(line, whole=False) for line in module.mentioning(word)]
+        if not module.text or not all(readable):
+            return True
+    return False
 
 
 def _may_lead_to_subclass(line: Statement) -> bool:

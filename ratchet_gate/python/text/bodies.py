@@ -10,7 +10,8 @@ from itertools import islice
 from keyword import iskeyword
 
 from ratchet_gate.python.text.lexer import NAME_CHARACTER, NUMBER
-from ratchet_gate.python.text.statement import Statement, memoized
+from ratchet_gate.python.text.memo import memoized
+from ratchet_gate.python.text.statement import Statement
 
 _NAME = f"{NAME_CHARACTER}+"
 # A name, with the dot before it and the bracket that calls it. Numbers are matched to be skipped.

@@ -5,6 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
+from typing import Any
 
 from ratchet_gate.comments import Comment
 from ratchet_gate.python.text.lexer import NAME, NAME_CHARACTER, logical_lines, mask
@@ -19,6 +20,7 @@ class Module:
         self.path = path
         self.text = text
         self.code, self._comments = mask(text)
+        self.memo: dict[object, Any] = {}
         self._mentions: dict[str, list[Statement]] = {}
 
     @cached_property
@@ -63,6 +65,12 @@ class Module:
         if word not in self._mentions:
             self._mentions[word] = list(dict.fromkeys(self._lines_with(word)))
         return self._mentions[word]
+
+    def has_match(self, pattern: re.Pattern[str]) -> bool:
+        """Anywhere in its masked code."""
+        if pattern not in self.memo:
+            self.memo[pattern] = pattern.search(self.code)
+        return bool(self.memo[pattern])
 
     def comments(self) -> Iterator[Comment]:
         for offset, text in self._comments:

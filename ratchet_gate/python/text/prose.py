@@ -2,7 +2,8 @@
 
 import re
 
-from ratchet_gate.python.text.statement import Statement, memoized
+from ratchet_gate.python.text.memo import memoized
+from ratchet_gate.python.text.statement import Statement
 from ratchet_gate.result import Excuse
 
 _SPACE = re.compile(r"(?:\s|\\\n)+")

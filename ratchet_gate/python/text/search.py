@@ -5,7 +5,8 @@ import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 
-from ratchet_gate.python.text.statement import Statement, memoized
+from ratchet_gate.python.text.memo import memoized
+from ratchet_gate.python.text.statement import Statement
 
 Files = Iterable[tuple[str, bytes]]  # each path with its content
 

@@ -3,7 +3,8 @@
 import re
 
 from ratchet_gate.python.text.lexer import NAME_CHARACTER, NUMBER, mask
-from ratchet_gate.python.text.statement import Statement, memoized
+from ratchet_gate.python.text.memo import memoized
+from ratchet_gate.python.text.statement import Statement
 
 STRING_OR_NUMBER = rf'"+(?:\s+"+)*|(?<!{NAME_CHARACTER})(?:{NUMBER})'  # in masked code
 

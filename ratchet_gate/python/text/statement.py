@@ -3,21 +3,22 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from bisect import bisect_left
 from dataclasses import dataclass, field
-from functools import wraps
 from keyword import iskeyword
-from typing import TYPE_CHECKING, Any, TypeVar
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any
 
 from ratchet_gate.python.text.lexer import NAME_CHARACTER
+from ratchet_gate.python.text.memo import memoized
 from ratchet_gate.result import Place
 
 if TYPE_CHECKING:
     from ratchet_gate.python.text.outline import Module
 
-T = TypeVar("T")
 Position = tuple[str, int]  # a statement's path and start, by which another process can find it
 
+_START = attrgetter("start")
 _FIRST_WORD = re.compile(f"{NAME_CHARACTER}*")
 _ASSIGNED = re.compile(rf"({NAME_CHARACTER}+)\s*(?::[^=]+)?=(?!=)")  # `name =` or `name: type =`
 
@@ -77,6 +78,14 @@ class Statement:
     def line_span(self) -> range:
         """Like `span`, but without its block."""
         return self.module.lines_between(self.start, self.line_end)
+
+    @property
+    def shares_line(self) -> bool:
+        """Whether another statement stands before or after it on a line, as in `if a: b; c`."""
+        code = self.module.code
+        starts_line = self.start == 0 or code[self.start - 1] == "\n"
+        ends_line = self.line_end == len(code) or code[self.line_end] == "\n"
+        return not (starts_line and ends_line)
 
     @property
     def first_word(self) -> str:
@@ -156,6 +165,7 @@ class Statement:
         return '"' in self.code and not self.code.strip('"(); \t\n')
 
     @property
+    @memoized
     def members(self) -> dict[str, Statement]:
         """The functions and classes defined in its scope."""
         members = {}
@@ -173,6 +183,12 @@ class Statement:
         return None
 
     @property
+    def number(self) -> int:
+        """Its place in its parent's body."""
+        assert self.parent
+        return bisect_left(self.parent.body, self.start, key=_START)
+
+    @property
     def has_else(self) -> bool:
         following = self.following
         return following is not None and following.first_word in ("else", "elif")
@@ -184,6 +200,12 @@ class Statement:
 
     def holds(self, other: Statement) -> bool:
         return other.module is self.module and self.start <= other.start < self.end
+
+    def mentioning(self, word: str) -> list[Statement]:
+        """The lines that hold a whole word, among its decorators, its own line and its block."""
+        lines = self.module.mentioning(word)
+        first = bisect_left(lines, self.text_start, key=_START)
+        return lines[first : bisect_left(lines, self.end, key=_START)]
 
     def own_lines(self) -> list[Statement]:
         """The lines of a unit. A function has those in it, but for nested functions."""
@@ -214,16 +236,3 @@ class Statement:
             if line.strip() and number not in left_out:
                 rows.append((number, line))
         return tuple(rows)
-
-
-def memoized(compute: Callable[[Statement], T]) -> Callable[[Statement], T]:
-    """Like `functools.cache`, but the result lives no longer than the statement."""
-
-    @wraps(compute)
-    def remembered(statement: Statement) -> T:
-        if compute not in statement.memo:
-            statement.memo[compute] = compute(statement)
-        result: T = statement.memo[compute]
-        return result
-
-    return remembered

@@ -7,8 +7,9 @@ from keyword import kwlist
 
 from ratchet_gate.python.text.bodies import bare_code
 from ratchet_gate.python.text.lexer import NAME_CHARACTER
+from ratchet_gate.python.text.memo import memoized
 from ratchet_gate.python.text.spelling import spelling_of
-from ratchet_gate.python.text.statement import Statement, memoized
+from ratchet_gate.python.text.statement import Statement
 
 NESTED_FUNCTION = ("def",)  # the key of one; its own steps are those of another unit
 

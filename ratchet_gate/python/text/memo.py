@@ -1,0 +1,43 @@
+"""Results that are kept on what they were computed from, and so live no longer than that."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
+
+
+class _Holder(Protocol):
+    @property
+    def memo(self) -> dict[object, Any]: ...
+
+
+H = TypeVar("H", bound=_Holder)
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+def memoized(compute: Callable[Concatenate[H, P], T]) -> Callable[Concatenate[H, P], T]:
+    """Once for each first argument. Any others, such as the facts, must follow from that one."""
+
+    @wraps(compute)
+    def remembered(holder: H, /, *args: P.args, **kwargs: P.kwargs) -> T:
+        if compute not in holder.memo:
+            holder.memo[compute] = compute(holder, *args, **kwargs)
+        result: T = holder.memo[compute]
+        return result
+
+    return remembered
+
+
+def memoized_by_word(
+    compute: Callable[Concatenate[H, str, P], T],
+) -> Callable[Concatenate[H, str, P], T]:
+    """Like `memoized`, but once for each second argument too."""
+
+    @wraps(compute)
+    def remembered(holder: H, word: str, /, *args: P.args, **kwargs: P.kwargs) -> T:
+        if (compute, word) not in holder.memo:
+            holder.memo[compute, word] = compute(holder, word, *args, **kwargs)
+        result: T = holder.memo[compute, word]
+        return result
+
+    return remembered
