@@ -1,7 +1,7 @@
 """Sort the mentions of a name that many definitions share, so that each reads only its own."""
 
 from collections import defaultdict
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 
 import libcst as cst
 
@@ -54,11 +54,7 @@ def _askers(_: Codebase, _name: str) -> set[Subject]:
 
 @memoized_by_word
 def _by_class(_: Codebase, name: str, facts: Facts) -> _Sorted:
-    groups = defaultdict(list)
-    for number, reference in enumerate(facts.references.named(name)):
-        if reference.how is not How.DEFINED:
-            groups[_class_meant(reference, name, facts)].append((number, reference))
-    return groups
+    return _sorted_by(_class_meant, name, facts)
 
 
 def _class_meant(reference: Reference, name: str, facts: Facts) -> Hashable:
@@ -73,14 +69,12 @@ def _class_meant(reference: Reference, name: str, facts: Facts) -> Hashable:
 
 @memoized_by_word
 def _by_module_name(_: Codebase, name: str, facts: Facts) -> _Sorted:
-    groups = defaultdict(list)
-    for number, reference in enumerate(facts.references.named(name)):
-        if reference.how not in (How.DEFINED, How.KEYWORD):
-            groups[_module_meant(reference, name, facts)].append((number, reference))
-    return groups
+    return _sorted_by(_module_meant, name, facts)
 
 
 def _module_meant(reference: Reference, name: str, facts: Facts) -> Hashable:
+    if reference.how is How.KEYWORD:
+        return None
     if reference.how is How.IMPORTED:
         targets = list(facts.references.imported_by(reference.line, name))
     elif reference.how is How.ASSIGNED and isinstance(reference.node, cst.Attribute):
@@ -93,3 +87,13 @@ def _module_meant(reference: Reference, name: str, facts: Facts) -> Hashable:
         case [Statement(keyword="")]:  # a variable
             return paths.module_name(reference.line.path)
     return _ANY
+
+
+def _sorted_by(
+    meant: Callable[[Reference, str, Facts], Hashable], name: str, facts: Facts
+) -> _Sorted:
+    groups = defaultdict(list)
+    for number, reference in enumerate(facts.references.named(name)):
+        if reference.how is not How.DEFINED:
+            groups[meant(reference, name, facts)].append((number, reference))
+    return groups
