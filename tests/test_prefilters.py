@@ -1,6 +1,7 @@
 """Text only chooses what LibCST reads, so no shortcut may change a finding."""
 
 import math
+from dataclasses import replace
 from random import Random
 
 import pytest
@@ -112,6 +113,12 @@ def turn_shortcuts_off(monkeypatch):
     monkeypatch.setattr(lookalikes, "files_that_may_hold_copy", every_other_file)
 
 
+def without_plans(result):
+    """No plan is made for a name that very many files seem to hold."""
+    findings = [*result.findings, *(each.finding for each in result.waived)]
+    return [replace(each, advice="", fixable=False) for each in findings], result.skipped
+
+
 def stage_examples(project, seed=None):
     before, added = every_example()
     for number, (old, new, tag) in enumerate(ONCE_HIDDEN.values()):
@@ -131,7 +138,7 @@ def test_reformatted_examples_get_the_same_findings_without_prefilters(project, 
     result = project.check(scope="staged")
     assert len(result.findings) > 40 and not result.skipped
     turn_shortcuts_off(monkeypatch)
-    assert project.check(scope="staged") == result
+    assert without_plans(project.check(scope="staged")) == without_plans(result)
 
 
 @pytest.mark.parametrize("scope", ["staged", "all"])

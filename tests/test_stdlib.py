@@ -58,7 +58,7 @@ IDIOMS = {
     "filtered": (
         COUNT.replace("n[x] =", "if x:\n        n[x] ="),
         4,
-        "Counter(... for x in items)",
+        "Counter(x for x in items if x)",
         "return Counter(x for x in items if x)",
     ),
     "setdefault": (

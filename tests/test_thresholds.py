@@ -358,13 +358,6 @@ def test_first_python_that_replaces_a_package(bare, minor):
     assert graded(result, "native") == replaced
 
 
-@cases(("length", "quote"), {"50 characters": (50, "n" * 50), "51 characters": (51, "...")})
-def test_length_of_a_quote_in_advice(bare, length, quote):
-    bare.write({"pyproject.toml": needing_python("3.10")})
-    [finding] = bare.judge({"a.py": PAIRS.replace("items", "n" * length)}).findings
-    assert finding.advice == f"Loop over `itertools.pairwise({quote})`."
-
-
 @cases(("length", "expected"), {"50 characters": (50, ["heuristic"]), "51 characters": (51, [])})
 def test_length_of_a_test_that_any_may_take(bare, length, expected):
     result = bare.judge({"a.py": ANY.format("n" * length)})

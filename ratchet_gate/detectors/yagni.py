@@ -49,6 +49,8 @@ def find(unit: Statement, facts: Facts) -> Iterator[Hit]:
             f"Use `{child.name}` directly and delete `{unit.name}`; "
             "extract it when a second one exists."
         )
+        if not _has_only_stubs(unit):
+            advice = f"Move what `{unit.name}` itself implements into `{child.name}`. {advice}"
     else:
         verb = "inherits from" if uses else "inherits from or refers to"
         message = f"Nothing {verb} the {kind} `{unit.name}`."

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 import libcst as cst
 
-from ratchet_gate.detectors.defensive import conditions
+from ratchet_gate.detectors.defensive import conditions, fixing
 from ratchet_gate.detectors.model import Hit
+from ratchet_gate.detectors.planning.steps import planned
 from ratchet_gate.python.cst import fragments, syntax
 from ratchet_gate.python.cst.effects import is_inert
 from ratchet_gate.python.cst.shape import fragment_digest, plain_shape, same
@@ -15,6 +16,7 @@ from ratchet_gate.python.text.spelling import spelling_of
 from ratchet_gate.python.text.statement import Statement
 
 _NEIGHBOURS = {"if": ("elif", "else"), "elif": ("elif", "else"), "except": ("except",)}
+_REMOVE = "Remove this test and its branch."
 _SLICE_FROM_START = re.compile(r"\[\s*:")
 _FOR_TYPE_CHECKERS = re.compile(r"TYPE_CHECKING|isinstance|version_info")
 
@@ -44,7 +46,7 @@ def _equal_neighbours(line: Statement, neighbour: Statement) -> Hit | None:
     if neighbour.first_word == "else":
         if not _can_go(line):
             return None
-        return _hit("likely", message, "Remove this test and its branch.", line, neighbour)
+        return _removable(_hit("likely", message, _REMOVE, line, neighbour), line)
     catches_all = neighbour.first_word == "except" and _caught_by(neighbour) == ["Exception"]
     # A list of cases may read best with one line for each.
     if len(line.descendants()) == 1 and not catches_all:
@@ -64,7 +66,9 @@ def _equal_to_what_follows(line: Statement) -> Hit | None:
     """It is the last branch of its `if`."""
     is_empty = [inner.code for inner in line.body] == ["pass"]
     if is_empty and line.first_word == "elif" and _can_go(line):
-        return _hit("heuristic", "This last branch does nothing.", "Remove it.", line, line)
+        return _removable(
+            _hit("heuristic", "This last branch does nothing.", "Remove it.", line, line), line
+        )
     if not line.parent or not line.following or not conditions.ends_in_exit(line):
         return None
     siblings = line.parent.body
@@ -78,7 +82,11 @@ def _equal_to_what_follows(line: Statement) -> Hit | None:
         each for each in siblings[max(start - 2, 0) : start] if each.first_word in ("if", "elif")
     ]
     grade = "heuristic" if len(cases) == 2 else "likely"
-    return _hit(grade, message, "Remove this test and its branch.", line, after[-1])
+    return _removable(_hit(grade, message, _REMOVE, line, after[-1]), line)
+
+
+def _removable(hit: Hit, line: Statement) -> Hit:
+    return planned(hit, lambda: fixing.keep_one_way(line, False, conditions.test_of(line)))
 
 
 def _can_go(line: Statement) -> bool:

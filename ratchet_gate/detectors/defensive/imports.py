@@ -6,8 +6,10 @@ from collections.abc import Iterator
 import libcst as cst
 
 from ratchet_gate import paths
+from ratchet_gate.detectors.defensive import fixing
 from ratchet_gate.detectors.defensive.portable import FIRST_PYTHON, VARYING
 from ratchet_gate.detectors.model import Hit
+from ratchet_gate.detectors.planning.steps import planned
 from ratchet_gate.python.cst import fragments, syntax
 from ratchet_gate.python.cst.bindings import Import, binding, imports_of, whole_imports_of
 from ratchet_gate.python.cst.shape import fragment_digest
@@ -33,7 +35,7 @@ def find(line: Statement, unit: Statement, facts: Facts) -> Iterator[Hit]:
     if not all(proofs):
         return
     first_import = next(inner for inner in guarded if imports_of(inner))
-    yield Hit(
+    hit = Hit(
         grade="likely",
         message=f"This import cannot fail: {proofs[0]}.",
         advice="Import it without a guard, and delete the fallback and any flag that it sets.",
@@ -42,6 +44,7 @@ def find(line: Statement, unit: Statement, facts: Facts) -> Iterator[Hit]:
         span=range(line.line, handler.span.stop),
         saves=len(handler.span) + 1,
     )
+    yield planned(hit, lambda: fixing.unguard_import(line, handler, facts))
 
 
 def _catches_only_import_errors(handler: Statement) -> bool:

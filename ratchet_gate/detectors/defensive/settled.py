@@ -5,9 +5,10 @@ from collections.abc import Iterator
 
 import libcst as cst
 
-from ratchet_gate.detectors.defensive import changes, conditions
+from ratchet_gate.detectors.defensive import changes, conditions, fixing
 from ratchet_gate.detectors.defensive.conditions import Passed
 from ratchet_gate.detectors.model import Hit
+from ratchet_gate.detectors.planning.steps import planned
 from ratchet_gate.python.cst import fragments, syntax
 from ratchet_gate.python.cst.shape import fragment_digest
 from ratchet_gate.python.facts.facts import Facts
@@ -110,7 +111,7 @@ def _hit(
     else:
         advice = "Remove the test, with the code that runs when it holds."
     is_plain_repeat = earlier is not line and line.first_word != "elif"
-    return Hit(
+    hit = Hit(
         grade="likely" if is_plain_repeat and is_whole else "heuristic",
         message=f"`{source}` is always {str(outcome).lower()} here: "
         f"the test of `{syntax.bare_line(proof)}` {where} has settled it.",
@@ -121,3 +122,6 @@ def _hit(
         span=line.line_span,
         saves=len(line.span) if is_whole and not outcome else int(is_whole and bool(line.body)),
     )
+    if is_whole and line.first_word in ("if", "elif"):
+        return planned(hit, lambda: fixing.keep_one_way(line, outcome, test, proof))
+    return hit

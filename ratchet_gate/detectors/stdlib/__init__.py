@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from ratchet_gate.detectors.model import CodeDetector, Hit
+from ratchet_gate.detectors.planning.steps import planned
 from ratchet_gate.detectors.stdlib import dictionaries, lazy, searches, slices, unique
 from ratchet_gate.python.cst import fragments
 from ratchet_gate.python.cst.shape import fragment_digest
@@ -34,7 +35,7 @@ def find(unit: Statement, facts: Facts) -> Iterator[Hit]:
         for line in search.lines_where(unit, idiom.may_match, needs=idiom.words):
             suggestion = idiom.rule(line, facts)
             if suggestion and idiom.since <= facts.lowest_python(unit.path):
-                yield Hit(
+                hit = Hit(
                     grade="heuristic",
                     message=f"This code {suggestion.does}, "
                     f"which `{suggestion.replacement}` does already.",
@@ -44,6 +45,7 @@ def find(unit: Statement, facts: Facts) -> Iterator[Hit]:
                     line=suggestion.line,
                     saves=0 if suggestion.keeps_its_lines else len(line.span) - 1,
                 )
+                yield planned(hit, suggestion.make_plan) if suggestion.make_plan else hit
 
 
 DETECTOR = CodeDetector(tag="stdlib", prefilter=may_hold_an_idiom, rule=find)

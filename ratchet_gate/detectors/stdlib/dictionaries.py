@@ -4,8 +4,9 @@ import re
 
 import libcst as cst
 
-from ratchet_gate.detectors.stdlib import matching
-from ratchet_gate.detectors.stdlib.matching import Idiom, Suggestion, quoted
+from ratchet_gate.detectors.planning.scope import spell
+from ratchet_gate.detectors.stdlib import fixing, matching
+from ratchet_gate.detectors.stdlib.matching import Idiom, Suggestion, operand
 from ratchet_gate.python.cst import fragments, syntax
 from ratchet_gate.python.cst.shape import same
 from ratchet_gate.python.cst.syntax import statements_of
@@ -28,8 +29,7 @@ def _counter(line: Statement, facts: Facts) -> Suggestion | None:
     loop = matching.plain_loop(line)
     if not loop:
         return None
-    whole_body = statements_of(loop.body)
-    steps = _past_preparations(whole_body)
+    preparations, steps = _split_preparations(statements_of(loop.body))
     entry = _entry_raised_by_one(steps)
     if not entry or not isinstance(entry.value, cst.Name):
         return None
@@ -41,26 +41,60 @@ def _counter(line: Statement, facts: Facts) -> Suggestion | None:
     if not matching.starts_empty(name, "dict", line, facts):
         return None
 
-    keys = matching.iterable_of(loop)
-    if steps != whole_body:
-        keys = f"... for {quoted(loop.target)} in {keys}"
-    elif not same(_key(entry), loop.target):
-        keys = f"{quoted(_key(entry))} for {quoted(loop.target)} in {keys}"
-    advice = f"Write `{name} = Counter({keys})`. Wrap it in `dict()` if a missing key must raise."
+    counter = spell("collections", "Counter", line, facts)
+    keys = _keys(loop, preparations, _key(entry))
+    advice = (
+        f"Write `{name} = {counter.name}({keys})`.{counter.remark} "
+        "Wrap it in `dict()` if a missing key must raise."
+    )
     first_use = next(facts.references.within(line, name))
     return Suggestion("counts by hand", "collections.Counter", advice, first_use.line.line)
 
 
-def _past_preparations(steps: list[cst.CSTNode]) -> list[cst.CSTNode]:
-    """A loop's body without the variables and filters that come first."""
+def _split_preparations(steps: list[cst.CSTNode]) -> tuple[list[cst.CSTNode], list[cst.CSTNode]]:
+    """The variables and filters that come first in a loop's body, and the rest."""
     match steps:
-        case [cst.Assign([cst.AssignTarget(cst.Name())]) | cst.AnnAssign(cst.Name()), *rest]:
-            return _past_preparations(rest)
+        case [
+            cst.Assign([cst.AssignTarget(cst.Name())]) | cst.AnnAssign(cst.Name()) as first,
+            *rest,
+        ]:
+            pass
         case [first, *rest] if matching.only_skips(first):
-            return _past_preparations(rest)
-        case [cst.If(body=block, orelse=None)]:
-            return statements_of(block)
-    return steps
+            pass
+        case [cst.If(body=block, orelse=None) as guard]:
+            return [guard], statements_of(block)
+        case _:
+            return [], steps
+    preparations, counting = _split_preparations(rest)
+    return [first, *preparations], counting
+
+
+def _keys(loop: cst.For, preparations: list[cst.CSTNode], key: cst.CSTNode) -> str:
+    """A generator of the keys that the loop counts."""
+    match preparations:
+        case [*rest, cst.Assign([cst.AssignTarget(name)], value)] if same(name, key):
+            preparations = rest
+            key = value
+    if not preparations and same(key, loop.target):
+        return operand(loop.iter)
+    clauses = [f"for {syntax.one_line(loop.target)} in {operand(loop.iter)}"]
+    clauses += map(_as_clause, preparations)
+    return f"{operand(key)} {' '.join(clauses)}"
+
+
+def _as_clause(preparation: cst.CSTNode) -> str:
+    match preparation:
+        case cst.If(cst.UnaryOperation(cst.Not(), kept)) if matching.only_skips(preparation):
+            return f"if {operand(kept)}"
+        case cst.If(skipped) if matching.only_skips(preparation):
+            return f"if not ({syntax.bare_line(skipped)})"
+        case cst.If(kept):
+            return f"if {operand(kept)}"
+        case cst.Assign([cst.AssignTarget(name)], value) | cst.AnnAssign(
+            name, _, cst.CSTNode() as value
+        ):
+            return f"for {operand(name)} in [{operand(value)}]"
+    raise AssertionError(preparation)
 
 
 def _entry_raised_by_one(steps: list[cst.CSTNode]) -> cst.Subscript | None:
@@ -137,7 +171,7 @@ def _may_make_an_entry(line: Statement) -> bool:
     return bool(_MAKES_EMPTY_ENTRY.search(squeezed(line)))
 
 
-def _setdefault(line: Statement, _: Facts) -> Suggestion | None:
+def _setdefault(line: Statement, facts: Facts) -> Suggestion | None:
     """An empty container for a missing key, which the next line adds to."""
     if line.first_word != "if" or line.has_else or not line.following:
         return None
@@ -150,9 +184,14 @@ def _setdefault(line: Statement, _: Facts) -> Suggestion | None:
         return None
     if not matching.empty_kind(value) or not _adds_to(fragments.parse_line(line.following), entry):
         return None
-    call = f"{quoted(entry.value)}.setdefault({quoted(_key(entry))}, {quoted(value)})"
+    call = f"{operand(entry.value)}.setdefault({operand(_key(entry))}, {operand(value)})"
     advice = f"Delete the `if`, and add to `{call}`."
-    return Suggestion("makes an empty entry for a missing key", "dict.setdefault", advice)
+    return Suggestion(
+        "makes an empty entry for a missing key",
+        "dict.setdefault",
+        advice,
+        make_plan=lambda: fixing.add_to_default(line, entry, call, facts),
+    )
 
 
 def _adds_to(line: cst.CSTNode, entry: cst.Subscript) -> bool:

@@ -4,6 +4,7 @@ import re
 
 import libcst as cst
 
+from ratchet_gate.detectors.planning.scope import spell
 from ratchet_gate.detectors.stdlib.matching import Idiom, Suggestion
 from ratchet_gate.python.cst import definitions, fragments, strings, syntax
 from ratchet_gate.python.cst.mentions import How
@@ -43,10 +44,7 @@ def _cached_property(line: Statement, facts: Facts) -> Suggestion | None:
         is_in_family = any(member.holds(reference.line) for member in family)
         if is_in_family or reference.names != ("self", attribute):
             return None
-    advice = (
-        f"Use `@functools.cached_property`, return the value, and delete `{attribute}`. "
-        "It keeps a None too."
-    )
+    advice = _advice("cached_property", attribute, line, facts)
     return Suggestion("caches a property by hand", "functools.cached_property", advice)
 
 
@@ -83,8 +81,13 @@ def _cache(line: Statement, facts: Facts) -> Suggestion | None:
     for reference in facts.references.named(name):
         if not line.holds(reference.line) and not _starts_as_none(reference.line):
             return None
-    advice = f"Use `@functools.cache`, return the value, and delete `{name}`. It keeps a None too."
+    advice = _advice("cache", name, line, facts)
     return Suggestion("caches its result in a global", "functools.cache", advice)
+
+
+def _advice(decorator: str, holder: str, line: Statement, facts: Facts) -> str:
+    name, remark = spell("functools", decorator, line, facts)
+    return f"Use `@{name}`, return the value, and delete `{holder}`. It keeps a None too.{remark}"
 
 
 def _filled_once(body: list[cst.CSTNode]) -> cst.BaseExpression | None:

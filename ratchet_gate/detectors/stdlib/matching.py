@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import libcst as cst
 
+from ratchet_gate.plan import Plan
 from ratchet_gate.python.cst import fragments, syntax
 from ratchet_gate.python.cst.mentions import How, Reference
 from ratchet_gate.python.facts.facts import Facts
@@ -21,6 +22,7 @@ class Suggestion:
     advice: str
     line: int | None = None  # if not the first of the statement
     keeps_its_lines: bool = False  # as when only a loop's header changes
+    make_plan: Callable[[], Plan] | None = None
 
 
 @dataclass(frozen=True)
@@ -36,17 +38,13 @@ def is_short(node: cst.CSTNode) -> bool:
     return len(spelling(syntax.source_of(node))) <= _MAX_QUOTE
 
 
-def quoted(node: cst.CSTNode) -> str:
-    """An expression's source if it is short enough to repeat in advice, else an ellipsis."""
-    text = syntax.one_line(node)
-    return text if is_short(node) and "\n" not in text else "..."
-
-
-def iterable_of(loop: cst.For) -> str:
-    """What a loop runs over, written so that it can stand as an argument or in a generator."""
-    if isinstance(loop.iter, cst.Tuple | cst.IfExp) and not loop.iter.lpar:
-        return f"({quoted(loop.iter)})"
-    return quoted(loop.iter)
+def operand(node: cst.CSTNode) -> str:
+    """An expression, written so that it can stand as an argument or in a generator's clause."""
+    source = syntax.one_line(node)
+    is_loose = (
+        isinstance(node, cst.Tuple | cst.IfExp | cst.Lambda | cst.NamedExpr) and not node.lpar
+    )
+    return f"({source})" if is_loose else source
 
 
 def empty_kind(node: cst.CSTNode) -> str | None:

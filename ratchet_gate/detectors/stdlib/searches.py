@@ -4,8 +4,9 @@ import re
 
 import libcst as cst
 
-from ratchet_gate.detectors.stdlib import matching
-from ratchet_gate.detectors.stdlib.matching import Idiom, Suggestion, quoted
+from ratchet_gate.detectors.planning.scope import spell
+from ratchet_gate.detectors.stdlib import fixing, matching
+from ratchet_gate.detectors.stdlib.matching import Idiom, Suggestion, operand
 from ratchet_gate.python.cst import fragments, strings, syntax
 from ratchet_gate.python.cst.syntax import statements_of
 from ratchet_gate.python.facts.facts import Facts
@@ -21,7 +22,7 @@ def _may_answer_yes_or_no(line: Statement) -> bool:
     return line.code.startswith("for") and bool(_ENDS_WITH_AN_ANSWER.search(squeezed(line)))
 
 
-def _any_or_all(line: Statement, _: Facts) -> Suggestion | None:
+def _any_or_all(line: Statement, facts: Facts) -> Suggestion | None:
     """A loop that returns True or False at the first match, and the other after it."""
     loop = matching.plain_loop(line)
     if not loop or not line.following:
@@ -39,18 +40,28 @@ def _any_or_all(line: Statement, _: Facts) -> Suggestion | None:
     if not matching.is_short(test):  # a long test reads better as a loop
         return None
 
-    if at_match == "True":
-        function = "any"
-    elif isinstance(test, cst.UnaryOperation) and isinstance(test.operator, cst.Not):
+    function = "any"
+    negation = ""
+    if (
+        at_match == "False"
+        and isinstance(test, cst.UnaryOperation)
+        and isinstance(test.operator, cst.Not)
+    ):
         function = "all"
         test = test.expression
-    else:
-        function = "not any"
-    generator = (
-        f"{syntax.bare_line(test)} for {quoted(loop.target)} in {matching.iterable_of(loop)}"
+    elif at_match == "False":
+        negation = "not "
+    name, remark = spell("builtins", function, line, facts)
+    clause = f"for {syntax.one_line(loop.target)} in {operand(loop.iter)}"
+    code = f"return {negation}{name}({syntax.bare_line(test)} {clause})"
+    return Suggestion(
+        does="loops only to answer yes or no",
+        replacement=function,
+        advice=f"Write `{code}`.{remark}",
+        make_plan=(lambda: fixing.answer_at_once(line, loop, code, facts))
+        if name == function
+        else None,
     )
-    advice = f"Write `return {function}({generator})`."
-    return Suggestion("loops only to answer yes or no", function.removeprefix("not "), advice)
 
 
 def _returned_name(statements: list[cst.CSTNode]) -> str | None:
@@ -66,7 +77,7 @@ def _may_search_path(line: Statement) -> bool:
     return any("PATH" in own.line_text or "get_exec_path" in own.code for own in line.own_lines())
 
 
-def _which(function: Statement, _: Facts) -> Suggestion | None:
+def _which(function: Statement, facts: Facts) -> Suggestion | None:
     """A function that loops over PATH, and returns when a file is there."""
     if function.keyword != "def":
         return None
@@ -81,7 +92,8 @@ def _which(function: Statement, _: Facts) -> Suggestion | None:
         return None
     for line in function.own_lines():
         if line.first_word == "for" and _returns_a_file_on_path(line, holders):
-            advice = "Call `shutil.which`, which also checks that the file can be run."
+            name, remark = spell("shutil", "which", line, facts)
+            advice = f"Call `{name}`, which also checks that the file can be run.{remark}"
             return Suggestion("searches PATH for a program", "shutil.which", advice)
     return None
 

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 import libcst as cst
 
+from ratchet_gate.detectors.planning.scope import spell
 from ratchet_gate.detectors.stdlib import matching, sequences
-from ratchet_gate.detectors.stdlib.matching import Idiom, Suggestion, quoted
+from ratchet_gate.detectors.stdlib.matching import Idiom, Suggestion, operand
 from ratchet_gate.python.cst import fragments, syntax
 from ratchet_gate.python.cst.mentions import How
 from ratchet_gate.python.cst.shape import same
@@ -38,7 +39,8 @@ def _pairwise(line: Statement, facts: Facts) -> Suggestion | None:
     items = _zipped_with_its_tail(line) or _read_with_its_neighbour(line, facts)
     if not items:
         return None
-    advice = f"Loop over `itertools.pairwise({quoted(items)})`."
+    name, remark = spell("itertools", "pairwise", line, facts)
+    advice = f"Loop over `{name}({operand(items)})`.{remark}"
     return Suggestion(
         "pairs each item with the next by hand", "itertools.pairwise", advice, keeps_its_lines=True
     )
@@ -96,8 +98,9 @@ def _batched(line: Statement, facts: Facts) -> Suggestion | None:
         if not slices or not _has_no_other_use(loop, items, slices, indexes_in_each=2):
             continue
         if sequences.holds_items(items, line, facts) and not sequences.needs_its_type(line):
-            call = f"itertools.batched({quoted(items)}, {quoted(size)})"
-            advice = f"Loop over `{call}`, which yields tuples."
+            name, remark = spell("itertools", "batched", line, facts)
+            call = f"{name}({operand(items)}, {operand(size)})"
+            advice = f"Loop over `{call}`, which yields tuples.{remark}"
             return Suggestion(
                 "cuts batches by hand", "itertools.batched", advice, keeps_its_lines=True
             )

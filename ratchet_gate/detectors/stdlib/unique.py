@@ -4,8 +4,9 @@ import re
 
 import libcst as cst
 
-from ratchet_gate.detectors.stdlib import matching
-from ratchet_gate.detectors.stdlib.matching import Idiom, Suggestion
+from ratchet_gate.detectors.planning.scope import spell
+from ratchet_gate.detectors.stdlib import fixing, matching
+from ratchet_gate.detectors.stdlib.matching import Idiom, Suggestion, operand
 from ratchet_gate.python.cst import syntax
 from ratchet_gate.python.cst.shape import same
 from ratchet_gate.python.facts.facts import Facts
@@ -42,8 +43,17 @@ def _fromkeys(line: Statement, facts: Facts) -> Suggestion | None:
         is_equivalent = seen == result and _holds_hashables(result, loop, line, facts)
     if not is_equivalent:
         return None
-    advice = f"Write `{result} = list(dict.fromkeys({matching.iterable_of(loop)}))`."
-    return Suggestion("drops repeated items by hand", "dict.fromkeys", advice)
+    to_list = spell("builtins", "list", line, facts)
+    to_dict = spell("builtins", "dict", line, facts)
+    code = f"{result} = {to_list.name}({to_dict.name}.fromkeys({operand(loop.iter)}))"
+    names = list(dict.fromkeys([result, seen]))
+    remark = to_list.remark or to_dict.remark
+    return Suggestion(
+        does="drops repeated items by hand",
+        replacement="dict.fromkeys",
+        advice=f"Write `{code}`.{remark}",
+        make_plan=None if remark else lambda: fixing.drop_repeats(line, loop, names, code, facts),
+    )
 
 
 def _steps_for_unseen_item(loop: cst.For) -> tuple[str, list[cst.CSTNode]]:
