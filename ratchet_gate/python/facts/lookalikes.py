@@ -47,6 +47,7 @@ class Lookalikes:
         self._codebase = codebase
         self._lineage = lineage
         self._by_body: dict[str, dict[str, list[Statement]]] = {}
+        self._group_of: dict[Statement, list[Statement]] = {}
         self._by_key: dict[tuple[KeysOf, str], dict[Hashable, list[Statement]]] = {}
         self._sharing: dict[Hashable, list[Statement]] = {}
 
@@ -61,6 +62,8 @@ class Lookalikes:
 
     def with_its_body(self, function: Statement, order: Order) -> Sequence[Statement]:
         """The functions and methods in source whose bodies have its shape, itself among them."""
+        if function in self._group_of:
+            return self._group_of[function]
         key = bodies.copy_key(function)
         index = self._codebase.index
         if index is None:
@@ -72,7 +75,9 @@ class Lookalikes:
             groups = self._by_body[key] = self._grouped_by_body(alike, order)
         if not groups:  # then it need not even be parsed
             return [function]
-        return groups.get(body_shape(function).digest, [function])
+        group = groups.get(body_shape(function).digest, [function])
+        self._group_of |= dict.fromkeys(group, group)  # so that only the first of them searches
+        return group
 
     def sharing(
         self, key: Hashable, keys_of: KeysOf, unit: Statement, words: Sequence[str]
