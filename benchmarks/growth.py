@@ -14,7 +14,7 @@ import trees
 from growth_cases import CASES
 from speed import AUDIT, COMMIT, report
 
-TARGET = 15  # for ten times the input; a pair of loops would give up to 100
+TARGET = 12  # for ten times the input; a pair of loops would give up to 100
 
 
 def cpu_seconds(tree, command):
@@ -47,7 +47,7 @@ def seconds_for(files):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("cases", nargs="*", metavar="CASE", help=", ".join(CASES))
-    parser.add_argument("--few", type=int, default=200, help="the smaller number of pieces")
+    parser.add_argument("--few", type=int, default=100, help="the smaller number of pieces")
     args = parser.parse_args()
     idle = seconds_for({"a.py": "def f(order):\n    return order\n"})
     for name in args.cases or CASES:

@@ -17,6 +17,7 @@ from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.facts.lineage import Novelty
 from ratchet_gate.python.facts.resolver import Target
 from ratchet_gate.python.facts.values import receiver_class
+from ratchet_gate.python.text.memo import memoized_by_word
 from ratchet_gate.python.text.outline import Module
 from ratchet_gate.python.text.prose import without_prose
 from ratchet_gate.python.text.statement import Statement
@@ -64,6 +65,11 @@ def certain_uses(subject: Subject, facts: Facts) -> list[Reference]:
 
 def require_unpatched(name: str, home: Module, facts: Facts) -> None:
     """No code may replace what this name means in a module."""
+    _require_unpatched(home, name, facts)
+
+
+@memoized_by_word
+def _require_unpatched(home: Module, name: str, facts: Facts) -> None:
     module_name = paths.module_name(home.path)
     # Whatever replaces it names the module too.
     files = set(facts.codebase.files_mentioning(name))
@@ -186,9 +192,7 @@ def _require_no_hidden_use(subject: Subject, facts: Facts) -> None:
     if subject.owner:
         is_looked_up = _looks_up_members(subject.owner, facts)
     else:
-        is_looked_up = computed.reads_own_names(module.code) or modules.is_handed_out(
-            subject, facts
-        )
+        is_looked_up = module.has_match(computed.OWN_NAMES) or modules.is_handed_out(subject, facts)
     if is_looked_up or computed.may_be_spelt(name, facts):
         raise DoubtError(f"make sure that no code looks `{name}` up by a computed name")
 

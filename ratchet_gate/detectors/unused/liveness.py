@@ -7,11 +7,13 @@ from ratchet_gate.detectors.unused import implicit, promises
 from ratchet_gate.detectors.unused.excuses import excuse_for
 from ratchet_gate.detectors.unused.subjects import Subject, holder_of, subject_on
 from ratchet_gate.detectors.unused.uses import uses_of
+from ratchet_gate.python.cst.mentions import How
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.text.statement import Statement
 
 TAG = "unused"
 _PRIVATE_MODULE = re.compile(r"/_[^_]")
+_MOST_QUOTES = 50  # a string may mean any namesake, so each of them would follow every one
 _FOR_TESTS = re.compile(r"test|mock|fake|reset|clear", re.IGNORECASE)
 
 
@@ -66,8 +68,10 @@ def _users(subject: Subject, facts: Facts) -> Iterator[Subject | None]:
         yield None
     is_hook = implicit.is_hook(subject, facts)
     if not is_hook:
+        quotes = 0
         for reference in uses_of(subject, facts):
-            yield _user_on(reference.line, facts)
+            quotes += reference.how is How.QUOTED
+            yield None if quotes > _MOST_QUOTES else _user_on(reference.line, facts)
     if is_hook or (subject.owner and implicit.is_reached_through_object(subject, facts)):
         yield subject_on(subject.owner) if subject.owner else None
     if implicit.is_reached_by_name(subject, facts):
