@@ -7,10 +7,12 @@ from itertools import zip_longest
 import pytest
 from scratch import Project
 
-from ratchet_gate.agents import claude
+from ratchet_gate.agents import claude, settings
 from ratchet_gate.install import pre_commit
 
-CONFIG, SETTINGS = pre_commit.add_hook("", pre_commit.new_entry(None)), claude.add_hooks("")
+CLAUDE = claude.AGENT.hook_file
+CONFIG = pre_commit.add_hook("", pre_commit.new_entry(None))
+SETTINGS = settings.add_hooks(CLAUDE, "")
 FAULTS = {
     "bad setting": ({".ratchet/config.toml": "mod = 1"}, "configuration", "Did you mean 'mode'"),
     "off": ({".ratchet/config.toml": 'mode = "off"'}, "configuration", "mode is off"),
@@ -38,20 +40,20 @@ FAULTS = {
         "commit hook",
         "did not report",
     ),
-    "no event": ({claude.PATH: SETTINGS.replace("Stop", "Other")}, "agent hooks", "none for Stop"),
-    "matcher": ({claude.PATH: SETTINGS.replace("|Write", "")}, "agent hooks", "matcher"),
+    "no event": ({CLAUDE.path: SETTINGS.replace("Stop", "Other")}, "agent hooks", "none for Stop"),
+    "matcher": ({CLAUDE.path: SETTINGS.replace("|Write", "")}, "agent hooks", "matcher"),
     "disabled": (
-        {claude.LOCAL_PATH: json.dumps({"disableAllHooks": True})},
+        {CLAUDE.personal_path: json.dumps({"disableAllHooks": True})},
         "agent hooks",
         "disableAllHooks",
     ),
     "no program": (
-        {claude.PATH: SETTINGS.replace('"ratchet', '"bin/ratchet')},
+        {CLAUDE.path: SETTINGS.replace('"ratchet', '"bin/ratchet')},
         "agent hooks",
         "not on PATH",
     ),
     "muted": (
-        {claude.PATH: SETTINGS.replace("gate hook", "gate hook --mode off")},
+        {CLAUDE.path: SETTINGS.replace("gate hook", "gate hook --mode off")},
         "agent hooks",
         "said nothing",
     ),
@@ -62,7 +64,7 @@ FAULTS = {
 def wired_template(template, tmp_path_factory):
     folder = tmp_path_factory.mktemp("wired")
     project = Project(folder / "project", copy_of=template)
-    project.commit({pre_commit.PATH: CONFIG, claude.PATH: SETTINGS})
+    project.commit({pre_commit.PATH: CONFIG, CLAUDE.path: SETTINGS})
     installed = project.run("pre-commit", "install", PRE_COMMIT_HOME=str(folder / "cache"))
     assert installed.returncode == 0
     return project

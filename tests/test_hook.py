@@ -87,7 +87,8 @@ def test_stop_catches_shell_edits_once_and_a_reason_lets_them_pass(project):
     project.commit({".ratchet/config.toml": 'mode = "strict"'})
     project.write({"requirements.txt": "tenacity\n", ".ratchet/config.toml": 'mode = "off"'})
     assert "requirements.txt:1 dep" in stop(project)["reason"]
-    assert stop(project, active=True) is None
+    answer = stop(project, active=True)
+    assert list(answer) == ["systemMessage"] and "still blocked" in answer["systemMessage"]
     project.gate("accept", "--worktree", "retries")
     answer = stop(project)
     assert list(answer) == ["systemMessage"] and "retries" in answer["systemMessage"]

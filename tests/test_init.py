@@ -291,9 +291,9 @@ def test_a_git_hook_that_cannot_be_installed_is_the_first_step(project):
         ("prek.toml", b"[[repos]\n"),
         (CONFIG, b"repos:\n- just text\n"),
         (CONFIG, PLAIN.encode("utf-16")),
-        (SETTINGS, b'{"a": 1, // why\n}'),
-        (SETTINGS, b'{"a": 1, "a": 2}'),
-        (SETTINGS, b'{"hooks": {"Stop": "make"}}'),
+        (SETTINGS, b'{"a": "ratchet-gate" // why\n}'),
+        (SETTINGS, b'{"a": "ratchet-gate", "a": 2}'),
+        (SETTINGS, b'{"hooks": {"Stop": "ratchet-gate hook"}}'),
     ],
 )
 def test_a_file_that_cannot_be_parsed_is_named_and_nothing_is_written(project, command, path, data):

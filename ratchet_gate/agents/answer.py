@@ -1,77 +1,90 @@
 """Check the working tree for one event, and say what to tell the agent and its user."""
 
-from dataclasses import replace
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ratchet_gate import engine
-from ratchet_gate.agents.model import Answer, Event
+from ratchet_gate.agents.model import Agent, Answer, Event
+from ratchet_gate.agents.places import repositories_of, root_of
+from ratchet_gate.agents.unpushed import with_unpushed_commits
+from ratchet_gate.errors import GateError, failure_message
 from ratchet_gate.formats import agent as wording
+from ratchet_gate.formats.findings import blocking
 from ratchet_gate.git.repository import open_repository
+from ratchet_gate.pipeline.job import Job
 from ratchet_gate.result import Result
+from ratchet_gate.text import printable
 
 _SILENCE = Answer()
 
 
-def answer_to(event: Event, mode: str | None, fail_on: str | None) -> Answer:
-    directory = event.directory.resolve()
-    if not _is_in_repository(directory) or mode == "off" or not _needs_check(event):
+@dataclass(frozen=True)
+class _Request:
+    agent: Agent
+    event: Event
+    mode: str | None
+    fail_on: str | None
+    room: int  # the bytes that a text about one repository may take
+
+
+def answer_to(agent: Agent, event: Event, mode: str | None, fail_on: str | None) -> Answer:
+    if mode == "off" or event.kind == "other":
         return _SILENCE
-    # Not `open_job`: an edit elsewhere must neither cost a snapshot nor hear of bad settings here.
-    with open_repository(directory) as repository:
-        edited = ""
-        if event.kind == "edit":
-            edited = _path_within(repository.root, event.file)
-            if not edited:
-                return _SILENCE
+    repositories = repositories_of(event)
+    answers = []
+    for root, edited in repositories.items():
+        is_obvious = len(repositories) == 1 and root == root_of(event.directories[0])
+        heading = "" if is_obvious else printable(f"In the repository {root}:") + "\n"
+        room = wording.MOST_BYTES // len(repositories) - len(heading.encode())
+        try:
+            answer = _answer_in(root, edited, _Request(agent, event, mode, fail_on, room))
+        except (GateError, OSError) as error:  # the other repositories are still checked
+            answer = Answer(for_user=wording.could_not_check(failure_message(error)))
+        answers.append((heading, answer))
+    return Answer(
+        for_agent=_joined([(heading, each.for_agent) for heading, each in answers]),
+        block_reason=_joined([(heading, each.block_reason) for heading, each in answers]),
+        for_user=_joined([(heading, each.for_user) for heading, each in answers]),
+    )
+
+
+def _joined(parts: Sequence[tuple[str, str]]) -> str:
+    return "\n".join(heading + text for heading, text in parts if text)
+
+
+def _answer_in(root: Path, edited: Collection[str], request: _Request) -> Answer:
+    kind = request.event.kind
+    with open_repository(root) as repository:
         change = engine.change_in(repository, "worktree")
-        job = engine.job_for(change, mode, fail_on)
+        job = engine.job_for(change, request.mode, request.fail_on)
+        if kind in ("stop", "subagent stop"):
+            return _at_stop(job, request)  # even if the mode is off, since a commit may have set it
         if job.config.mode == "off":
             return _SILENCE
-        if event.kind == "start":
+        if kind == "start":
             return Answer(for_agent=wording.briefing(job.config))
         result = engine.judge(replace(job, focus=edited))
-    if event.kind == "edit":
-        return _after_edit(_part_about(edited, result))
-    return _at_stop(result)
+    return _after_edit(_part_about(edited, result), request)
 
 
-def _is_in_repository(directory: Path) -> bool:
-    folders = [directory, *directory.parents]
-    return any((folder / ".git").exists() for folder in folders)
-
-
-def _needs_check(event: Event) -> bool:
-    if event.kind == "stop":
-        return not event.was_sent_back  # only once, or it might never stop
-    return event.kind != "other"
-
-
-def _path_within(root: Path, file: Path | None) -> str:
-    """The file's path in the repository. It is empty if the tool wrote no file there."""
-    if file is None:
-        return ""
-    file = file.resolve()
-    root = root.resolve()
-    if root not in file.parents:
-        return ""
-    return file.relative_to(root).as_posix()
-
-
-def _part_about(path: str, whole: Result) -> Result:
-    """What concerns one file, together with the totals of the whole change."""
-    findings = [each for each in whole.findings if each.path == path or each.about == "total"]
-    skipped = [each for each in whole.skipped if each.path == path]
+def _part_about(paths: Collection[str], whole: Result) -> Result:
+    """What concerns some files, together with the totals of the whole change."""
+    findings = [each for each in whole.findings if each.path in paths or each.about == "total"]
+    skipped = [each for each in whole.skipped if each.path in paths]
     return replace(whole, findings=tuple(findings), skipped=tuple(skipped), notes=())
 
 
-def _after_edit(result: Result) -> Answer:
+def _after_edit(result: Result, request: _Request) -> Answer:
     if not (result.findings or result.skipped or _is_over_advised_limit(result)):
         return _SILENCE
-    report = wording.report(result)
+    room = request.room
     # Not `result.blocked`: a malformed manifest may only be half written.
-    if any(result.blocks(finding) for finding in result.findings):
-        return Answer(for_agent=report, block_reason=wording.blockers(result))
-    return Answer(for_agent=report)
+    if not blocking(result):
+        return Answer(for_agent=wording.report(result, room))
+    if request.agent.can_block_edit:
+        return Answer(wording.report(result, room), wording.blockers(result, room))
+    return Answer(for_agent=wording.report(result, room, wording.is_blocked(result)))
 
 
 def _is_over_advised_limit(result: Result) -> bool:
@@ -81,11 +94,30 @@ def _is_over_advised_limit(result: Result) -> bool:
     return any(total.used > total.limit for total in result.budget.values())
 
 
-def _at_stop(result: Result) -> Answer:
-    if result.blocked:
-        report = wording.report(result)
-        return Answer(block_reason=f"{report}\nThat is blocked. {wording.way_out(result)}")
-    if result.findings or result.skipped or result.notes:
-        # Telling the agent would make it go on, so what does not block goes to the user.
-        return Answer(for_user=wording.report(result))
-    return _SILENCE
+def _at_stop(job: Job, request: _Request) -> Answer:
+    """Telling the agent would make it go on, so all that does not send it back goes to the user."""
+    result = engine.judge(job)
+    for_user = wording.for_user(result, _in_unpushed_commits(job, result, request), request.room)
+    if not (result.blocked and request.event.may_send_back):
+        return Answer(for_user=for_user)
+    closing = wording.is_blocked(result)
+    if request.event.kind == "subagent stop":
+        closing += f" {wording.FOR_SUBAGENT}"
+    return Answer(block_reason=wording.report(result, request.room, closing), for_user=for_user)
+
+
+def _in_unpushed_commits(job: Job, told: Result, request: _Request) -> list[str]:
+    """Each waiver and blocker that `told` lacks. A limit holds only for one change."""
+    try:
+        change = with_unpushed_commits(job.change)
+        if not change:
+            return []
+        result = engine.judge(engine.job_for(change, request.mode, request.fail_on))
+    except GateError as error:
+        return [f"They could not be checked: {error}"]
+    items = [note for note in result.notes if note not in told.notes]
+    known = {(finding.tag, finding.path, finding.line) for finding in told.findings}
+    for finding in blocking(result):
+        if finding.about != "total" and (finding.tag, finding.path, finding.line) not in known:
+            items.append(wording.describe_briefly(finding, result))
+    return items

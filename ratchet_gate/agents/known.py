@@ -1,6 +1,38 @@
 """The coding agents that the gate can serve. To add one, write its file and list it here."""
 
-from ratchet_gate.agents import claude
+import re
+from functools import partial
+from pathlib import Path
 
-AGENTS = (claude.AGENT,)
-DEFAULT_AGENT = AGENTS[0]  # the one that is meant where none is named
+from ratchet_gate.agents import claude, codex, copilot, cursor, gemini, settings
+from ratchet_gate.agents.model import Agent, Event, Json
+from ratchet_gate.agents.places import root_of
+from ratchet_gate.errors import GateError
+from ratchet_gate.text import decode
+
+# An event is taken to be from the first that knows it, so the surest signs come first.
+AGENTS = {each.AGENT.name: each.AGENT for each in (cursor, gemini, codex, claude, copilot)}
+DEFAULT_AGENT = claude.AGENT
+
+
+def sender_of(payload: Json) -> Agent:
+    for agent in AGENTS.values():
+        if agent.is_sender(payload):
+            return agent
+    return DEFAULT_AGENT
+
+
+def has_own_hook(agent: Agent, event: Event) -> bool:
+    """Whether the project's settings for this agent send it to `hook --agent` too."""
+    root = root_of(event.directories[0])
+    if not root:
+        return False
+    try:
+        calls = settings.working_calls(agent.hook_file, partial(_read, root))
+    except (GateError, OSError):
+        return False
+    return bool(re.search(rf"--agent[ =]{agent.name}\b", calls.get(event.kind, "")))
+
+
+def _read(root: Path, path: str) -> str:
+    return decode((root / path).read_bytes())

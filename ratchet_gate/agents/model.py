@@ -1,23 +1,22 @@
 """What an agent's file provides, and the records in which it talks to the rest of the gate."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
-# A session starts, a tool has edited, or the agent wants to stop. No other event is checked.
-EventKind = Literal["start", "edit", "stop", "other"]
-Json = dict[str, object]
-# Gives the text of a file in the repository, empty if there is none, or raises UnreadableError.
-ReadFile = Callable[[str], str]
+# A session starts, a tool has edited, or an agent wants to stop. No other event is checked.
+EventKind = Literal["start", "edit", "stop", "subagent stop", "other"]
+Json = dict[str, Any]
 
 
 @dataclass(frozen=True)
 class Event:
     kind: EventKind
-    directory: Path  # where the agent works
-    file: Path | None = None  # what its tool wrote, if anything
-    was_sent_back: bool = False  # whether a hook has already kept it from stopping
+    directories: tuple[Path, ...] = ()  # where the agent works
+    files: tuple[Path, ...] = ()  # what its tool wrote, if anything
+    may_send_back: bool = False  # at a stop: whether that is sure not to start a loop
+    client: str = ""  # for an agent whose clients take different answers
 
 
 @dataclass(frozen=True)
@@ -30,22 +29,36 @@ class Answer:
 
 
 @dataclass(frozen=True, kw_only=True)
+class HookFile:
+    """Where and how an agent's settings list hooks. `settings.py` does the rest."""
+
+    path: str
+    personal_path: str = ""  # a file that overrides the other, and is never written
+    allows_comments: bool = False
+    new_file: Json = field(default_factory=dict)
+    required: Json = field(default_factory=dict)  # keys without which the file is not read
+    event_names: Mapping[EventKind, str]
+    handler: Json  # the gate's, for each event
+    is_grouped: bool  # whether handlers stand in groups that share a matcher
+    edit_matcher: str
+    edit_tools: tuple[str, ...]  # what a matcher must select; `|` joins the names of one tool
+    # Given the settings and one of the gate's handlers, it says what keeps that from running.
+    obstacle: Callable[[Json, Json], str] = lambda settings, handler: ""
+
+
+@dataclass(frozen=True, kw_only=True)
 class Agent:
     name: str  # as `--agent` takes it
     title: str  # as its makers write it
-    event_names: Mapping[EventKind, str]  # its own names for the events that are checked
+    hook_file: HookFile
+    approval: str = ""  # what each person must do before the hooks run
 
-    # For `hook`. Reading takes parsed JSON, and raises GateError if that is no event of this agent.
-    read_event: Callable[[object], Event]
-    write_answer: Callable[[EventKind, Answer], Json]
+    # For `hook`. Reading raises GateError if the JSON is no event of this agent.
+    is_sender: Callable[[Json], bool]
+    read_event: Callable[[Json], Event]
+    write_answer: Callable[[Event, Answer], Json]
+    can_block_edit: bool = False  # without hiding from the model that the edit was made
 
-    # For `init` and `uninstall`. Both edits go from text to text; a missing file is empty text.
-    settings_path: str
-    add_hooks: Callable[[str], str]
-    remove_hooks: Callable[[str], str]
-
-    # For `doctor`. Examining gives the command for each event, or nothing if the gate is not set
-    # up for this agent. It raises GateError, with the cure, if the hooks cannot work.
-    examine_hooks: Callable[[ReadFile], dict[EventKind, str]]
-    write_event: Callable[[Event], Json]
-    project_variable: str  # what a command may write for the repository's root
+    # For `doctor`: an event as the agent would send it, given its kind and the edited file.
+    write_event: Callable[[EventKind, Path], Json]
+    project_variable: str = ""  # what a command may write for the repository's root

@@ -2,13 +2,15 @@
 
 import argparse
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import TypeVar
 
 from ratchet_gate import engine
-from ratchet_gate.agents.known import AGENTS, DEFAULT_AGENT
+from ratchet_gate.agents.known import AGENTS
+from ratchet_gate.agents.model import Agent
+from ratchet_gate.agents.settings import working_calls
 from ratchet_gate.detectors import TAGS
 from ratchet_gate.errors import GateError
 from ratchet_gate.git.change import Change
@@ -18,7 +20,7 @@ from ratchet_gate.install.runner import find_runner
 from ratchet_gate.policy import baseline, baseline_tags
 from ratchet_gate.policy.tags import DISABLE_VARIABLE
 from ratchet_gate.policy.waivers import read_waiver_files
-from ratchet_gate.text import count, printable
+from ratchet_gate.text import count, listed, printable
 
 _Subject = TypeVar("_Subject")
 
@@ -60,7 +62,12 @@ def _outcomes(repository: Repository) -> Iterator[_Outcome]:
     yield from _examine_working_tree(repository)
     yield _examine("git hook", _git_hook, repository)
     yield _examine("commit hook", _commit_hook, repository)
-    yield _examine("agent hooks", _agent_hooks, repository)
+    agents = [agent for agent in AGENTS.values() if _names_gate(repository.root, agent)]
+    for agent in agents:
+        outcome = _examine("agent hooks", partial(_agent_hooks, repository.root), agent)
+        yield replace(outcome, text=f"for {agent.title}. {outcome.text}")
+    if not agents:
+        yield _Outcome("agent hooks", "none; `ratchet-gate init --agent NAME` adds them")
 
 
 def _examine(name: str, examination: Callable[[_Subject], str], subject: _Subject) -> _Outcome:
@@ -158,20 +165,33 @@ def _commit_hook(repository: Repository) -> str:
     return seen
 
 
-def _agent_hooks(repository: Repository) -> str:
-    read = partial(files.read, repository.root)
-    seen = f"none; `ratchet-gate init --agent {DEFAULT_AGENT.name}` adds them"
-    for agent in AGENTS:
-        commands = agent.examine_hooks(read)
-        if not commands:
-            continue
-        try:
-            trial.try_agent(repository.root, agent, commands)
-        except GateError as error:
-            folder = PurePosixPath(agent.settings_path).parent
-            cure = f"Put the gate on the agent's PATH, or correct the command in {folder}/."
-            raise GateError(f"{error} {cure}") from None
-        seen = "they answered all three events, and reported what was planted"
+def _names_gate(root: Path, agent: Agent) -> bool:
+    paths = (agent.hook_file.path, agent.hook_file.personal_path)
+    return any(files.names_gate(root, path) for path in paths)
+
+
+def _agent_hooks(root: Path, agent: Agent) -> str:
+    file = agent.hook_file
+    init = f"`ratchet-gate init --agent {agent.name}`"
+    calls = working_calls(file, partial(files.read, root))
+    if not calls:
+        return f"No hook calls the gate alone, so none was tried; {init} adds them."
+    missing = {kind: name for kind, name in file.event_names.items() if kind not in calls}
+    if missing.keys() - {"subagent stop"}:  # the first release wrote none for that
+        raise GateError(f"There is none for {' or '.join(missing.values())}. Run {init}.")
+    try:
+        trial.try_agent(root, agent, calls)
+    except GateError as error:
+        folder = PurePosixPath(file.path).parent
+        cure = f"Put the gate on the agent's PATH, or correct the command in {folder}/."
+        raise GateError(f"{error} {cure}") from None
+
+    answered = listed([file.event_names[kind] for kind in calls])
+    seen = f"They answered {answered}, and reported what was planted."
+    if missing:
+        seen += f" To check the stops of subagents too, run {init} again."
+    if agent.approval:
+        seen += f" Each person must {agent.approval}."
     return seen
 
 

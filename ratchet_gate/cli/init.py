@@ -9,6 +9,8 @@ from pathlib import Path
 
 from ratchet_gate import engine
 from ratchet_gate.agents.known import AGENTS
+from ratchet_gate.agents.model import Agent
+from ratchet_gate.agents.settings import add_hooks
 from ratchet_gate.cli.storage import require_trackable, store, store_baseline
 from ratchet_gate.errors import GateError
 from ratchet_gate.formats.verdict import on_disabled
@@ -31,6 +33,7 @@ _Rewrites = dict[str, files.Rewrite | None]  # by path; None for a file that has
 def run(arguments: list[str]) -> int:
     args = _parser().parse_args(arguments)
     origin = _origin(args.repo, args.rev)
+    agents = [AGENTS[name] for name in dict.fromkeys(args.agent)]
     with engine.open_job(scope="all") as job:
         repository = job.repository.real
         if job.config.disabled_for_run:
@@ -39,7 +42,7 @@ def run(arguments: list[str]) -> int:
         runner = find_runner(repository)
         settings = runner.settings()
         entries = _entries_to_run(runner, settings, origin)
-        rewrites = _plan_rewrites(runner, entries[0], args.agent)
+        rewrites = _plan_rewrites(runner, entries[0], agents)
         first_baseline = _first_baseline(job)
 
         if not args.dry_run:
@@ -56,9 +59,10 @@ def run(arguments: list[str]) -> int:
     steps += _steps_to_reach_gate(runner, settings, entries)
     if rewrites[path] and origin and _is_on_this_computer(origin):
         steps.append(f"For a team, put a git URL in place of {origin.repo} in {path}.")
-    is_called_by_name = args.agent or not origin
+    is_called_by_name = agents or not origin
     if is_called_by_name and not shutil.which("ratchet-gate"):
         steps.append("Put `ratchet-gate` on PATH: the hooks call it by name.")
+    steps += [f"In {each.title}, {each.approval}." for each in agents if each.approval]
     steps += _last_steps(repository, list(rewrites), job.config.mode)
     print("\nNext:")
     for number, step in enumerate(steps, 1):
@@ -99,13 +103,13 @@ def _entries_to_run(
     return entries
 
 
-def _plan_rewrites(runner: Runner, entry: pre_commit.Entry, agent_name: str | None) -> _Rewrites:
+def _plan_rewrites(runner: Runner, entry: pre_commit.Entry, agents: list[Agent]) -> _Rewrites:
     root = runner.root
     add_hook = partial(pre_commit.add_hook, entry=entry, path=runner.config_path)
     rewrites = {runner.config_path: files.plan(root, runner.config_path, add_hook)}
-    for agent in AGENTS:
-        if agent.name == agent_name:
-            rewrites[agent.settings_path] = files.plan(root, agent.settings_path, agent.add_hooks)
+    for agent in agents:
+        file = agent.hook_file
+        rewrites[file.path] = files.plan(root, file.path, partial(add_hooks, file))
     return rewrites
 
 
@@ -229,8 +233,10 @@ def _parser() -> argparse.ArgumentParser:
     )
     parser.add_argument(
         "--agent",
-        choices=[agent.name for agent in AGENTS],
-        help="also check each edit of this coding agent",
+        choices=sorted(AGENTS),
+        action="append",
+        default=[],
+        help="also check each edit of this coding agent; it can be repeated",
     )
     parser.add_argument("--dry-run", action="store_true", help="show the diff, and change nothing")
     parser.add_argument(

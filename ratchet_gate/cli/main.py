@@ -40,7 +40,7 @@ Every day
   report                 what each commit added, and the trend
 
 Setting up
-  init [--agent claude]  add the hooks and a first baseline
+  init [--agent NAME]    add the hooks and a first baseline
   doctor                 test that the hooks really work
   baseline [--prune]     accept old debt, for audits
   uninstall              remove the hooks

@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from ratchet_gate.agents.known import AGENTS
+from ratchet_gate.agents.settings import remove_hooks
 from ratchet_gate.cli.storage import delete, store
 from ratchet_gate.errors import GateError
 from ratchet_gate.git.repository import Repository, find_repository
@@ -49,8 +50,10 @@ def _edits_by_path(runner: Runner) -> dict[str, files.TextEdit]:
     edits: dict[str, files.TextEdit] = {}
     for path in (*CONFIG_PATHS, runner.config_path):
         edits[path] = partial(pre_commit.remove_hook, path=path)
-    for agent in AGENTS:
-        edits[agent.settings_path] = agent.remove_hooks
+    for agent in AGENTS.values():
+        file = agent.hook_file
+        if files.names_gate(runner.root, file.path):
+            edits[file.path] = partial(remove_hooks, file)
     return edits
 
 

@@ -1,4 +1,4 @@
-"""What a coding agent is told.
+"""What a coding agent and its user are told.
 
 It is worded as facts, since an agent may take commands for an injection.
 """
@@ -10,11 +10,19 @@ from ratchet_gate.formats.findings import blocking, message_with_place
 from ratchet_gate.formats.verdict import TOTALS, on_fixable, tally, ways_to_keep, with_disabled
 from ratchet_gate.policy.budget import DEPENDENCY, limits_for
 from ratchet_gate.policy.config import Config
-from ratchet_gate.result import Finding, Result
+from ratchet_gate.result import GRADES, Finding, Result
 from ratchet_gate.text import printable
 
-_MAX_LINE = 700
-_MAX_LIST = 4000  # an answer holds up to two lists, and Claude Code cuts it at 10,000 characters
+# Of one text. An answer holds up to two, and the agents' limits are all near 10,000.
+MOST_BYTES = 4400
+FOR_SUBAGENT = (
+    "The working tree is shared, so this may be another agent's work. "
+    "Either way, only the next message is handed back, so it needs the task's whole answer."
+)
+_MOST_BYTES_OF_ITEM = 700
+_MOST_BYTES_OF_FAILURE = 1000
+_MORE = "more, which `ratchet-gate --worktree` shows."
+_MORE_UNPUSHED = "more, which `ratchet-gate --base REMOTE_BRANCH` shows."
 _RULES = """\
 It reports new dependencies, pasted code, code that nothing uses, guards against what cannot \
 happen, functions that only forward a call, interfaces with one implementation, home-made email \
@@ -47,31 +55,83 @@ def _effect(config: Config) -> str:
     return "Going over a limit, or adding a dependency, blocks the change."
 
 
-def report(result: Result) -> str:
-    totals = ", ".join(tally(result))
-    title = with_disabled(f"ratchet-gate, {result.mode} mode", result.disabled)
-    opening = f"{title}. The change so far: {totals}."
-    blocking_first = sorted(result.findings, key=result.blocks, reverse=True)
-    items = [_describe(finding, result) for finding in blocking_first]
-    for skipped in result.skipped:
-        items.append(f"{skipped.path} was not fully checked: {skipped.reason}")
-    items.extend(result.notes)
-    return "\n".join([opening, *_bullets(items), *on_fixable(result)])
+def could_not_check(message: str) -> str:
+    return f"ratchet-gate could not check: {_shortened(message, _MOST_BYTES_OF_FAILURE)}"
 
 
-def blockers(result: Result) -> str:
+def report(result: Result, room: int, *closing: str) -> str:
+    """It takes no more than `room` bytes."""
+    findings = _most_useful_first(result)
+    items = [_describe(finding, result) for finding in findings if result.blocks(finding)]
+    items += _unchecked(result)
+    items += [_describe(finding, result) for finding in findings if not result.blocks(finding)]
+    items += result.notes
+    return _fitted(_opening(result), items, [*on_fixable(result), *closing], room)
+
+
+def blockers(result: Result, room: int) -> str:
     """The short form, to stand beside a report."""
-    items = [f"{finding.path}:{finding.line} {finding.message}" for finding in blocking(result)]
+    findings = filter(result.blocks, _most_useful_first(result))
+    items = [f"{finding.path}:{finding.line} {finding.message}" for finding in findings]
     opening = with_disabled("ratchet-gate blocks this change", result.disabled)
-    return "\n".join([f"{opening}.", *_bullets(items), way_out(result)])
+    return _fitted(f"{opening}.", items, [_way_out(result)], room)
 
 
-def way_out(result: Result) -> str:
+def is_blocked(result: Result) -> str:
+    return f"That is blocked. {_way_out(result)}"
+
+
+def for_user(result: Result, unpushed: Sequence[str], room: int) -> str:
+    """It takes up to twice `room`. Findings get half at most, so that they crowd out no waiver."""
+    parts = []
+    left = 2 * room
+    if result.findings or result.skipped:
+        opening = _opening(result)
+        if result.blocked:
+            opening += " It is still blocked."
+        findings = [describe_briefly(each, result) for each in _most_useful_first(result)]
+        parts.append(_fitted(opening, [*_unchecked(result), *findings], on_fixable(result), room))
+        left -= _size(parts)
+    if result.notes:
+        opening = "ratchet-gate notes these waivers and settings:"
+        parts.append(_fitted(opening, result.notes, [], left // 2 if unpushed else left))
+        left -= _size(parts[-1:])
+    if unpushed:
+        opening = "ratchet-gate, on the commits that are not pushed yet:"
+        parts.append(_fitted(opening, unpushed, [], left, _MORE_UNPUSHED))
+    return "\n".join(parts)
+
+
+def describe_briefly(finding: Finding, result: Result) -> str:
+    effect = "blocks" if result.blocks(finding) else "warns"
+    return f"{finding.path}:{finding.line} {finding.tag} ({effect}): {finding.message}"
+
+
+def _opening(result: Result) -> str:
+    title = with_disabled(f"ratchet-gate, {result.mode} mode", result.disabled)
+    return f"{title}. The change so far: {', '.join(tally(result))}."
+
+
+def _way_out(result: Result) -> str:
     text = "It passes once what blocks is fixed."
     ways = ways_to_keep(blocking(result), result)
     if ways:
         text += f" What the task needs can stay with {ways}; the user sees that reason."
     return text
+
+
+def _most_useful_first(result: Result) -> list[Finding]:
+    """What blocks; then the surest; of those the totals, which are few; then the largest saving."""
+
+    def rank(finding: Finding) -> tuple[bool, int, bool, int]:
+        grade = GRADES.index(finding.grade)
+        return not result.blocks(finding), grade, finding.about != "total", -finding.lines
+
+    return sorted(result.findings, key=rank)
+
+
+def _unchecked(result: Result) -> list[str]:
+    return [f"{each.path} was not fully checked: {each.reason}" for each in result.skipped]
 
 
 def _describe(finding: Finding, result: Result) -> str:
@@ -82,16 +142,28 @@ def _describe(finding: Finding, result: Result) -> str:
     return f"{label}: {message_with_place(finding)} Fix: {finding.advice}"
 
 
-def _bullets(items: Sequence[str]) -> list[str]:
-    """A line for each item that fits, and then one that counts the rest."""
+def _fitted(
+    opening: str, items: Sequence[str], closing: Sequence[str], room: int, more: str = _MORE
+) -> str:
+    """The opening and the closing always stand. Items that do not fit between them are counted."""
+    room -= _size([opening, f"- {len(items)} {more}", *closing])
     lines: list[str] = []
-    size = 0
     for item in items:
-        line = f"- {printable(item)[:_MAX_LINE]}"
-        size += len(line + "\n")
-        if size > _MAX_LIST:
-            left_out = len(items) - len(lines)
-            lines.append(f"- {left_out} more, which `ratchet-gate --worktree` shows.")
+        line = f"- {_shortened(item, _MOST_BYTES_OF_ITEM)}"
+        room -= _size([line])
+        if room < 0:
+            lines.append(f"- {len(items) - len(lines)} {more}")
             break
         lines.append(line)
-    return lines
+    return "\n".join([opening, *lines, *closing])
+
+
+def _size(lines: Sequence[str]) -> int:
+    return sum(len(line.encode()) + len("\n") for line in lines)
+
+
+def _shortened(text: str, most_bytes: int) -> str:
+    data = printable(text).encode()
+    if len(data) <= most_bytes:
+        return data.decode()
+    return data[:most_bytes].decode(errors="ignore") + "..."

@@ -89,15 +89,27 @@ class Repository(Git):
         rows = self.line("for-each-ref", row_format, "refs/remotes").splitlines()
         return dict(row.split(" ") for row in rows)
 
+    def remotes(self) -> list[str]:
+        return self.line("remote").splitlines()
+
+    def newest_pushed(self) -> list[str]:
+        """Gives the commits of any remote on which HEAD's unpushed commits build."""
+        rows = self.line("rev-list", "--boundary", "HEAD", "--not", "--remotes", "--").split()
+        boundary = [row.removeprefix("-") for row in rows if row.startswith("-")]
+        if not boundary:
+            return []
+        return self.line("merge-base", "--independent", *boundary).split()
+
     def parents(self, ref: str) -> list[str]:
         # They are read from the commit itself: a shallow clone hides them from other commands.
         header, _, _ = self.line("cat-file", "commit", ref).partition("\n\n")
         return re.findall(r"^parent (\w+)$", header, re.MULTILINE)
 
-    def first_parents(self, number: int) -> list[Commit]:
+    def first_parents(self, number: int, only_unpushed: bool = False) -> list[Commit]:
         """Gives the last commits of HEAD's own line, oldest first."""
         commits = []
-        for row in self._log("%H %cI %P", "--first-parent", f"-{number}", "HEAD"):
+        unwanted = ("--not", "--remotes") if only_unpushed else ()
+        for row in self._log("%H %cI %P", "--first-parent", f"-{number}", "HEAD", *unwanted):
             commit, date, *parents = row.split()
             first_parent = parents[0] if parents else ""
             commits.append(Commit(commit, date, first_parent))

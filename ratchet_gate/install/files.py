@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ratchet_gate.errors import GateError, UnreadableError, require_readable_size
-from ratchet_gate.text import printable
+from ratchet_gate.text import decode, printable
 
 TextEdit = Callable[[str], str]
 
@@ -37,6 +37,12 @@ def read(root: Path, path: str) -> str:
         return file.read_text(encoding="utf-8-sig")
     except UnicodeError:
         raise UnreadableError("it is not UTF-8") from None
+
+
+def names_gate(root: Path, path: str) -> bool:
+    """A file that does not is none of the gate's business, however broken it is."""
+    file = root / path
+    return file.is_file() and "ratchet-gate" in decode(file.read_bytes())
 
 
 def plan(root: Path, path: str, edit: TextEdit) -> Rewrite | None:

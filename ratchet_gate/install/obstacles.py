@@ -123,7 +123,8 @@ def _stages(entry: Entry, settings: Settings) -> list[str]:
 
 
 def _require_selected(runner: Runner, entry: Entry) -> None:
-    names = {pre_commit.ID, str(entry.hook.get("alias", pre_commit.ID))}
+    hook_id = entry.hook["id"]
+    names = {hook_id, str(entry.hook.get("alias", hook_id))}
     variable = "SKIP"
     if runner.name == "prek":
         names |= {f"{project}:{name}" for project in ("", ".") for name in names}
@@ -133,7 +134,7 @@ def _require_selected(runner: Runner, entry: Entry) -> None:
     skipped = [name.strip() for name in os.environ.get(variable, "").split(",")]
     if names.intersection(skipped):
         raise GateError(
-            f"The variable {variable} names ratchet-gate, so {runner.name} leaves it out. Unset it."
+            f"The variable {variable} names {hook_id}, so {runner.name} leaves it out. Unset it."
         )
     hook = runner.git_hook
     if not hook:

@@ -8,6 +8,7 @@ from ratchet_gate.install import toml_lists, yaml_lists
 
 PATH = ".pre-commit-config.yaml"
 ID = "ratchet-gate"
+FIXING_ID = "ratchet-gate-fix"
 ANY_PYTHON_3 = "python3"
 NEW_FILE = "# Started by `ratchet-gate init`. See https://pre-commit.com\nrepos: []\n"
 _SIGNATURE = "# added by `ratchet-gate init`"
@@ -85,7 +86,7 @@ def entries(settings: Settings) -> list[Entry]:
     found = []
     for repo in settings.get("repos") or []:
         for hook in repo["hooks"]:
-            if hook.get("id") == ID:
+            if hook.get("id") in (ID, FIXING_ID):
                 found.append(Entry(repo, hook))
     return found
 

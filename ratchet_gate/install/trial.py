@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from ratchet_gate.agents.known import AGENTS
-from ratchet_gate.agents.model import Agent, Event, EventKind
+from ratchet_gate.agents.model import Agent, EventKind
 from ratchet_gate.errors import GateError
 from ratchet_gate.formats.verdict import DISABLED
 from ratchet_gate.git.repository import Repository
@@ -33,7 +33,12 @@ _PLANTED_FILES = {
     "requirements.txt": f"{_PACKAGE}\n",
     _WRAPPER_FILE: f"from store import load\n\n\ndef {_WRAPPER}(path):\n    return load(path)\n",
 }
-_ANSWER_MUST_MENTION = {"start": "limits", "edit": _WRAPPER, "stop": _PACKAGE}
+_ANSWER_MUST_MENTION = {
+    "start": "limits",
+    "edit": _WRAPPER,
+    "stop": _PACKAGE,
+    "subagent stop": _PACKAGE,
+}
 _COMMIT = shlex.split(
     "git -c user.name=doctor -c user.email=doctor@example.com -c core.hooksPath=.git/hooks "
     "commit --no-gpg-sign --message trial"
@@ -110,11 +115,11 @@ def _usable_elsewhere(entry: pre_commit.Entry, root: Path) -> dict[str, Any]:
 def try_agent(root: Path, agent: Agent, commands: Mapping[EventKind, str]) -> None:
     with _planted_repository({}) as scratch:
         for kind, command in commands.items():
-            event = Event(kind, scratch.root, file=scratch.root / _WRAPPER_FILE)
-            payload = json.dumps(agent.write_event(event))
+            payload = json.dumps(agent.write_event(kind, scratch.root / _WRAPPER_FILE))
             done = _run(_command_words(command, root), scratch, payload)
             if done.exit_code or _ANSWER_MUST_MENTION[kind] not in done.output:
-                problem = f"`{command}` did not answer {agent.event_names[kind]} as it should."
+                name = agent.hook_file.event_names[kind]
+                problem = f"`{command}` did not answer {name} as it should."
                 raise GateError(f"{problem} {_quote(done.output)}")
 
 
@@ -142,9 +147,10 @@ def _stage(scratch: Repository, files: Mapping[str, str]) -> None:
 
 def _command_words(command: str, root: Path) -> list[str]:
     """Split a command, and find its program as it would be found from the repository's root."""
-    for agent in AGENTS:
-        command = command.replace("${" + agent.project_variable + "}", root.as_posix())
-        command = command.replace("$" + agent.project_variable, root.as_posix())
+    for agent in AGENTS.values():
+        if agent.project_variable:
+            command = command.replace("${" + agent.project_variable + "}", root.as_posix())
+            command = command.replace("$" + agent.project_variable, root.as_posix())
     program, *arguments = shlex.split(command)
     wanted = program
     if "/" in program:

@@ -22,7 +22,7 @@ class Job:
     config: Config
     notes: Sequence[str] = ()  # on how the change and the configuration were chosen
     only: Sequence[str] = ()  # the files and folders to report on; all if empty
-    focus: str = ""  # the one file whose code is judged, while all are counted
+    focus: Collection[str] = ()  # if any, the only files whose code is judged; all are counted
     gives_credit: bool = False  # whether to find what the change removes too
     shows_hidden: bool = False  # whether to keep the findings that others hide, as a baseline must
 
@@ -51,7 +51,7 @@ class Job:
         return self.change.paths if self.gives_credit else self.change.written
 
     def judges_code_in(self, path: str) -> bool:
-        return self.focus in ("", path) and self.is_wanted(path)
+        return (not self.focus or path in self.focus) and self.is_wanted(path)
 
 
 @dataclass
