@@ -3,7 +3,7 @@ BIN := .venv/bin
 # The tests and the demo run the installed command.
 RUN := PATH="$(CURDIR)/$(BIN):$$PATH"
 
-.PHONY: demo date-picker test lint bench docs
+.PHONY: demo date-picker test lint bench agents docs
 
 demo: .venv/runtime
 	@$(RUN) sh examples/demo.sh
@@ -26,6 +26,12 @@ bench: .venv/dev
 	-npm install --silent --prefix .venv/peer jscpd@5.4.3
 	$(RUN):"$(CURDIR)/.venv/peer/node_modules/.bin" python benchmarks/speed.py
 	$(RUN) python benchmarks/growth.py
+
+# Real clients, which get no network but the loopback address. It needs Linux and Node.js 20.
+agents: .venv/test
+	npm install --silent --ignore-scripts --prefix .venv/clients @openai/codex@0.177.3 @google/gemini-cli@0.72.0
+	$(RUN) CLIENTS="$(CURDIR)/.venv/clients/node_modules/.bin" unshare --map-root-user --net \
+		sh -c 'ip link set lo up && pytest -q tests/clients/trial.py'
 
 # Everything from the first heading on comes from ratchet_gate/detectors/*.md.
 docs: .venv/runtime
