@@ -1,9 +1,13 @@
 """Gemini CLI. It has no event for a subagent's stop."""
 
+import json
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from ratchet_gate.agents import protocol
 from ratchet_gate.agents.model import Agent, Answer, Event, EventKind, HookFile, Json
+from ratchet_gate.formats.agent import BLOCKED
 
 _PATH = ".gemini/settings.json"
 _SCHEMA = (
@@ -26,7 +30,23 @@ def _is_sender(payload: Json) -> bool:
 
 
 def _read_event(payload: Json) -> Event:
-    return protocol.read_event(payload, _EVENT_NAMES)
+    event = protocol.read_event(payload, _EVENT_NAMES)
+    # Gemini forgets `stop_hook_active` once the agent uses a tool, and would be sent back for ever.
+    if event.kind == "stop" and BLOCKED in _last_prompt(payload.get("transcript_path")):
+        return replace(event, may_send_back=False)
+    return event
+
+
+def _last_prompt(transcript_path: str | None) -> str:
+    """The last words of the user, or of a hook that spoke in their place."""
+    if not transcript_path or not Path(transcript_path).is_file():
+        return ""
+    for line in reversed(Path(transcript_path).read_bytes().splitlines()):
+        with suppress(ValueError):  # it may be half written
+            match json.loads(line):
+                case {"type": "user", "content": [{"text": str(text)}, *_]}:
+                    return text
+    return ""
 
 
 def _write_answer(event: Event, answer: Answer) -> Json:

@@ -47,7 +47,7 @@ def append(text: str, path: KeyPath, value: object, key: str = "") -> str:
     container = _find(plain, path)
     members = list(_members(plain, container).values())
     label = f"{json.dumps(key)}: " if key else ""
-    if members and "\n" not in text[container.value_start : container.end]:
+    if members and "\n" not in text[members[-1].end : container.end]:
         last = members[-1].end
         return f"{text[:last]}, {label}{json.dumps(value)}{text[last:]}"
 

@@ -11,7 +11,8 @@ from ratchet_gate.errors import GateError
 from ratchet_gate.text import decode
 
 # An event is taken to be from the first that knows it, so the surest signs come first.
-AGENTS = {each.AGENT.name: each.AGENT for each in (cursor, gemini, codex, claude, copilot)}
+_IN_ORDER = (cursor.AGENT, gemini.AGENT, codex.AGENT, claude.AGENT, copilot.AGENT)
+AGENTS = {agent.name: agent for agent in _IN_ORDER}
 DEFAULT_AGENT = claude.AGENT
 
 

@@ -41,9 +41,8 @@ Every day
 
 Setting up
   init [--agent NAME]    add the hooks and a first baseline
-  doctor                 test that the hooks really work
+  doctor, uninstall      test that the hooks really work; remove them
   baseline [--prune]     accept old debt, for audits
-  uninstall              remove the hooks
   hook                   answer a coding agent's event (init wires it)
 
 Second opinions, from a model of your choice

@@ -15,6 +15,7 @@ from ratchet_gate.text import printable
 
 # Of one text. An answer holds up to two, and the agents' limits are all near 10,000.
 MOST_BYTES = 4400
+BLOCKED = "That is blocked."
 FOR_SUBAGENT = (
     "The working tree is shared, so this may be another agent's work. "
     "Either way, only the next message is handed back, so it needs the task's whole answer."
@@ -78,7 +79,7 @@ def blockers(result: Result, room: int) -> str:
 
 
 def is_blocked(result: Result) -> str:
-    return f"That is blocked. {_way_out(result)}"
+    return f"{BLOCKED} {_way_out(result)}"
 
 
 def for_user(result: Result, unpushed: Sequence[str], room: int) -> str:
