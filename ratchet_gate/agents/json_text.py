@@ -84,7 +84,7 @@ def remove(text: str, path: KeyPath) -> str:
     elif len(above) == container.value_start + 1 and below.lstrip()[0] in "]}":
         below = below.lstrip()
 
-    follows_comment = text[: member.start].rstrip() != plain[: member.start].rstrip()
+    follows_comment = len(text[: member.start].rstrip()) > len(plain[: member.start].rstrip())
     rest_of_line = below.partition("\n")[0]
     if follows_comment and rest_of_line.strip():  # which must not become part of the comment
         return above + "\n" + below
