@@ -11,21 +11,21 @@ from ratchet_gate import engine
 from ratchet_gate.agents.known import AGENTS
 from ratchet_gate.agents.model import Agent
 from ratchet_gate.agents.settings import add_hooks
+from ratchet_gate.cli import init_settings
 from ratchet_gate.cli.storage import require_trackable, store, store_baseline
 from ratchet_gate.errors import GateError
 from ratchet_gate.formats.verdict import on_disabled
 from ratchet_gate.git.repository import Repository
-from ratchet_gate.history.modes import compare_modes
-from ratchet_gate.history.replay import last_commits
+from ratchet_gate.history.modes import MODES
 from ratchet_gate.install import files, obstacles, pre_commit, prior
 from ratchet_gate.install.origin import installed_from
 from ratchet_gate.install.pre_commit import Origin
 from ratchet_gate.install.runner import Runner, default_config, find_runner
 from ratchet_gate.pipeline.job import Job
-from ratchet_gate.policy import baseline, baseline_tags
+from ratchet_gate.policy import baseline, baseline_tags, tags
+from ratchet_gate.policy.config import Config
+from ratchet_gate.result import GRADES
 from ratchet_gate.text import count, printable
-
-_COMMITS_TO_JUDGE = 100
 
 _Rewrites = dict[str, files.Rewrite | None]  # by path; None for a file that has the gate already
 
@@ -33,6 +33,7 @@ _Rewrites = dict[str, files.Rewrite | None]  # by path; None for a file that has
 def run(arguments: list[str]) -> int:
     args = _parser().parse_args(arguments)
     origin = _origin(args.repo, args.rev)
+    chosen = _chosen_settings(args)
     agents = [AGENTS[name] for name in dict.fromkeys(args.agent)]
     with engine.open_job(scope="all") as job:
         repository = job.repository.real
@@ -44,13 +45,17 @@ def run(arguments: list[str]) -> int:
         entries = _entries_to_run(runner, settings, origin)
         rewrites = _plan_rewrites(runner, entries[0], agents)
         first_baseline = _first_baseline(job)
+        proposal = init_settings.propose(job, chosen)
 
         if not args.dry_run:
             _record_prior(repository, runner, rewrites, had_baseline=first_baseline is None)
         _write_hooks(repository, runner, rewrites, args)
+        _write_settings(repository, proposal.rewrite, args.dry_run)
         _write_baseline(job, first_baseline, args.dry_run)
         steps = _install_git_hook(runner, args.dry_run)
-        _print_history(job)
+    print()
+    for line in init_settings.describe(proposal, job.config):
+        print(printable(line))
     if args.dry_run:
         print("\nNothing was changed.")
         return 0
@@ -63,11 +68,24 @@ def run(arguments: list[str]) -> int:
     if is_called_by_name and not shutil.which("ratchet-gate"):
         steps.append("Put `ratchet-gate` on PATH: the hooks call it by name.")
     steps += [f"In {each.title}, {each.approval}." for each in agents if each.approval]
-    steps += _last_steps(repository, list(rewrites), job.config.mode)
+    written = [*rewrites, proposal.rewrite.path] if proposal.rewrite else [*rewrites]
+    steps += _last_steps(repository, written, proposal.config)
     print("\nNext:")
     for number, step in enumerate(steps, 1):
         print(f"  {number}. {printable(step)}")
     return 0
+
+
+def _chosen_settings(args: argparse.Namespace) -> dict[str, object]:
+    flags = {
+        "mode": args.mode,
+        "fail-on": args.fail_on,
+        "warn": [*tags.named_by("--warn", args.warn)],
+    }
+    chosen = {key: value for key, value in flags.items() if value}
+    if chosen and not args.mode:
+        raise GateError("--fail-on and --warn go with --mode, which writes the settings.")
+    return chosen
 
 
 def _origin(repo: str | None, rev: str | None) -> Origin | None:
@@ -156,6 +174,16 @@ def _write_hooks(
             print(f"Added the gate to {path}.")
 
 
+def _write_settings(
+    repository: Repository, rewrite: files.Rewrite | None, is_dry_run: bool
+) -> None:
+    if rewrite and is_dry_run:
+        print(rewrite.diff(), end="\n\n")
+    elif rewrite:
+        store(repository, rewrite.path, rewrite.new)
+        print(f"Wrote the settings to {rewrite.path}.")
+
+
 def _write_baseline(job: Job, entries: list[baseline.Entry] | None, is_dry_run: bool) -> None:
     if entries is None:
         print(f"{baseline.PATH} exists, and is left as it is.")
@@ -201,25 +229,18 @@ def _steps_to_reach_gate(
     return steps
 
 
-def _print_history(job: Job) -> None:
-    try:
-        commits = last_commits(job.repository, _COMMITS_TO_JUDGE)
-        if commits:
-            table = "\n".join(compare_modes(job.repository, commits, job.config))
-            print(f"\n{table}")
-    except GateError as error:  # the set-up works without it
-        print(printable(f"The history was not judged: {error}"))
-
-
-def _last_steps(repository: Repository, hook_files: list[str], mode: str) -> list[str]:
-    to_add = [path for path in hook_files if not repository.ignores(path)]
+def _last_steps(repository: Repository, written: list[str], config: Config) -> list[str]:
+    outside_own_folder = [path for path in written if not path.startswith(".ratchet/")]
+    to_add = [path for path in outside_own_folder if not repository.ignores(path)]
     steps = [
-        f"Commit the set-up: `git add {shlex.join(to_add)} .ratchet`, then `git commit`.",
+        f"Commit the set-up: `git add {shlex.join([*to_add, '.ratchet'])}`, then `git commit`.",
         "Run `ratchet-gate doctor` to see the hooks work.",
     ]
-    if mode != "strict":
-        where = ".ratchet/config.toml, or under [tool.ratchet-gate] if pyproject.toml has that"
-        steps.append(f'The gate only warns until you commit mode = "strict" in {where}.')
+    if config.base:
+        steps.append(f"Get that commit into {config.base}, whose settings judge each change.")
+    if config.mode != "strict":
+        command = "ratchet-gate init --mode strict --fail-on likely --warn budget"
+        steps.append(f"The gate only warns. To have it block, start with `{command}`.")
     return steps
 
 
@@ -237,6 +258,19 @@ def _parser() -> argparse.ArgumentParser:
         action="append",
         default=[],
         help="also check each edit of this coding agent; it can be repeated",
+    )
+    parser.add_argument(
+        "--mode",
+        choices=MODES,
+        help="write this mode, limits drawn from the history, and the default branch as `base`",
+    )
+    parser.add_argument("--fail-on", choices=GRADES, help="with --mode: write that setting too")
+    parser.add_argument(
+        "--warn",
+        metavar="TAG,...",
+        action="append",
+        default=[],
+        help="with --mode: write these as the tags that never block",
     )
     parser.add_argument("--dry-run", action="store_true", help="show the diff, and change nothing")
     parser.add_argument(

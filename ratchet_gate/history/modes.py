@@ -1,71 +1,107 @@
-"""What each mode would have made of past commits, so that a team can choose by its own history."""
+"""What a configuration would have made of past commits, so that a team can choose by its own."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from math import ceil
 
+from ratchet_gate.detectors import BUDGET
+from ratchet_gate.formats.findings import blocking
 from ratchet_gate.formats.verdict import TOTALS
 from ratchet_gate.git.repository import Commit, Repository
-from ratchet_gate.history.replay import JudgedCommit, replay
+from ratchet_gate.history.replay import replay
 from ratchet_gate.policy.budget import limits_for
 from ratchet_gate.policy.config import Config
+from ratchet_gate.policy.marks import Mark
+from ratchet_gate.result import Result
 from ratchet_gate.text import count
 
-_MODES = ("advise", "guard", "strict")
-_ENOUGH_COMMITS = 10  # to say what nine in ten add
+MODES = ("advise", "guard", "strict")
+ENOUGH_COMMITS = 10  # to say what nine in ten add
+_LINES_ROUNDED_TO = 10
 
 
-@dataclass
-class _Counts:
-    """What became of the commits, each judged in strict mode."""
+@dataclass(frozen=True)
+class PastChange:
+    """A commit, judged once. Another mode, grade or limit needs no second look at its code."""
 
-    blocked: int = 0
-    blocked_on_likely: int = 0
-    over_a_limit: Counter[str] = field(default_factory=Counter)  # by mode
-    amounts: dict[str, list[int]] = field(default_factory=lambda: defaultdict(list))  # by total
+    result: Result
+    marks: Sequence[Mark]
 
-    def add(self, judged: JudgedCommit) -> None:
-        result = judged.result
-        if result.blocked:
-            self.blocked += 1
-        if replace(result, fail_on="likely").blocked:
-            self.blocked_on_likely += 1
-        totals = result.budget or {}
-        for mode in _MODES:
-            limits = limits_for(mode, judged.job.config.budget, judged.waiver_files.added_marks)
-            if any(total.used > limits[key] for key, total in totals.items()):
-                self.over_a_limit[mode] += 1
-        for key, total in totals.items():
-            self.amounts[key].append(max(total.used, 0))
+    def used(self, total: str) -> int:
+        return self.result.budget[total].used if self.result.budget else 0
+
+    def overruns(self, config: Config) -> list[str]:
+        limits = limits_for(config.mode, config.budget, self.marks)
+        return [TOTALS[key] for key, limit in limits.items() if self.used(key) > limit]
+
+    def blockers(self, config: Config) -> set[str]:
+        """The tags and totals for which it would have been blocked."""
+        result = replace(
+            self.result, mode=config.mode, fail_on=config.fail_on, warn=tuple(config.warn)
+        )
+        causes = {finding.tag for finding in blocking(result)}
+        if config.mode == "strict" and BUDGET not in {*config.warn, *config.disable}:
+            causes.update(self.overruns(config))
+        if any(map(result.blocks, result.skipped)):
+            causes.add("a malformed manifest")
+        return causes
 
 
-def compare_modes(
+def judge_past(
     repository: Repository, commits: Sequence[Commit], config: Config
-) -> Iterator[str]:
-    """The lines of a table with a row for each mode."""
-    counts = _Counts()
-    for judged in replay(repository, commits, replace(config, mode="strict")):
-        counts.add(judged)
+) -> list[PastChange]:
+    advising = replace(config, mode="advise")  # in which an overrun is no finding
+    past = []
+    for judged in replay(repository, commits, advising):
+        past.append(PastChange(judged.result, judged.waiver_files.added_marks))
+    return past
 
-    yield f"Of the last {count(len(commits), 'commit')}:"
+
+def compare_modes(past: Sequence[PastChange], config: Config) -> Iterator[str]:
+    """The lines of a table with a row for each mode."""
+    yield f"Of the last {count(len(past), 'commit')}:"
     yield "  mode    files/deps/lines  over a limit  blocked"
-    for mode in _MODES:
+    for mode in MODES:
+        in_mode = replace(config, mode=mode)
         limits = "/".join(str(limit) for limit in limits_for(mode, config.budget).values())
-        blocked = counts.blocked if mode == "strict" else 0
-        yield f"  {mode:8}{limits:>16}{counts.over_a_limit[mode]:14}{blocked:9}"
-    yield (
-        "  Only strict blocks. "
-        f'With fail-on = "likely" it would have blocked {counts.blocked_on_likely}.'
-    )
+        over = sum(bool(change.overruns(in_mode)) for change in past)
+        yield f"  {mode:8}{limits:>16}{over:14}{_blocked(past, in_mode):9}"
+    on_likely = _blocked(past, replace(config, mode="strict", fail_on="likely"))
+    yield f'  Only strict blocks. With fail-on = "likely" it would have blocked {on_likely}.'
     if config.warn:
         yield f"  Findings of {', '.join(config.warn)} only warn, so they blocked none."
-    if len(commits) >= _ENOUGH_COMMITS:
-        yield f"  Nine in ten add no more than: {_usual_amounts(counts.amounts)}."
+    if len(past) >= ENOUGH_COMMITS:
+        amounts = [f"{name} {_usual_amount(past, key)}" for key, name in TOTALS.items()]
+        yield f"  Nine in ten add no more than: {', '.join(amounts)}."
 
 
-def _usual_amounts(amounts: Mapping[str, list[int]]) -> str:
-    parts = []
-    for key, values in amounts.items():
-        ninetieth_percentile = sorted(values)[len(values) * 9 // 10]
-        parts.append(f"{TOTALS[key]} {ninetieth_percentile}")
-    return ", ".join(parts)
+def usual_limits(past: Sequence[PastChange]) -> dict[str, int]:
+    """A `budget` that nine commits in ten meet, and that is no tighter than that of strict."""
+    least = limits_for("strict", {})
+    lines = ceil(_usual_amount(past, "net_lines") / _LINES_ROUNDED_TO) * _LINES_ROUNDED_TO
+    return {
+        "new-files": max(_usual_amount(past, "new_files"), least["new_files"]),
+        "net-lines": max(lines, least["net_lines"]),
+    }
+
+
+def effect_of(past: Sequence[PastChange], config: Config) -> str:
+    """How many commits the configuration would have blocked, and for what."""
+    causes = Counter(cause for change in past for cause in sorted(change.blockers(config)))
+    share = f"{_blocked(past, config)} of the last {count(len(past), 'commit')}"
+    text = f"These settings would have blocked {share}"
+    if causes:
+        text += ": " + ", ".join(f"{number} for {cause}" for cause, number in causes.most_common())
+    elif config.mode != "strict":
+        text += ", since only strict blocks"
+    return f"{text}."
+
+
+def _blocked(past: Sequence[PastChange], config: Config) -> int:
+    return sum(bool(change.blockers(config)) for change in past)
+
+
+def _usual_amount(past: Sequence[PastChange], total: str) -> int:
+    amounts = sorted(max(change.used(total), 0) for change in past)
+    return amounts[ceil(len(amounts) * 9 / 10) - 1]
