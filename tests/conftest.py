@@ -2,6 +2,7 @@ import os
 
 import pytest
 from hypothesis import settings
+from programs import BASE
 from reviewers import Reviewers
 from scratch import PRICES, Project
 
@@ -69,6 +70,19 @@ def template(plain_environment, tmp_path_factory):
 def project(template, tmp_path):
     """A repository with one commit."""
     return Project(tmp_path / "project", copy_of=template)
+
+
+@pytest.fixture(scope="session")
+def app_template(plain_environment, tmp_path_factory):
+    template = Project(tmp_path_factory.mktemp("app") / "project")
+    template.commit(BASE)
+    return template
+
+
+@pytest.fixture
+def app(app_template, tmp_path):
+    """A repository for the programs that are fixed."""
+    return Project(tmp_path / "project", copy_of=app_template)
 
 
 @pytest.fixture

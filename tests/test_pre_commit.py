@@ -50,3 +50,12 @@ def test_hook(project, tmp_path, monkeypatch):
 
     project.git("rm", "-qf", "shop/cart.py")
     assert "net lines -5/60" in project.run("git", "commit", "-m", "only a deletion").stderr
+
+    # The fixer fails the commit once, and leaves its work unstaged.
+    settings = project.read(".pre-commit-config.yaml").replace("gate,", "gate-fix,")
+    project.commit({".pre-commit-config.yaml": settings})
+    project.stage({"shop/cart.py": WRAPPER + "\n\nprint(_net(119, 19))\n"})
+    assert "files were modified" in project.run("git", "commit", "-m", "fixed").stderr
+    assert "_net(" in project.git("show", ":shop/cart.py")
+    assert "print(net_price(119, 19))" in project.read("shop/cart.py")
+    project.git("commit", "-am", "fixed")

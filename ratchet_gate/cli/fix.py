@@ -4,7 +4,8 @@ import shlex
 import sys
 from dataclasses import replace
 
-from ratchet_gate.fix.rounds import fix_all
+from ratchet_gate.errors import GateError
+from ratchet_gate.fix.rounds import fix_all, is_in_git
 from ratchet_gate.fix.writing import write_together
 from ratchet_gate.git.patches import patch_between, with_files
 from ratchet_gate.pipeline.job import Job
@@ -14,8 +15,11 @@ from ratchet_gate.text import printable
 
 def apply_fixes(job: Job) -> Result:
     _, result, draft = fix_all(job)
-    write_together(job.repository.root, draft.originals, draft.files)
-    if draft.files and job.change.scope in ("staged", "range"):
+    try:
+        write_together(job.repository.root, draft.originals, draft.files)
+    except OSError as error:
+        raise GateError(f"Nothing was fixed, since a file could not be written: {error}") from None
+    if draft.files and is_in_git(job):
         files = shlex.join(sorted(draft.files))
         note = f"The fixes are only in the working tree. From its root, run `git add -- {files}`."
         return replace(result, notes=(*result.notes, note))

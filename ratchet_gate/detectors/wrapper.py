@@ -7,8 +7,7 @@ import libcst as cst
 
 from ratchet_gate import paths
 from ratchet_gate.detectors.model import CodeDetector, Hit
-from ratchet_gate.detectors.planning.steps import DoubtError, planned
-from ratchet_gate.plan import Plan
+from ratchet_gate.detectors.planning.steps import planned
 from ratchet_gate.python.cst import definitions, strings, syntax
 from ratchet_gate.python.cst.mentions import How, Reference
 from ratchet_gate.python.cst.shape import body_shape, plain_shape, same
@@ -63,32 +62,15 @@ def find(unit: Statement, facts: Facts) -> Iterator[Hit]:
         advice = f"Rename `{callee.name}` to `{unit.name}`, and delete this definition."
         yield hit._replace(advice=advice)
     else:
-        yield planned(hit, lambda: _inline(unit, call, callee, facts))
+        from ratchet_gate.detectors.planning.inline import inline  # few checks need it
+
+        yield planned(hit, lambda: inline(unit, call, callee, facts))
 
 
 def _could_be_wrapper(unit: Statement) -> bool:
     if unit.keyword != "def" or unit.is_dunder or not unit.is_unconditional:
         return False
     return unit.is_private or not unit.owner
-
-
-def _inline(function: Statement, call: cst.Call, callee: Statement, facts: Facts) -> Plan:
-    from ratchet_gate.detectors.planning import arguments, redirect, uses  # few checks need them
-
-    if function.owner:
-        uses.require_no_namesake(function, facts)
-    positional = definitions.positional_names(callee)
-    names = {}
-    for number, argument in enumerate(call.args):
-        if argument.keyword:
-            names[syntax.last_name(argument.value)] = argument.keyword.value
-        elif not argument.star and number < len(positional):
-            names[syntax.last_name(argument.value)] = positional[number]
-        elif not argument.star:
-            raise DoubtError
-    last = syntax.statements_of(definitions.function_of(function).body)[-1]
-    redirection = arguments.Redirection(function, callee, names, isinstance(last, cst.Expr))
-    return redirect.redirect(redirection, facts, spelling=syntax.dotted(call.func))
 
 
 def _is_public_face(function: Statement, callee: Statement, facts: Facts) -> bool:

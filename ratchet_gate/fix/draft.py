@@ -45,7 +45,7 @@ class Draft:
             try:
                 files[path] = new = rewrite.rewritten(data, module, own_steps)
                 soundness.require_sound(module, new)
-            except (UnreadableError, ValueError) as error:
+            except (UnreadableError, ValueError, SyntaxError) as error:
                 raise UnreadableError(f"{path} could not be rewritten: {error}") from None
         return files
 

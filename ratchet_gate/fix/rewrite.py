@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
+from ratchet_gate.errors import UnreadableError
 from ratchet_gate.fix import nodes
 from ratchet_gate.plan import Step
 from ratchet_gate.python.facts.purity import is_skipped_on_import
@@ -29,8 +30,11 @@ class _Row:
 
 def rewritten(data: bytes, module: Module, steps: Iterable[Step]) -> bytes:
     """`module` is the outline of `data`."""
-    encoding, _ = tokenize.detect_encoding(io.BytesIO(data).readline)
-    rows = [_Row(*match) for match in _ROW.findall(data.decode(encoding)) if any(match)]
+    encoding = _encoding_of(data)
+    text = data.decode(encoding)
+    if text.encode(encoding) != data:
+        raise UnreadableError(f"{encoding} would not give back the same bytes")
+    rows = [_Row(*match) for match in _ROW.findall(text) if any(match)]
     by_statement = defaultdict(list)
     for step in steps:
         by_statement[module.statement_at(step.position[1])].append(step)
@@ -40,7 +44,14 @@ def rewritten(data: bytes, module: Module, steps: Iterable[Step]) -> bytes:
         if _apply(by_statement[statement], statement, rows):
             deleted.add(statement)
     _mend_empty_blocks(deleted, rows)
-    return "".join(_closed_up(rows)).encode(encoding)
+    new = "".join(_closed_up(rows)).encode(encoding)
+    if _encoding_of(new) != encoding:
+        raise UnreadableError("a comment would come to declare another encoding")
+    return new
+
+
+def _encoding_of(data: bytes) -> str:
+    return tokenize.detect_encoding(io.BytesIO(data).readline)[0]
 
 
 def _apply(steps: Sequence[Step], statement: Statement, rows: list[_Row]) -> bool:
@@ -135,15 +146,14 @@ def _mend_empty_blocks(deleted: set[Statement], rows: list[_Row]) -> None:
 
 def _closed_up(rows: list[_Row]) -> list[str]:
     """Of the blank lines around what is deleted, one gap stays."""
-    newline = rows[0].ending or "\n"
     result: list[str] = []
     gaps: list[list[str]] = [[]]  # since the last line that stays; a deletion starts another
-    for text in _in_order(rows, newline):
+    for text in _in_order(rows):
         if text is None:
             gaps.append([])
         elif not text:
             continue
-        elif not text.strip():
+        elif not text.strip(" \t\r\n"):  # a form feed is no gap
             gaps[-1].append(text)
         else:
             result += _kept_gap(gaps, result[-1] if result else "", text)
@@ -152,9 +162,11 @@ def _closed_up(rows: list[_Row]) -> list[str]:
     return result + (gaps[0] if len(gaps) == 1 else [])
 
 
-def _in_order(rows: list[_Row], newline: str) -> Iterable[str | None]:
-    """None stands for a deleted row."""
+def _in_order(rows: list[_Row]) -> Iterable[str | None]:
+    """None stands for a deleted row. A new row ends as its neighbour does."""
+    newline = "\n"
     for row in rows:
+        newline = row.ending or newline
         yield from (text + newline for text in row.above)
         ending = row.ending or (newline if row.below else "")
         yield None if row.is_deleted else row.text + ending

@@ -12,9 +12,11 @@ from ratchet_gate.python.text.outline import Module
 
 
 def require_sound(old: Module, data: bytes) -> None:
-    """It must parse, and use no global name that it has ceased to bind."""
+    """It must parse, gain no docstring, and use no global name that it has ceased to bind."""
     new = Module(old.path, decode_source(data))
     fragments.require_valid(new)
+    if _docstrings(new) - _docstrings(old):
+        raise UnreadableError("a string would become a docstring")
     try:
         unbound_before = _unbound_names(old.text)
     except SyntaxError:  # it is written for a later Python
@@ -25,6 +27,11 @@ def require_sound(old: Module, data: bytes) -> None:
         raise UnreadableError(error.msg) from None
     if lost and "import *" not in new.code:
         raise UnreadableError(f"`{min(lost)}` would be undefined")
+
+
+def _docstrings(module: Module) -> set[str]:
+    blocks = [module.statements, *(each.body for each in module.units if each.keyword)]
+    return {block[0].line_text.strip() for block in blocks if block and block[0].is_docstring}
 
 
 def _unbound_names(text: str) -> set[str]:

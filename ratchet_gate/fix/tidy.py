@@ -6,10 +6,11 @@ from contextlib import suppress
 
 import libcst as cst
 
-from ratchet_gate.detectors.planning import imports
+from ratchet_gate.detectors.planning import old_imports
 from ratchet_gate.detectors.planning.steps import DoubtError
 from ratchet_gate.detectors.unused import computed
 from ratchet_gate.detectors.unused.uses import may_quote
+from ratchet_gate.errors import UnreadableError
 from ratchet_gate.plan import Step
 from ratchet_gate.python.cst.mentions import How, Reference
 from ratchet_gate.python.facts.facts import Facts
@@ -24,13 +25,13 @@ def needless_imports(old: Module, new: Module, facts: Facts) -> Iterator[Step]:
         return
     for line in new.mentioning("import"):
         names = []
-        for name, _ in imports.aliases_on(line):
+        for name, _ in old_imports.aliases_on(line):
             has_lost_use = _count_uses(name, old, facts) > _count_uses(name, new, facts)
             if has_lost_use and _is_needless(name, line, facts):
                 names.append(name)
         if names:
-            with suppress(DoubtError):
-                yield from imports.remove(line, names, facts).steps
+            with suppress(DoubtError, UnreadableError):
+                yield from old_imports.remove(line, names, facts).steps
 
 
 def _count_uses(name: str, module: Module, facts: Facts) -> int:
@@ -52,7 +53,7 @@ def _is_needless(name: str, line: Statement, facts: Facts) -> bool:
     for _, comment in module.comments_between(0, len(module.text)):
         if "type:" in comment and re.search(whole_word(name), comment):
             return False
-    return imports.can_go_unnoticed(line, name, facts)
+    return old_imports.can_go_unnoticed(line, name, facts)
 
 
 def _is_sentence(string: Reference, name: str) -> bool:

@@ -2,9 +2,10 @@
 
 import os
 import shutil
+import sys
 import tempfile
 from collections.abc import Mapping
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from ratchet_gate.errors import GateError
@@ -37,7 +38,7 @@ def write_together(
 
 
 def _beside(file: Path, data: bytes, leftovers: ExitStack) -> Path:
-    """A hidden file with this content, and with the other's mode."""
+    """A hidden file with this content, and with the other's mode and owner."""
     handle, name = tempfile.mkstemp(dir=file.parent, prefix=".ratchet-")
     spare = Path(name)
     leftovers.callback(spare.unlink, missing_ok=True)
@@ -45,5 +46,9 @@ def _beside(file: Path, data: bytes, leftovers: ExitStack) -> Path:
         stream.write(data)
         stream.flush()
         os.fsync(handle)
+    if sys.platform != "win32":
+        owner = file.stat()
+        with suppress(PermissionError):  # only root may give a file away, as in a container
+            os.chown(spare, owner.st_uid, owner.st_gid)
     shutil.copymode(file, spare)
     return spare

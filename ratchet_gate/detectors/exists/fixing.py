@@ -1,16 +1,18 @@
 """Whether a copy can give way to its twin, and how."""
 
+import builtins
 import re
 
 import libcst as cst
 
 from ratchet_gate import paths
-from ratchet_gate.detectors.planning import routes, uses
-from ratchet_gate.detectors.planning.arguments import Redirection, require_same_defaults
+from ratchet_gate.detectors.planning import hidden, names, routes, uses
+from ratchet_gate.detectors.planning.calls import Redirection, require_same_defaults
 from ratchet_gate.detectors.planning.redirect import name_in_scope, redirect
 from ratchet_gate.detectors.planning.steps import DoubtError, ObstacleError, delete, place
 from ratchet_gate.plan import Plan
 from ratchet_gate.python.cst import definitions, fragments, syntax
+from ratchet_gate.python.cst.mentions import How
 from ratchet_gate.python.cst.shape import body_shape
 from ratchet_gate.python.facts import purity
 from ratchet_gate.python.facts.equivalence import is_changed
@@ -20,10 +22,13 @@ from ratchet_gate.python.text.statement import Statement
 
 # Code that can tell which function, class or module it stands in, or what its variables are called.
 _KNOWS_ITS_PLACE = re.compile(
-    r"\b(locals|vars|eval|exec|global|__class__)\b|\.__\w+(?<!__)\b|=[}!:]"
+    r"(?<![.\w])((locals|vars|dir|eval|exec)\(|global\b|class\b|__(?!import__)\w+)"
+    r"|\.__\w+(?<!__)\b|\b(_getframe|currentframe)\b"
 )
 _MUTABLE = (cst.List, cst.Dict, cst.Set, cst.BaseComp)
+_FREEZING = ("compile", "frozenset")
 _PLAIN_DECORATORS = {"staticmethod", "classmethod", "property"}
+_OFTEN_PATCHED = ("open", "print", "input")  # in one module, though they are builtins
 
 
 def advice(copy: Statement, original: Statement, facts: Facts) -> str:
@@ -59,6 +64,8 @@ def delete_override(method: Statement, inherited: Statement, facts: Facts) -> Pl
     assert owner
     uses.subject_of(method)
     uses.subject_of(inherited)
+    if method.name.startswith("__"):  # each class mangles the name in its own way
+        raise DoubtError(f"rename `{method.name}` to `{method.name[1:]}` in both classes")
     if definitions.decorator_names(method) - _PLAIN_DECORATORS:
         raise DoubtError(f"make sure that the two can share the decorator of `{method.name}`")
     if definitions.docstring_of(method) not in ("", definitions.docstring_of(inherited)):
@@ -69,15 +76,33 @@ def delete_override(method: Statement, inherited: Statement, facts: Facts) -> Pl
                 f"Delete the override only if `{heir.name}` ({place(heir)}) would not then "
                 "inherit the method from another of its bases."
             )
-    for reference in facts.references.within(owner, method.name):
-        if reference.line.scope is owner and reference.line is not method:
-            raise DoubtError(f"see to {place(reference.line)}, which names it in the class")
-    if not purity.has_passive_bases(owner, facts) or owner.decorators:
-        raise DoubtError(f"make sure that nothing looks at what `{owner.name}` itself defines")
-    uses.require_unpatched(method.name, inherited.module, facts)
+    if _may_tell_them_apart(method, inherited, facts):
+        raise DoubtError(f"make sure that nothing looks at which class defines `{method.name}`")
+    if not names.is_settled(definitions.base_names(owner)[0], owner.module, facts):
+        raise DoubtError(f"make sure that `{owner.name}` always inherits `{inherited.symbol}`")
+    names.require_unpatched(method.name, inherited.module, facts)
     require_same_defaults(_redirection(method, inherited), facts)
     _require_same_meaning(method, inherited, facts)
     return Plan((delete(method),), kept=(inherited.position,), names=(method.name, owner.name))
+
+
+def _may_tell_them_apart(method: Statement, inherited: Statement, facts: Facts) -> bool:
+    for owner in (method.owner, inherited.owner):
+        assert owner
+        if not purity.has_passive_bases(owner, facts) or hidden.looks_up_members(owner, facts):
+            return True
+        if not purity.has_pure_decorators(owner, facts):
+            return True
+    is_property = "property" in definitions.decorator_names(method)
+    for reference in facts.references.named(method.name):
+        if reference.how is How.QUOTED and "__dict__" in reference.line.code:
+            return True
+        if reference.how is not How.READ:
+            continue
+        is_compared = isinstance(reference.parent, cst.Comparison | cst.ComparisonTarget)
+        if reference.line.scope is method.owner or (is_compared and not is_property):
+            return True
+    return False
 
 
 def _obstacle(copy: Statement, original: Statement, facts: Facts) -> str:
@@ -95,14 +120,16 @@ def _redirection(copy: Statement, original: Statement) -> Redirection:
     theirs = definitions.parameters_of(original)
     if [each.star for each in own] != [each.star for each in theirs]:
         raise DoubtError(f"give `{copy.name}` the same parameters as `{original.name}`")
-    names = {a.name.value: b.name.value for a, b in zip(own, theirs, strict=True) if not a.star}
-    return Redirection(copy, original, names)
+    pairs = {a.name.value: b.name.value for a, b in zip(own, theirs, strict=True) if not a.star}
+    return Redirection(copy, original, pairs)
 
 
 def _require_same_meaning(copy: Statement, original: Statement, facts: Facts) -> None:
     """For a finding it is enough that names mean the like. For a fix they must mean the same."""
-    if _KNOWS_ITS_PLACE.search(without_prose(copy)):
+    if _KNOWS_ITS_PLACE.search(copy.module.code, copy.line_end, copy.end):
         raise DoubtError("make sure that the code does not depend on where it stands")
+    if _visible_names(copy) != _visible_names(original):
+        raise DoubtError("give its inner functions and printed variables the names of the twin's")
     if copy.module is original.module:
         return
     has_relative_import = re.search(r"\bfrom ?\.", without_prose(copy))
@@ -111,21 +138,32 @@ def _require_same_meaning(copy: Statement, original: Statement, facts: Facts) ->
     for name in sorted(body_shape(copy).free_names):
         if not _is_one_thing(name, copy, original, facts):
             raise DoubtError(f"make sure that `{name}` of {original.path} will do here too")
-        for function in (copy, original):
-            if uses.bindings_of(name, function.module):
-                uses.require_unpatched(name, function.module, facts)
+        if name in _OFTEN_PATCHED or not hasattr(builtins, name):
+            names.require_unpatched(name, copy.module, facts)
+            names.require_unpatched(name, original.module, facts)
+
+
+def _visible_names(function: Statement) -> list[str]:
+    """Those of its local names that callers can see: in `f"{total=}"`, or on an inner function."""
+    found = []
+    for node in syntax.walk(definitions.function_of(function).body):
+        if isinstance(node, cst.FunctionDef):
+            found += [node.name.value, *sorted(syntax.names_in(node.params))]
+        elif isinstance(node, cst.FormattedStringExpression) and node.equal:
+            found.append(syntax.source_of(node))
+    return found
 
 
 def _is_one_thing(name: str, copy: Statement, original: Statement, facts: Facts) -> bool:
-    if not all(uses.is_bound_plainly(name, each.module) for each in (copy, original)):
+    if not all(names.is_settled((name,), each.module, facts) for each in (copy, original)):
         return False
     targets = {facts.resolver.resolve_in((name,), each.module, each) for each in (copy, original)}
     definitions_of_it = [each for each in targets if isinstance(each, Statement)]
     if any(not each.keyword and is_changed(name, each, facts) for each in definitions_of_it):
         return False
-    return len(targets) == 1 or (
-        len(definitions_of_it) == 2 and all(map(_is_immutable, definitions_of_it))
-    )
+    if len(targets) == 1:
+        return None not in targets or hasattr(builtins, name)
+    return len(definitions_of_it) == 2 and all(map(_is_immutable, definitions_of_it))
 
 
 def _is_immutable(line: Statement) -> bool:
@@ -134,10 +172,7 @@ def _is_immutable(line: Statement) -> bool:
     if not assignment:
         return False
     match assignment.value:
-        case cst.Call(function, arguments) if syntax.last_name(function) in (
-            "compile",
-            "frozenset",
-        ):
+        case cst.Call(function, arguments) if syntax.last_name(function) in _FREEZING:
             return not any(syntax.holds(each, cst.Call) for each in arguments)
     is_of_literals = not syntax.names_in(assignment.value) - {"None", "True", "False"}
     return is_of_literals and not syntax.holds(assignment.value, *_MUTABLE)

@@ -1,13 +1,15 @@
 """Whether one module can import from another, and by which name."""
 
+import re
 import sys
 from keyword import iskeyword
 
 from ratchet_gate import paths
 from ratchet_gate.detectors.defensive.portable import FIRST_PYTHON
+from ratchet_gate.detectors.planning import hidden
 from ratchet_gate.detectors.planning.steps import DoubtError, place
 from ratchet_gate.python.cst.bindings import Import, whole_imports_of
-from ratchet_gate.python.facts import loading, purity
+from ratchet_gate.python.facts import loading
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.facts.loading import Loaded
 from ratchet_gate.python.text.outline import Module
@@ -27,9 +29,11 @@ def obstacle(user: Statement, home: Module, facts: Facts) -> str:
     needed = loading.loaded_by([home.path], importer.path, codebase)
     if importer.path in needed.files:
         return f"to import {home.path} here would make a cycle"
-    at_hand = loaded_before(user, facts)
+    at_hand = _at_hand(user, facts)
     for path in needed.files:
-        work = None if path in at_hand.files else work_on_import(codebase.module(path), facts)
+        work = (
+            None if path in at_hand.files else loading.work_on_import(codebase.module(path), facts)
+        )
         if work:
             return f"to import {home.path} here would run {place(work)}"
     return ""
@@ -40,14 +44,16 @@ def safe_name(user: Statement, home: Module, facts: Facts) -> tuple[str, Loaded]
     importer = user.module
     name = full_name(importer, home, facts)
     needed = loading.loaded_by([home.path], importer.path, facts.codebase)
-    at_hand = loaded_before(user, facts)
+    at_hand = _at_hand(user, facts)
     if home.path in at_hand.files:
         outside = set()
-    elif loading.is_in_cycle(home.path, facts.codebase):
+    elif loading.is_in_cycle(home, facts.codebase):
         raise DoubtError(f"make sure that {home.path}, which is in an import cycle, loads first")
     else:
         outside = _packages(needed.outside) - _packages(at_hand.outside)
     for package in sorted(outside):
+        if package in loading.ACTIVE_STANDARD_MODULES:
+            raise DoubtError(f"make sure that {importer.path} may load `{package}`")
         if not FIRST_PYTHON.get(package, (sys.maxsize,)) <= facts.lowest_python(importer.path):
             raise DoubtError(f"make sure that `{package}` is there wherever {importer.path} runs")
     relative = _relative_name(importer, home, facts)
@@ -57,7 +63,7 @@ def safe_name(user: Statement, home: Module, facts: Facts) -> tuple[str, Loaded]
         return relative, needed
     if _is_on_path(name, user, home, facts):
         return name, needed
-    if relative and not importer.is_script:
+    if relative and not importer.is_script and not _is_run_by_path(importer, facts):
         return relative, needed
     top = name.partition(".")[0]
     raise DoubtError(f"make sure that `{top}` can be imported wherever {importer.path} runs")
@@ -104,26 +110,20 @@ def shared_home(one: Module, other: Module, facts: Facts) -> str:
     return "a package that both files can import"
 
 
-def loaded_before(user: Statement, facts: Facts) -> Loaded:
-    """What is surely loaded by the time that a statement runs."""
-    return loading.loaded_by_lines(imports_before(user), user.path, facts.codebase)
+def imports_up_to(user: Statement) -> list[Statement]:
+    """Those that always run, above a statement or on its own line."""
+    return [line for line in _imports(user.module) if line.start <= user.start]
 
 
-def imports_before(user: Statement) -> list[Statement]:
-    return [line for line in _imports(user.module) if line.start < user.start]
-
-
-def work_on_import(module: Module, facts: Facts) -> Statement | None:
-    for line in module.units:
-        if line.parent is None and not purity.only_binds(line, facts):
-            return line
-    return None
+def _at_hand(user: Statement, facts: Facts) -> Loaded:
+    """What is surely loaded once a statement has run."""
+    lines = [*imports_up_to(user), user]
+    return loading.surely_loaded_by(lines, user.path, facts.codebase)
 
 
 def _imports(module: Module) -> list[Statement]:
     """Those that always run."""
-    lines = loading.import_lines(module)
-    return [line for line in lines if line.first_word in ("import", "from") and not line.parent]
+    return [line for line in loading.import_lines(module) if not line.parent]
 
 
 def _absolute(line: Statement) -> list[Import]:
@@ -154,7 +154,7 @@ def _is_on_path(name: str, user: Statement, home: Module, facts: Facts) -> bool:
     locations = facts.codebase.locations
     sources = facts.codebase.sources
     top = locations.importable(name.partition(".")[0], importer.path)[0]
-    if top in _imported_tops([*imports_before(user), user], facts):
+    if top in _imported_tops([*imports_up_to(user), user], facts):
         return True
     root = paths.parent(top)
     project = sources.project(home.path)
@@ -162,8 +162,17 @@ def _is_on_path(name: str, user: Statement, home: Module, facts: Facts) -> bool:
     if sources.project(importer.path) != project:  # then it is a declared dependency
         return is_usual_root and locations.top_package_file(home.path) is not None
     if locations.top_package_file(importer.path):
-        return is_usual_root and paths.is_within(importer.path, top)
+        is_inside = is_usual_root and paths.is_within(importer.path, top)
+        return is_inside and not _is_run_by_path(importer, facts)
     return root == paths.parent(importer.path) and (importer.is_script or is_usual_root)
+
+
+def _is_run_by_path(module: Module, facts: Facts) -> bool:
+    """Then its own folder is on `sys.path`, and the one above its package may not be."""
+    if module.text.startswith("#!") and module.is_script:
+        return True
+    name = re.escape(paths.name(module.path))
+    return hidden.is_in_any_text(rf"(python|executable|\brun\b).*\b{name}\b", module, facts)
 
 
 def _relative_name(importer: Module, home: Module, facts: Facts) -> str:

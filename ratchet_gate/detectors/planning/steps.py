@@ -5,6 +5,7 @@ from collections.abc import Callable
 import libcst as cst
 
 from ratchet_gate.detectors.model import Hit
+from ratchet_gate.errors import UnreadableError
 from ratchet_gate.plan import Action, Plan, Step
 from ratchet_gate.python.cst import fragments, syntax
 from ratchet_gate.python.text.statement import Statement
@@ -24,6 +25,8 @@ def planned(hit: Hit, make_plan: Callable[[], Plan]) -> Hit:
     """The hit with its plan, or with advice on what stands in the way."""
     try:
         plan = make_plan()
+    except UnreadableError:  # in other code, which must not cost the finding
+        return hit
     except ObstacleError as obstacle:
         return hit._replace(advice=str(obstacle))
     except DoubtError as doubt:
@@ -47,8 +50,7 @@ def delete(statement: Statement) -> Step:
 
 def on_node(action: Action, line: Statement, node: cst.CSTNode, text: str = "") -> Step:
     """`node` is one of `fragments.parse_line(line)`."""
-    is_plain = len(line.line_span) == 1 and line.module.text.isascii()  # then its columns are sure
-    if line.shares_line and (not is_plain or isinstance(node, cst.ImportAlias)):
+    if line.shares_line and (len(line.line_span) > 1 or isinstance(node, cst.ImportAlias)):
         raise _crowded(line)
     number = list(syntax.walk(fragments.parse_line(line))).index(node)
     return Step(action, line.position, text, number)

@@ -5,7 +5,7 @@ import re
 import libcst as cst
 
 from ratchet_gate import paths
-from ratchet_gate.detectors.planning import imports, uses
+from ratchet_gate.detectors.planning import hidden, old_imports, uses
 from ratchet_gate.detectors.planning.steps import DoubtError, delete, on_node, place
 from ratchet_gate.detectors.unused.liveness import is_used
 from ratchet_gate.detectors.unused.subjects import Subject, holder_of, subject_on
@@ -27,7 +27,7 @@ def delete_with_users(subject: Subject, facts: Facts) -> Plan:
     import_lines: dict[Statement, None] = {}
     for member in group:
         _require_removable(member, facts)
-        for reference in uses.certain_uses(member, facts):
+        for reference in _unexported_uses(member, facts):
             if any(each.holds(reference.line) for each in group):
                 continue
             if reference.how is How.IMPORTED and not reference.line.scope:
@@ -47,10 +47,10 @@ def delete_module(everything: list[Subject], facts: Facts) -> Plan:
     module = everything[0].line.module
     for subject in everything:
         _require_removable(subject, facts)
-        for reference in uses.certain_uses(subject, facts):
+        for reference in _unexported_uses(subject, facts):
             if reference.line.module is not module:
-                raise DoubtError(f"see to {place(reference.line)}, which names `{subject.name}`")
-    uses.require_unnamed(module, facts)
+                raise DoubtError(f"take `{subject.name}` out of {place(reference.line)}")
+    hidden.require_unnamed(module, facts)
     names = (paths.module_name(module.path), *(subject.name for subject in everything))
     return Plan((Step("delete file", (module.path, 0)),), names=names)
 
@@ -63,16 +63,23 @@ def drop_parameter(parameter: cst.Param, function: Subject, facts: Facts) -> Pla
     if function.owner or unit.decorators or is_last_of_its_kind or params.star_kwarg:
         raise DoubtError
     if not uses.is_ours_to_remove(function, facts):
-        raise DoubtError(uses.OUTSIDE_USERS.format(function.name))
+        raise uses.may_have_outside_users(function)
     if re.search(whole_word(name), definitions.docstring_of(unit)):
         raise DoubtError(f"take `{name}` out of the docstring")
     if parameter.default and not purity.is_pure(parameter.default, unit, facts):
-        raise DoubtError
+        raise DoubtError(f"make sure that the default of `{name}` has no effect that is needed")
     steps = [on_node("drop", unit, parameter)]
-    for reference in uses.certain_uses(function, facts):
+    for reference in _unexported_uses(function, facts):
         if reference.how is not How.IMPORTED:
             steps += _without_argument(reference, name, unit)
     return Plan(tuple(steps), kept=(unit.position,), names=(function.name,))
+
+
+def _unexported_uses(subject: Subject, facts: Facts) -> list[Reference]:
+    references = uses.certain_uses(subject, facts)
+    if uses.is_exported(references):
+        raise uses.may_have_outside_users(subject)
+    return references
 
 
 def _require_removable(subject: Subject, facts: Facts) -> None:
@@ -80,7 +87,7 @@ def _require_removable(subject: Subject, facts: Facts) -> None:
     if subject.kind == "attribute":  # its place among the fields, or in a stored object, may matter
         raise DoubtError
     if not uses.is_ours_to_remove(subject, facts):
-        raise DoubtError(uses.OUTSIDE_USERS.format(subject.name))
+        raise uses.may_have_outside_users(subject)
     if not purity.only_binds(line, facts):
         raise DoubtError(f"make sure that defining `{subject.name}` has no effect that is needed")
     if subject.owner:
@@ -98,7 +105,7 @@ def _unused_holder(reference: Reference, facts: Facts) -> Subject:
             found = holder
         holder = subject_on(holder.line.scope) if holder.line.scope else None
     if not found:
-        raise DoubtError(f"see to {place(reference.line)}, which names it")
+        raise DoubtError(f"take it out of {place(reference.line)}")
     return found
 
 
@@ -116,21 +123,21 @@ def _without_import(line: Statement, group: list[Subject], facts: Facts) -> Plan
     for imported in imports_of(line):
         if facts.resolver.resolve_import(imported, line.module) in doomed:
             names.append(imported.name)
-    if any(imports.is_re_export(line, name) for name in names):
+    if any(old_imports.is_re_export(line, name) for name in names):
         raise DoubtError(f"make sure that nobody relies on the export at {place(line)}")
-    return imports.remove(line, names, facts)
+    return old_imports.remove(line, names, facts)
 
 
 def _without_argument(reference: Reference, name: str, function: Statement) -> list[Step]:
     line = reference.line
     call = reference.parent
     if reference.how is not How.CALLED or not isinstance(call, cst.Call):
-        raise DoubtError
+        raise DoubtError(f"find out how the function is called through {place(line)}")
     positional = definitions.positional_names(function)
     steps = []
     for number, argument in enumerate(call.args):
         if argument.star:
-            raise DoubtError(f"see what {place(line)} unpacks into the call")
+            raise DoubtError(f"find out whether {place(line)} unpacks `{name}` into the call")
         keyword = argument.keyword.value if argument.keyword else ""
         if keyword == name or (not keyword and positional[number : number + 1] == [name]):
             if not isinstance(argument.value, cst.Name | cst.BaseNumber | cst.SimpleString):

@@ -1,15 +1,21 @@
 """What an import loads: which files of the repository, and which outside packages."""
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from ratchet_gate import paths
 from ratchet_gate.python.cst.bindings import Import, whole_imports_of
 from ratchet_gate.python.facts.codebase import Codebase
-from ratchet_gate.python.facts.purity import is_skipped_on_import
+from ratchet_gate.python.facts.facts import Facts
+from ratchet_gate.python.facts.purity import is_skipped_on_import, only_binds
 from ratchet_gate.python.text.memo import memoized
 from ratchet_gate.python.text.outline import Module
 from ratchet_gate.python.text.statement import Statement
+
+ACTIVE_STANDARD_MODULES = {"readline", "rlcompleter", "this", "antigravity", "site"}
+# What these give depends on when the module is imported.
+_SURROUNDINGS = re.compile(r"\b(environ|getenv|argv|stdin|stdout|stderr)\b")
 
 
 class Loaded(NamedTuple):
@@ -17,12 +23,14 @@ class Loaded(NamedTuple):
     outside: set[str]  # dotted names
 
 
+@memoized
 def import_lines(module: Module) -> list[Statement]:
     """Those that run when the module is imported."""
     lines = module.mentioning("import")
     return [line for line in lines if _runs_on_import(line) and whole_imports_of(line)]
 
 
+@memoized
 def files_named_on(line: Statement, codebase: Codebase) -> list[str]:
     files = [file_of(each, line.module, codebase) for each in whole_imports_of(line)]
     return [file for file in files if file]
@@ -35,8 +43,10 @@ def file_of(imported: Import, module: Module, codebase: Codebase) -> str | None:
     return whole or locations.file_of(imported.level, imported.target[:-1], module.path)
 
 
-def loaded_by(files: Iterable[str], importer: str, codebase: Codebase) -> Loaded:
-    """When `importer` imports these files. Its own packages are there before it is."""
+def loaded_by(
+    files: Iterable[str], importer: str, codebase: Codebase, *, surely: bool = False
+) -> Loaded:
+    """When `importer` imports these files. `surely` leaves out the imports under a condition."""
     loaded = Loaded({}, set())
     waiting = list(files)
     for path in waiting:
@@ -46,37 +56,55 @@ def loaded_by(files: Iterable[str], importer: str, codebase: Codebase) -> Loaded
         waiting += _packages_above(path, importer, codebase)
         if path == importer:
             continue
-        module = codebase.module(path)
-        for line in import_lines(module):
-            waiting += files_named_on(line, codebase)
-            loaded.outside.update(outside_names_on(line, codebase))
+        for line in import_lines(codebase.module(path)):
+            if not (surely and line.parent):
+                waiting += files_named_on(line, codebase)
+                loaded.outside.update(_outside_names_on(line, codebase))
     return loaded
 
 
-def loaded_by_lines(lines: Iterable[Statement], importer: str, codebase: Codebase) -> Loaded:
-    files = []
-    outside: set[str] = set()
+def surely_loaded_by(lines: Sequence[Statement], importer: str, codebase: Codebase) -> Loaded:
+    files = [file for line in lines for file in files_named_on(line, codebase)]
+    loaded = loaded_by(files, importer, codebase, surely=True)
     for line in lines:
-        files += files_named_on(line, codebase)
-        outside.update(outside_names_on(line, codebase))
-    loaded = loaded_by(files, importer, codebase)
-    loaded.outside.update(outside)
+        loaded.outside.update(_outside_names_on(line, codebase))
     return loaded
 
 
-def outside_names_on(line: Statement, codebase: Codebase) -> Iterator[str]:
-    for imported in whole_imports_of(line):
-        if not file_of(imported, line.module, codebase):
-            yield ".".join(imported.target)
+@memoized
+def is_in_cycle(module: Module, codebase: Codebase) -> bool:
+    files = {file for line in import_lines(module) for file in files_named_on(line, codebase)}
+    return module.path in loaded_by(files - {module.path}, module.path, codebase).files
 
 
-def is_in_cycle(path: str, codebase: Codebase) -> bool:
-    lines = import_lines(codebase.module(path))
-    others = [file for line in lines for file in files_named_on(line, codebase) if file != path]
-    return path in loaded_by(others, path, codebase).files
+@memoized
+def is_star_imported(module: Module, facts: Facts) -> bool:
+    name = paths.module_name(module.path)
+    for reference in facts.references.named(name, lambda line: line.code.endswith("*")):
+        if module.path in files_named_on(reference.line, facts.codebase):
+            return True
+    return False
+
+
+@memoized
+def work_on_import(module: Module, facts: Facts) -> Statement | None:
+    """The first statement for which it matters whether, or when, the module is imported."""
+    for line in module.units:
+        if line.parent is None and not only_binds(line, facts):
+            return line
+        if _runs_on_import(line) and not whole_imports_of(line) and _SURROUNDINGS.search(line.code):
+            return line
+    return None
+
+
+@memoized
+def _outside_names_on(line: Statement, codebase: Codebase) -> list[str]:
+    imports = whole_imports_of(line)
+    return [".".join(each.target) for each in imports if not file_of(each, line.module, codebase)]
 
 
 def _packages_above(path: str, importer: str, codebase: Codebase) -> Iterator[str]:
+    """The importer's own packages are there before it is."""
     for folder in paths.ancestors(path):
         package = paths.join(folder, "__init__.py")
         if package in codebase.snapshot.files and not paths.is_within(importer, folder):

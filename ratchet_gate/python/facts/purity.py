@@ -12,6 +12,7 @@ import libcst as cst
 from ratchet_gate.python.cst import definitions, fragments, strings, syntax
 from ratchet_gate.python.cst.bindings import imports_of
 from ratchet_gate.python.cst.mentions import How, references_on
+from ratchet_gate.python.facts.equivalence import is_changed
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.text.statement import Statement
 
@@ -19,7 +20,8 @@ _PURE_CALLS = re.compile(
     r"""(?x) abs | all | any | bool | bytes | chr | dict | enumerate | float | frozenset | int
     | isinstance | len | list | max | min | object | ord | range | round | set | sorted | str | sum
     | tuple | zip | property | staticmethod | classmethod | str\.maketrans
-    | (typing|typing_extensions|collections|math|operator|decimal|fractions|textwrap)\..*
+    | (typing|typing_extensions|collections|math|textwrap)\.\w+ | operator\.\w+getter
+    | decimal\.Decimal | fractions\.Fraction
     | re\.(compile|escape) | os\.(getenv|environ\.get) | os\.path\.\w+ | logging\.getLogger
     | pathlib\.\w*Path(\.home)? | datetime\.\w+ | threading\.(R?Lock|local) | enum\.(auto|unique)
     | types\.(MappingProxyType|SimpleNamespace) | struct\.Struct | string\.Template
@@ -36,6 +38,9 @@ _PURE_METHODS = re.compile(
 _PASSIVE_BASES = re.compile(r"(builtins|abc|typing|enum|collections)\..*|pydantic\.BaseModel")
 _MAIN_GUARD = re.compile(r"""if[\s(]+__name__\s*==\s*["']__main__["'][\s)]*:""")
 _TYPING_GUARD = re.compile(r"if[\s(]+(\w+\.)?TYPE_CHECKING[\s)]*:")
+_RUNS_ON_CREATION = re.compile(
+    r"\b(__\w+__|setter|default_factory(?!\s*=\s*(list|dict|set)\s*[,)]))\b"
+)
 _MOST_STEPS = 5  # from a name to the names in its value
 
 
@@ -55,11 +60,10 @@ def only_binds(statement: Statement, facts: Facts) -> bool:
     """Of a statement outside any function, with its decorators and its block. Imports pass."""
     if is_skipped_on_import(statement):
         return True
-    if not all(_is_pure_decorator(each, statement, facts) for each in statement.decorators):
+    if not has_pure_decorators(statement, facts):
         return False
     if statement.keyword == "def":
-        defaults = [each.default for each in definitions.parameters_of(statement)]
-        return all(is_pure(each, statement, facts) for each in defaults if each)
+        return _signature_is_pure(statement, facts)
     if statement.keyword == "class" and not has_passive_bases(statement, facts):
         return False
     return _line_only_binds(statement, facts) and all(
@@ -77,6 +81,20 @@ def has_passive_bases(definition: Statement, facts: Facts) -> bool:
     if any("__init_subclass__" in base.members for base in line_of[1:]):
         return False
     return all(map(_PASSIVE_BASES.fullmatch, facts.classes.outside_bases(line_of)))
+
+
+def has_pure_decorators(definition: Statement, facts: Facts) -> bool:
+    return all(_is_pure_decorator(each, definition, facts) for each in definition.decorators)
+
+
+def _signature_is_pure(function: Statement, facts: Facts) -> bool:
+    """Its defaults, and the calls in its annotations, are worked out when it is defined."""
+    signature = definitions.signature_of(function)
+    values = [each.default for each in definitions.parameters_of(function)]
+    for node in syntax.walk(signature):
+        if isinstance(node, cst.Annotation):
+            values += [each for each in syntax.walk(node) if isinstance(each, cst.Call)]
+    return all(is_pure(value, function, facts) for value in values if value)
 
 
 def _is_pure_decorator(line: Statement, definition: Statement, facts: Facts) -> bool:
@@ -136,12 +154,14 @@ def _is_plain(root: cst.CSTNode, line: Statement, facts: Facts, steps: int = 0) 
 def _names_plain_value(names: tuple[str, ...], line: Statement, facts: Facts, steps: int) -> bool:
     target = facts.resolver.resolve(names, line)
     if isinstance(target, str):
-        is_own_module = target in facts.codebase.locations
-        return is_own_module or target.partition(".")[0] in (*sys.stdlib_module_names, "pydantic")
+        is_known = target.partition(".")[0] in (*sys.stdlib_module_names, "pydantic")
+        return target in facts.codebase.locations or (is_known and "stdin" not in target)
     if target is None or target.keyword:
         return True
     assignment = fragments.assignment_of(target)
     if not assignment or steps == _MOST_STEPS or imports_of(target):
+        return False
+    if is_changed(names[-1], target, facts):
         return False
     value = assignment.value
     called = syntax.last_name(value.func) if isinstance(value, cst.Call) else ""
@@ -160,7 +180,22 @@ def _is_pure_call(call: cst.Call, line: Statement, facts: Facts) -> bool:
         target = ".".join(names)
     if isinstance(target, str):
         return bool(_PURE_CALLS.fullmatch(target))
-    if target or not isinstance(call.func, cst.Attribute):
+    if target:
+        return _is_record(target, facts)
+    if not isinstance(call.func, cst.Attribute):
         return False
     is_on_text = isinstance(call.func.value, strings.STRINGS)
     return is_on_text or bool(_PURE_METHODS.fullmatch(call.func.attr.value))
+
+
+def _is_record(definition: Statement, facts: Facts) -> bool:
+    """Whether it is a dataclass or a named tuple that only stores what it is given."""
+    if definition.keyword != "class" or not has_pure_decorators(definition, facts):
+        return False
+    bases = facts.resolver.bases(definition)
+    is_dataclass = not bases and "dataclass" in definitions.decorator_names(definition)
+    if not is_dataclass and bases != ["typing.NamedTuple"]:
+        return False
+    if definitions.header_of(definition).keywords:  # a metaclass
+        return False
+    return not _RUNS_ON_CREATION.search(definition.module.code, definition.start, definition.end)

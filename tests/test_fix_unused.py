@@ -1,0 +1,189 @@
+"""Deleting unused code changes nothing that a program does."""
+
+import pytest
+from programs import assert_fixed, assert_left, table
+
+pytestmark = pytest.mark.usefixtures("every_tag")
+
+FIXED = [
+    (
+        "with what only it used",
+        "import sys\nfrom os import (\n    sep,\n)\n\n\nprint(",
+        '''
+        import json, sys
+        from os import (
+            linesep,
+            sep,
+        )
+        from typing import TYPE_CHECKING
+
+        if TYPE_CHECKING:
+            from decimal import Decimal
+
+        _SIZE = 2
+        """Of an indent."""
+
+
+        def _dump(rows: "Decimal"):
+            return json.dumps(rows, indent=_SIZE) + linesep
+            # Done.
+
+
+        print(sep, sys.argv)
+        ''',
+    ),
+    (
+        "an import with an effect stays",
+        "import app.noisy\nprint",
+        """
+        import app.noisy
+        def _dump():
+            return app.noisy.NAME + "!"
+        print(1)
+        --- app/noisy.py
+        NAME = "a"
+        print(NAME)
+        """,
+    ),
+    (
+        "an import that is taken from here stays",
+        "import json",
+        """
+        from app.views import json
+        print(json.dumps(1))
+        --- app/views.py
+        import json
+        def _dump(rows):
+            return json.dumps(rows) + "!"
+        """,
+    ),
+    (
+        "a submodule that is taken for granted stays",
+        "from xml.dom import minidom",
+        """
+        import xml, app.views
+        print(xml.dom.minidom.__name__)
+        --- app/views.py
+        from xml.dom import minidom
+        def _parse(text):
+            return minidom.parseString(text).toxml()
+        """,
+    ),
+    (
+        "the only method",
+        "class Page:\n    pass\n",
+        """
+        class Page:
+            @property
+            def _size(self):
+                return 1
+        print(Page.__name__)
+        """,
+    ),
+    (
+        "a parameter",
+        "_show(1, 3)\n_show(\n    1,\n    width=3,\n)",
+        """
+        def _show(rows, theme, width):
+            print(rows, width)
+        _show(1, "dark", 3)
+        _show(
+            1,
+            theme=None,
+            width=3,
+        )
+        """,
+    ),
+    (
+        "a backslash in an import",
+        "sep",
+        r"""
+        from os import linesep, \
+            sep, \
+            pathsep
+        def _ends():
+            return linesep + pathsep
+        print(sep)
+        """,
+    ),
+    (
+        "a module",
+        "print(1)",
+        """
+        print(1)
+        --- app/spare.py
+        import json
+        def dump(rows):
+            return json.dumps(rows) + "!"
+        """,
+    ),
+]
+LEFT = [
+    (
+        "a default has an effect",
+        "has no effect",
+        """
+        def _later(started=print("defined")):
+            return started
+        """,
+    ),
+    (
+        "an annotation has an effect",
+        "has no effect",
+        """
+        def _later(rows: print("defined")):
+            return rows
+        """,
+    ),
+    (
+        "a class body has an effect",
+        "has no effect",
+        """
+        class _Spare:
+            print("defined")
+        """,
+    ),
+    (
+        "an argument has an effect",
+        "the argument at main.py:3",
+        """
+        def _show(rows, theme):
+            print(rows)
+        _show(1, input())
+        """,
+    ),
+    (
+        "a mangled name reaches it",
+        "computed name",
+        """
+        class Page:
+            def __size(self):
+                return 1
+        print(Page()._Page__size())
+        """,
+    ),
+    (
+        "a test searches its module",
+        "computed name",
+        """
+        import app.views
+        --- app/views.py
+        def _spare():
+            return 1
+        --- tests/test_views.py
+        import inspect
+        from app import views
+        print(inspect.getmembers(views))
+        """,
+    ),
+]
+
+
+@pytest.mark.parametrize(("program", "expected"), table(FIXED))
+def test_fixed(app, program, expected):
+    assert_fixed(app, program, expected)
+
+
+@pytest.mark.parametrize(("program", "advice"), table(LEFT))
+def test_left_with_advice(app, program, advice):
+    assert_left(app, program, "unused", advice)
