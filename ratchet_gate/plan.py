@@ -1,7 +1,10 @@
 """A fix, as a detector plans it. Only `fix/` carries one out."""
 
-from typing import Literal, NamedTuple
+from collections.abc import Iterable
+from itertools import chain
+from typing import Literal, NamedTuple, TypeVar
 
+T = TypeVar("T")
 Action = Literal[
     "delete file",
     "delete",  # the statement, with its decorators and its block
@@ -31,13 +34,20 @@ class Plan(NamedTuple):
     advice: str = ""  # in place of the detector's usual advice
     remarks: tuple[str, ...] = ()  # sentences to follow the advice
 
-    def joined(self, other: "Plan") -> "Plan":
-        return Plan(
-            steps=tuple(dict.fromkeys(self.steps + other.steps)),
-            kept=self.kept + other.kept,
-            names=self.names + other.names,
-            rewired=self.rewired + other.rewired,
-            loaded=self.loaded + other.loaded,
-            advice=self.advice or other.advice,
-            remarks=tuple(dict.fromkeys(self.remarks + other.remarks)),
-        )
+
+def joined(parts: Iterable[Plan]) -> Plan:
+    """One plan that does all that its parts do. The first that has advice gives it."""
+    plans = list(parts)
+    return Plan(
+        steps=_distinct(plan.steps for plan in plans),
+        kept=_distinct(plan.kept for plan in plans),
+        names=_distinct(plan.names for plan in plans),
+        rewired=_distinct(plan.rewired for plan in plans),
+        loaded=_distinct(plan.loaded for plan in plans),
+        advice=next((plan.advice for plan in plans if plan.advice), ""),
+        remarks=_distinct(plan.remarks for plan in plans),
+    )
+
+
+def _distinct(groups: Iterable[tuple[T, ...]]) -> tuple[T, ...]:
+    return tuple(dict.fromkeys(chain.from_iterable(groups)))

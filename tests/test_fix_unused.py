@@ -120,6 +120,14 @@ FIXED = [
 ]
 LEFT = [
     (
+        "it is kept for old users",
+        "outside this repository",
+        """
+        # For backward compatibility.
+        _SIZE = 2
+        """,
+    ),
+    (
         "a default has an effect",
         "has no effect",
         """

@@ -7,7 +7,7 @@ import libcst as cst
 
 from ratchet_gate.detectors.planning import names
 from ratchet_gate.detectors.planning.steps import DoubtError, on_node, place
-from ratchet_gate.plan import Plan
+from ratchet_gate.plan import Plan, joined
 from ratchet_gate.python.cst import definitions, syntax
 from ratchet_gate.python.cst.mentions import How, Reference
 from ratchet_gate.python.cst.shape import plain_shape, same
@@ -56,13 +56,24 @@ def require_same_defaults(redirection: Redirection, facts: Facts) -> None:
 
 
 def respell(
+    references: Sequence[Reference],
+    spelling: Sequence[str],
+    redirection: Redirection,
+    binder: Statement,
+    facts: Facts,
+) -> Plan:
+    """`binder` is the definition or import by which the references reach the old function."""
+    names.require_unpatched(spelling[0], binder.module, facts)
+    return joined(_respell(each, spelling, redirection, binder, facts) for each in references)
+
+
+def _respell(
     reference: Reference,
     spelling: Sequence[str],
     redirection: Redirection,
     binder: Statement,
     facts: Facts,
 ) -> Plan:
-    """`binder` is the definition or import by which the reference reaches the old function."""
     line = reference.line
     old = redirection.old
     own_words = () if old.owner else reference.names[:1]
@@ -81,7 +92,7 @@ def respell(
     plan = _fit(_call_at(reference, redirection, facts), line, redirection)
     if tuple(spelling) == reference.names:
         return plan
-    return plan.joined(Plan((on_node("replace", line, reference.node, ".".join(spelling)),)))
+    return joined([plan, Plan((on_node("replace", line, reference.node, ".".join(spelling)),))])
 
 
 def require_only_called(reference: Reference, facts: Facts) -> None:
@@ -127,17 +138,18 @@ def _call_at(reference: Reference, redirection: Redirection, facts: Facts) -> cs
 def _fit(call: cst.Call, line: Statement, redirection: Redirection) -> Plan:
     """Renames the keywords of a call."""
     old, new, parameters, _ = redirection
-    plan = Plan(())
     if redirection.is_drop_in:
-        return plan
+        return Plan(())
     if not _can_fit(call, redirection):
         raise DoubtError(f"fit the arguments at {place(line)} to `{new.symbol}`")
+    steps = []
+    remarks = []
     for argument in call.args:
         name = syntax.last_name(argument.keyword)
-        if argument.keyword and name in _keywords(old) and parameters[name] != name:
-            step = on_node("replace", line, argument.keyword, parameters[name])
-            plan = plan.joined(Plan((step,), remarks=(f"Pass `{name}=` as `{step.text}=`.",)))
-    return plan
+        if argument.keyword and name in _nameable(old) and parameters[name] != name:
+            steps.append(on_node("replace", line, argument.keyword, parameters[name]))
+            remarks.append(f"Pass `{name}=` as `{parameters[name]}=`.")
+    return Plan(tuple(steps), remarks=tuple(remarks))
 
 
 def _can_fit(call: cst.Call, redirection: Redirection) -> bool:
@@ -151,9 +163,9 @@ def _can_fit(call: cst.Call, redirection: Redirection) -> bool:
         name = syntax.last_name(argument.keyword)
         if argument.star or (name and redirection.is_decorated):
             return False
-        if name in _keywords(old):
+        if name in _nameable(old):
             given.add(name)
-            fits = parameters[name] in _keywords(new) or _is_spare(parameters[name], new)
+            fits = parameters[name] in _nameable(new) or _is_spare(parameters[name], new)
         elif name:
             fits = bool(params.star_kwarg) and name not in parameters.values()
         elif number < len(old_order):
@@ -170,7 +182,8 @@ def _can_fit(call: cst.Call, redirection: Redirection) -> bool:
     return True
 
 
-def _keywords(function: Statement) -> list[str]:
+def _nameable(function: Statement) -> list[str]:
+    """The parameters that a keyword can name."""
     params = definitions.signature_of(function).params
     named = [each.name.value for each in (*params.params, *params.kwonly_params)]
     return [name for name in named if name != definitions.receiver_of(function)]

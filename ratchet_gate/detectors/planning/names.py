@@ -18,6 +18,7 @@ from ratchet_gate.python.text.statement import Statement
 
 _MOST_FILES = 100  # that mention a name; so that many copies cost each no more than a few do
 _MOST_RE_EXPORTS = 10  # in a row; more must be a cycle
+_PLAIN_IMPORT = re.compile(r"import (?!.*\bas\b).*", re.DOTALL)
 _PATCHING = re.compile(r"patch|attr|mock|__dict__|globals")
 
 
@@ -34,22 +35,17 @@ def require_few(files: frozenset[str]) -> list[str]:
 
 def is_bound_once(name: str, module: Module, scope: Statement | None, facts: Facts) -> bool:
     """Whether a scope gives it one value at most, and keeps that."""
-    lines = [line for line in module.mentioning(name) if line.scope is scope and binds(line, name)]
-    # As `import a.b` and `import a.c` do.
-    import_one_package = all(
-        each.first_word == "import" and " as " not in each.code for each in lines
-    )
-    if len(lines) > 1 and not import_one_package:
+    bindings = _bindings(module, name, facts)
+    if any(each.how is How.DECLARED for each in bindings):
         return False
-    if any(line.parent is not scope for line in lines):
+    lines = dict.fromkeys(each.line for each in bindings if each.line.scope is scope)
+    own = [line for line in lines if binds(line, name) or line.first_word == "del"]
+    if any(line.parent is not scope for line in own):
         return False
-    if lines and not scope and not name.startswith("_") and has_star_import_below(lines[0]):
+    if own and not scope and not name.startswith("_") and has_star_import_below(own[0]):
         return False
-    for reference in facts.references.in_module(module, name):
-        is_deleted = reference.line.first_word == "del" and reference.line.scope is scope
-        if reference.how is How.DECLARED or (is_deleted and reference.how is How.ASSIGNED):
-            return False
-    return True
+    # `import a.b` and `import a.c` bind the same package.
+    return len(own) <= 1 or all(map(_PLAIN_IMPORT.fullmatch, (line.code for line in own)))
 
 
 def has_star_import_below(line: Statement) -> bool:
@@ -88,8 +84,8 @@ def is_shadowed(name: str, line: Statement, facts: Facts, own: Statement | None 
         if outer.keyword == "def":  # the names of a class are not seen from its methods
             scopes.append(outer)
         outer = outer.scope
-    for reference in facts.references.in_module(line.module, name):
-        if reference.line is own or not _binds_bare_name(reference, name):
+    for reference in _bindings(line.module, name, facts):
+        if reference.line is own:
             continue
         if reference.line is line and not _is_name_of_definition(reference):
             return True  # in a lambda or a comprehension
@@ -101,16 +97,9 @@ def is_shadowed(name: str, line: Statement, facts: Facts, own: Statement | None 
 
 def require_unpatched(name: str, home: Module, facts: Facts) -> None:
     """No code may replace what this name means in a module."""
-    codebase = facts.codebase
-    # Whatever replaces it names the module too.
-    suspects = files_naming(codebase, name) & files_naming(codebase, paths.module_name(home.path))
-    for path in require_few(suspects | {home.path}):
-        for reference in facts.references.in_module(codebase.module(path), name):
-            if _may_replace(reference, name, home):
-                where = place(reference.line)
-                raise DoubtError(
-                    f"make sure that {where}, which may replace `{name}`, will still work"
-                )
+    patch = _patch_of(home, name, facts)
+    if patch:
+        raise DoubtError(f"make sure that {place(patch)}, which may replace `{name}`, will work")
 
 
 def sets_attribute(reference: Reference) -> bool:
@@ -118,6 +107,25 @@ def sets_attribute(reference: Reference) -> bool:
         return "multiple" in reference.line.code  # as in `patch.multiple(views, load=fake)`
     is_set = reference.how is How.ASSIGNED and isinstance(reference.node, cst.Attribute)
     return is_set and reference.names[:-1] != ("self",)
+
+
+@memoized_by_word
+def _patch_of(home: Module, name: str, facts: Facts) -> Statement | None:
+    codebase = facts.codebase
+    # Whatever replaces it names the module too.
+    suspects = files_naming(codebase, name) & files_naming(codebase, paths.module_name(home.path))
+    for path in require_few(suspects | {home.path}):
+        for reference in facts.references.in_module(codebase.module(path), name):
+            if _may_replace(reference, name, home):
+                return reference.line
+    return None
+
+
+@memoized_by_word
+def _bindings(module: Module, name: str, facts: Facts) -> list[Reference]:
+    """In every scope. `del`, `global` and `nonlocal` count."""
+    references = facts.references.in_module(module, name)
+    return [reference for reference in references if _binds_bare_name(reference, name)]
 
 
 def _split(

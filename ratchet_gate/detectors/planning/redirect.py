@@ -8,7 +8,7 @@ from ratchet_gate.detectors.planning import calls, names, new_imports, old_impor
 from ratchet_gate.detectors.planning.calls import Redirection
 from ratchet_gate.detectors.planning.steps import DoubtError, delete, place
 from ratchet_gate.detectors.unused.subjects import Subject
-from ratchet_gate.plan import Plan
+from ratchet_gate.plan import Plan, joined
 from ratchet_gate.python.cst.bindings import imports_of
 from ratchet_gate.python.cst.mentions import How, Reference
 from ratchet_gate.python.facts import purity
@@ -40,15 +40,15 @@ def redirect(redirection: Redirection, facts: Facts, spelling: Sequence[str] = (
             calls.require_only_called(reference, facts)
         else:
             by_module[reference.line.module].append(reference)
-    plan = Plan((delete(old),), kept=(new.position,), names=(old.name, new.name))
+    parts = [Plan((delete(old),), kept=(new.position,), names=(old.name, new.name))]
     for module, own in by_module.items():
         if module is old.module:
-            plan = plan.joined(_at_home(own, redirection, spelling, facts))
+            parts.append(_at_home(own, redirection, spelling, facts))
         elif old.owner:
             raise DoubtError(f"import `{new.name}` for the call at {place(own[0].line)}")
         else:
-            plan = plan.joined(_abroad(own, redirection, facts))
-    return plan
+            parts.append(_abroad(own, redirection, facts))
+    return joined(parts)
 
 
 def name_in_scope(target: Statement, user: Statement, facts: Facts) -> tuple[str, ...]:
@@ -74,6 +74,8 @@ def _top_level(definition: Statement) -> Statement:
 def _must_keep_its_name(subject: Subject, facts: Facts) -> bool:
     """For the sake of users who are out of sight. A script in a folder of scripts has none."""
     function = subject.line
+    if uses.is_kept_for_others(function):
+        return True
     if subject.is_private:
         return False
     if facts.references.is_public(function):
@@ -101,7 +103,7 @@ def _import_in_its_place(
     alias = "" if old.name == new.name else f" as {old.name}"
     source = routes.full_name(old.module, new.module, facts)
     advice = f"Replace it with `from {source} import {new.name}{alias}`, so that its name stays."
-    return plan.joined(Plan((delete(old),), names=(old.name, new.name), advice=advice))
+    return joined([plan, Plan((delete(old),), names=(old.name, new.name), advice=advice)])
 
 
 def _at_home(
@@ -120,10 +122,7 @@ def _at_home(
         if new.name != old.name or old.owner:
             new_imports.require_free_name(new.name, user, facts)
         spelling = (new.name,)
-    names.require_unpatched(spelling[0], old.module, facts)
-    for reference in references:
-        plan = plan.joined(calls.respell(reference, spelling, redirection, old, facts))
-    return plan
+    return joined([plan, calls.respell(references, spelling, redirection, old, facts)])
 
 
 def _require_defined_in_time(user: Statement, new: Statement, facts: Facts) -> None:
@@ -144,16 +143,16 @@ def _abroad(references: list[Reference], redirection: Redirection, facts: Facts)
             by_import.setdefault(reference.line, [])
         else:
             by_import.setdefault(_import_behind(reference, facts), []).append(reference)
-    plan = Plan(())
+    parts = []
     for line, users in by_import.items():
         bound = _names_for(old, line, facts)
         if new.module is old.module and not bound and _all_name_its_module(users, old, facts):
             for user in users:
                 spelling = (*user.names[:-1], *new.symbol.split("."))
-                plan = plan.joined(calls.respell(user, spelling, redirection, line, facts))
+                parts.append(calls.respell([user], spelling, redirection, line, facts))
         else:
-            plan = plan.joined(_reimport(line, bound, users, redirection, facts))
-    return plan
+            parts.append(_reimport(line, bound, users, redirection, facts))
+    return joined(parts)
 
 
 def _reimport(
@@ -173,13 +172,10 @@ def _reimport(
     spelling = name_in_scope(new, line, facts)
     if not spelling:
         spelling = tuple(new.symbol.split("."))
-        plan = plan.joined(_import_beside(line, _top_level(new), facts))
+        plan = joined([plan, _import_beside(line, _top_level(new), facts)])
         if spelling[0] not in bound:
             new_imports.require_free_name(spelling[0], line, facts)
-    names.require_unpatched(spelling[0], line.module, facts)
-    for user in users:
-        plan = plan.joined(calls.respell(user, spelling, redirection, line, facts))
-    return plan
+    return joined([plan, calls.respell(users, spelling, redirection, line, facts)])
 
 
 def _import_beside(line: Statement, target: Statement, facts: Facts) -> Plan:

@@ -1,5 +1,6 @@
 """Every use of a definition, for certain. A fix that missed one would break it."""
 
+import re
 import sys
 from collections.abc import Iterator
 
@@ -19,6 +20,7 @@ from ratchet_gate.python.facts.resolver import Target
 from ratchet_gate.python.facts.values import receiver_class
 from ratchet_gate.python.text.statement import Statement
 
+_FOR_OLD_USERS = re.compile(r"(?i)compat|deprecat|legacy")
 _BINDS = (How.DEFINED, How.ASSIGNED, How.DECLARED, How.IMPORTED)
 
 
@@ -31,9 +33,22 @@ def subject_of(definition: Statement) -> Subject:
 
 def is_ours_to_remove(subject: Subject, facts: Facts) -> bool:
     """Whether no code that is out of sight can have come to rely on it."""
+    if is_kept_for_others(subject.line):
+        return False
     if subject.is_private:
         return True
     return not facts.is_audit and facts.lineage.novelty(subject.line) is Novelty.ADDED
+
+
+def is_kept_for_others(definition: Statement) -> bool:
+    """As a comment above it or on its first line says, or its docstring."""
+    module = definition.module
+    start = definition.text_start
+    while start and module.code[start - 1].isspace():  # comments are masked as spaces
+        start -= 1
+    texts = [text for _, text in module.comments_between(start, definition.line_end)]
+    texts += [line.line_text for line in definition.body[:1] if line.is_docstring]
+    return any(map(_FOR_OLD_USERS.search, texts))
 
 
 def may_have_outside_users(subject: Subject) -> DoubtError:

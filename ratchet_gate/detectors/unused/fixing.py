@@ -9,7 +9,7 @@ from ratchet_gate.detectors.planning import hidden, old_imports, uses
 from ratchet_gate.detectors.planning.steps import DoubtError, delete, on_node, place
 from ratchet_gate.detectors.unused.liveness import is_used
 from ratchet_gate.detectors.unused.subjects import Subject, holder_of, subject_on
-from ratchet_gate.plan import Plan, Step
+from ratchet_gate.plan import Plan, Step, joined
 from ratchet_gate.python.cst import definitions
 from ratchet_gate.python.cst.bindings import imports_of
 from ratchet_gate.python.cst.mentions import How, Reference
@@ -38,9 +38,7 @@ def delete_with_users(subject: Subject, facts: Facts) -> Plan:
             raise DoubtError
     steps = [step for member in group for step in _deletions(member.line)]
     plan = Plan(tuple(steps), names=tuple(member.name for member in group))
-    for line in import_lines:
-        plan = plan.joined(_without_import(line, group, facts))
-    return plan
+    return joined([plan, *(_without_import(line, group, facts) for line in import_lines)])
 
 
 def delete_module(everything: list[Subject], facts: Facts) -> Plan:
