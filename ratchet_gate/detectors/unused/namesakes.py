@@ -1,7 +1,8 @@
 """Sort the mentions of a name that many definitions share, so that each reads only its own."""
 
+import heapq
 from collections import defaultdict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
 
 import libcst as cst
 
@@ -26,7 +27,7 @@ def is_common(subject: Subject, facts: Facts) -> bool:
     return len(askers) > _MANY
 
 
-def mentions_for(subject: Subject, facts: Facts) -> list[Reference]:
+def mentions_for(subject: Subject, facts: Facts) -> Iterator[Reference]:
     """All but those that plainly mean a namesake. Its own file comes first."""
     keys: list[Hashable] = [_ANY]
     if subject.owner:
@@ -35,9 +36,12 @@ def mentions_for(subject: Subject, facts: Facts) -> list[Reference]:
     else:
         groups = _by_module_name(facts.codebase, subject.name, facts)
         keys.append(paths.module_name(subject.line.path))
-    numbered = [each for key in keys for each in groups.get(key, ())]
-    numbered.sort(key=lambda each: (each[1].line.module is not subject.line.module, each[0]))
-    return [reference for _, reference in numbered]
+    home = subject.line.module
+    for _, reference in heapq.merge(*[groups.get((key, home), ()) for key in keys]):
+        yield reference
+    for _, reference in heapq.merge(*[groups.get(key, ()) for key in keys]):
+        if reference.line.module is not home:
+            yield reference
 
 
 def has_its_own(definition: Statement, name: str, facts: Facts) -> bool:
@@ -95,5 +99,7 @@ def _sorted_by(
     groups = defaultdict(list)
     for number, reference in enumerate(facts.references.named(name)):
         if reference.how is not How.DEFINED:
-            groups[meant(reference, name, facts)].append((number, reference))
+            key = meant(reference, name, facts)
+            groups[key].append((number, reference))
+            groups[key, reference.line.module].append((number, reference))
     return groups

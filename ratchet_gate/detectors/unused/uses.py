@@ -43,16 +43,22 @@ def mentions_of(subject: Subject, facts: Facts) -> Iterator[tuple[str, Reference
         for reference in facts.references.within(line.scope, subject.name):
             yield subject.name, reference
         return
-    if namesakes.is_common(subject, facts):
-        mentions = namesakes.mentions_for(subject, facts)
-        if not any(each.how is How.IMPORTED and _ALIAS.search(each.line.code) for each in mentions):
-            yield from [(subject.name, reference) for reference in mentions]
-            return
+    if namesakes.is_common(subject, facts) and not _may_have_alias(subject, facts):
+        for reference in namesakes.mentions_for(subject, facts):
+            yield subject.name, reference
+        return
     for reference in facts.references.in_module(line.module, subject.name):
         yield subject.name, reference
     for word, reference in facts.references.named_or_aliased(line, subject.name):
         if reference.line.module is not line.module or word != subject.name:
             yield word, reference
+
+
+def _may_have_alias(subject: Subject, facts: Facts) -> bool:
+    if subject.owner:
+        return False
+    mentions = namesakes.mentions_for(subject, facts)
+    return any(each.how is How.IMPORTED and _ALIAS.search(each.line.code) for each in mentions)
 
 
 def _may_use(reference: Reference, word: str, subject: Subject, facts: Facts) -> bool:
