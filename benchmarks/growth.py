@@ -47,7 +47,7 @@ def seconds_for(files):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("cases", nargs="*", metavar="CASE", help=", ".join(CASES))
-    parser.add_argument("--few", type=int, default=100, help="the smaller number of pieces")
+    parser.add_argument("--few", type=int, default=200, help="the smaller number of pieces")
     args = parser.parse_args()
     idle = seconds_for({"a.py": "def f(order):\n    return order\n"})
     for name in args.cases or CASES:
