@@ -108,5 +108,6 @@ AGENT = Agent(
     is_sender=_is_sender,
     read_event=_read_event,
     write_answer=_write_answer,
+    loads_claudes_settings=True,
     write_event=_write_event,
 )

@@ -23,10 +23,10 @@ def sender_of(payload: Json) -> Agent:
     return DEFAULT_AGENT
 
 
-def has_own_hook(agent: Agent, event: Event) -> bool:
-    """Whether the project's settings for this agent send it to `hook --agent` too."""
+def calls_twice(agent: Agent, event: Event) -> bool:
+    """Whether an event that came through Claude's settings also goes to `hook --agent`."""
     root = root_of(event.directories[0])
-    if not root:
+    if not root or not agent.loads_claudes_settings:
         return False
     try:
         calls = settings.working_calls(agent.hook_file, partial(_read, root))

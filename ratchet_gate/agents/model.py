@@ -57,6 +57,7 @@ class Agent:
     is_sender: Callable[[Json], bool]
     read_event: Callable[[Json], Event]
     write_answer: Callable[[Event, Answer], Json]
+    loads_claudes_settings: bool = False  # so it may call the hook twice
     can_block_edit: bool = False  # without hiding from the model that the edit was made
 
     # For `doctor`: an event as the agent would send it, given its kind and the edited file.

@@ -9,7 +9,7 @@ import sys
 from contextlib import suppress
 
 from ratchet_gate.agents.answer import answer_to
-from ratchet_gate.agents.known import AGENTS, DEFAULT_AGENT, has_own_hook, sender_of
+from ratchet_gate.agents.known import AGENTS, DEFAULT_AGENT, calls_twice, sender_of
 from ratchet_gate.agents.model import Answer, Event, Json
 from ratchet_gate.engine import requested_mode
 from ratchet_gate.errors import GateError, failure_message
@@ -36,8 +36,8 @@ def _output(arguments: list[str]) -> Json:
         event = agent.read_event(payload)
         if bad_flags:
             raise GateError(bad_flags)
-        if agent.name != args.agent and has_own_hook(agent, event):
-            return {}  # it calls twice, and the other call is answered
+        if not is_named and calls_twice(agent, event):
+            return {}  # the other call is answered
         answer = answer_to(agent, event, requested_mode(args.mode), args.fail_on)
     except Exception as error:
         answer = Answer(for_user=could_not_check(failure_message(error)))
