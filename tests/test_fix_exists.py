@@ -40,7 +40,11 @@ FIXED = [
         "from app.store import clock as pretty",
         """
         from app.views import *
-        print(pretty(61))
+        from app import other
+        print(pretty(61), "pretty" in other.__all__, getattr(other, "pretty"))
+        --- app/other.py
+        __all__ = ["pretty"]
+        pretty = 1
         --- app/views.py
         __all__ = ["pretty"]
         def pretty(seconds):
@@ -246,7 +250,7 @@ LEFT = [
     ),
     (
         "a builtin is patched",
-        "may replace `open`",
+        "patch of `open`",
         """
         --- app/one.py
         def join(rows):
@@ -292,18 +296,28 @@ LEFT = [
         """,
     ),
     (
+        "a variable hides a global",
+        "hides a global",
+        """
+        x = 1
+        def one(rows):
+            return [x for x in sorted(rows) if x], x, len(rows)
+        y = 2
+        def _two(rows):
+            return [y for y in sorted(rows) if y], y, len(rows)
+        """,
+    ),
+    (
         "inner functions have other keywords",
         "inner functions",
         """
         --- app/one.py
         def adder(n):
-            def add(left):
-                return left + n * 2 + 1
-            return add
+            size = len(sorted(n)) + 1
+            return lambda left: left + size
         def _adder(n):
-            def add(right):
-                return right + n * 2 + 1
-            return add
+            size = len(sorted(n)) + 1
+            return lambda right: right + size
         """,
     ),
     (
@@ -345,6 +359,29 @@ LEFT = [
         --- app/relay.py
         if False:
             import app.one
+        """,
+    ),
+    (
+        "the twin's module imports a value that is set later",
+        "patch of `LIMIT`",
+        """
+        --- app/one.py
+        from app.limits import LIMIT
+        SEP = ","
+        def join(rows):
+            parts = [str(each) for each in rows if each]
+            return SEP.join(sorted(parts)) + str(len(parts))
+        --- app/two.py
+        SEP = ","
+        def _join(rows):
+            parts = [str(each) for each in rows if each]
+            return SEP.join(sorted(parts)) + str(len(parts))
+        _join([])
+        --- app/limits.py
+        LIMIT = 1
+        --- run.py
+        from app import limits
+        limits.LIMIT = 2
         """,
     ),
     (

@@ -70,6 +70,35 @@ FIXED = [
         """,
     ),
     (
+        "an import that loads first stays",
+        "from app import second, first",
+        """
+        from app import second, first
+        def _spare():
+            return second.__name__ + "!"
+        print(first.__name__)
+        --- app/first.py
+        print(1)
+        import app.second
+        --- app/second.py
+        print(2)
+        """,
+    ),
+    (
+        "an import that is meant to fail stays",
+        "import missing",
+        """
+        try:
+            import app.views
+        except ImportError:
+            print("without")
+        --- app/views.py
+        import missing
+        def _spare():
+            return missing.name + "!"
+        """,
+    ),
+    (
         "the only method",
         "class Page:\n    pass\n",
         """
@@ -125,6 +154,17 @@ LEFT = [
         """
         # For backward compatibility.
         _SIZE = 2
+        """,
+    ),
+    (
+        "subclasses are listed",
+        "`__subclasses__`",
+        """
+        def kinds(base):
+            return base.__subclasses__()
+        class Base: ...
+        class _Kind(Base): ...
+        print(kinds(Base))
         """,
     ),
     (

@@ -108,6 +108,9 @@ FIXED = [
             return count(n)
         def _pack(first, *args, **options):
             return pack(first, *args, **options)
+        def _any(*args, **options):
+            return pack(*args, **options)
+        print(_any(*[1], **{"a": 2}))
         async def run():
             print(await _wait(1), list(_count(2)), _pack(3, 4, z=5))
         try:
@@ -192,7 +195,7 @@ LEFT = [
     ),
     (
         "the callee is patched",
-        "may replace `load`",
+        "patch of `load`",
         """
         --- app/views.py
         IMPORT
@@ -216,13 +219,24 @@ LEFT = [
     ),
     (
         "it is an object",
-        "as an object",
+        "name or identity",
         """
         IMPORT
         WRAPPER
         def sorted(rows, key):
             return key.__name__
         print(sorted([], key=_fetch))
+        """,
+    ),
+    (
+        "the callee is not there yet",
+        "move `double` above",
+        """
+        def _double(n):
+            return double(n)
+        lazy = map(_double, [1])
+        def double(n):
+            return n * 2
         """,
     ),
     (

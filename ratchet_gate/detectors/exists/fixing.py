@@ -1,34 +1,21 @@
 """Whether a copy can give way to its twin, and how."""
 
-import builtins
-import re
-
 import libcst as cst
 
 from ratchet_gate import paths
+from ratchet_gate.detectors.exists.sameness import require_same_meaning
 from ratchet_gate.detectors.planning import hidden, names, routes, uses
 from ratchet_gate.detectors.planning.calls import Redirection, require_same_defaults
 from ratchet_gate.detectors.planning.redirect import name_in_scope, redirect
 from ratchet_gate.detectors.planning.steps import DoubtError, ObstacleError, delete, place
 from ratchet_gate.plan import Plan
-from ratchet_gate.python.cst import definitions, fragments, syntax
+from ratchet_gate.python.cst import definitions
 from ratchet_gate.python.cst.mentions import How
-from ratchet_gate.python.cst.shape import body_shape
 from ratchet_gate.python.facts import purity
-from ratchet_gate.python.facts.equivalence import is_changed
 from ratchet_gate.python.facts.facts import Facts
-from ratchet_gate.python.text.prose import without_prose
 from ratchet_gate.python.text.statement import Statement
 
-# Code that can tell which function, class or module it stands in, or what its variables are called.
-_KNOWS_ITS_PLACE = re.compile(
-    r"(?<![.\w])((locals|vars|dir|eval|exec)\(|global\b|class\b|__(?!import__)\w+)"
-    r"|\.__\w+(?<!__)\b|\b(_getframe|currentframe)\b"
-)
-_MUTABLE = (cst.List, cst.Dict, cst.Set, cst.BaseComp)
-_FREEZING = ("compile", "frozenset")
 _PLAIN_DECORATORS = {"staticmethod", "classmethod", "property"}
-_OFTEN_PATCHED = ("open", "print", "input")  # in one module, though they are builtins
 
 
 def advice(copy: Statement, original: Statement, facts: Facts) -> str:
@@ -53,7 +40,7 @@ def replace_by_twin(copy: Statement, original: Statement, facts: Facts) -> Plan:
         raise DoubtError
     if definitions.decorator_names(copy) - {"staticmethod"} or original.decorators:
         raise DoubtError(f"make sure that the two can share the decorator of `{original.name}`")
-    _require_same_meaning(copy, original, facts)
+    require_same_meaning(copy, original, facts)
     if copy.owner:
         uses.require_no_namesake(copy, facts)
     return redirect(_redirection(copy, original), facts)
@@ -82,7 +69,7 @@ def delete_override(method: Statement, inherited: Statement, facts: Facts) -> Pl
         raise DoubtError(f"make sure that `{owner.name}` always inherits `{inherited.symbol}`")
     names.require_unpatched(method.name, inherited.module, facts)
     require_same_defaults(_redirection(method, inherited), facts)
-    _require_same_meaning(method, inherited, facts)
+    require_same_meaning(method, inherited, facts)
     return Plan((delete(method),), kept=(inherited.position,), names=(method.name, owner.name))
 
 
@@ -122,57 +109,3 @@ def _redirection(copy: Statement, original: Statement) -> Redirection:
         raise DoubtError(f"give `{copy.name}` the same parameters as `{original.name}`")
     pairs = {a.name.value: b.name.value for a, b in zip(own, theirs, strict=True) if not a.star}
     return Redirection(copy, original, pairs)
-
-
-def _require_same_meaning(copy: Statement, original: Statement, facts: Facts) -> None:
-    """For a finding it is enough that names mean the like. For a fix they must mean the same."""
-    if _KNOWS_ITS_PLACE.search(copy.module.code, copy.line_end, copy.end):
-        raise DoubtError("make sure that the code does not depend on where it stands")
-    if _visible_names(copy) != _visible_names(original):
-        raise DoubtError("give its inner functions and printed variables the names of the twin's")
-    if copy.module is original.module:
-        return
-    has_relative_import = re.search(r"\bfrom ?\.", without_prose(copy))
-    if has_relative_import and paths.parent(copy.path) != paths.parent(original.path):
-        raise DoubtError("make sure that the relative import in it leads to the same module")
-    for name in sorted(body_shape(copy).free_names):
-        if not _is_one_thing(name, copy, original, facts):
-            raise DoubtError(f"make sure that `{name}` of {original.path} will do here too")
-        if name in _OFTEN_PATCHED or not hasattr(builtins, name):
-            names.require_unpatched(name, copy.module, facts)
-            names.require_unpatched(name, original.module, facts)
-
-
-def _visible_names(function: Statement) -> list[str]:
-    """Those of its local names that callers can see: in `f"{total=}"`, or on an inner function."""
-    found = []
-    for node in syntax.walk(definitions.function_of(function).body):
-        if isinstance(node, cst.FunctionDef):
-            found += [node.name.value, *sorted(syntax.names_in(node.params))]
-        elif isinstance(node, cst.FormattedStringExpression) and node.equal:
-            found.append(syntax.source_of(node))
-    return found
-
-
-def _is_one_thing(name: str, copy: Statement, original: Statement, facts: Facts) -> bool:
-    if not all(names.is_settled((name,), each.module, facts) for each in (copy, original)):
-        return False
-    targets = {facts.resolver.resolve_in((name,), each.module, each) for each in (copy, original)}
-    definitions_of_it = [each for each in targets if isinstance(each, Statement)]
-    if any(not each.keyword and is_changed(name, each, facts) for each in definitions_of_it):
-        return False
-    if len(targets) == 1:
-        return None not in targets or hasattr(builtins, name)
-    return len(definitions_of_it) == 2 and all(map(_is_immutable, definitions_of_it))
-
-
-def _is_immutable(line: Statement) -> bool:
-    """The detector has seen that the two values are equal."""
-    assignment = None if line.keyword else fragments.assignment_of(line)
-    if not assignment:
-        return False
-    match assignment.value:
-        case cst.Call(function, arguments) if syntax.last_name(function) in _FREEZING:
-            return not any(syntax.holds(each, cst.Call) for each in arguments)
-    is_of_literals = not syntax.names_in(assignment.value) - {"None", "True", "False"}
-    return is_of_literals and not syntax.holds(assignment.value, *_MUTABLE)

@@ -27,6 +27,8 @@ class Redirection(NamedTuple):
     @property
     def is_drop_in(self) -> bool:
         """Whether every call of the old works on the new as it is written."""
+        if [each.star for each in definitions.parameters_of(self.old)] == ["*", "**"]:
+            return not self.drops_result
         keeps_names = all(name == other for name, other in self.parameters.items())
         if not keeps_names or self.drops_result or self.is_decorated:
             return False
@@ -85,6 +87,9 @@ def _respell(
     for node in reference.around():
         if isinstance(node, cst.FormattedStringExpression) and node.equal:
             raise DoubtError(f"make sure that {place(line)} may print another function's name")
+    is_early = redirection.new.module is line.module and line.start < redirection.new.start
+    if is_early and reference.how is not How.CALLED and not line.scope:
+        raise DoubtError(f"move `{redirection.new.name}` above {place(line)}")
     # As in `Cart._net(self, 1)`.
     if old.owner and not old.decorators and reference.names[:-1] != ("self",):
         raise DoubtError(f"take any `self` out of the arguments at {place(line)}")
@@ -109,9 +114,7 @@ def require_only_called(reference: Reference, facts: Facts) -> None:
             is_builtin = facts.resolver.resolve((name,), line) is None
             if is_function and is_builtin and name in _ONLY_CALL_THEIR_ARGUMENT:
                 return
-    raise DoubtError(
-        f"make sure that {place(line)}, which takes it as an object, can take the other"
-    )
+    raise DoubtError(f"make sure that {place(line)} does not rely on its name or identity")
 
 
 def _has_one_value(name: str, old: Statement, new: Statement, facts: Facts) -> bool:

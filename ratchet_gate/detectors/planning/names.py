@@ -99,7 +99,7 @@ def require_unpatched(name: str, home: Module, facts: Facts) -> None:
     """No code may replace what this name means in a module."""
     patch = _patch_of(home, name, facts)
     if patch:
-        raise DoubtError(f"make sure that {place(patch)}, which may replace `{name}`, will work")
+        raise DoubtError(f"make sure that the patch of `{name}` at {place(patch)} will still work")
 
 
 def sets_attribute(reference: Reference) -> bool:

@@ -29,13 +29,15 @@ def remove(line: Statement, names: Collection[str], facts: Facts) -> Plan:
     plan = Plan(tuple(steps), rewired=(line.path,))
     if _is_for_types(line):
         return plan
-    leaving: list[Import] = []
-    staying: list[Import] = []
+    leaving: list[str] = []
+    staying: list[str] = []
     for (name, _), imported in zip(aliases, whole_imports_of(line), strict=True):
-        (leaving if name in names else staying).append(imported)
-    kept_files = _files_of(staying, line, facts)
-    loaded = _require_no_loss(_files_of(leaving, line, facts), kept_files, line, facts)
-    return plan._replace(loaded=loaded)
+        path = loading.file_of(imported, line.module, facts.codebase)
+        if path and name in names:
+            leaving.append(path)
+        elif path and leaving[:1] in ([], [path]):  # any other would load too late
+            staying.append(path)
+    return plan._replace(loaded=_require_no_loss(leaving, staying, line, facts))
 
 
 def can_go_unnoticed(line: Statement, name: str, facts: Facts) -> bool:
@@ -74,11 +76,6 @@ def _is_for_types(line: Statement) -> bool:
     return bool(parent and "TYPE_CHECKING" in parent.code and purity.is_skipped_on_import(parent))
 
 
-def _files_of(imports: list[Import], line: Statement, facts: Facts) -> list[str]:
-    files = [loading.file_of(imported, line.module, facts.codebase) for imported in imports]
-    return [file for file in files if file]
-
-
 def _require_no_loss(
     leaving: list[str], staying: list[str], line: Statement, facts: Facts
 ) -> tuple[str, ...]:
@@ -113,11 +110,13 @@ def _is_reached_through_package(path: str, facts: Facts) -> bool:
 
 
 def _is_needed_for_itself(imported: Import, line: Statement, facts: Facts) -> bool:
-    """An outside module may work when it is imported, or be reached through its package."""
+    """An outside module may work when imported, be missing, or be reached through its package."""
     if loading.file_of(imported, line.module, facts.codebase):
         return False
     top = imported.target[0] if imported.target else ""
     if imported.level or top in (*loading.ACTIVE_STANDARD_MODULES, "__future__"):
+        return True
+    if loading.is_imported_on_trial(line.module, facts):
         return True
     is_submodule = line.first_word == "import" and len(imported.target) > 1
     if is_submodule and top not in sys.stdlib_module_names:

@@ -7,6 +7,7 @@ from keyword import iskeyword
 from ratchet_gate import paths
 from ratchet_gate.detectors.defensive.portable import FIRST_PYTHON
 from ratchet_gate.detectors.planning import hidden
+from ratchet_gate.detectors.planning.names import require_unpatched
 from ratchet_gate.detectors.planning.steps import DoubtError, place
 from ratchet_gate.python.cst.bindings import Import, whole_imports_of
 from ratchet_gate.python.facts import loading
@@ -56,6 +57,9 @@ def safe_name(user: Statement, home: Module, facts: Facts) -> tuple[str, Loaded]
             raise DoubtError(f"make sure that {importer.path} may load `{package}`")
         if not FIRST_PYTHON.get(package, (sys.maxsize,)) <= facts.lowest_python(importer.path):
             raise DoubtError(f"make sure that `{package}` is there wherever {importer.path} runs")
+    for path in needed.files:
+        if path not in at_hand.files:
+            _require_timeless_imports(facts.codebase.module(path), facts)
     relative = _relative_name(importer, home, facts)
     if relative and any(
         each.level for line in _imports(importer) for each in whole_imports_of(line)
@@ -119,6 +123,15 @@ def _at_hand(user: Statement, facts: Facts) -> Loaded:
     """What is surely loaded once a statement has run."""
     lines = [*imports_up_to(user), user]
     return loading.surely_loaded_by(lines, user.path, facts.codebase)
+
+
+def _require_timeless_imports(module: Module, facts: Facts) -> None:
+    """`from settings import LIMIT` keeps the value of its moment, which may come earlier now."""
+    for line in _imports(module):
+        for imported in whole_imports_of(line):
+            target = facts.resolver.resolve_import(imported, module)
+            if isinstance(target, Statement) and not target.keyword:
+                require_unpatched(imported.target[-1], target.module, facts)
 
 
 def _imports(module: Module) -> list[Statement]:

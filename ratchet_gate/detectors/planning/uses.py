@@ -21,6 +21,7 @@ from ratchet_gate.python.facts.values import receiver_class
 from ratchet_gate.python.text.statement import Statement
 
 _FOR_OLD_USERS = re.compile(r"(?i)compat|deprecat|legacy")
+_TAKE_ATTRIBUTE_NAMES = ("getattr", "hasattr", "setattr", "object")  # the last is `patch.object`
 _BINDS = (How.DEFINED, How.ASSIGNED, How.DECLARED, How.IMPORTED)
 
 
@@ -142,9 +143,25 @@ def _quotes_it(reference: Reference, word: str, subject: Subject, facts: Facts) 
         return _is_it(facts.resolver.resolve(path, line), subject)
     if subject.holds(line):
         return False
-    target = facts.resolver.resolve_absolute(path, line.module)
+    holder = _holder_beside(reference)
+    if holder:
+        target = facts.resolver.resolve((*holder, *path), line)
+    else:
+        target = facts.resolver.resolve_absolute(path, line.module)
     is_another = isinstance(target, Statement) and _is_it(target, subject) is False
     return False if is_another else None
+
+
+def _holder_beside(string: Reference) -> tuple[str, ...]:
+    """`views` of `getattr(views, "show")`, and of `"show" in views.__all__`."""
+    match list(string.around()):
+        case [cst.Arg(), cst.Call(function, [cst.Arg(holder), cst.Arg(name), *_]), *_]:
+            if name is string.node and syntax.last_name(function) in _TAKE_ATTRIBUTE_NAMES:
+                return syntax.dotted(holder)
+        case [cst.Comparison(_, [cst.ComparisonTarget(cst.In(), cst.Attribute(holder, name))]), *_]:
+            if name.value == "__all__":
+                return syntax.dotted(holder)
+    return ()
 
 
 def _means_member(reference: Reference, owner: Statement, facts: Facts) -> bool | None:

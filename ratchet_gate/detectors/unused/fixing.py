@@ -13,7 +13,7 @@ from ratchet_gate.plan import Plan, Step, joined
 from ratchet_gate.python.cst import definitions
 from ratchet_gate.python.cst.bindings import imports_of
 from ratchet_gate.python.cst.mentions import How, Reference
-from ratchet_gate.python.facts import purity
+from ratchet_gate.python.facts import loading, purity
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.text.lexer import whole_word
 from ratchet_gate.python.text.statement import Statement
@@ -88,10 +88,19 @@ def _require_removable(subject: Subject, facts: Facts) -> None:
         raise uses.may_have_outside_users(subject)
     if not purity.only_binds(line, facts):
         raise DoubtError(f"make sure that defining `{subject.name}` has no effect that is needed")
+    if _may_be_listed_as_subclass(line, facts):
+        raise DoubtError(f"make sure that no call of `__subclasses__` needs `{subject.name}`")
+    if subject.kind == "constant" and loading.is_imported_on_trial(line.module, facts):
+        raise DoubtError(f"make sure that `{subject.name}` is not there to make the import fail")
     if subject.owner:
         uses.require_no_namesake(line, facts)
         if "abstractmethod" in definitions.decorator_names(line):
             raise DoubtError
+
+
+def _may_be_listed_as_subclass(line: Statement, facts: Facts) -> bool:
+    has_base = line.keyword == "class" and bool(definitions.base_names(line))
+    return has_base and any(facts.codebase.files_mentioning("__subclasses__"))
 
 
 def _unused_holder(reference: Reference, facts: Facts) -> Subject:

@@ -87,6 +87,15 @@ def is_star_imported(module: Module, facts: Facts) -> bool:
 
 
 @memoized
+def is_imported_on_trial(module: Module, facts: Facts) -> bool:
+    """Under a `try`, so that it may be meant to fail."""
+    for reference in facts.references.named(paths.module_name(module.path), _is_import_in_try):
+        if module.path in files_named_on(reference.line, facts.codebase):
+            return True
+    return False
+
+
+@memoized
 def work_on_import(module: Module, facts: Facts) -> Statement | None:
     """The first statement for which it matters whether, or when, the module is imported."""
     for line in module.units:
@@ -101,6 +110,10 @@ def work_on_import(module: Module, facts: Facts) -> Statement | None:
 def _outside_names_on(line: Statement, codebase: Codebase) -> list[str]:
     imports = whole_imports_of(line)
     return [".".join(each.target) for each in imports if not file_of(each, line.module, codebase)]
+
+
+def _is_import_in_try(line: Statement) -> bool:
+    return "import" in line.code and line.parent is not None and line.parent.first_word == "try"
 
 
 def _packages_above(path: str, importer: str, codebase: Codebase) -> Iterator[str]:

@@ -1,0 +1,95 @@
+"""Whether two functions that look equal are so for certain, wherever each of them stands."""
+
+import builtins
+import re
+
+import libcst as cst
+
+from ratchet_gate import paths
+from ratchet_gate.detectors.planning import names
+from ratchet_gate.detectors.planning.steps import DoubtError
+from ratchet_gate.python.cst import definitions, fragments, syntax
+from ratchet_gate.python.cst.bindings import binding
+from ratchet_gate.python.cst.shape import body_shape
+from ratchet_gate.python.facts.equivalence import is_changed
+from ratchet_gate.python.facts.facts import Facts
+from ratchet_gate.python.text.prose import without_prose
+from ratchet_gate.python.text.statement import Statement
+
+# Code that can tell which function, class or module it stands in, or what its variables are called.
+_KNOWS_ITS_PLACE = re.compile(
+    r"(?<![.\w])((locals|vars|dir|eval|exec)\(|global\b|class\b|__(?!import__)\w+)"
+    r"|\.__\w+(?<!__)\b|\b(_getframe|currentframe)\b"
+)
+_MUTABLE = (cst.List, cst.Dict, cst.Set, cst.BaseComp)
+_FREEZING = ("compile", "frozenset")
+_OFTEN_PATCHED = ("open", "print", "input")  # in one module, though they are builtins
+
+
+def require_same_meaning(copy: Statement, original: Statement, facts: Facts) -> None:
+    """For a finding it is enough that names mean the like. For a fix they must mean the same."""
+    if _KNOWS_ITS_PLACE.search(copy.module.code, copy.line_end, copy.end):
+        raise DoubtError("make sure that the code does not depend on where it stands")
+    if _visible_names(copy) != _visible_names(original):
+        raise DoubtError("give its inner functions and printed variables the names of the twin's")
+    for function in (copy, original):
+        for name in _inner_variables(function):
+            if binding(function.module, None, name):
+                raise DoubtError(f"rename the `{name}` in `{function.name}`, which hides a global")
+    if copy.module is original.module:
+        return
+    has_relative_import = re.search(r"\bfrom ?\.", without_prose(copy))
+    if has_relative_import and paths.parent(copy.path) != paths.parent(original.path):
+        raise DoubtError("make sure that the relative import in it leads to the same module")
+    for name in sorted(body_shape(copy).free_names):
+        if not _is_one_thing(name, copy, original, facts):
+            raise DoubtError(f"make sure that `{name}` of {original.path} will do here too")
+        if name in _OFTEN_PATCHED or not hasattr(builtins, name):
+            names.require_unpatched(name, copy.module, facts)
+            names.require_unpatched(name, original.module, facts)
+
+
+def _inner_variables(function: Statement) -> list[str]:
+    """A shape takes these for variables even outside their comprehension or inner function."""
+    nodes = syntax.walk(definitions.function_of(function).body)
+    binders = [node for node in nodes if isinstance(node, cst.CompFor | cst.Param)]
+    return [name for node in binders for name in syntax.names_bound_by(node)]
+
+
+def _visible_names(function: Statement) -> list[str]:
+    """Those of its local names that callers can see: in `f"{total=}"`, or on an inner function."""
+    nodes = list(syntax.walk(definitions.function_of(function).body))
+    arguments = [node.value for node in nodes if isinstance(node, cst.Arg)]
+    found = []
+    for node in nodes:
+        if isinstance(node, cst.FunctionDef):
+            found += [node.name.value, *sorted(syntax.names_in(node.params))]
+        elif isinstance(node, cst.Lambda) and node not in arguments:
+            found += sorted(syntax.names_in(node.params))
+        elif isinstance(node, cst.FormattedStringExpression) and node.equal:
+            found.append(syntax.source_of(node))
+    return found
+
+
+def _is_one_thing(name: str, copy: Statement, original: Statement, facts: Facts) -> bool:
+    if not all(names.is_settled((name,), each.module, facts) for each in (copy, original)):
+        return False
+    targets = {facts.resolver.resolve_in((name,), each.module, each) for each in (copy, original)}
+    definitions_of_it = [each for each in targets if isinstance(each, Statement)]
+    if any(not each.keyword and is_changed(name, each, facts) for each in definitions_of_it):
+        return False
+    if len(targets) == 1:
+        return None not in targets or hasattr(builtins, name)
+    return len(definitions_of_it) == 2 and all(map(_is_immutable, definitions_of_it))
+
+
+def _is_immutable(line: Statement) -> bool:
+    """The detector has seen that the two values are equal."""
+    assignment = None if line.keyword else fragments.assignment_of(line)
+    if not assignment:
+        return False
+    match assignment.value:
+        case cst.Call(function, arguments) if syntax.last_name(function) in _FREEZING:
+            return not any(syntax.holds(each, cst.Call) for each in arguments)
+    is_of_literals = not syntax.names_in(assignment.value) - {"None", "True", "False"}
+    return is_of_literals and not syntax.holds(assignment.value, *_MUTABLE)
