@@ -16,6 +16,10 @@ FIXED = [
         print([_fetch(each) for each in "fg"], \
             _fetch(  # why
                 "h"))
+        match _fetch("m"):
+            case [_, _] if _fetch(
+                name="n"):
+                pass
         class Page:
             rows = _fetch("i")
             def show(self, rows=_fetch("j")):

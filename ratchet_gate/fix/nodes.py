@@ -40,7 +40,7 @@ def _spans(line: Statement, steps: Sequence[Step]) -> dict[Step, tuple[int, int]
     """The offsets in the line's text of each step's node."""
     root = fragments.parse_line(line)
     assert isinstance(root, cst.SimpleStatementLine | cst.BaseCompoundStatement)
-    module = cst.Module([root])
+    module = cst.Module([root], default_indent=" ")  # as `parse_line` indents a `case`
     positions = MetadataWrapper(module, unsafe_skip_copy=True).resolve(PositionProvider)
     code = module.code
     row_starts = [0, *accumulate(len(row) + 1 for row in code.split("\n"))]
