@@ -1,8 +1,9 @@
 """Prove `--fix` on other people's code: python benchmarks/fixes.py [PACKAGE==VERSION ...]
 
 For each package, it installs the source distribution in a scratch environment, runs the package's
-own tests, runs `ratchet-gate --all --fix`, and runs the tests again. It exits with 1 unless each
-test ends as it did before. Unlike the gate, this runs the code that it downloads.
+own tests, runs `ratchet-gate --all --fix`, and runs the tests again. It then does the same with the
+whole package staged as a first commit, which lets the gate remove public names too. It exits with 1
+unless each test ends as it did before. Unlike the gate, this runs the code that it downloads.
 """
 
 import argparse
@@ -59,37 +60,44 @@ def outcomes(python, tree, folder, report):
     return found
 
 
-def fix(tree):
-    """Gives the number of fixes, and of the lines that they take away in all."""
-    command = ["ratchet-gate", "--all", "--fix", "--mode", "advise", "--format", "json"]
+def fix(tree, scope):
+    """Gives the tag of each fix, and the number of lines that they take away in all."""
+    command = ["ratchet-gate", scope, "--fix", "--mode", "advise", "--format", "json"]
     report = json.loads(subprocess.check_output(command, cwd=tree))
     changes = subprocess.check_output(["git", "diff", "--numstat"], cwd=tree, text=True)
     rows = [row.split("\t") for row in changes.splitlines()]
-    return len(report["fixed"]), sum(int(removed) - int(added) for added, removed, _ in rows)
+    lines = sum(int(removed) - int(added) for added, removed, _ in rows)
+    return [finding["tag"] for finding in report["fixed"]], lines
 
 
 def prove(package, scratch):
-    folder = PACKAGES[package]
+    """Prints a row for each scope, and gives whether all is well."""
     tree = unpacked(package, scratch)
     python = installed(tree, scratch)
-    before = outcomes(python, tree, folder, scratch / "before.xml")
-    fixes, lines = fix(tree)
-    after = outcomes(python, tree, folder, scratch / "after.xml")
+    before = outcomes(python, tree, PACKAGES[package], scratch / "before.xml")
     passed = list(before.values()).count("passed")
-    changed = sorted({test for test, _ in before.items() ^ after.items()})
-    print(
-        f"| {package} | {fixes} | {lines} | {len(before)} | {passed} | {len(changed)} |", flush=True
-    )
-    for test in changed:
-        print(f"{test}: {before.get(test)}, then {after.get(test)}", file=sys.stderr)
-    return fixes > 0 and passed > 0 and not changed
+    is_well = passed > 0
+    for scope in ("--all", "--staged"):
+        tags, lines = fix(tree, scope)
+        after = outcomes(python, tree, PACKAGES[package], scratch / f"after{scope}.xml")
+        changed = sorted({test for test, _ in before.items() ^ after.items()})
+        fixes = ", ".join(f"{tags.count(tag)} {tag}" for tag in sorted(set(tags)))
+        print(
+            package, scope, fixes, lines, len(before), passed, len(changed), sep=" | ", flush=True
+        )
+        for test in changed:
+            print(f"{test}: {before.get(test)}, then {after.get(test)}", file=sys.stderr)
+        is_well = is_well and bool(tags) and not changed
+        trees.git(tree, "checkout", "--", ".")
+        trees.git(tree, "update-ref", "-d", "HEAD")  # now all that is staged is new
+    return is_well
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("packages", nargs="*", metavar="PACKAGE", help=", ".join(PACKAGES))
     packages = parser.parse_args().packages or PACKAGES
-    print("| Package | Fixes | Lines removed | Tests | Passed | Changed |\n|-|-|-|-|-|-|")
+    print("package | scope | fixes | lines removed | tests | passed | changed")
     results = []
     for package in packages:
         with tempfile.TemporaryDirectory() as scratch:

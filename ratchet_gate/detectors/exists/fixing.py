@@ -13,6 +13,7 @@ from ratchet_gate.python.cst import definitions
 from ratchet_gate.python.cst.mentions import How
 from ratchet_gate.python.facts import purity
 from ratchet_gate.python.facts.facts import Facts
+from ratchet_gate.python.text.memo import memoized
 from ratchet_gate.python.text.statement import Statement
 
 _PLAIN_DECORATORS = {"staticmethod", "classmethod", "property"}
@@ -80,14 +81,22 @@ def _may_tell_them_apart(method: Statement, inherited: Statement, facts: Facts) 
             return True
         if not purity.has_pure_decorators(owner, facts):
             return True
-    is_property = "property" in definitions.decorator_names(method)
-    for reference in facts.references.named(method.name):
+    assert method.owner
+    for reference in facts.references.within(method.owner, method.name):
+        if reference.line.scope is method.owner and reference.line is not method:
+            return True
+    return _is_compared(inherited, facts)
+
+
+@memoized
+def _is_compared(method: Statement, facts: Facts) -> bool:
+    """As in `type(self).show is Base.show`, which tells whether it is overridden."""
+    if "property" in definitions.decorator_names(method):
+        return False
+    for reference in facts.references.named(method.name, lambda line: not line.keyword):
         if reference.how is How.QUOTED and "__dict__" in reference.line.code:
             return True
-        if reference.how is not How.READ:
-            continue
-        is_compared = isinstance(reference.parent, cst.Comparison | cst.ComparisonTarget)
-        if reference.line.scope is method.owner or (is_compared and not is_property):
+        if isinstance(reference.parent, cst.Comparison | cst.ComparisonTarget):
             return True
     return False
 

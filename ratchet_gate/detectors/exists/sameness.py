@@ -13,6 +13,7 @@ from ratchet_gate.python.cst.bindings import binding
 from ratchet_gate.python.cst.shape import body_shape
 from ratchet_gate.python.facts.equivalence import is_changed
 from ratchet_gate.python.facts.facts import Facts
+from ratchet_gate.python.text.memo import memoized
 from ratchet_gate.python.text.prose import without_prose
 from ratchet_gate.python.text.statement import Statement
 
@@ -49,6 +50,7 @@ def require_same_meaning(copy: Statement, original: Statement, facts: Facts) -> 
             names.require_unpatched(name, original.module, facts)
 
 
+@memoized
 def _inner_variables(function: Statement) -> list[str]:
     """A shape takes these for variables even outside their comprehension or inner function."""
     nodes = syntax.walk(definitions.function_of(function).body)
@@ -56,6 +58,7 @@ def _inner_variables(function: Statement) -> list[str]:
     return [name for node in binders for name in syntax.names_bound_by(node)]
 
 
+@memoized
 def _visible_names(function: Statement) -> list[str]:
     """Those of its local names that callers can see: in `f"{total=}"`, or on an inner function."""
     nodes = list(syntax.walk(definitions.function_of(function).body))

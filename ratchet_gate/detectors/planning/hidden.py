@@ -66,11 +66,7 @@ def is_in_any_text(pattern: str, module: Module, facts: Facts) -> bool:
 
 def looks_up_members(owner: Statement, facts: Facts) -> bool:
     """Whether a file that names the class, or one of its family, computes attributes' names."""
-    for relative in facts.classes.family(owner):
-        for path in facts.codebase.sources_mentioning(relative.name):
-            if _looks_up(facts.codebase.module(path)):
-                return True
-    return False
+    return any(_is_named_beside_look_up(each, facts) for each in facts.classes.family(owner))
 
 
 def _may_be_called_from_outside(subject: Subject, facts: Facts) -> bool:
@@ -90,6 +86,12 @@ def _may_be_looked_up(subject: Subject, facts: Facts) -> bool:
     if modules.may_be_looked_into(subject, facts) or modules.is_handed_out(subject, facts):
         return True
     return _is_searched_by_importer(subject.line.module, facts)
+
+
+@memoized
+def _is_named_beside_look_up(definition: Statement, facts: Facts) -> bool:
+    files = facts.codebase.sources_mentioning(definition.name)
+    return any(_looks_up(facts.codebase.module(path)) for path in files)
 
 
 @memoized
