@@ -98,7 +98,7 @@ def turn_shortcuts_off(monkeypatch):
     def every_other_file(function, codebase):
         return [path for path in codebase.searchable if path != function.path]
 
-    def every_unit(words, codebase):
+    def every_unit(clue, codebase):
         return codebase.units_in(filter(codebase.is_source, codebase.searchable))
 
     monkeypatch.setattr(code_change, "code_detectors", unfiltered)

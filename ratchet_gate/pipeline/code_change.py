@@ -21,6 +21,7 @@ from ratchet_gate.python.facts.codebase import Codebase, Index
 from ratchet_gate.python.facts.facts import Newness
 from ratchet_gate.python.facts.faults import Fault
 from ratchet_gate.python.facts.lineage import Lineage
+from ratchet_gate.python.facts.texts import Texts
 from ratchet_gate.python.text.statement import Position, Statement
 from ratchet_gate.result import Place
 
@@ -46,8 +47,10 @@ class CodeChange:
         """`edits` name only source files."""
         self.job = job
         self.edits = edits
-        self.before = Codebase(job.before, scan_tests=job.config.scan_tests)
-        self.after = Codebase(job.after, scan_tests=job.config.scan_tests)
+        scan_tests = job.config.scan_tests
+        texts = Texts([job.change.after, job.change.before], scan_tests=scan_tests)
+        self.before = Codebase(job.before, texts, scan_tests=scan_tests)
+        self.after = Codebase(job.after, texts, scan_tests=scan_tests)
         self.lineage = Lineage(self.before, self.after, edits)
         self.detectors = [each for each in code_detectors() if _is_due(each, job)]
         written = [edit.new for edit in edits if edit.new]

@@ -8,6 +8,7 @@ from keyword import kwlist
 from typing import NamedTuple
 
 from ratchet_gate.python.facts.facts import Facts
+from ratchet_gate.python.facts.lookalikes import Clue
 from ratchet_gate.python.text.lexer import WORD
 from ratchet_gate.python.text.memo import memoized
 from ratchet_gate.python.text.spelling import STRING_OR_NUMBER, pieces_at
@@ -32,7 +33,7 @@ _SIGNS = '-+*/%&|^~<>=!@[{"'
 class Seed(NamedTuple):
     key: int
     start: int  # the number of its first step or literal
-    words: Sequence[str]  # to search other files by
+    clue: Clue  # to search other files by
 
 
 class Literal(NamedTuple):
@@ -58,7 +59,7 @@ def step_seeds(unit: Statement) -> list[Seed]:
         if telling:
             seeds.append(_seed_for_search(telling, start, unit))
         if len(ahead) >= _TOKENS_IN_ONE_FILE and not 0 < len(telling) <= _TOKENS_IN_ONE_FILE:
-            seeds.append(Seed(_hash([unit.path, *ahead[:_TOKENS_IN_ONE_FILE]]), start, ()))
+            seeds.append(Seed(_hash([unit.path, *ahead[:_TOKENS_IN_ONE_FILE]]), start, Clue(())))
         if len(step.key) >= _TELLING:  # a long call may be pasted behind another start
             ending = _telling_start(step.key[::-1])[::-1]
             seeds.append(_seed_for_search(ending, start, unit))
@@ -109,7 +110,7 @@ def starts_by_key(unit: Statement) -> dict[int, list[int]]:
 
 def units_with(seed: Seed, unit: Statement, facts: Facts) -> Sequence[Statement]:
     """The first few units that have a seed, and its own, which may have it twice."""
-    found = facts.lookalikes.sharing(seed.key, starts_by_key, unit, seed.words)
+    found = facts.lookalikes.sharing(seed.key, starts_by_key, unit, seed.clue)
     return found if unit in found else [*found, unit]
 
 
@@ -127,7 +128,7 @@ def _telling_start(tokens: Sequence[str]) -> Sequence[str]:
 def _seed_for_search(tokens: Sequence[str], start: int, unit: Statement) -> Seed:
     # The key spells `elif` as `if`, so no search may ask for that word.
     words = [token for token in tokens if token[0] not in _SIGNS and token != "if"]
-    return Seed(_hash(tokens if words else [unit.path, *tokens]), start, words)
+    return Seed(_hash(tokens if words else [unit.path, *tokens]), start, Clue(words, tokens))
 
 
 def _literal_seed(row: Sequence[Literal], start: int) -> Seed:
@@ -139,7 +140,7 @@ def _literal_seed(row: Sequence[Literal], start: int) -> Seed:
             words.append(max(literal.words, key=len))
     if not words:
         spellings.append(row[0].line.path)
-    return Seed(-_hash(spellings), start, words)  # negative, so that no step's key is equal
+    return Seed(-_hash(spellings), start, Clue(words))  # negative, so that no step's key is equal
 
 
 def _literals_on(line: Statement) -> Iterator[Literal]:

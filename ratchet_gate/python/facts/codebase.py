@@ -14,9 +14,11 @@ from ratchet_gate.python.facts.elsewhere import Elsewhere
 from ratchet_gate.python.facts.faults import Fault
 from ratchet_gate.python.facts.locations import Locations
 from ratchet_gate.python.facts.spellings import Spellings
+from ratchet_gate.python.facts.texts import Texts
 from ratchet_gate.python.text.memo import memoized_by_word
 from ratchet_gate.python.text.outline import Module
-from ratchet_gate.python.text.search import Files, WordSearch, folded
+from ratchet_gate.python.text.pieces import Piece
+from ratchet_gate.python.text.search import folded
 from ratchet_gate.python.text.statement import Position, Statement
 from ratchet_gate.sources import Sources
 
@@ -32,9 +34,10 @@ def normalised(name: str) -> str:
 
 
 class Codebase:
-    def __init__(self, sources: Sources, *, scan_tests: bool) -> None:
+    def __init__(self, sources: Sources, texts: Texts, *, scan_tests: bool) -> None:
         self.sources = sources
         self.snapshot = sources.snapshot
+        self.texts = texts
         self.scan_tests = scan_tests
         self.locations = Locations(sources)
         self.faults: set[Fault] = set()
@@ -55,9 +58,8 @@ class Codebase:
 
     @cached_property
     def searchable(self) -> dict[str, bytes]:
-        """The sources, and a few more files: they are told apart once a search finds something."""
-        files = self.files if self.scan_tests else self.snapshot.python_without_tests
-        return dict(self._spellings.fold(self.snapshot.load(files).items()))
+        files = self.snapshot.files
+        return {path: self.texts.main[files[path]] for path in self.texts.main_files(self.snapshot)}
 
     def is_source(self, path: str) -> bool:
         """Whether it gets findings and may be offered for reuse."""
@@ -107,32 +109,44 @@ class Codebase:
 
     @memoized_by_word
     def sources_mentioning(self, word: str) -> list[str]:
-        return list(filter(self.is_source, self._in_searchable.files_with(word)))
+        return list(filter(self.is_source, self._main_files_mentioning(word)))
 
     def files_mentioning(self, word: str) -> Iterator[str]:
         """Source comes first: it often settles a question before the tests have to be read."""
         yield from self.sources_mentioning(word)
-        for path in self._in_searchable.files_with(word):
+        for path in self._main_files_mentioning(word):
             if not self.is_source(path):
                 yield path
-        yield from self._in_tests.files_with(word)
+        for path in self._paths_of(self.texts.in_tests.files_with(word)):
+            if path not in self.searchable:
+                yield path
+
+    def files_that_may_hold(self, words: Iterable[str]) -> list[str]:
+        """Of the searchable ones. This is quicker than a search for each word, and less sure."""
+        blobs = self.texts.in_main.may_hold_all(words)
+        return [path for path in self._paths_of(blobs) if path in self.searchable]
+
+    def pieces(self, path: str) -> list[Piece]:
+        return self.texts.pieces(self.snapshot.files[path])
 
     def files_defining(self, name: str) -> Iterable[str]:
         """Those that may have a module-level function of this name, in any spelling."""
         return self._files_by_function.get(normalised(folded(name).decode()), ())
 
-    @cached_property
-    def _in_searchable(self) -> WordSearch:
-        def read(files: Iterable[str]) -> Files:
-            return [(path, self.searchable[path]) for path in files]
+    @memoized_by_word
+    def _main_files_mentioning(self, word: str) -> list[str]:
+        found = self._paths_of(self.texts.in_main.files_with(word))
+        return [path for path in found if path in self.searchable]
 
-        return WordSearch(list(self.searchable), read)
+    def _paths_of(self, blobs: Iterable[str]) -> list[str]:
+        return sorted(path for blob in blobs for path in self._paths_by_blob.get(blob, ()))
 
     @cached_property
-    def _in_tests(self) -> WordSearch:
-        """They are read anew for each search, since they are often the larger part."""
-        tests = [path for path in self.files if path not in self.searchable]
-        return WordSearch(tests, lambda files: self._spellings.fold(self.snapshot.stream(files)))
+    def _paths_by_blob(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for path in self.files:
+            found[self.snapshot.files[path]].append(path)
+        return found
 
     @cached_property
     def _files_by_function(self) -> dict[str, dict[str, None]]:

@@ -1,12 +1,10 @@
 """The units that are like another: found by a search, or in the index of a large job."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
-from functools import cache
 from itertools import islice
 from keyword import iskeyword
-from typing import Any
+from typing import Any, NamedTuple
 
 from ratchet_gate.python.cst.shape import body_shape
 from ratchet_gate.python.facts.codebase import Codebase, normalised
@@ -21,8 +19,15 @@ from ratchet_gate.result import MOST_RELATED
 KeysOf = Callable[[Statement], Collection[Hashable]]
 Order = Callable[[Statement], Any]
 
-_DEF_LINE = re.compile(rb"\n[ \t]*def ")
+_TELLING_NAMES = 4
 _MOST_FILES = 20  # with one name; far fewer already make it a convention
+
+
+class Clue(NamedTuple):
+    """What every unit with some key has in its text."""
+
+    words: Sequence[str]  # in this order. With none, only a unit's own file is searched
+    tokens: Sequence[str] = ()  # in a row, among the keys of its steps
 
 
 @memoized
@@ -80,28 +85,29 @@ class Lookalikes:
         return group
 
     def sharing(
-        self, key: Hashable, keys_of: KeysOf, unit: Statement, words: Sequence[str]
+        self, key: Hashable, keys_of: KeysOf, unit: Statement, clue: Clue
     ) -> Sequence[Statement]:
-        """The first few units in source that have one of this unit's keys, untouched ones first.
-
-        They all hold the `words`. With no words, only the unit's own file is searched.
-        """
+        """The first few units in source that have one of this unit's keys, untouched ones first."""
         if key not in self._sharing:
             if self._codebase.index is None:
-                self._sharing[key] = self._search_for_key(key, keys_of, unit, words)
+                self._sharing[key] = self._search_for_key(key, keys_of, unit, clue)
             else:
                 positions = self._codebase.index.get(key, ())[:MOST_RELATED]
                 self._sharing[key] = [self._codebase.statement_at(each) for each in positions]
         return self._sharing[key]
 
     def _search_for_key(
-        self, key: Hashable, keys_of: KeysOf, unit: Statement, words: Sequence[str]
+        self, key: Hashable, keys_of: KeysOf, unit: Statement, clue: Clue
     ) -> list[Statement]:
         found: list[Statement] = []
-        if words:
-            for other in units_with_together(words, self._codebase):
+        if clue.words:
+            untouched = 0
+            for other in units_with_together(clue, self._codebase):
+                if untouched >= MOST_RELATED and other.path != found[-1].path:
+                    break
                 if key in keys_of(other):
                     found.append(other)
+                    untouched += not self._lineage.is_touched(other)
         else:
             found += self._units_by_key(keys_of, unit.path).get(key, ())
         found.sort(key=lambda other: (self._lineage.is_touched(other), other.position))
@@ -144,29 +150,40 @@ class Lookalikes:
                 yield unit
 
 
-def units_with_together(words: Sequence[str], codebase: Codebase) -> Iterator[Statement]:
-    """The units in source that may hold these words in order, with no `def` line between them."""
-    rarest = max(words, key=_rarity)
-    for path in codebase.sources_mentioning(rarest):
-        data = codebase.searchable[path]
-        if _holds_in_one_function(data, words, words):
-            lines = codebase.module(path).mentioning(rarest)
-            yield from dict.fromkeys(line.unit for line in lines)
+def units_with_together(clue: Clue, codebase: Codebase) -> Iterator[Statement]:
+    """The units in source that may fit a clue, file by file."""
+    needles = [folded(word) for word in clue.words]
+    names = [word for word in clue.words if not iskeyword(word)]
+    row = f" {' '.join(clue.tokens)} "
+    is_comparable = bool(clue.tokens) and row.isascii()  # or its spelling may differ
+    rarest = max(clue.words, key=_rarity)
+    for path in codebase.files_that_may_hold(names):
+        pieces = (piece for piece in codebase.pieces(path) if piece.holds(needles))
+        if any(not is_comparable or row in piece.tokens for piece in pieces):
+            lines = codebase.module(path).mentioning(rarest) if codebase.is_source(path) else []
+            for unit in dict.fromkeys(line.unit for line in lines):
+                text = unit.own_text
+                if all(name in text for name in names):
+                    yield unit
 
 
 def files_that_may_hold_copy(function: Statement, codebase: Codebase) -> list[str]:
-    """Between two `def` lines, a copy has the words of the key in order, and the identifiers."""
+    """Between two `def` lines, a copy has the words of the key in order, and the same sketch."""
     words = _key_words(function)
-    files = dict(codebase.searchable)
-    files.pop(function.path, None)
-    files = _holding_all(files, [word for word in words if not iskeyword(word)])
-    if not files:  # as for nearly all large functions, which thus need not be parsed
-        return []
-    identifiers = list(body_shape(function).identifiers)
-    files = _holding_all(files, identifiers)
-    spans_defs = len(re.findall(r"def\b", function.text)) > 1
-    holds = _holds if spans_defs else _holds_in_one_function
-    return [path for path, data in files.items() if holds(data, words, identifiers)]
+    names = [word for word in words if not iskeyword(word)]
+    if len(set(names)) < _TELLING_NAMES:  # then it is small, and quick to parse
+        names += body_shape(function).identifiers
+    files = [path for path in codebase.files_that_may_hold(names) if path != function.path]
+    if any(line.keyword == "def" for line in function.descendants()):
+        return files
+    needles = [folded(word) for word in words]
+    sketch = bodies.sketch(function)
+    found = []
+    for path in files:
+        pieces = (piece for piece in codebase.pieces(path) if piece.holds(needles))
+        if any(not sketch.isascii() or sketch in piece.sketches for piece in pieces):
+            found.append(path)
+    return found
 
 
 def _key_words(function: Statement) -> list[str]:
@@ -175,35 +192,3 @@ def _key_words(function: Statement) -> list[str]:
 
 def _rarity(word: str) -> tuple[bool, int]:
     return not iskeyword(word), len(word)
-
-
-def _holding_all(files: dict[str, bytes], words: Iterable[str]) -> dict[str, bytes]:
-    for word in sorted(set(words), key=len, reverse=True):
-        needle = folded(word)
-        files = {path: data for path, data in files.items() if needle in data}
-    return files
-
-
-def _holds_in_one_function(data: bytes, in_order: Sequence[str], anywhere: Sequence[str]) -> bool:
-    if not _holds(data, in_order, anywhere):
-        return False
-    return any(_holds(piece, in_order, anywhere) for piece in _DEF_LINE.split(data))
-
-
-def _holds(code: bytes, in_order: Iterable[str], anywhere: Iterable[str]) -> bool:
-    for word in anywhere:
-        if folded(word) not in code:
-            return False
-    position = 0
-    for word in in_order:
-        found = _whole_word(folded(word)).search(code, position)
-        if not found:
-            return False
-        position = found.end()
-    return True
-
-
-@cache
-def _whole_word(word: bytes) -> re.Pattern[bytes]:
-    """A digit may stand before it, as in `1if`."""
-    return re.compile(rb"%b(?<![A-Za-z_]%b)(?!\w)" % (word, word))

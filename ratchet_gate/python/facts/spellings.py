@@ -3,13 +3,12 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator
 from functools import cached_property
 from importlib.util import decode_source
 
 from ratchet_gate.git.change import Snapshot
 from ratchet_gate.python.text.lexer import NAME, mask
-from ratchet_gate.python.text.search import Files, folded
+from ratchet_gate.python.text.search import folded
 
 _FIELD = re.compile(rf"{{({NAME.pattern})")  # of an f-string, which the mask hides
 
@@ -17,14 +16,6 @@ _FIELD = re.compile(rf"{{({NAME.pattern})")  # of an f-string, which the mask hi
 class Spellings:
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
-        self._folded: dict[str, bytes] = {}
-
-    def fold(self, files: Files) -> Iterator[tuple[str, bytes]]:
-        """Each file in a form in which a search finds a name in any encoding and spelling."""
-        for path, data in files:
-            if not data.isascii() and path not in self._folded:
-                self._folded[path] = folded(_text_of(data))
-            yield path, self._folded.get(path, data)
 
     def unify(self, text: str) -> str:
         """A name with one spelling keeps it, since reports show it and baselines hash it."""
@@ -46,6 +37,11 @@ class Spellings:
             if not data.isascii():
                 names |= _names_in(_text_of(data))
         return Counter(map(folded, names))
+
+
+def searchable_form(data: bytes) -> bytes:
+    """One in which a search finds a name in any encoding and spelling."""
+    return folded(_text_of(data))
 
 
 def _names_in(text: str) -> set[str]:

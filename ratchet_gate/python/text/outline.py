@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from ratchet_gate.comments import Comment
-from ratchet_gate.python.text.lexer import NAME, NAME_CHARACTER, logical_lines, mask
+from ratchet_gate.python.text.lexer import NAME, logical_lines, mask
 from ratchet_gate.python.text.statement import Statement
 
 _DEFINITION = re.compile(r"(?:async\s+)?(def|class)\s+([^\s(:\[]+)")
@@ -97,9 +97,14 @@ class Module:
     def _offsets_of(self, word: str) -> list[int]:
         if len(self._mentions) >= _SEARCHES_BEFORE_INDEX and NAME.fullmatch(word):
             return self._index.get(word, [])
-        escaped = re.escape(word)  # a pattern with a literal start is fast
-        pattern = f"{escaped}(?<!{NAME_CHARACTER}{escaped})(?!{NAME_CHARACTER})"
-        return [match.start() for match in re.finditer(pattern, self.text)]
+        offsets = []
+        start = self.text.find(word)
+        while start >= 0 and word:  # to compile a pattern for each word would take longer
+            end = start + len(word)
+            if not NAME.search(self.text[max(start - 1, 0) : start] + self.text[end : end + 1]):
+                offsets.append(start)
+            start = self.text.find(word, end)
+        return offsets
 
     @cached_property
     def _index(self) -> dict[str, list[int]]:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 
 from ratchet_gate.python.text.memo import memoized
@@ -13,6 +13,7 @@ Files = Iterable[tuple[str, bytes]]  # each path with its content
 # Indexing costs about as much as this many searches. A commit seldom needs so many; an audit does.
 _SEARCHES_BEFORE_INDEX = 50
 _BUCKETS_PER_FILE = 20
+_MOST_BUCKETS = 6  # that are intersected; further ones rule out little more
 _ONLY_WORDS = re.sub(rb"\W", b" ", bytes(range(256)))  # a table for `bytes.translate`
 _ONLY_NAMES = re.sub(rb"[^\w\x80-\xff]", b" ", bytes(range(256)))
 _LAYOUT = str.maketrans("", "", " \t\n\f\\(),;")
@@ -28,6 +29,7 @@ class WordSearch:
         self._paths = paths
         self._read = read
         self._is_code = is_code
+        self._searches = 0
         self._found: dict[str, list[str]] = {}
         self._is_there: dict[str, bool] = {}
 
@@ -42,15 +44,31 @@ class WordSearch:
             self._is_there[word] = any(self._search(word))
         return self._is_there[word]
 
+    def may_hold_all(self, words: Iterable[str]) -> Collection[str]:
+        """Each word may also be part of another."""
+        needles = sorted({self._needle(word) for word in words}, key=len, reverse=True)
+        self._searches += 1
+        buckets = sorted(map(self._candidates, needles), key=len)
+        if buckets and buckets[0] is not self._paths:
+            narrow = [each for each in buckets[1:_MOST_BUCKETS] if each is not self._paths]
+            return set(buckets[0]).intersection(*narrow)
+        files = self._read(self._paths)
+        for needle in needles:
+            files = [(path, data) for path, data in files if needle in data]
+        return [path for path, _ in files]
+
     def _search(self, word: str) -> Iterator[str]:
-        needle = folded(word) if self._is_code else word.encode(errors="replace")
+        self._searches += 1
+        needle = self._needle(word)
         return holding(needle, self._read(self._candidates(needle)))
+
+    def _needle(self, word: str) -> bytes:
+        return folded(word) if self._is_code else word.encode(errors="replace")
 
     def _candidates(self, needle: bytes) -> Sequence[str]:
         names = needle.translate(_ONLY_NAMES).split()
         has_bounds = self._is_code or needle.isascii()  # many scripts put no space between words
-        searches = len(self._found) + len(self._is_there)
-        if searches < _SEARCHES_BEFORE_INDEX or not names or not has_bounds:
+        if self._searches <= _SEARCHES_BEFORE_INDEX or not names or not has_bounds:
             return self._paths
         return self._buckets[hash(names[0]) % len(self._buckets)]
 
@@ -75,12 +93,15 @@ def folded(text: str) -> bytes:
 
 def holding(needle: bytes, files: Files) -> Iterator[str]:
     """Those files that may hold a whole word."""
-    escaped = re.escape(needle)
-    whole_word = re.compile(rb"%b(?<!\w%b)(?!\w)" % (escaped, escaped))  # a literal start is fast
     for path, data in files:
-        start = data.find(needle)  # quicker than the pattern, and most files fail here
-        if start >= 0 and whole_word.search(data, start):
-            yield path
+        start = data.find(needle)
+        while start >= 0:
+            end = start + len(needle)
+            neighbours = data[max(start - 1, 0) : start] + data[end : end + 1]
+            if not neighbours.translate(_ONLY_WORDS).strip():
+                yield path
+                break
+            start = data.find(needle, start + 1)
 
 
 def lines_where(

@@ -1,8 +1,9 @@
 """A function as a list of steps, each with a key that pasting and renaming leave as it is."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from keyword import kwlist
 
 from ratchet_gate.python.text.bodies import bare_code
@@ -64,6 +65,14 @@ def steps_of(function: Statement) -> list[Step]:
     return steps
 
 
+def tokens_in(lines: Iterable[Statement]) -> Iterator[str]:
+    """Those of the steps that these lines would be in a function."""
+    for line in lines:
+        code = bare_code(line)
+        if code and not is_aside(code):
+            yield from _key(code)
+
+
 def is_aside(code: str) -> bool:
     return bool(_ASIDE.match(code))
 
@@ -87,6 +96,7 @@ def _add_block(steps: list[Step], block: list[Statement], depth: int) -> None:
         _add_block(steps, line.body, depth + 1)
 
 
+@lru_cache(maxsize=50_000)  # with its strings masked, a line often stands in many places
 def _key(code: str) -> tuple[str, ...]:
     targets = _VARIABLES_ASSIGNED.match(code)
     if targets:

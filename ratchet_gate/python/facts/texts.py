@@ -1,0 +1,59 @@
+"""The Python of a change as bytes to search, by blob. Most files are in both of its snapshots."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+
+from ratchet_gate.git.change import Snapshot
+from ratchet_gate.python.facts.spellings import searchable_form
+from ratchet_gate.python.text.pieces import Piece, pieces_of
+from ratchet_gate.python.text.search import Files, WordSearch
+
+_MOST_FILES_IN_PIECES = 3000  # that are kept
+
+
+class Texts:
+    def __init__(self, snapshots: Sequence[Snapshot], *, scan_tests: bool) -> None:
+        self._snapshots = snapshots
+        self._scan_tests = scan_tests
+        self._folded: dict[str, bytes] = {}
+        self._pieces: dict[str, list[Piece]] = {}
+
+    def main_files(self, snapshot: Snapshot) -> list[str]:
+        """The sources, and a few more files: they are told apart once a search finds something."""
+        return snapshot.python_files if self._scan_tests else snapshot.python_without_tests
+
+    @cached_property
+    def main(self) -> dict[str, bytes]:
+        blobs = [each.files[path] for each in self._snapshots for path in self.main_files(each)]
+        return dict(self._read(dict.fromkeys(blobs)))
+
+    @cached_property
+    def in_main(self) -> WordSearch:
+        def read(blobs: Iterable[str]) -> Files:
+            return [(blob, self.main[blob]) for blob in blobs]
+
+        return WordSearch(list(self.main), read)
+
+    @cached_property
+    def in_tests(self) -> WordSearch:
+        """They are read anew for each search, since they are often the larger part."""
+        blobs: dict[str, None] = {}
+        for snapshot in self._snapshots:
+            tests = set(snapshot.python_files).difference(self.main_files(snapshot))
+            blobs |= {snapshot.files[path]: None for path in sorted(tests)}
+        return WordSearch(list(blobs), self._read)
+
+    def pieces(self, blob: str) -> list[Piece]:
+        if blob not in self._pieces:
+            if len(self._pieces) == _MOST_FILES_IN_PIECES:
+                self._pieces.clear()
+            self._pieces[blob] = pieces_of(self.main[blob])
+        return self._pieces[blob]
+
+    def _read(self, wanted: Iterable[str]) -> Iterator[tuple[str, bytes]]:
+        blobs = list(wanted)
+        contents = self._snapshots[0].repository.blobs.read(blobs)
+        for blob, data in zip(blobs, contents, strict=True):
+            if not data.isascii() and blob not in self._folded:
+                self._folded[blob] = searchable_form(data)
+            yield blob, self._folded.get(blob, data)

@@ -1,0 +1,51 @@
+"""A file cut at its `def` lines. A piece is far quicker to outline than the whole."""
+
+import re
+from collections.abc import Iterable
+from functools import cached_property
+
+from ratchet_gate.python.text import bodies, steps
+from ratchet_gate.python.text.outline import Module
+from ratchet_gate.text import decode
+
+_DEF_LINE = re.compile(rb"\n[ \t]*(?:async )?def ")
+
+
+class Piece:
+    """A function up to the next, with any other code between them."""
+
+    def __init__(self, data: bytes) -> None:
+        self.data = data
+
+    def holds(self, in_order: Iterable[bytes]) -> bool:
+        position = 0
+        for word in in_order:
+            position = self.data.find(word, position) + 1
+            if not position:
+                return False
+        return True
+
+    @cached_property
+    def tokens(self) -> str:
+        """The keys of all its steps, with a space on each side of every token."""
+        return f" {' '.join(steps.tokens_in(self._outline.statements))} "
+
+    @cached_property
+    def sketches(self) -> set[str]:
+        return {bodies.sketch(each) for each in self._outline.statements if each.keyword == "def"}
+
+    @cached_property
+    def _outline(self) -> Module:
+        return Module("", decode(self.data))
+
+
+def pieces_of(data: bytes) -> list[Piece]:
+    """A `def` line inside a long string starts none."""
+    pieces = []
+    start = 0
+    for line in _DEF_LINE.finditer(data):
+        piece = data[start : line.start()]
+        if piece.count(b'"""') % 2 == piece.count(b"'''") % 2 == 0:
+            pieces.append(Piece(piece))
+            start = line.start()
+    return [*pieces, Piece(data[start:])]
