@@ -1,6 +1,7 @@
 """Find what a change causes in code that it does not touch."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from functools import cache
 
 from ratchet_gate.detectors.model import CodeDetector
@@ -10,9 +11,9 @@ from ratchet_gate.python.text.statement import Statement
 from ratchet_gate.result import Finding
 
 
-def caused_elsewhere(code: CodeChange) -> list[Finding]:
+def caused_elsewhere(detectors: Sequence[CodeDetector], code: CodeChange) -> list[Finding]:
     findings = []
-    for detector in code.detectors:
+    for detector in detectors:
         if detector.affected and code.lineage.old_touched:
             units = []
             for unit in detector.affected(facts_of(code.side)):

@@ -1,48 +1,59 @@
 """Find what is new in the Python that a change touches."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from ratchet_gate.detectors import code_detectors
+from ratchet_gate.detectors.model import CodeDetector
 from ratchet_gate.git.renames import Edit
 from ratchet_gate.paths import is_python
+from ratchet_gate.pipeline import forks
 from ratchet_gate.pipeline.affected import caused_elsewhere
 from ratchet_gate.pipeline.batches import detect_in_batches
-from ratchet_gate.pipeline.code_change import CodeChange
+from ratchet_gate.pipeline.code_change import CodeChange, StepResult
 from ratchet_gate.pipeline.job import Detected, Job
 from ratchet_gate.pipeline.old_debt import new_and_resolved
 from ratchet_gate.pipeline.runner import are_many, run_detectors
 from ratchet_gate.policy.baseline import Entry
-from ratchet_gate.python.facts.faults import as_skipped
+from ratchet_gate.policy.ignores import Ignore
+from ratchet_gate.python.facts.faults import Fault, as_skipped
 from ratchet_gate.python.text.statement import Statement
 from ratchet_gate.result import Finding
 
 _MANY_BYTES = 3_000_000  # of changed files
+_FILES_WORTH_A_FORK = 50  # of Python, in the repository
+
+
+class _Outcome(NamedTuple):
+    """What some of the detectors say of a change."""
+
+    new: list[Finding]
+    resolved: list[Finding]
+    ignores: dict[str, list[Ignore]]
+    faults: set[Fault]
 
 
 def detect_in_code(job: Job, detected: Detected, baseline: Sequence[Entry]) -> None:
     code = CodeChange(job, list(_source_edits(job)))
-    if _is_large(code):
-        result = detect_in_batches(code)
-    else:
-        result = code.detect(code.judged_files, code.detectors)
-    findings, resolved = new_and_resolved(result.found, code)
-    detected.ignores |= result.ignores
-    for finding in caused_elsewhere(code):
-        findings.append(finding)
+    outcomes = _outcomes(code)
+    findings = [finding for each in outcomes for finding in each.new]
+    resolved = [finding for each in outcomes for finding in each.resolved]
+    ignores = outcomes[0].ignores
+    detected.ignores |= ignores
     detected.findings += findings
 
     is_whole_audit = job.is_audit and not job.only
     if not is_whole_audit:
         for finding in _other_owners_of_entries(findings, baseline, code):
             detected.unreported.append(finding)
-    for path in _files_that_may_waive([*findings, *detected.unreported]) - result.ignores.keys():
+    for path in _files_that_may_waive([*findings, *detected.unreported]) - ignores.keys():
         detected.ignores[path] = code.ignores(path)
         if path not in code.judged_files:  # so its comments are not named as new
             detected.old_ignores += code.ignores(path)
     for edit in code.edits:
         if edit.old:
             detected.old_ignores += code.ignores(edit.old, code.before)
-    faults = result.faults | code.after.faults
+    faults = code.after.faults.union(*(each.faults for each in outcomes))
     detected.skipped += as_skipped(fault for fault in faults if job.is_wanted(fault.path))
 
     # Code that can no longer be read has not been removed.
@@ -51,6 +62,27 @@ def detect_in_code(job: Job, detected: Detected, baseline: Sequence[Entry]) -> N
     for finding in resolved:
         if job.is_wanted(finding.path) and finding.path not in unread_before:
             detected.resolved.append(finding)
+
+
+def _outcomes(code: CodeChange) -> Sequence[_Outcome]:
+    if _is_large(code):
+        return [_outcome(code, code.detectors, detect_in_batches(code))]
+
+    def judge(detectors: Sequence[CodeDetector]) -> _Outcome:
+        return _outcome(code, detectors, code.detect(code.judged_files, detectors))
+
+    # Those that compare units take about half the time, and only they hide each other at once.
+    comparing = [each for each in code.detectors if each.keys]
+    others = [each for each in code.detectors if not each.keys]
+    if len(code.after.files) < _FILES_WORTH_A_FORK or not forks.can_fork():
+        return [judge(code.detectors)]
+    return forks.side_by_side(lambda: judge(comparing), lambda: judge(others))
+
+
+def _outcome(code: CodeChange, detectors: Sequence[CodeDetector], step: StepResult) -> _Outcome:
+    new, resolved = new_and_resolved(step.found, detectors, code)
+    new += caused_elsewhere(detectors, code)
+    return _Outcome(new, resolved, step.ignores, step.faults | code.after.faults)
 
 
 def _files_that_may_waive(findings: Sequence[Finding]) -> set[str]:

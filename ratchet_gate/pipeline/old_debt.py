@@ -4,9 +4,10 @@ An old finding excuses one new one. An old one that is left over is resolved.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 
+from ratchet_gate.detectors.model import CodeDetector
 from ratchet_gate.pipeline.code_change import CodeChange
 from ratchet_gate.pipeline.runner import Found, run_detectors
 from ratchet_gate.python.facts.lineage import Lineage, Novelty
@@ -22,7 +23,9 @@ class _Debt:
     finding: Finding
 
 
-def new_and_resolved(found: list[Found], code: CodeChange) -> tuple[list[Finding], list[Finding]]:
+def new_and_resolved(
+    found: list[Found], detectors: Sequence[CodeDetector], code: CodeChange
+) -> tuple[list[Finding], list[Finding]]:
     lineage = code.lineage
     if not (found or code.job.gives_credit) or not lineage.old_touched:
         return [finding for _, finding in found], []
@@ -30,7 +33,7 @@ def new_and_resolved(found: list[Found], code: CodeChange) -> tuple[list[Finding
     found = sorted(found, key=lambda each: each.position)
     news = [_Debt(code.after.statement_at(position), finding) for position, finding in found]
     undone = lineage.undone()
-    olds = _old_debts(news, code, undone)
+    olds = _old_debts(news, detectors, code, undone)
     if news and olds:
         _excuse_all(news, olds, lineage.predecessors)
     resolved = _not_just_moved(olds, undone) if code.job.gives_credit else []
@@ -41,7 +44,9 @@ def _not_just_moved(debts: list[_Debt], lineage: Lineage) -> list[Finding]:
     return [debt.finding for debt in debts if lineage.novelty(debt.unit) > Novelty.MOVED]
 
 
-def _old_debts(news: list[_Debt], code: CodeChange, undone: Lineage) -> list[_Debt]:
+def _old_debts(
+    news: list[_Debt], detectors: Sequence[CodeDetector], code: CodeChange, undone: Lineage
+) -> list[_Debt]:
     """What the detectors say of the touched code as it was."""
     old_touched = code.lineage.old_touched
     blamed_now = {code.lineage.predecessors.get(new.unit) for new in news}
@@ -50,7 +55,6 @@ def _old_debts(news: list[_Debt], code: CodeChange, undone: Lineage) -> list[_De
         """Of a pair, blame the copy that is blamed now, or else the one that is removed."""
         return unit in blamed_now, undone.novelty(unit)
 
-    detectors = code.detectors
     if not code.job.gives_credit:
         tags = {new.finding.tag for new in news}
         detectors = [detector for detector in detectors if detector.tag in tags]

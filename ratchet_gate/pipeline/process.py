@@ -15,6 +15,8 @@ from ratchet_gate.errors import GateError
 T = TypeVar("T")
 
 IS_COMMAND_LINE = ContextVar("IS_COMMAND_LINE", default=False)
+IN_ONE_PROCESS = "Set RATCHET_JOBS=1 to check in one process."
+WORKER_DIED = f"A worker process died, perhaps for lack of memory. {IN_ONE_PROCESS}"
 _MOST_PROCESSES = 61  # all that a process pool may have on Windows
 
 

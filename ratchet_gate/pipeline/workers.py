@@ -18,11 +18,11 @@ from pathlib import Path
 from typing import Any
 
 from ratchet_gate.errors import GateError
+from ratchet_gate.pipeline.process import IN_ONE_PROCESS, WORKER_DIED
 
 Method = Callable[[Any, Any], Any]  # takes the object and one argument
 Map = Callable[[Method, Iterable[Any]], Iterator[Any]]
 
-_CURE = "Set RATCHET_JOBS=1 to check in one process."
 _QUEUED_PER_WORKER = 4  # enough to keep it busy while this process does a batch of its own
 _workers_copy: object = None  # set only in a worker
 
@@ -42,7 +42,7 @@ def spread(held: object, make: Callable[[], object], count: int) -> Iterator[Map
         try:
             yield pool.map
         except BrokenExecutor:
-            raise GateError(f"A worker process died, perhaps for lack of memory. {_CURE}") from None
+            raise GateError(WORKER_DIED) from None
         finally:
             executor.shutdown(cancel_futures=True)
 
@@ -82,7 +82,9 @@ def _start_executor(count: int, make_file: Path) -> ProcessPoolExecutor:
                 initargs=(make_file,),
             )
     except (OSError, NotImplementedError) as error:
-        raise GateError(f"Worker processes cannot be started here ({error}). {_CURE}") from None
+        raise GateError(
+            f"Worker processes cannot be started here ({error}). {IN_ONE_PROCESS}"
+        ) from None
 
 
 @contextmanager

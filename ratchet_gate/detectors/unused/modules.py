@@ -12,7 +12,7 @@ from ratchet_gate.python.cst.bindings import imports_of, whole_imports_of
 from ratchet_gate.python.cst.effects import is_inert
 from ratchet_gate.python.cst.mentions import How, Reference
 from ratchet_gate.python.facts.facts import Facts
-from ratchet_gate.python.text.lexer import whole_word
+from ratchet_gate.python.text.lexer import NAME_CHARACTER
 from ratchet_gate.python.text.memo import memoized
 from ratchet_gate.python.text.outline import Module
 from ratchet_gate.python.text.prose import without_prose
@@ -30,6 +30,9 @@ _LOADED_BY_TOOLS = re.compile(
     r"^/(\w+file|dodo|tasks|app|main|handler|[aw]sgi|\w+customize)\.py$"
 )
 _LOAD_PLUGINS = ("conf.py", "conftest.py", "setup.py")
+_CHAIN = re.compile(rf"(?<!{NAME_CHARACTER})(?:{NAME_CHARACTER}+\s*\.\s*)+\Z")  # as `a.b.`
+_LONGEST_CHAIN = 200
+_STRING_END = re.compile(r"""(\.py)?(\s|\\n)*["'{]""")
 _OWN_PLACE = re.compile(r"__(path|package|name|file)__(?! ?==)")
 
 
@@ -96,16 +99,30 @@ def _mentions_in_source(module: Module, facts: Facts) -> list[Reference]:
     """Those of its last name that may stand for the module as a whole."""
     name = paths.module_name(module.path)
     found: list[Reference] = []
-    # Not `name.member`, `name = 1` or `from name import member`.
-    as_a_whole = re.compile(rf"{whole_word(name)}(?!\.(?!__dict__|py\b)|\s*=| import \w|\()")
     for path in facts.codebase.files_mentioning(name):
         if not facts.codebase.is_source(path) and paths.name(path) not in _LOAD_PLUGINS:
             continue
-        other = facts.codebase.module(path)
-        if as_a_whole.search(other.text):
-            lines = [line for line in other.mentioning(name) if as_a_whole.search(line.line_text)]
-            found += facts.references.on_lines(lines, name)
+        imported = facts.codebase.imported_names(path)
+        data = facts.codebase.searchable.get(path)
+        if data and name.isascii() and not _may_name_whole(data.decode(), name, imported):
+            continue
+        lines = facts.codebase.module(path).mentioning(name)
+        suspects = [line for line in lines if _may_name_whole(line.line_text, name, imported)]
+        found += facts.references.on_lines(suspects, name)
     return found
+
+
+def _may_name_whole(text: str, name: str, imported: set[str]) -> bool:
+    """At the end of a string, in a star import, or as a value that an import leads to."""
+    # Not `name.member`, `name = 1` or `from name import member`.
+    for match in re.finditer(
+        rf"{re.escape(name)}(?!\w|\.(?!__dict__|py\b)|\s*=| import \w|\()", text
+    ):
+        chain = _CHAIN.search(text, max(match.start() - _LONGEST_CHAIN, 0), match.start())
+        root = (chain[0] if chain else "").partition(".")[0].strip() or name
+        if root in imported or "*" in imported or _STRING_END.match(text, match.end()):
+            return True
+    return False
 
 
 def _may_import(line: Statement, module: Module, facts: Facts) -> bool:

@@ -8,7 +8,8 @@ from ratchet_gate.detectors.unused import liveness
 from ratchet_gate.detectors.unused.subjects import Subject, subject_on
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.text import search
-from ratchet_gate.python.text.lexer import NAME_CHARACTER
+from ratchet_gate.python.text.lexer import NAME_CHARACTER, PROSE
+from ratchet_gate.python.text.memo import memoized
 from ratchet_gate.python.text.outline import Module
 from ratchet_gate.python.text.statement import Statement
 
@@ -16,6 +17,11 @@ _WORD = re.compile(f"{NAME_CHARACTER}+")
 _WORD_WITH_DOT = re.compile(rf"\.?{NAME_CHARACTER}+")
 _RENAMED = re.compile(rf"({NAME_CHARACTER}+)\s+as\s+({NAME_CHARACTER}+)")
 _BEFORE_DEFINED = re.compile(rb"(?:(?:^|[:;])\s*|(?:def|class)\s+|self\.)\Z", re.MULTILINE)
+# A field, or a word with a sign beside it.
+_CODE_IN_SENTENCE = re.compile(
+    rf"\{{[^}}]*|(?:[.:@]|[|\[]\s*){NAME_CHARACTER}+|(?<!{NAME_CHARACTER}){NAME_CHARACTER}+[(\[]"
+)
+_STRING = re.compile('"+')  # in masked code
 _LONGEST_INDENT = 80
 
 
@@ -46,8 +52,28 @@ def _lost_words(facts: Facts) -> list[str]:
     for old in facts.lineage.old_touched:
         kept = [successors[old]] if old in successors else []
         for word in _words_in([old]) - _words_in(kept):
-            lost |= _names_behind(word.lstrip(".#"), old.module)
+            if word[0] in ".#" or _may_be_defined_for(old.module, word):
+                lost |= _names_behind(word.lstrip(".#"), old.module)
     return sorted(lost)
+
+
+def _may_be_defined_for(module: Module, word: str) -> bool:
+    """A bare name can be a use only of what its module defines or imports."""
+    names = _names_at_hand(module)
+    return word in names or "*" in names
+
+
+@memoized
+def _names_at_hand(module: Module) -> set[str]:
+    names = set()
+    for line in module.statements:
+        if line.keyword:
+            names.add(line.name)
+        elif "import" in line.code:
+            names.update(_WORD.findall(line.code), "*" if line.code.endswith("*") else ())
+        elif line.unit is line:
+            names.add(line.first_word)
+    return names
 
 
 def _names_behind(word: str, module: Module) -> set[str]:
@@ -60,14 +86,22 @@ def _names_behind(word: str, module: Module) -> set[str]:
 
 
 def _words_in(statements: Iterable[Statement]) -> Counter[str]:
-    """Counted in the code, each with its dot, and after a `#` in the text with its strings."""
+    """Counted in the code, each with its dot, and in its strings after a `#`."""
     words: Counter[str] = Counter()
     for statement in statements:
         for line in [statement, *statement.descendants()] if statement.name else [statement]:
             if not line.is_docstring:
                 words.update(_WORD_WITH_DOT.findall(line.code))
-                words.update(f"#{word}" for word in _WORD.findall(line.line_text))
+                words.update(f"#{word}" for word in _quoted_words(line))
     return words
+
+
+def _quoted_words(line: Statement) -> Iterator[str]:
+    """Not those of a sentence, which are no uses."""
+    for string in _STRING.finditer(line.module.code, line.start, line.line_end):
+        text = line.module.text[string.start() : string.end()]
+        is_sentence = PROSE.search(text) and "import" not in text
+        yield from _WORD.findall(" ".join(_CODE_IN_SENTENCE.findall(text)) if is_sentence else text)
 
 
 def _subjects_named(word: str, facts: Facts) -> Iterator[Subject]:

@@ -15,6 +15,7 @@ from ratchet_gate.python.facts.faults import Fault
 from ratchet_gate.python.facts.locations import Locations
 from ratchet_gate.python.facts.spellings import Spellings
 from ratchet_gate.python.facts.texts import Texts
+from ratchet_gate.python.text.lexer import NAME_CHARACTER
 from ratchet_gate.python.text.memo import memoized_by_word
 from ratchet_gate.python.text.outline import Module
 from ratchet_gate.python.text.pieces import Piece
@@ -23,6 +24,8 @@ from ratchet_gate.python.text.statement import Position, Statement
 from ratchet_gate.sources import Sources
 
 _TOP_LEVEL_DEF = re.compile(rb"def(?<!  def)(?<!\tdef)(?<![ \t]async def)[ \t\\][\s\\]*([^\s(\[]+)")
+_IMPORT = re.compile(rb"import(?:[ \t]*\((?:#.*|[^)#])*|(?:\\\r?\n|.)*)")
+_IMPORTED_WORD = re.compile(rf"{NAME_CHARACTER}+|\*")
 _MAX_OUTLINED = 6_000_000  # characters; their outlines and trees take thirty times as many bytes
 
 Index = Mapping[Hashable, Sequence[Position]]  # the units that share each key, untouched ones first
@@ -125,6 +128,15 @@ class Codebase:
         """Of the searchable ones. This is quicker than a search for each word, and less sure."""
         blobs = self.texts.in_main.may_hold_all(words)
         return [path for path in self._paths_of(blobs) if path in self.searchable]
+
+    @memoized_by_word
+    def imported_names(self, path: str) -> set[str]:
+        """What a file names after `import`. It goes by text, so a few more.
+
+        `*` is among them if it has a star import."""
+        data = self.searchable.get(path) or self.snapshot.read(path)
+        lines = b" ".join(_IMPORT.findall(data)).decode(errors="replace")
+        return set(_IMPORTED_WORD.findall(lines))
 
     def pieces(self, path: str) -> list[Piece]:
         return self.texts.pieces(self.snapshot.files[path])

@@ -41,7 +41,8 @@ class Spellings:
 
 def searchable_form(data: bytes) -> bytes:
     """One in which a search finds a name in any encoding and spelling."""
-    return folded(_text_of(data))
+    lines = _text_of(data).split("\n")
+    return b"\n".join([line.encode() if line.isascii() else folded(line) for line in lines])
 
 
 def _names_in(text: str) -> set[str]:

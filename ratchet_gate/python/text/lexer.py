@@ -52,11 +52,12 @@ def mask(text: str) -> tuple[str, list[tuple[int, str]]]:
     while opener := _OPENER.search(text, done):
         start, end = opener.span()
         filler = " "
-        if opener[0] in _REST_OF_STRING:
+        first = text[start]
+        if first == "#":
+            comments.append((start, opener[0]))
+        elif first != "\\":
             start, end = _string_span(text, opener)
             filler = '"'
-        elif opener[0].startswith("#"):
-            comments.append((start, opener[0]))
         pieces.append(text[done:start])
         pieces.append(filler * (end - start))
         done = end
@@ -70,13 +71,14 @@ def logical_lines(code: str) -> Iterator[tuple[int, int, int]]:
     Statements that share a line are divided, as a formatter would divide them.
     """
     for start, end, indent in _lines_as_written(code):
-        if _HEADER.match(code, start) and not code[start:end].rstrip().endswith(":"):
+        line = code[start:end]
+        if ":" in line and not line.rstrip().endswith(":") and _HEADER.match(line):
             body_start = _end_of_header(code, start, end)
             if body_start:
                 yield start, body_start, indent
                 yield from _simple_statements(code, body_start, end, indent + 1)
                 continue
-        if code.find(";", start, end) < 0:
+        if ";" not in line:
             yield start, end, indent
         else:
             yield from _simple_statements(code, start, end, indent)
@@ -140,7 +142,7 @@ def _width(indentation: str) -> int:
 
 def _string_span(text: str, quote: re.Match[str]) -> tuple[int, int]:
     start = quote.start()
-    prefix = _PREFIX.search(text, max(start - _LONGEST_PREFIX, 0), start)
+    prefix = text[start - 1].isalpha() and _PREFIX.search(text, start - _LONGEST_PREFIX, start)
     if prefix:
         start = prefix.start()
         if prefix[0].strip("rRbBuU"):

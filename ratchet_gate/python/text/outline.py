@@ -162,7 +162,7 @@ class Module:
             if open_blocks:
                 _, statement.parent = open_blocks[-1]
                 statement.parent.body.append(statement)
-            definition = _DEFINITION.match(code)
+            definition = code[-1] == ":" and _DEFINITION.match(code)
             if definition:
                 statement.keyword, statement.name = definition.groups()
                 statement.decorators = tuple(decorators)

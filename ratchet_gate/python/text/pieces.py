@@ -8,7 +8,7 @@ from ratchet_gate.python.text import bodies, steps
 from ratchet_gate.python.text.outline import Module
 from ratchet_gate.text import decode
 
-_DEF_LINE = re.compile(rb"\n[ \t]*(?:async )?def ")
+_DEF = re.compile(b"def ")
 
 
 class Piece:
@@ -43,9 +43,11 @@ def pieces_of(data: bytes) -> list[Piece]:
     """A `def` line inside a long string starts none."""
     pieces = []
     start = 0
-    for line in _DEF_LINE.finditer(data):
-        piece = data[start : line.start()]
-        if piece.count(b'"""') % 2 == piece.count(b"'''") % 2 == 0:
-            pieces.append(Piece(piece))
-            start = line.start()
+    for word in _DEF.finditer(data):
+        cut = data.rfind(b"\n", 0, word.start()) + 1
+        if cut <= start or data[cut : word.start()].strip() not in (b"", b"async"):
+            continue
+        if data.count(b'"""', start, cut) % 2 == data.count(b"'''", start, cut) % 2 == 0:
+            pieces.append(Piece(data[start:cut]))
+            start = cut
     return [*pieces, Piece(data[start:])]
