@@ -1,6 +1,7 @@
 """Modules that nothing imports, and modules whose names may be looked up by other code."""
 
 import re
+from collections.abc import Iterator
 
 import libcst as cst
 
@@ -16,6 +17,7 @@ from ratchet_gate.python.text.lexer import NAME_CHARACTER
 from ratchet_gate.python.text.memo import memoized
 from ratchet_gate.python.text.outline import Module
 from ratchet_gate.python.text.prose import without_prose
+from ratchet_gate.python.text.search import folded
 from ratchet_gate.python.text.statement import Statement
 
 _LOADERS = (
@@ -59,14 +61,13 @@ def may_be_looked_into(subject: Subject, facts: Facts) -> bool:
         return True
     if subject.is_private or (subject.owner and subject.owner.is_private):
         return False
-    is_imported = _is_imported(module, facts)
     if is_handed_out(subject, facts):
         return True
-    if not is_imported and _is_loaded_by_convention(module):
+    if _is_loaded_by_convention(module) and not _is_imported(module, facts):
         return True
     if subject.kind == "constant" and "settings" in module.path.lower():
         return True  # a framework reads them, from whichever module a deployment chooses
-    return _is_named_in_settings(module, is_imported, facts) or _is_in_scanned_folder(module, facts)
+    return _is_named_in_settings(module, facts) or _is_in_scanned_folder(module, facts)
 
 
 def is_handed_out(subject: Subject, facts: Facts) -> bool:
@@ -183,17 +184,23 @@ def _is_loaded_by_convention(module: Module) -> bool:
 
 
 @memoized
-def _is_named_in_settings(module: Module, is_imported: bool, facts: Facts) -> bool:
+def _is_named_in_settings(module: Module, facts: Facts) -> bool:
     """A script that is run by its path gives nothing of its own to anyone."""
     if module.is_script:
         return False
     last_two = facts.codebase.locations.dotted_name(module.path).split(".")[-2:]
-    if len(last_two) == 1 and is_imported:
+    if not _is_in_settings("[./]".join(map(re.escape, last_two)), last_two[-1], facts):
         return False
+    if not _is_imported(module, facts):
+        return True
     # What names the file of a module that is also imported is most often a linter.
-    path = (r"\." if is_imported else "[./]").join(map(re.escape, last_two))
+    dotted = re.escape(".".join(last_two))
+    return len(last_two) == 2 and _is_in_settings(dotted, last_two[-1], facts)
+
+
+def _is_in_settings(path: str, name: str, facts: Facts) -> bool:
     whole_path = re.compile(rf"(?<!\w){path}(\.py)?(?![\w/]|[.:]\w)".encode())
-    return any(map(whole_path.search, facts.codebase.elsewhere.settings_with(last_two[-1])))
+    return any(map(whole_path.search, facts.codebase.elsewhere.settings_with(name)))
 
 
 @memoized
@@ -202,7 +209,7 @@ def _is_in_scanned_folder(module: Module, facts: Facts) -> bool:
     folder = paths.parent(module.path.removesuffix("/__init__.py"))
     names_folder = re.compile(rf"""["'./(]{re.escape(paths.name(folder) or "?")}["'./]""")
     for loader in _LOADERS:
-        for reference in facts.references.in_sources(loader):
+        for reference in _mentions_near(loader, folder, facts):
             line = reference.line
             if reference.how is not How.CALLED:
                 continue
@@ -212,6 +219,15 @@ def _is_in_scanned_folder(module: Module, facts: Facts) -> bool:
             if is_for_folder and _is_computed(reference.parent):
                 return True
     return False
+
+
+def _mentions_near(word: str, folder: str, facts: Facts) -> Iterator[Reference]:
+    """In the sources that stand in a folder, or hold its name."""
+    codebase = facts.codebase
+    name = folded(paths.name(folder))
+    for path in codebase.sources_mentioning(word):
+        if paths.parent(path) == folder or name in codebase.searchable[path]:
+            yield from facts.references.in_module(codebase.module(path), word)
 
 
 def _is_computed(call: cst.CSTNode) -> bool:

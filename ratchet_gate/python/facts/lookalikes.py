@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from ratchet_gate.python.cst.shape import body_shape
 from ratchet_gate.python.facts.codebase import Codebase, normalised
 from ratchet_gate.python.facts.lineage import Lineage
-from ratchet_gate.python.text import bodies
+from ratchet_gate.python.text import bodies, pieces
 from ratchet_gate.python.text.memo import memoized
 from ratchet_gate.python.text.outline import Module
 from ratchet_gate.python.text.search import folded
@@ -152,14 +152,14 @@ class Lookalikes:
 
 def units_with_together(clue: Clue, codebase: Codebase) -> Iterator[Statement]:
     """The units in source that may fit a clue, file by file."""
-    needles = [folded(word) for word in clue.words]
+    needles = [folded(word) for word in clue.tokens or clue.words if word != '"']
     names = [word for word in clue.words if not iskeyword(word)]
     row = f" {' '.join(clue.tokens)} "
     is_comparable = bool(clue.tokens) and row.isascii()  # or its spelling may differ
     rarest = max(clue.words, key=_rarity)
     for path in codebase.files_that_may_hold(names):
-        pieces = (piece for piece in codebase.pieces(path) if piece.holds(needles))
-        if any(not is_comparable or row in piece.tokens for piece in pieces):
+        alike = pieces.holding(needles, codebase.pieces(path))
+        if any(not is_comparable or row in piece.tokens for piece in alike):
             lines = codebase.module(path).mentioning(rarest) if codebase.is_source(path) else []
             for unit in dict.fromkeys(line.unit for line in lines):
                 text = unit.own_text
@@ -180,8 +180,8 @@ def files_that_may_hold_copy(function: Statement, codebase: Codebase) -> list[st
     sketch = bodies.sketch(function)
     found = []
     for path in files:
-        pieces = (piece for piece in codebase.pieces(path) if piece.holds(needles))
-        if any(not sketch.isascii() or sketch in piece.sketches for piece in pieces):
+        alike = pieces.holding(needles, codebase.pieces(path))
+        if any(not sketch.isascii() or sketch in piece.sketches for piece in alike):
             found.append(path)
     return found
 

@@ -10,6 +10,7 @@ from ratchet_gate.git.change import Snapshot
 from ratchet_gate.python.text.lexer import NAME, mask
 from ratchet_gate.python.text.search import folded
 
+_ASCII = bytes(range(128))
 _FIELD = re.compile(rf"{{({NAME.pattern})")  # of an f-string, which the mask hides
 
 
@@ -41,6 +42,10 @@ class Spellings:
 
 def searchable_form(data: bytes) -> bytes:
     """One in which a search finds a name in any encoding and spelling."""
+    unusual = data.translate(None, _ASCII).decode(errors="replace")
+    is_normal = unicodedata.is_normalized("NFKC", unusual) and "\ufffd" not in unusual
+    if is_normal and not any(map(unicodedata.combining, set(unusual))):
+        return data  # as most are, whose only such characters are dashes and accented letters
     lines = _text_of(data).split("\n")
     return b"\n".join([line.encode() if line.isascii() else folded(line) for line in lines])
 

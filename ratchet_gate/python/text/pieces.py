@@ -1,7 +1,7 @@
 """A file cut at its `def` lines. A piece is far quicker to outline than the whole."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import cached_property
 
 from ratchet_gate.python.text import bodies, steps
@@ -17,14 +17,6 @@ class Piece:
     def __init__(self, data: bytes) -> None:
         self.data = data
 
-    def holds(self, in_order: Iterable[bytes]) -> bool:
-        position = 0
-        for word in in_order:
-            position = self.data.find(word, position) + 1
-            if not position:
-                return False
-        return True
-
     @cached_property
     def tokens(self) -> str:
         """The keys of all its steps, with a space on each side of every token."""
@@ -37,6 +29,21 @@ class Piece:
     @cached_property
     def _outline(self) -> Module:
         return Module("", decode(self.data))
+
+
+def holding(in_order: Sequence[bytes], pieces: list[Piece]) -> list[Piece]:
+    longest = max(in_order, key=len, default=b"")  # a quick way to rule out most
+    return [each for each in pieces if longest in each.data and _holds(in_order, each.data)]
+
+
+def _holds(in_order: Sequence[bytes], data: bytes) -> bool:
+    position = 0
+    for word in in_order:
+        position = data.find(word, position)
+        if position < 0:
+            return False
+        position += len(word)
+    return True
 
 
 def pieces_of(data: bytes) -> list[Piece]:
