@@ -43,6 +43,36 @@ def summarise_batch_{0}(rows, limit):
         total += row.score_{0}(limit)
     return total / len(kept)
 """
+HUGE = "django/huge.py"
+# Fifteen lines. The number makes each a different one.
+NESTED = """
+    def route_{0}(request, limit=10):
+        rows = store.load_{0}(request.user, limit)
+        if not rows:
+            return reply.empty_{0}(request)
+        pages = []
+        for row in rows:
+            if row.is_hidden_{0}:
+                continue
+            pages.append(row.render_{0}(request.language))
+        request.session.note_{0}(len(pages))
+        return reply.listing_{0}(pages)
+
+    app.add("/page/{0}", route_{0})
+
+"""
+TEN_LINES = """\
+        latest = max(rows, key=store.age_of)
+        if latest.is_stale(request.clock):
+            store.refresh(latest.identifier, force=True)
+            request.warn("stale", latest.title)
+        totals = {}
+        for entry in latest.entries():
+            totals[entry.currency] = entry.amount * latest.rate
+        request.session.remember(totals)
+        if len(totals) > limit:
+            raise reply.TooMany(limit)
+"""
 WORD = re.compile(r"(?<![\\\dA-Za-z])[A-Za-z]{4,}")
 MEANINGFUL = [
     *keyword.kwlist,
@@ -121,6 +151,19 @@ def stage(tree, additions):
         with (tree / path).open("a", encoding="utf-8") as file:
             file.write("\n" + text)
     git(tree, "add", "-u")
+
+
+def stage_edit_in_huge_function(tree):
+    """Commits a function of 9,000 lines with 600 nested ones, and stages ten more in one."""
+    git(tree, "reset", "-q", "--hard")
+    text = "def register(app, store, reply):" + "".join(map(NESTED.format, range(600)))
+    text += "\nif __name__ == '__main__':\n    register(None, None, None)\n"
+    (tree / HUGE).write_text(text, encoding="utf-8")
+    git(tree, "add", HUGE)
+    git(tree, "commit", "-qm", "Add a huge function")
+    place = "        request.session.note_300("
+    (tree / HUGE).write_text(text.replace(place, TEN_LINES + place), encoding="utf-8")
+    git(tree, "add", HUGE)
 
 
 def large_change(tree):

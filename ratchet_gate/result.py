@@ -1,6 +1,5 @@
 """What a check returns."""
 
-import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
@@ -13,6 +12,8 @@ MOST_RELATED = 20
 
 def digest(*parts: str) -> str:
     """Baselines store this hash, so it can never change."""
+    import hashlib  # slow to load, and a clean commit needs no hash
+
     data = "\0".join(parts).encode("utf-8", "backslashreplace")
     return hashlib.sha256(data).hexdigest()[:16]
 

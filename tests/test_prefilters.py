@@ -13,10 +13,11 @@ from samples import every_example
 from scratch import PRICES, WRAPPER, found
 
 from ratchet_gate import detectors
-from ratchet_gate.detectors.unused import namesakes
+from ratchet_gate.detectors.unused import modules, namesakes
 from ratchet_gate.pipeline import code_change, runner
 from ratchet_gate.python.cst import bindings
 from ratchet_gate.python.facts import lookalikes
+from ratchet_gate.python.facts.codebase import Codebase
 from ratchet_gate.python.text import bodies, outline, search
 
 MODERN = {"pyproject.toml": 'project.requires-python = ">=3.12"'}
@@ -109,6 +110,8 @@ def turn_shortcuts_off(monkeypatch):
     monkeypatch.setattr(bindings, "may_bind", lambda line, name: True)
     monkeypatch.setattr(bodies, "sketch", lambda unit: "")
     monkeypatch.setattr(bodies, "copy_key", lambda function: "")
+    monkeypatch.setattr(Codebase, "may_subclass_or_rename", lambda *_: True)
+    monkeypatch.setattr(modules, "_may_name_whole", lambda *_: True)
     monkeypatch.setattr(lookalikes, "units_with_together", every_unit)
     monkeypatch.setattr(lookalikes, "files_that_may_hold_copy", every_other_file)
 

@@ -17,13 +17,14 @@ T = TypeVar("T")
 IS_COMMAND_LINE = ContextVar("IS_COMMAND_LINE", default=False)
 IN_ONE_PROCESS = "Set RATCHET_JOBS=1 to check in one process."
 WORKER_DIED = f"A worker process died, perhaps for lack of memory. {IN_ONE_PROCESS}"
+_USUAL_PROCESSES = 4  # each holds its own search index, so more would take gigabytes
 _MOST_PROCESSES = 61  # all that a process pool may have on Windows
 
 
 def most_processes() -> int:
     if not IS_COMMAND_LINE.get():
         return 1
-    jobs = os.environ.get("RATCHET_JOBS") or str(os.cpu_count() or 1)
+    jobs = os.environ.get("RATCHET_JOBS") or str(min(os.cpu_count() or 1, _USUAL_PROCESSES))
     if not jobs.isdecimal() or int(jobs) < 1:
         raise GateError(f"RATCHET_JOBS is {jobs!r}, but must be a whole number, 1 or more.")
     return min(int(jobs), _MOST_PROCESSES)

@@ -30,7 +30,8 @@ _SAID_TO_BE_MEANT = r"noqa:.*\bARG|unused-argument"
 
 def find(function: Subject, facts: Facts) -> Iterator[Hit]:
     unit = function.line
-    if not _is_worth_parsing(unit):
+    plainly_read = set(_VARIABLE.findall(unit.module.code, unit.line_end, unit.end))
+    if not _is_worth_parsing(unit, plainly_read) or _has_set_signature(function, facts):
         return
     unread = []
     switches = []
@@ -38,29 +39,42 @@ def find(function: Subject, facts: Facts) -> Iterator[Hit]:
         name = parameter.name.value
         if parameter.star or name.startswith("_"):
             continue
-        if not _is_mentioned(name, unit, facts):
+        if name not in plainly_read and not _is_mentioned(name, unit, facts):
             unread.append(parameter)
         elif dead := _left_dead_by_default(parameter, unit, facts):
             switches.append((parameter, dead))
     if unread and _must_keep_signature(unit):
         unread = []
     calls = _all_calls(function, facts) if unread or switches else []
-    if not calls:
+    never_passed = []
+    for parameter, dead in switches:
+        if not any(_may_pass(call, parameter, function) for call in calls):
+            never_passed.append((parameter, dead))
+    if not calls or not (unread or never_passed) or _may_have_unseen_calls(function, facts):
         return
     for parameter in unread:
         yield _unread(parameter, function, calls, facts)
-    for parameter, dead in switches:
-        if not any(_may_pass(call, parameter, function) for call in calls):
-            yield _never_passed(parameter, function, dead, calls)
+    for parameter, dead in never_passed:
+        yield _never_passed(parameter, function, dead, calls)
 
 
-def _is_worth_parsing(function: Statement) -> bool:
+def _is_worth_parsing(function: Statement, plainly_read: set[str]) -> bool:
     """Not if each parameter plainly stands in the body, and none may switch a block."""
-    body = function.module.code[function.line_end : function.end]
-    names = set(bodies.parameters(function)) - {"self", "cls"}
-    if not names <= set(_VARIABLE.findall(body)):
+    if not set(bodies.parameters(function)) <= plainly_read | {"self", "cls"}:
         return True
-    return "if" in body and bool(_SWITCH_DEFAULT.search(function.code))
+    return "if" in plainly_read and bool(_SWITCH_DEFAULT.search(function.code))
+
+
+def _has_set_signature(function: Subject, facts: Facts) -> bool:
+    if promises.is_in_manual(function, facts):
+        return True
+    return implicit.is_hook(function, facts) or implicit.is_registered(function, facts)
+
+
+def _may_have_unseen_calls(function: Subject, facts: Facts) -> bool:
+    if function.owner and implicit.is_reached_through_object(function, facts):
+        return True
+    return implicit.is_reached_by_name(function, facts)
 
 
 def _is_mentioned(name: str, function: Statement, facts: Facts) -> bool:
@@ -71,11 +85,7 @@ def _is_mentioned(name: str, function: Statement, facts: Facts) -> bool:
 
 
 def _all_calls(function: Subject, facts: Facts) -> list[Reference]:
-    """Empty unless these calls are all that decides its signature."""
-    if implicit.is_hook(function, facts) or implicit.is_registered(function, facts):
-        return []
-    if promises.is_in_manual(function, facts):
-        return []
+    """Empty if it is used in any other way too."""
     for namesake in facts.references.definitions(function.name):
         if namesake is not function.line and namesake.keyword == "def":
             return []  # it may have to stand in for that, or that for it
@@ -88,9 +98,7 @@ def _all_calls(function: Subject, facts: Facts) -> list[Reference]:
     for reference in facts.references.within(function.line, function.name):
         if reference.how is How.CALLED:  # by itself
             calls.append(reference)
-    if function.owner and implicit.is_reached_through_object(function, facts):
-        return []
-    return [] if implicit.is_reached_by_name(function, facts) else calls
+    return calls
 
 
 def _must_keep_signature(function: Statement) -> bool:

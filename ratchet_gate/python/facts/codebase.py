@@ -15,7 +15,6 @@ from ratchet_gate.python.facts.faults import Fault
 from ratchet_gate.python.facts.locations import Locations
 from ratchet_gate.python.facts.spellings import Spellings
 from ratchet_gate.python.facts.texts import Texts
-from ratchet_gate.python.text.lexer import NAME_CHARACTER
 from ratchet_gate.python.text.memo import memoized_by_word
 from ratchet_gate.python.text.outline import Module
 from ratchet_gate.python.text.pieces import Piece
@@ -25,7 +24,9 @@ from ratchet_gate.sources import Sources
 
 _TOP_LEVEL_DEF = re.compile(rb"def(?<!  def)(?<!\tdef)(?<![ \t]async def)[ \t\\][\s\\]*([^\s(\[]+)")
 _IMPORT = re.compile(rb"import(?:[ \t]*\((?:#.*|[^)#])*|(?:\\\r?\n|.)*)")
-_IMPORTED_WORD = re.compile(rf"{NAME_CHARACTER}+|\*")
+_CLASS_HEADER = re.compile(
+    rb"class[ \t\\](?:#.*|[^#:]+|:(?![ \t\r]*[#\n]))*"
+)  # with a body beside it
 _MAX_OUTLINED = 6_000_000  # characters; their outlines and trees take thirty times as many bytes
 
 Index = Mapping[Hashable, Sequence[Position]]  # the units that share each key, untouched ones first
@@ -129,14 +130,15 @@ class Codebase:
         blobs = self.texts.in_main.may_hold_all(words)
         return [path for path in self._paths_of(blobs) if path in self.searchable]
 
-    @memoized_by_word
     def imported_names(self, path: str) -> set[str]:
-        """What a file names after `import`. It goes by text, so a few more.
+        """What a file names after `import`, `*` included. It goes by text, so it may give more."""
+        return self.texts.words_in(_IMPORT, self.snapshot.files[path])
 
-        `*` is among them if it has a star import."""
-        data = self.searchable.get(path) or self.snapshot.read(path)
-        lines = b" ".join(_IMPORT.findall(data)).decode(errors="replace")
-        return set(_IMPORTED_WORD.findall(lines))
+    def may_subclass_or_rename(self, path: str, name: str) -> bool:
+        blob = self.snapshot.files[path]
+        if not name.isascii() or name in self.texts.words_in(_CLASS_HEADER, blob):
+            return True
+        return {name, "as"} <= self.imported_names(path)
 
     def pieces(self, path: str) -> list[Piece]:
         return self.texts.pieces(self.snapshot.files[path])

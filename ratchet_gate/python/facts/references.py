@@ -52,9 +52,21 @@ class References:
         self, binder: Statement, name: str, where: Worthwhile = bool
     ) -> Iterator[tuple[str, Reference]]:
         """Like `named`, and under each alias that an import gives it. Each comes with its word."""
+        return self._with_aliases(binder, name, lambda word: self.named(word, where))
+
+    def _in_class_headers(self, word: str) -> Iterator[Reference]:
+        """And in the imports that rename it."""
+        for path in self._codebase.files_mentioning(word):
+            if self._codebase.may_subclass_or_rename(path, word):
+                lines = self._codebase.module(path).mentioning(word)
+                yield from self.on_lines(filter(_may_lead_to_subclass, lines), word)
+
+    def _with_aliases(
+        self, binder: Statement, name: str, search: Callable[[str], Iterable[Reference]]
+    ) -> Iterator[tuple[str, Reference]]:
         words = [name]
         for word in words:
-            for reference in self.named(word, where):
+            for reference in search(word):
                 yield word, reference
                 if reference.how is How.IMPORTED:
                     aliases = self._aliases(reference.line, word, binder)
@@ -71,7 +83,7 @@ class References:
         found = [definition]
         seen = {definition}
         for base in found:
-            for word, reference in self.named_or_aliased(base, base.name, _may_lead_to_subclass):
+            for word, reference in self._with_aliases(base, base.name, self._in_class_headers):
                 is_new = reference.how is How.INHERITED and reference.line not in seen
                 if is_new and self._may_mean(reference, word, base):
                     found.append(reference.line)

@@ -1,13 +1,17 @@
 """The Python of a change as bytes to search, by blob. Most files are in both of its snapshots."""
 
+import re
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 from ratchet_gate.git.change import Snapshot
 from ratchet_gate.python.facts.spellings import searchable_form
+from ratchet_gate.python.text.lexer import NAME_CHARACTER
 from ratchet_gate.python.text.pieces import Piece, pieces_of
 from ratchet_gate.python.text.search import Files, WordSearch
 
+_NAME_OR_STAR = re.compile(rf"{NAME_CHARACTER}+|\*")
 _MOST_FILES_IN_PIECES = 3000  # that are kept
 
 
@@ -16,6 +20,7 @@ class Texts:
         self._snapshots = snapshots
         self._scan_tests = scan_tests
         self._folded: dict[str, bytes] = {}
+        self._words: dict[tuple[re.Pattern[bytes], str], set[str]] = {}
         self._pieces: dict[str, list[Piece]] = {}
 
     def main_files(self, snapshot: Snapshot) -> list[str]:
@@ -49,6 +54,14 @@ class Texts:
                 self._pieces.clear()
             self._pieces[blob] = pieces_of(self.main[blob])
         return self._pieces[blob]
+
+    def words_in(self, pattern: re.Pattern[bytes], blob: str) -> set[str]:
+        """The names and stars in all that a pattern matches in a file."""
+        if (pattern, blob) not in self._words:
+            data = self.main.get(blob) or next(self._read([blob]))[1]
+            text = b" ".join(pattern.findall(data)).decode(errors="replace")
+            self._words[pattern, blob] = set(map(sys.intern, _NAME_OR_STAR.findall(text)))
+        return self._words[pattern, blob]
 
     def _read(self, wanted: Iterable[str]) -> Iterator[tuple[str, bytes]]:
         blobs = list(wanted)

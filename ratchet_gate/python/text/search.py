@@ -13,7 +13,7 @@ Files = Iterable[tuple[str, bytes]]  # each path with its content
 # Indexing costs about as much as this many searches. A commit seldom needs so many; an audit does.
 _SEARCHES_BEFORE_INDEX = 50
 _BUCKETS_PER_FILE = 20
-_MOST_BUCKETS = 6  # that are intersected; further ones rule out little more
+_MOST_WORDS = 10  # that are asked for together; further ones rule out little more
 _ONLY_WORDS = re.sub(rb"\W", b" ", bytes(range(256)))  # a table for `bytes.translate`
 _ONLY_NAMES = re.sub(rb"[^\w\x80-\xff]", b" ", bytes(range(256)))
 _LAYOUT = str.maketrans("", "", " \t\n\f\\(),;")
@@ -40,17 +40,20 @@ class WordSearch:
 
     def has(self, word: str) -> bool:
         """This stops at the first file."""
+        if self._searches > _SEARCHES_BEFORE_INDEX and word.isascii() and word.isidentifier():
+            return word.encode() in self._vocabulary
         if word not in self._is_there:
             self._is_there[word] = any(self._search(word))
         return self._is_there[word]
 
     def may_hold_all(self, words: Iterable[str]) -> Collection[str]:
         """Each word may also be part of another."""
-        needles = sorted({self._needle(word) for word in words}, key=len, reverse=True)
+        needles = sorted({self._needle(word) for word in words}, key=_longest_first)
+        del needles[_MOST_WORDS:]
         self._searches += 1
         buckets = sorted(map(self._candidates, needles), key=len)
         if buckets and buckets[0] is not self._paths:
-            narrow = [each for each in buckets[1:_MOST_BUCKETS] if each is not self._paths]
+            narrow = [each for each in buckets[1:] if each is not self._paths]
             return set(buckets[0]).intersection(*narrow)
         files = self._read(self._paths)
         for needle in needles:
@@ -73,6 +76,13 @@ class WordSearch:
         return self._buckets[hash(names[0]) % len(self._buckets)]
 
     @cached_property
+    def _vocabulary(self) -> set[bytes]:
+        words: set[bytes] = set()
+        for _, data in self._read(self._paths):
+            words.update(data.translate(_ONLY_WORDS).split())
+        return words
+
+    @cached_property
     def _buckets(self) -> list[list[str]]:
         """For each hash of a word, the files with such a word. The words would fill the memory."""
         size = _BUCKETS_PER_FILE * len(self._paths) + 1
@@ -84,6 +94,10 @@ class WordSearch:
             for number in {hash(word) % size for word in words}:
                 buckets[number].append(path)
         return buckets
+
+
+def _longest_first(word: bytes) -> tuple[int, bytes]:
+    return -len(word), word
 
 
 def folded(text: str) -> bytes:
