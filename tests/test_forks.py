@@ -6,7 +6,7 @@ import signal
 import sys
 
 import pytest
-from scratch import DEBT, PRICES
+from scratch import DEBT
 
 from ratchet_gate.errors import GateError
 from ratchet_gate.pipeline import forks
@@ -16,7 +16,7 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux fork
 
 def test_two_processes_report_what_one_does(project, every_tag):
     project.commit({f"shop/part{number}.py": "" for number in range(50)})
-    project.commit({"shop/old.py": PRICES.replace("net_price", "_old")})
+    project.commit({"shop/old.py": "def _old():\n    print(1)\n"})
     project.stage({**DEBT, "shop/old.py": None, "shop/broken.py": "def (:\n"})
     one, two = (project.gate("--format", "json", RATCHET_JOBS=jobs).stdout for jobs in "12")
     report = json.loads(two)

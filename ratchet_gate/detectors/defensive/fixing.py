@@ -34,7 +34,7 @@ def unguard_import(guard: Statement, handler: Statement, facts: Facts) -> Plan:
             if imported.level or facts.codebase.locations.importable(imported.target[0], line.path):
                 raise DoubtError
     if any(facts.references.named("modules", lambda line: "None" in line.code)):
-        raise DoubtError("see to the code that makes an import fail through `sys.modules`")
+        raise DoubtError("change any code that makes an import fail through `sys.modules`")
     steps = [clauses.unwrap(guard), clauses.remove(handler)]
     clause = handler.following
     if clause and clause.first_word == "else":
