@@ -7,15 +7,15 @@ from ratchet_gate.text import decode
 _HEADER_BYTES = 2000
 _WORDS_IN_A_FULL_LINE = 5  # after a shorter line, the next is no continuation
 # Comments, blank lines and a docstring, before any code.
-_HEADER = r"""(?x)
-    (?: \s
-      | (?: \# | // | -- | ; | <\?php ) .*
-      | /\* [\s\S]*? (?: \*/ | \Z )
-      | <!-- [\s\S]*? (?: --> | \Z )
-      | r? \"\"\" [\s\S]*? (?: \"\"\" | \Z )
-      | r? ''' [\s\S]*? (?: ''' | \Z )
-    )*"""
-_COMMENT_MARKS = r"""^r?["']{3}\s*|^[^\w@]+|[^\w.!?:,)]+$"""
+_HEADER_PART = r"""(?x) \s+
+    | (?: \# | // | -- | ; | % | <\?php ) .*
+    | /\* [\s\S]*? (?: \*/ | \Z )
+    | \(\* [\s\S]*? (?: \*\) | \Z )
+    | \{- [\s\S]*? (?: -\} | \Z )
+    | <!-- [\s\S]*? (?: --> | \Z )
+    | r? (?P<quotes> \"{3} | '{3} ) (?P<docstring> [\s\S]*? ) (?: (?P=quotes) | \Z )"""
+_QUOTED_COMMENT = r"\n[ \t]*(?:#|//).*"  # a docstring may show what its module writes
+_COMMENT_MARKS = r"^[^\w@]+|\*\)$|[^\w.!?:,)]+$"
 
 # The rest is matched against sentences in lower case.
 _FILE = r"(?:file|code|module|source|script|header|class|package|contents?)"
@@ -29,11 +29,12 @@ _THIS_FILE_IS = (
     rf" {_FILE}s? (?:is|are|was|were|has been|have been)"
     rf"|this (?:is|was)(?: an?)?|(?:{_FILE}|\S+\.\S+) (?:is|was|has been)|this {_FILE})"
 )
-_ORIGIN = r"(?:by|from|with|using|via|on|at|for|during|when)\b"
+_TOOL_OR_DATE = r"(?:by|from|with|using|via)\b|(?:on|at)\b.*\d"
 _TAG = rf"(?:{_THIS_FILE_IS} (?:automatically )?)?@generated\b"
 _CLAIM = (
     rf"{_PREFACE}(?P<subject>{_THIS_FILE_IS} )?(?P<lead>{_FILE} )?(?P<verb>{_GENERATED})"
-    rf"(?P<noun> (?:source )?{_FILE})?(?: {_ORIGIN}(?P<origin>.*)|\s*[-,:;(].*| and .*|$)"
+    rf"(?P<noun> (?:source )?{_FILE})?"
+    r"(?P<rest> (?:by|from|with|using|via|on|at|for|during|when|and)\b.*|\s*[-,:;(].*|)"
 )
 # "Do not edit" with this file as its object, or with none.
 _WARNING = (
@@ -41,48 +42,76 @@ _WARNING = (
     rf"(?: or \w+)?(?: (?:it|this|(?:this|the) {_FILE}))?"
     r"(?: by hand| manually| directly| unless\b.*)?\s*(?:[-,;:(]|$)"
 )
-_WARNING_ON_THIS_FILE = (
-    r"\b(?:(?:do not|don't) (?:edit|modify) this file|changes (?:\w+ )?(?:to|in) this file "
-    r"(?:will|may) (?:\w+ ){0,4}be (?:lost|overwritten))"
+_WARNING_ON_THIS_FILE = r"\b(?:do not|don't) (?:edit|modify) this file"
+_ITS_ORIGIN = rf"\bit (?:is|was|has been) {_GENERATED}|(?<! is)(?<! are) generated (?:by|from|with)"
+_WILL_BE_LOST = (
+    r"\bchanges (?:\w+ )?(?:to|in) this file (?:will|may) (?:\w+ ){0,4}be (?:lost|overwritten)"
 )
-_AUTHOR = (
-    r"\b(?:hand|ai|llm|assistant|claude|chatgpt|gpt|copilot|codex|cursor|gemini|aider)"
-    r"(?![\w/]|\.\w)"  # not part of a script's path
+# A tool wrote only the first draft.
+_INVITATION = (
+    r"\b(?:(?:feel free|(?<!not )safe) to (?:edit|modify|change)|as you (?:like|wish)"
+    r"|(?:now|since|then) (?:\w+ ){1,2}by hand|and hand[- ]edited)"
 )
-_PROSE = r"^ (?:the|an?|our|your|users?|each|this)\b|\b(?:is|are|can|must|should|they|these)\b"
+# What a coding agent writes is the team's own.
+_BY_AN_AUTHOR = (
+    r"\bgenerated (?:by hand|(?:by|with|using|via|from) .*"
+    r"\b(?:ai|llm|assistant|claude|chatgpt|gpt|copilot|codex|cursor|gemini|aider)"
+    r"(?![\w/]|\.\w))"  # not part of a script's path
+)
+_PROSE = (
+    r"^\w+ (?:the|an?|our|your|users?|each|this)\b|\b(?:is|are|can|must|should|they|these|us)\b"
+)
 
 
 def has_generated_header(data: bytes) -> bool:
     start = decode(data[:_HEADER_BYTES])
-    if "generated" not in start.lower():
+    if not re.search("generated|will be lost", start.lower()):
         return False
-    header = re.match(_HEADER, start)
-    assert header  # it can be empty
-    sentences = _sentences(header[0])
+    comments, docstring = _header(start)
+    prominent = comments + docstring[:1]
+    sentences = [each for each in comments + docstring if not re.search(_BY_AN_AUTHOR, each)]
     has_warning = any(re.search(_WARNING, each) for each in sentences)
-    if any(_is_marker(each, has_warning) for each in sentences):
-        return True
     said = "\n".join(sentences)
-    is_authored = re.search(rf"generated (?:by|with|using) .*{_AUTHOR}", said)
-    return "generated" in said and not is_authored and bool(re.search(_WARNING_ON_THIS_FILE, said))
-
-
-def _is_marker(sentence: str, has_warning: bool) -> bool:
-    if re.match(_TAG, sentence):
+    if re.search(_INVITATION, said) and not has_warning:
+        return False
+    if any(_is_marker(each, has_warning, each in prominent) for each in sentences):
         return True
+    if re.search(_WILL_BE_LOST, said):
+        return True
+    return bool(re.search(_WARNING_ON_THIS_FILE, said) and re.search(_ITS_ORIGIN, said))
+
+
+def _header(text: str) -> tuple[list[str], list[str]]:
+    """The sentences of its comments, and those of its docstring."""
+    comments = docstring = ""
+    while part := re.match(_HEADER_PART, text):
+        text = text[part.end() :]
+        if part["quotes"]:
+            docstring += re.sub(_QUOTED_COMMENT, "", part["docstring"].strip()) + "\n"
+        else:
+            comments += part[0]
+    return _sentences(comments), _sentences(docstring)
+
+
+def _is_marker(sentence: str, has_warning: bool, is_prominent: bool) -> bool:
+    """Deep in a docstring, "generated" with no subject is mostly said of the module's topic."""
+    if re.match(_TAG, sentence):
+        return is_prominent or has_warning
     claim = re.fullmatch(_CLAIM, sentence)
     if not claim:
-        return False
-    origin = claim["origin"] or ""
-    if re.search(_AUTHOR, origin):  # what a coding agent writes is the team's own
         return False
     # "Code" alone may be a voucher's.
     subject = claim["subject"] or claim["lead"] or ""
     if has_warning or re.search(rf"(?!code){_FILE}", subject):
         return True
-    if origin:
-        return not re.search(_PROSE, origin)
-    return claim["verb"] != "generated" or bool(claim["subject"] and claim["noun"])
+    rest = claim["rest"].strip()
+    if re.match(_TOOL_OR_DATE, rest):
+        is_about_file = is_prominent or bool(claim["subject"]) or "://" in rest
+        return is_about_file and not re.search(_PROSE, rest)
+    says_automatic = claim["verb"] != "generated"
+    if claim["noun"]:
+        return says_automatic or bool(claim["subject"])
+    return says_automatic and is_prominent and not re.match(r"\W*[a-z]", rest)
 
 
 def _sentences(header: str) -> list[str]:
@@ -95,4 +124,4 @@ def _sentences(header: str) -> list[str]:
         text += " " if is_open and line[:1].islower() else "\n"
         text += line.lower()
         is_open = len(words) >= _WORDS_IN_A_FULL_LINE and not line.endswith(":")
-    return re.split(r"[.!?]+(?:\s+|$)|\n", text)
+    return [each for each in re.split(r"[.!?]+(?:\s+|$)|\n", text) if each]
