@@ -5,7 +5,6 @@ import os
 import shlex
 import shutil
 import subprocess
-import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -16,7 +15,7 @@ from ratchet_gate.agents.known import AGENTS
 from ratchet_gate.agents.model import Agent, EventKind
 from ratchet_gate.errors import GateError
 from ratchet_gate.formats.verdict import DISABLED
-from ratchet_gate.git.repository import Repository
+from ratchet_gate.git.repository import Repository, scratch_folder
 from ratchet_gate.install import pre_commit, toml_lists
 from ratchet_gate.install.git_hooks import GitHook
 from ratchet_gate.install.runner import Runner
@@ -128,8 +127,8 @@ def _planted_repository(more_files: Mapping[str, str]) -> Iterator[Repository]:
     """It has one commit, which includes `more_files`, and the planted findings are staged."""
     env = {name: value for name, value in os.environ.items() if name not in _REPOSITORY_VARIABLES}
     env.pop(DISABLE_VARIABLE, None)  # it could hide what is planted
-    with tempfile.TemporaryDirectory(prefix="ratchet-gate-", ignore_cleanup_errors=True) as folder:
-        scratch = Repository(Path(folder), env)
+    with scratch_folder() as folder:
+        scratch = Repository(folder, env)
         scratch.run("init", "--quiet", "--template=")
         _stage(scratch, {**_COMMITTED_FILES, **more_files})
         _run([*_COMMIT, "--no-verify"], scratch)

@@ -7,7 +7,6 @@ import os
 import pickle
 import signal
 import sysconfig
-import tempfile
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -18,6 +17,7 @@ from pathlib import Path
 from typing import Any
 
 from ratchet_gate.errors import GateError
+from ratchet_gate.git.repository import scratch_folder
 from ratchet_gate.pipeline.process import IN_ONE_PROCESS, WORKER_DIED
 
 Method = Callable[[Any, Any], Any]  # takes the object and one argument
@@ -33,9 +33,9 @@ def spread(held: object, make: Callable[[], object], count: int) -> Iterator[Map
 
     This process calls the method on `held`, and each of `count` workers on what `make()` returns.
     """
-    with tempfile.TemporaryDirectory(prefix="ratchet-gate-") as folder:
+    with scratch_folder() as folder:
         # If `make` were sent down a pipe, each worker would wait for the one before.
-        make_file = Path(folder, "make.pickle")
+        make_file = folder / "make.pickle"
         make_file.write_bytes(pickle.dumps(make))
         executor = _start_executor(count, make_file)
         pool = _Pool(executor, held, most_queued=count * _QUEUED_PER_WORKER)

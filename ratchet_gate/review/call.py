@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from typing import IO
 
 from ratchet_gate.errors import GateError
+from ratchet_gate.git.repository import scratch_folder
 
 _MAX_OUTPUT_BYTES = 2_000_000
 _MAX_QUOTED = 300  # characters, of what a failed reviewer printed last
@@ -48,7 +49,7 @@ class Call:
 def start_call(command: Sequence[str], role: str, prompt: str, timeout: float) -> Iterator[Call]:
     """Start a reviewer. It and its children are ended when the block ends."""
     with (
-        tempfile.TemporaryDirectory(prefix="ratchet-gate-", ignore_cleanup_errors=True) as folder,
+        scratch_folder() as folder,
         # Files, unlike pipes, never fill or hang.
         tempfile.TemporaryFile() as stdin,
         tempfile.TemporaryFile() as stdout,
