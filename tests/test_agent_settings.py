@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from ratchet_gate.agents import json_text
 from ratchet_gate.agents.known import AGENTS
-from ratchet_gate.agents.settings import add_hooks, remove_hooks, working_calls
+from ratchet_gate.agents.settings import add_hooks, empty_parts, remove_hooks, working_calls
 from ratchet_gate.errors import GateError, UnreadableError
 from ratchet_gate.install import pre_commit
 
@@ -63,6 +63,12 @@ def test_adding_keeps_all_else_and_removing_restores_every_character(name, other
     assert calls_in(file, added).keys() == file.event_names.keys()
     assert add_hooks(file, added) == added
     assert remove_hooks(file, added) == text
+
+
+@pytest.mark.parametrize("text", ["{}", '{"hooks": {}}', '{"hooks": {"Stop": []}, "a": 1}'])
+def test_what_the_user_had_left_empty_stays(text):
+    file = AGENTS["codex"].hook_file
+    assert remove_hooks(file, add_hooks(file, text), empty_parts(file, text)) == text
 
 
 @pytest.mark.parametrize("text", COMMENTED.values(), ids=COMMENTED)
@@ -147,6 +153,7 @@ def test_gemini_gets_no_exit_code_from_a_missing_gate():
 def test_two_agents_from_init_to_uninstall(project):
     own = "\ufeff" + COMMENTED["above and beside"].replace("\n", "\r\n")
     project.commit({GEMINI.path: own.encode(), ".github/hooks/lint.json": "{}"})
+    project.commit({".github/hooks/ratchet-gate.json": '{"version": 1, "hooks": {}}'})
     done = project.gate("init", "--agent", "gemini", "--agent", "copilot")
     assert "In Gemini CLI, trust the folder" in done.stdout
     assert b"\n" not in (project.root / GEMINI.path).read_bytes().replace(b"\r\n", b"")

@@ -7,7 +7,7 @@ its matcher names tools: {"hooks": {"EVENT": [{"matcher": "A|B", "hooks": [{"com
 import json
 import re
 import shlex
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -23,6 +23,7 @@ _OUR_COMMAND = re.compile(
     """,
     re.VERBOSE,
 )
+_WHOLE_FILE = "file"
 
 
 class _Hook(NamedTuple):
@@ -65,16 +66,32 @@ def _with_entry(file: HookFile, text: str, event_name: str, entry: Json) -> str:
     return json_text.append(text, ["hooks", event_name], entry)
 
 
-def remove_hooks(file: HookFile, text: str) -> str:
-    """Remove what `add_hooks` wrote, and a group, an event or a file that held nothing else."""
+def empty_parts(file: HookFile, text: str) -> list[str]:
+    """Name what `remove_hooks` would later take for the gate's own, since it holds nothing."""
+    settings = _load(file, text)
+    hooks = settings.get("hooks")
+    parts = [name for name in file.event_names.values() if hooks and hooks.get(name) == []]
+    if hooks == {}:
+        parts.append("hooks")
+    if text.strip() and settings.keys() <= {*file.required, *file.new_file}:
+        parts.append(_WHOLE_FILE)
+    return parts
+
+
+def remove_hooks(file: HookFile, text: str, keep: Collection[str] = ()) -> str:
+    """Remove what `add_hooks` wrote, and a group, an event or a file that held nothing else.
+
+    `keep` is what `empty_parts` named before the hooks were added.
+    """
     if not _first_as_added(file, text):
         return text
     while hook := _first_as_added(file, text):
         text = json_text.remove(text, hook.path)
         for container in (["hooks", file.event_names[hook.kind]], ["hooks"]):
-            if json_text.is_empty(text, container):
+            if json_text.is_empty(text, container) and container[-1] not in keep:
                 text = json_text.remove(text, container)
-    if _load(file, text) == file.required | file.new_file and not json_text.has_comments(text):
+    is_bare = _load(file, text) == file.required | file.new_file
+    if is_bare and not json_text.has_comments(text) and _WHOLE_FILE not in keep:
         return ""
     return text
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from ratchet_gate import engine
 from ratchet_gate.agents.known import AGENTS
 from ratchet_gate.agents.model import Agent
-from ratchet_gate.agents.settings import add_hooks
+from ratchet_gate.agents.settings import add_hooks, empty_parts, remove_hooks
 from ratchet_gate.cli import init_settings
 from ratchet_gate.cli.storage import require_trackable, store, store_baseline
 from ratchet_gate.errors import GateError
@@ -49,6 +49,7 @@ def run(arguments: list[str]) -> int:
 
         if not args.dry_run:
             _record_prior(repository, runner, rewrites, had_baseline=first_baseline is None)
+            _record_empty_parts(repository, agents)
         _write_hooks(repository, runner, rewrites, args)
         _write_settings(repository, proposal.rewrite, args.dry_run)
         _write_baseline(job, first_baseline, args.dry_run)
@@ -156,6 +157,14 @@ def _record_prior(
             prior.record(repository, path, is_prior=not rewrite)
     if rewrites[runner.config_path]:
         prior.record(repository, prior.GIT_HOOK, is_prior=bool(runner.git_hook))
+
+
+def _record_empty_parts(repository: Repository, agents: list[Agent]) -> None:
+    for agent in agents:
+        file = agent.hook_file
+        text = files.read(repository.root, file.path)
+        if remove_hooks(file, text) == text:  # or else an earlier `init` has filled them
+            prior.record_empty_parts(repository, file.path, empty_parts(file, text))
 
 
 def _write_hooks(

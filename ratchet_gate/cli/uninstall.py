@@ -24,7 +24,7 @@ def run(arguments: list[str]) -> int:
     repository = find_repository(Path())  # no job, so that bad settings cannot prevent this
     runner = find_runner(repository)
     users_own = prior.names(repository)
-    edits = _edits_by_path(runner)
+    edits = _edits_by_path(repository, runner)
     rewrites = {}
     for path, edit in edits.items():
         rewrite = files.plan(repository.root, path, edit)
@@ -45,7 +45,7 @@ def run(arguments: list[str]) -> int:
     return 0
 
 
-def _edits_by_path(runner: Runner) -> dict[str, files.TextEdit]:
+def _edits_by_path(repository: Repository, runner: Runner) -> dict[str, files.TextEdit]:
     """A file that no runner reads any more may still have the gate."""
     edits: dict[str, files.TextEdit] = {}
     for path in (*CONFIG_PATHS, runner.config_path):
@@ -53,7 +53,8 @@ def _edits_by_path(runner: Runner) -> dict[str, files.TextEdit]:
     for agent in AGENTS.values():
         file = agent.hook_file
         if files.names_gate(runner.root, file.path):
-            edits[file.path] = partial(remove_hooks, file)
+            keep = prior.empty_parts(repository, file.path)
+            edits[file.path] = partial(remove_hooks, file, keep=keep)
     return edits
 
 
