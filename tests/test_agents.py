@@ -235,6 +235,15 @@ def test_the_user_hears_of_unpushed_waivers_and_blockers(pushed):
     assert told_at_stop(pushed, "--mode", "strict") == ""
 
 
+def test_the_user_hears_of_a_commit_that_is_too_large_or_unchecked(pushed):
+    pushed.commit({"a.js": "a()\n" * 40})
+    pushed.commit({"b.js": "b()\n" * 40})
+    large = pushed.commit({"a.js": "a()\n" * 140, "package.json": "{"})
+    told = told_at_stop(pushed, "--mode", "strict")
+    assert told.count("budget (blocks)") == 1 and f"Commit {large[:7]}: a.js" in told
+    assert "package.json was not fully checked" in told
+
+
 def test_the_user_hears_that_a_commit_turned_the_gate_off(pushed):
     pushed.commit({".ratchet/config.toml": 'mode = "off"'})
     assert 'sets mode = "off"' in told_at_stop(pushed)

@@ -7,7 +7,7 @@ from pathlib import Path
 from ratchet_gate import engine
 from ratchet_gate.agents.model import Agent, Answer, Event
 from ratchet_gate.agents.places import repositories_of, root_of
-from ratchet_gate.agents.unpushed import with_unpushed_commits
+from ratchet_gate.agents.unpushed import overruns_by_commit, with_unpushed_commits
 from ratchet_gate.errors import GateError, failure_message
 from ratchet_gate.formats import agent as wording
 from ratchet_gate.formats.findings import blocking
@@ -107,12 +107,14 @@ def _at_stop(job: Job, request: _Request) -> Answer:
 
 
 def _in_unpushed_commits(job: Job, told: Result, request: _Request) -> list[str]:
-    """Each waiver and blocker that `told` lacks. A limit holds only for one change."""
+    """Each waiver, blocker and unchecked file that `told` lacks."""
     try:
         change = with_unpushed_commits(job.change)
         if not change:
             return []
-        result = engine.judge(engine.job_for(change, request.mode, request.fail_on))
+        together = engine.job_for(change, request.mode, request.fail_on)
+        result = engine.judge(together)
+        overruns = _overruns_of_single_commits(together, result)
     except GateError as error:
         return [f"They could not be checked: {error}"]
     items = [note for note in result.notes if note not in told.notes]
@@ -120,4 +122,17 @@ def _in_unpushed_commits(job: Job, told: Result, request: _Request) -> list[str]
     for finding in blocking(result):
         if finding.about != "total" and (finding.tag, finding.path, finding.line) not in known:
             items.append(wording.describe_briefly(finding, result))
+    skipped = [each for each in result.skipped if each not in told.skipped]
+    return [*items, *overruns, *wording.unchecked(skipped)]
+
+
+def _overruns_of_single_commits(together: Job, result: Result) -> list[str]:
+    """A limit holds for one change, so commits that go over it only together are not named."""
+    exceeded = {finding.symbol for finding in blocking(result) if finding.about == "total"}
+    if not exceeded:
+        return []
+    items = []
+    for commit, overrun in overruns_by_commit(together.repository, together.config):
+        if overrun.symbol in exceeded:
+            items.append(f"Commit {commit[:7]}: {wording.describe_briefly(overrun, result)}")
     return items

@@ -10,7 +10,7 @@ from ratchet_gate.formats.findings import blocking, message_with_place
 from ratchet_gate.formats.verdict import TOTALS, on_fixable, tally, ways_to_keep, with_disabled
 from ratchet_gate.policy.budget import DEPENDENCY, limits_for
 from ratchet_gate.policy.config import Config
-from ratchet_gate.result import GRADES, Finding, Result
+from ratchet_gate.result import GRADES, Finding, Result, Skipped
 from ratchet_gate.text import printable
 
 # Of one text. An answer holds up to two, and the agents' limits are all near 10,000.
@@ -64,7 +64,7 @@ def report(result: Result, room: int, *closing: str) -> str:
     """It takes no more than `room` bytes."""
     findings = _most_useful_first(result)
     items = [_describe(finding, result) for finding in findings if result.blocks(finding)]
-    items += _unchecked(result)
+    items += unchecked(result.skipped)
     items += [_describe(finding, result) for finding in findings if not result.blocks(finding)]
     items += result.notes
     return _fitted(_opening(result), items, [*on_fixable(result), *closing], room)
@@ -91,7 +91,8 @@ def for_user(result: Result, unpushed: Sequence[str], room: int) -> str:
         if result.blocked:
             opening += " It is still blocked."
         findings = [describe_briefly(each, result) for each in _most_useful_first(result)]
-        parts.append(_fitted(opening, [*_unchecked(result), *findings], on_fixable(result), room))
+        items = [*unchecked(result.skipped), *findings]
+        parts.append(_fitted(opening, items, on_fixable(result), room))
         left -= _size(parts)
     if result.notes:
         opening = "ratchet-gate notes these waivers and settings:"
@@ -131,8 +132,8 @@ def _most_useful_first(result: Result) -> list[Finding]:
     return sorted(result.findings, key=rank)
 
 
-def _unchecked(result: Result) -> list[str]:
-    return [f"{each.path} was not fully checked: {each.reason}" for each in result.skipped]
+def unchecked(skipped: Sequence[Skipped]) -> list[str]:
+    return [f"{each.path} was not fully checked: {each.reason}" for each in skipped]
 
 
 def _describe(finding: Finding, result: Result) -> str:
