@@ -25,6 +25,7 @@ _GENERATED_OR_VENDORED = re.compile(
     r"|[^/]*(\.min\.(js|css)|_pb2(_grpc)?\.pyi?|\.pb\.(go|cc|h)|\.(g|freezed)\.dart"
     r"|[._]generated\.\w+)$)"
 )
+_FIXTURES = ("fixtures", "testdata")
 _INSTALLED = re.compile(r"/(node_modules|site-packages)/")
 _TOOL_SETTINGS = re.compile(r"/(([^/]*\.config|\.[^/]*rc)\.[cm]?[jt]s|build\.gradle\.kts)$")
 _DOCS_FOLDER = re.compile(r"/docs?/")
@@ -84,6 +85,13 @@ def is_python(path: str) -> bool:
 
 def is_test(path: str) -> bool:
     return bool(_TEST.search("/" + path.lower()))
+
+
+def is_atop_tests(path: str) -> bool:
+    """Directly in a folder of tests, where a manifest says what they need and is no fixture."""
+    folder = parent(path).lower()
+    is_outermost = is_test(f"{folder}/") and not is_test(f"{parent(folder)}/")
+    return is_outermost and name(folder) not in _FIXTURES
 
 
 def is_generated_or_vendored(path: str) -> bool:

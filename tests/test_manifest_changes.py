@@ -68,6 +68,16 @@ def test_a_move_from_an_unread_file_is_named(project):
         assert any(path in note and f"a{number}" in note for note in result.notes)
 
 
+def test_what_the_tests_own_manifest_gains_is_named(project):
+    project.commit({"requirements.txt": "a\n", "tests/requirements.txt": "b\n"})
+    files = ["tests/requirements.txt", "tests/data/requirements.txt", "fixtures/requirements.txt"]
+    result = project.judge(dict.fromkeys(files, "a\nb\nc\n"))
+    assert new_names(result) == []
+    assert result.notes == (
+        "tests/requirements.txt is among the tests, so its new packages do not count: c.",
+    )
+
+
 def test_a_word_that_leaves_another_kind_of_file_is_no_move(project):
     mentions = {
         "NOTES.md": "We could use\nredis\n",

@@ -61,6 +61,7 @@ READ_IN_FULL = [
     ("pyproject.toml", 'project.dependencies = ["a"]\ntool.poetry.dependencies.b = "1"', "a b"),
     ("pyproject.toml", 'project.dependencies = ["a"]\ntool.poetry.dependencies.a.path = "a"', ""),
     ("pyproject.toml", 'project.dependencies = ["a"]\ntool.uv.sources.a.workspace = true', ""),
+    ("pyproject.toml", 'tool.uv.extra-build-dependencies.x = ["a", {requirement = "b"}]', "a b"),
     ("pyproject.toml", 'tool.poetry.dependencies.a.path = "a-1.tar.gz"', "a"),
     ("pyproject.toml", 'tool.flit.metadata.requires = ["a (>=1)"]', "a"),
     ("setup.py", SETUP + 'setup(tests_require=["a"])', "a"),

@@ -32,6 +32,13 @@ def test_no_filter_runs_on_data(project):
     assert not (project.root / ".git/ran").exists()
 
 
+def test_an_include_that_is_taken_for_data_is_named_and_blocks_nothing(project):
+    project.commit({"requirements.txt": "-r pins.csv\n", "pins.csv": "a==1\n"})
+    project.write({"pins.csv": "a==2\n"})
+    result = project.check(scope="worktree", mode="strict")
+    assert [each.path for each in result.skipped] == ["pins.csv"] and not result.blocked
+
+
 def test_source_goes_through_its_filter_or_is_named(project):
     project.write({"shop/cart.py": WRAPPER, "shop/long.py": filler(9)})
     add_filter(project, "long.py", "head -2")

@@ -15,7 +15,7 @@ from ratchet_gate.git.repository import Repository
 from ratchet_gate.git.trees import index_rows, index_tree
 from ratchet_gate.result import Skipped
 
-_STAND_IN = b"\0"  # for content that is not read; being binary, it counts nowhere
+STAND_IN = b"\0"  # for content that is not read; being binary, it counts nowhere
 _CLOSED_FOLDER = re.compile(r"could not open directory '(.*)/': (.*)")
 
 
@@ -74,7 +74,7 @@ def _changed_and_untracked(repository: Repository) -> tuple[list[str], list[Skip
 
 def _stage_stand_ins(repository: Repository, files: Sequence[str]) -> None:
     if files:
-        blob = repository.run("hash-object", "-w", "--stdin", stdin=_STAND_IN).decode().strip()
+        blob = repository.run("hash-object", "-w", "--stdin", stdin=STAND_IN).decode().strip()
         rows = index_rows(dict.fromkeys(files, blob))
         repository.run("update-index", "-z", "--index-info", stdin=rows)
 

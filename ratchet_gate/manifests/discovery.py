@@ -9,6 +9,7 @@ from functools import lru_cache
 from ratchet_gate import paths
 from ratchet_gate.errors import UnreadableError
 from ratchet_gate.git.change import Snapshot
+from ratchet_gate.git.worktree import STAND_IN
 from ratchet_gate.manifests import requirements, script_block
 from ratchet_gate.manifests.formats import FORMATS, format_of, has_manifest_name
 from ratchet_gate.manifests.model import PYTHON, Format, Manifest, Version
@@ -17,6 +18,7 @@ from ratchet_gate.sources import Sources
 
 _ASSUMED_PYTHON = (3, 9)  # for a project that does not say
 _OWN_FOLDER = r"^(file:|\{root(:uri)?\}/)"  # as conda's users and Hatch's begin a relative path
+_TAKEN_FOR_DATA = "is taken for data by its name or size, so it is read only once it is staged"
 # A file that setup.py seems to read is a list of requirements only if it parses as one.
 _GUESSED_LIST = requirements.FORMAT._replace(is_lookalike=lambda _path, _data: True)
 
@@ -115,6 +117,9 @@ def _scripts_with_block(sources: Sources, scripts: Iterable[str]) -> dict[str, F
 
 def _read_into(found: Manifests, path: str, data: bytes, file_format: Format) -> Manifest | None:
     """Record one file as read or as malformed. Return its manifest if it could be read."""
+    if data == STAND_IN and file_format is not _GUESSED_LIST:
+        found.read[path] = Manifest(lines=[], unchecked=[_TAKEN_FOR_DATA])
+        return None
     try:
         manifest = parse(data, file_format)
     except UnreadableError as error:

@@ -48,7 +48,7 @@ def _unread_mentions(
             unread.append(path)
     small = snapshot.no_larger_than(lambda _path: _LARGEST_LIST_BYTES, unread)
     for path, data in snapshot.stream(small):
-        for ecosystem, name in _listed_in(path, data, snapshot):
+        for ecosystem, name in listed_in(path, data, snapshot):
             yield (ecosystem, canonicalize_name(name)), path
 
 
@@ -56,7 +56,7 @@ def _may_be_a_list(path: str) -> bool:
     return not paths.is_data(path) and not _PINS_ONLY.search(paths.name(path))
 
 
-def _listed_in(path: str, data: bytes, snapshot: Snapshot) -> list[Mention]:
+def listed_in(path: str, data: bytes, snapshot: Snapshot) -> list[Mention]:
     file_format = format_of(path, snapshot)
     if file_format:  # it is among tests, say
         try:

@@ -74,6 +74,10 @@ def _requirements(document: Document) -> Iterator[tuple[Key, object]]:
         includes_another_group = key[0] == "dependency-groups" and isinstance(value, dict)
         if not includes_another_group:
             yield key, value
+    for key, value in document.elements("tool.uv.extra-build-dependencies.*"):
+        if isinstance(value, dict):  # { requirement = "name", match-runtime = true }
+            value = value.get("requirement")
+        yield key, value
 
 
 def _read_poetry(manifest: Manifest, document: Document) -> None:

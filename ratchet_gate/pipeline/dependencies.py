@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from functools import partial
 
+from ratchet_gate import paths
 from ratchet_gate.detectors import manifest_detectors
 from ratchet_gate.detectors.model import PackageHit, Surroundings
 from ratchet_gate.manifests.declarations import Declaration, declarations_in, package_key
@@ -26,6 +27,8 @@ _MOST_NAMES_IN_A_NOTE = 20
 def detect_in_manifests(job: Job, detected: Detected) -> None:
     after = read_manifests(job.after, scripts=job.change.written)
     touched = set(filter(job.is_wanted, job.change.written))
+    if not job.is_audit:
+        detected.notes += _notes_on_tests(job, touched, after)
     deleted = job.change.paths - set(job.change.after.files)
     gives_credit = job.gives_credit and not job.is_audit
     may_get_credit = gives_credit and any(map(has_manifest_name, deleted))
@@ -154,6 +157,22 @@ def _notes_on_exports(
         if names:
             shown = listed(sorted(names), _MOST_NAMES_IN_A_NOTE)
             yield f"{path} was written by a tool, so its new pins are taken as transitive: {shown}."
+
+
+def _notes_on_tests(job: Job, touched: Collection[str], after: Manifests) -> Iterator[str]:
+    """Tests are free, and so is what their own manifest gains."""
+    for path in sorted(touched):
+        is_unread = has_manifest_name(path) and path not in after.read
+        if not (is_unread and paths.is_atop_tests(path) and job.after.is_own(path)):
+            continue
+        from ratchet_gate.manifests.moves import listed_in
+
+        change = job.change
+        old = listed_in(path, change.old_content(path), change.after)
+        gained = set(listed_in(path, change.after.read(path), change.after)).difference(old)
+        names = [name for _, name in sorted(gained - _keys(after))]
+        if shown := listed(names, _MOST_NAMES_IN_A_NOTE):
+            yield f"{path} is among the tests, so its new packages do not count: {shown}."
 
 
 def _finding(hit: PackageHit, tag: str) -> Finding:
