@@ -129,7 +129,8 @@ def test_source_counts_in_any_encoding(project, encoding):
 
 def test_a_stray_nul_byte_frees_no_source(project):
     files = {"a.js": b"// \0\none()\n", "clip.ts": b"G@\0\xff\n\n"}
-    assert used(project.judge(files))[2] == 2
+    files["damaged.sql"] = "select '\N{REPLACEMENT CHARACTER}'\n".encode("utf-16")
+    assert used(project.judge(files))[2] == 3
 
 
 def test_a_virtual_environment_of_any_name_is_free_and_named(project):
@@ -141,13 +142,28 @@ def test_a_virtual_environment_of_any_name_is_free_and_named(project):
         ".pnp.loader.mjs",
         "gradlew.bat",
     ]
-    counted = ["shop/a.js", "python/a.js"]
+    markers += ["api/pyvenv.cfg", "api/requirements.txt", "src/pyvenv.cfg", "src/a/__init__.py"]
+    counted = ["shop/a.js", "python/a.js", "api/a.js", "src/a.js"]
     result = project.judge(dict.fromkeys(markers, "") | dict.fromkeys(free + counted, CODE))
-    assert used(result) == (2, 0, 8)
+    assert used(result) == (4, 0, 16)
     assert result.notes == (
         "This change adds a virtual environment, which goes unchecked: "
-        "py/, bin/, Scripts/ and 1 more.",
+        "api/, py/, ./, shop/, src/ and tools/cv/.",
     )
+
+
+def test_attributes_that_free_a_file_with_no_new_rule_are_named(project):
+    rule = "web/** linguist-generated\n"
+    project.commit({".gitattributes": rule + "web/a.js -linguist-generated\n", "web/b.js": CODE})
+    [note] = project.judge({".gitattributes": rule, "web/a.js": CODE}).notes
+    assert note.endswith("so these go unchecked: web/a.js.")
+
+
+def test_a_move_of_source_to_a_free_path_is_named(project):
+    project.commit({"a.js": CODE, "vendor/b.js": "other()\n"})
+    moved = {"a.js": None, "generated/a.js": CODE, "vendor/b.js": None, "vendor/c.js": "other()\n"}
+    [note] = project.judge(moved).notes
+    assert note.endswith("so it is free: generated/a.js.")
 
 
 def test_attributes_of_one_clone_free_nothing(project):

@@ -52,8 +52,10 @@ def lines_of(data: bytes) -> list[bytes]:
     The lines stay bytes, since decoding would make different lines equal in a file that is not
     UTF-8.
     """
-    if b"\0" in data[:_BINARY_PROBE]:
-        text = decode(data)  # UTF-16 has NUL bytes too, and other text may have a stray one
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        data = decode(data).encode()
+    elif b"\0" in data[:_BINARY_PROBE]:
+        text = decode(data)  # UTF-16 may lack its mark, and other text may have a stray NUL
         is_binary = "\N{REPLACEMENT CHARACTER}" in text or text.count("\0") > text.count("\n")
         data = b"" if is_binary else text.encode()
     data = data.removeprefix(codecs.BOM_UTF8)

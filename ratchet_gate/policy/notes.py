@@ -16,8 +16,7 @@ from ratchet_gate.sources import Sources
 from ratchet_gate.sources.generated import has_generated_header
 from ratchet_gate.text import decode, listed
 
-_MOST_NAMES_SHOWN = 3
-_MOST_FINDINGS_NAMED = 20
+_MOST_NAMED = 20
 # A line of .gitattributes that takes files out of the check, as in `api/** linguist-generated`.
 _FREEING_RULE = re.compile(
     r"^[^#\n].*[ \t]linguist-(?:generated|vendored|documentation)(?!=false).*", re.MULTILINE
@@ -168,7 +167,7 @@ def on_waived(waived: Sequence[Waived]) -> Iterator[str]:
         if each.by == "baseline":
             names.append(f"{each.finding.tag} `{each.finding.symbol}` in {each.finding.path}")
     if names:
-        yield f"The baseline lets new code through: {listed(names, _MOST_FINDINGS_NAMED)}."
+        yield f"The baseline lets new code through: {listed(names, _MOST_NAMED)}."
 
 
 def on_uncovered(tags: Sequence[str]) -> Iterator[str]:
@@ -181,22 +180,37 @@ def on_uncovered(tags: Sequence[str]) -> Iterator[str]:
 
 def on_generated(change: Change, before: Sources, after: Sources) -> Iterator[str]:
     """Names the headers, folders and attributes with which a change frees files."""
-    files = _newly_generated(change, after)
-    if files:
-        yield f'This change adds a "generated" header, so these go unchecked: {_some(files)}.'
-    known = before.environments if after.environments else ()
-    environments = [folder for folder in after.environments if folder not in known]
-    if environments:
-        names = _some(environments)
-        yield f"This change adds a virtual environment, which goes unchecked: {names}."
-    for path in change.written:
-        if paths.name(path) != ".gitattributes":
-            continue
+    if files := listed(_newly_generated(change, after), _MOST_NAMED):
+        yield f'This change adds a "generated" header, so these go unchecked: {files}.'
+    if files := listed(_moved_out_of_sight(change, before), _MOST_NAMED):
+        yield f"This change moves source to a generated or vendored path, so it is free: {files}."
+    known = before.environments if after.environments else []
+    environments = [f"{folder or '.'}/" for folder in after.environments if folder not in known]
+    if folders := listed(environments, _MOST_NAMED):
+        yield f"This change adds a virtual environment, which goes unchecked: {folders}."
+    on_rules = list(_on_freeing_rules(change))
+    yield from on_rules or _on_files_newly_marked(change, before, after)
+
+
+def _on_freeing_rules(change: Change) -> Iterator[str]:
+    for path in filter(_is_attributes_file, change.written):
         old_rules = _FREEING_RULE.findall(decode(change.old_content(path)))
         new_rules = _FREEING_RULE.findall(decode(change.after.read(path)))
         added = [rule for rule in new_rules if rule not in old_rules]
-        if added:
-            yield f"This change adds to {path}, so what matches goes unchecked: {_some(added)}."
+        if rules := listed(added, _MOST_NAMED):
+            yield f"This change adds to {path}, so what matches goes unchecked: {rules}."
+
+
+def _on_files_newly_marked(change: Change, before: Sources, after: Sources) -> Iterator[str]:
+    """A macro, or an exception that is dropped, frees files with no such rule."""
+    if any(map(_is_attributes_file, change.paths)):
+        marked = set(filter(paths.may_be_code, after.marked_by_attribute))
+        if files := listed(sorted(marked - before.would_mark(marked)), _MOST_NAMED):
+            yield f"This change edits git attributes, so these go unchecked: {files}."
+
+
+def _is_attributes_file(path: str) -> bool:
+    return paths.name(path) == ".gitattributes"
 
 
 def _newly_generated(change: Change, after: Sources) -> list[str]:
@@ -211,9 +225,9 @@ def _newly_generated(change: Change, after: Sources) -> list[str]:
     return found
 
 
-def _some(names: Sequence[str]) -> str:
-    shown = ", ".join(names[:_MOST_NAMES_SHOWN])
-    left_out = len(names) - _MOST_NAMES_SHOWN
-    if left_out > 0:
-        return f"{shown} and {left_out} more"
-    return shown
+def _moved_out_of_sight(change: Change, before: Sources) -> list[str]:
+    moved_to = {}
+    for path, old_path in change.written.items():
+        if old_path and paths.is_generated_or_vendored(path):
+            moved_to[old_path] = path
+    return [moved_to[old_path] for old_path in before.among(moved_to)]

@@ -12,8 +12,6 @@ from ratchet_gate.text import decode
 _ATTRIBUTES = ("linguist-generated", "linguist-vendored", "linguist-documentation")
 _PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
 SCRIPT_PROBE_BYTES = 12  # `#!` after a byte order mark
-# Each marks the folder above it as a virtual environment: of Python's own kind, or of conda's.
-_ENVIRONMENT_MARKERS = ("/pyvenv.cfg", "/conda-meta/history")
 _ENVIRONMENT_SCRIPTS = ("bin", "Scripts")
 
 
@@ -41,10 +39,14 @@ class Sources:
         """Neither excluded, generated nor vendored, by its path and attributes."""
         return not (
             paths.is_generated_or_vendored(path)
-            or path.startswith(self.environments)
-            or path in self._marked_by_attribute
+            or path.startswith(self._environment_folders)
+            or path in self.marked_by_attribute
             or globs.matches(self.exclude, path)
         )
+
+    def would_mark(self, candidates: Iterable[str]) -> set[str]:
+        """Those that the snapshot's attributes free, whether or not it has them."""
+        return self.snapshot.repository.paths_with(_ATTRIBUTES, self.snapshot.tree, candidates)
 
     def project(self, path: str) -> str:
         """The folder of the nearest Python project above a path."""
@@ -61,28 +63,44 @@ class Sources:
         return any(path.endswith(endings) for path in self.snapshot.files)
 
     @cached_property
-    def environments(self) -> tuple[str, ...]:
-        """The folders that are virtual environments, each with a slash at its end."""
-        files = self.snapshot.files
-        folders: list[str] = []
-        for path in files:
-            if path == "pyvenv.cfg":  # made in the root, it shares that with the project
-                folders += _ENVIRONMENT_SCRIPTS
-            elif path.endswith(_ENVIRONMENT_MARKERS):
-                folder = paths.parent(path).removesuffix("/conda-meta")
-                if not any(
-                    f"{folder}/{name}" in files for name in ("__init__.py", *_PROJECT_FILES)
-                ):
-                    folders.append(folder)
-        return tuple(f"{folder}/" for folder in folders)
+    def environments(self) -> list[str]:
+        """The folders that hold a virtual environment, of Python's own kind or of conda's."""
+        folders = []
+        for path in self.snapshot.files:
+            if path == "pyvenv.cfg" or path.endswith(("/pyvenv.cfg", "/conda-meta/history")):
+                folders.append(paths.parent(path).removesuffix("/conda-meta"))
+        return folders
 
     @cached_property
-    def _marked_by_attribute(self) -> set[str]:
+    def _environment_folders(self) -> tuple[str, ...]:
+        """Each ends in a slash."""
+        folders: list[str] = []
+        for root in self.environments:
+            if not root or self._holds_project(root):  # as after `python -m venv .`
+                folders += [paths.join(root, name) for name in _ENVIRONMENT_SCRIPTS]
+            else:
+                folders.append(root)
+        return tuple(f"{folder}/" for folder in folders)
+
+    def _holds_project(self, folder: str) -> bool:
+        """Whether a manifest or a Python package stands directly in it."""
+        for path in self.snapshot.files:
+            if not path.startswith(folder):
+                continue
+            parent = paths.parent(path)
+            if paths.name(path) == "__init__.py" and folder in (parent, paths.parent(parent)):
+                return True
+            if parent == folder and self.is_manifest(path, self.snapshot):
+                return True
+        return False
+
+    @cached_property
+    def marked_by_attribute(self) -> set[str]:
         snapshot = self.snapshot
         attribute_files = [path for path in snapshot.files if path.endswith(".gitattributes")]
         for _, data in snapshot.stream(attribute_files):
             if b"linguist-" in data:
-                return snapshot.repository.paths_with(_ATTRIBUTES, snapshot.tree, snapshot.files)
+                return self.would_mark(snapshot.files)
         return set()
 
     def _may_be_source(self, path: str, with_tests: bool) -> bool:
