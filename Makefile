@@ -21,11 +21,14 @@ lint: .venv/dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 
-# Without npm, the comparisons with jscpd are left out.
+# Without npm, the comparisons with jscpd are left out. REPOSITORIES and COMMITS are optional.
 bench: .venv/dev
 	-npm install --silent --prefix .venv/peer jscpd@5.4.3
-	$(RUN):"$(CURDIR)/.venv/peer/node_modules/.bin" python benchmarks/speed.py
+	$(RUN):"$(CURDIR)/.venv/peer/node_modules/.bin" python benchmarks/speed.py \
+		$(if $(COMMITS),--commits $(COMMITS)) $(REPOSITORIES)
 	$(RUN) python benchmarks/growth.py
+	$(RUN) python benchmarks/growth_files.py
+	$(RUN) python benchmarks/growth_manifests.py
 
 # Real clients, which get no network but the loopback address. It needs Linux and Node.js 20.
 agents: .venv/test

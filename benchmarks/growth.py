@@ -12,7 +12,7 @@ from pathlib import Path
 
 import trees
 from growth_cases import CASES
-from speed import AUDIT, COMMIT, report
+from timing import AUDIT, COMMIT, report
 
 TARGET = 12  # for ten times the input; a pair of loops would give up to 100
 

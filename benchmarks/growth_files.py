@@ -5,7 +5,7 @@ import tempfile
 from pathlib import Path
 
 import trees
-from speed import SLOW_RUNS, compare
+from timing import SLOW_RUNS, compare
 
 FEW = 500
 MANY = 5000

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import trees
 from growth import TARGET
-from speed import COMMIT, SLOW_RUNS, compare
+from timing import COMMIT, SLOW_RUNS, compare
 
 FEW = 1000
 MANY = 10000

@@ -1,113 +1,112 @@
-"""Measure the ratios of docs/speed.md: python benchmarks/speed.py [UNPACKED_DJANGO]
+"""Measure the ratios of docs/speed.md. All work is done in scratch copies.
 
-All work is done in scratch copies. The comparisons with jscpd need it on PATH.
+The comparisons with other tools need jscpd and vulture on PATH.
 """
 
+import argparse
 import json
-import shutil
-import statistics
-import subprocess
+import os
 import sys
 import tempfile
-import time
-from contextlib import suppress
 from pathlib import Path
 
-import psutil
+import real_commits
 import trees
+from timing import (
+    AUDIT,
+    COMMIT,
+    IMPORT,
+    PEERS,
+    QUICK_RUNS,
+    SLOW_RUNS,
+    compare,
+    report,
+    seconds,
+    seconds_and_gibibytes,
+)
 
-COMMIT, AUDIT = ["ratchet-gate", "--staged"], ["ratchet-gate", "--all"]
-IMPORT = [sys.executable, "-c", "import libcst"]
+NEW_TAGS = "copy,unused,defensive"
 PARSE_ALL = (
     "import libcst, pathlib\n"
     "for f in pathlib.Path('django').rglob('*.py'): libcst.parse_module(f.read_bytes())"
 )
-QUICK_RUNS, SLOW_RUNS = 15, 3
 
 
-def seconds(tree, command, stdin=b""):
-    start = time.perf_counter()
-    subprocess.run(command, cwd=tree, input=stdin, check=True, stdout=subprocess.DEVNULL)
-    return time.perf_counter() - start
+def against_import(label, target, tree):
+    compare(f"{label} / import", target, QUICK_RUNS, (tree, COMMIT), (tree, IMPORT))
 
 
-def compare(label, target, runs, ours, theirs):
-    if not shutil.which(theirs[1][0]):
-        print(f"{label:58} not measured: {theirs[1][0]} is not on PATH")
-        return
-    # The two alternate, so that a busy moment slows both.
-    times = [(seconds(*ours), seconds(*theirs)) for _ in range(runs)]
-    own, other = map(statistics.median, zip(*times, strict=True))
-    report(label, own / other, target, f"{own:.2f} s against {other:.2f} s")
-
-
-def report(label, figure, target, detail):
-    outcome = "met" if figure <= target else "MISSED"
-    print(f"{label:58} {figure:6.2f}  at most {target:<5.3g} {outcome:6}  {detail}", flush=True)
-
-
-def peak_gibibytes(tree, command):
-    """Of all its processes together, sampled."""
-    process, peak = psutil.Popen(command, cwd=tree, stdout=subprocess.DEVNULL), 0
-    while process.poll() is None:
-        with suppress(psutil.NoSuchProcess):
-            peak = max(
-                peak,
-                sum(
-                    each.memory_info().rss for each in [process, *process.children(recursive=True)]
-                ),
-            )
-        time.sleep(0.05)
-    return peak / 2**30
-
-
-def commits(once, tenfold):
+def small_commits(once, tenfold, target):
     for label, function in trees.FUNCTIONS.items():
         for tree in (once, tenfold):
             trees.stage(tree, {trees.TARGET: function})
-        compare(f"{label} / import", 2, QUICK_RUNS, (once, COMMIT), (once, IMPORT))
-        compare(f"{label}, tenfold / once", 3, QUICK_RUNS, (tenfold, COMMIT), (once, COMMIT))
-    peer = ["jscpd", "--silent", "--baseline-from-ref", "HEAD"]
-    compare(
-        "the wrapper / jscpd --baseline-from-ref", 1 / 3, SLOW_RUNS, (once, COMMIT), (once, peer)
-    )
+        against_import(label, target, once)
+        compare("  tenfold / once", 3, QUICK_RUNS, (tenfold, COMMIT), (once, COMMIT))
+
+
+def tenfold_audit(once, tenfold):
+    """It takes minutes, so it runs once."""
+    for tree in (once, tenfold):
+        trees.git(tree, "reset", "-q", "--hard")
+    small = seconds((once, AUDIT))
+    large, memory = seconds_and_gibibytes(tenfold, AUDIT)
+    report("audit, tenfold / once", large / small, 12, f"{large:.1f} s against {small:.1f} s")
+    report("  its memory", memory, 1, "GiB")
+
+
+def with_every_tag(once, tenfold):
+    small_commits(once, tenfold, target=2.5)
+    trees.stage(once, {"Gruntfile.js": "grunt.log.ok();\n", "README.rst": "More.\n"})
+    against_import("no Python", 0.7, once)
+    trees.stage_edit_in_huge_function(once)
+    against_import("ten lines in a function of 9,000", 3, once)
+    trees.git(once, "reset", "-q", "--hard", "HEAD~")
+    compare("audit / jscpd and vulture", 0.7, SLOW_RUNS, (once, AUDIT), (once, PEERS))
+    tenfold_audit(once, tenfold)
+
+
+def with_the_first_tags(once, tenfold):
+    small_commits(once, tenfold, target=2)
+    peer = (once, ["jscpd", "--silent", "--baseline-from-ref", "HEAD"])
+    compare("the wrapper / jscpd --baseline-from-ref", 1 / 3, SLOW_RUNS, (once, COMMIT), peer)
     edit = {
         "hook_event_name": "PostToolUse",
         "cwd": str(once),
+        "tool_name": "Edit",
         "tool_input": {"file_path": str(once / trees.TARGET)},
     }
     hook = (once, ["ratchet-gate", "hook"], json.dumps(edit).encode())
     compare("the wrapper, as an agent's edit / as a commit", 1, QUICK_RUNS, hook, (once, COMMIT))
-    trees.stage(once, {"Gruntfile.js": "grunt.log.ok();\n", "README.rst": "More.\n"})
-    compare("no Python / import", 0.7, QUICK_RUNS, (once, COMMIT), (once, IMPORT))
     trees.stage(once, trees.large_change(once))
-    compare("50 files and 3,000 lines / import", 8, QUICK_RUNS, (once, COMMIT), (once, IMPORT))
+    against_import("50 files and 3,000 lines", 8, once)
+    tenfold_audit(once, tenfold)
+    parse_all = (once, [sys.executable, "-c", PARSE_ALL])
+    compare("audit / libcst.parse_module", 0.35, SLOW_RUNS, (once, AUDIT), parse_all)
+    peer = (once, ["jscpd", "--silent", "--similarity"])
+    compare("audit / jscpd --similarity", 1, SLOW_RUNS, (once, AUDIT), peer)
 
 
-def audits(once, tenfold):
-    for tree in (once, tenfold):
-        trees.git(tree, "reset", "-q", "--hard")
-    compare(
-        "audit / libcst.parse_module",
-        0.35,
-        SLOW_RUNS,
-        (once, AUDIT),
-        (once, [sys.executable, "-c", PARSE_ALL]),
-    )
-    compare(
-        "audit / jscpd --similarity (a goal)",
-        1,
-        SLOW_RUNS,
-        (once, AUDIT),
-        (once, ["jscpd", "-s", "--similarity"]),
-    )
-    compare("audit, tenfold / once", 12, SLOW_RUNS, (tenfold, AUDIT), (once, AUDIT))
-    report("audit, tenfold: memory", peak_gibibytes(tenfold, AUDIT), 1, "GiB")
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("repositories", nargs="*", type=Path, help="whose commits are timed")
+    parser.add_argument("--commits", type=Path, help="a file with a commit's id at each line's end")
+    parser.add_argument("--django", type=Path, help="an unpacked source release; default: from pip")
+    args = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        print("With every tag")
+        if args.repositories:
+            listed = None
+            if args.commits:
+                rows = args.commits.read_text(encoding="utf-8").splitlines()
+                listed = [row.split()[-1] for row in rows if row.strip()]
+            real_commits.measure(args.repositories, listed, Path(scratch))
+        once = trees.django(Path(scratch), args.django)
+        tenfold = trees.tenfold(once)
+        with_every_tag(once, tenfold)
+        print(f"Without {NEW_TAGS}")
+        os.environ["RATCHET_DISABLE"] = NEW_TAGS
+        with_the_first_tags(once, tenfold)
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        once = trees.django(Path(scratch), sys.argv[1] if sys.argv[1:] else None)
-        tenfold = trees.tenfold(once)
-        commits(once, tenfold)
-        audits(once, tenfold)
+    main()
