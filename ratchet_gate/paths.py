@@ -1,6 +1,7 @@
 """What a path alone says about a file. Letter case never matters."""
 
 import re
+from functools import cache
 
 _CODE_SUFFIXES = """
     py pyi pyw pyx pxd  js jsx mjs cjs ts tsx mts cts vue svelte astro coffee elm
@@ -26,7 +27,6 @@ _GENERATED_OR_VENDORED = re.compile(
     r"|[._]generated\.\w+)$)"
 )
 _FIXTURES = ("fixtures", "testdata")
-_INSTALLED = re.compile(r"/(node_modules|site-packages)/")
 _TOOL_SETTINGS = re.compile(r"/(([^/]*\.config|\.[^/]*rc)\.[cm]?[jt]s|build\.gradle\.kts)$")
 _DOCS_FOLDER = re.compile(r"/docs?/")
 _PROSE = (".md", ".mdx", ".rst", ".txt", ".adoc")
@@ -83,6 +83,7 @@ def is_python(path: str) -> bool:
     return path.lower().endswith((".py", ".pyw"))
 
 
+@cache  # it is asked of every file, for both sides of a change
 def is_test(path: str) -> bool:
     return bool(_TEST.search("/" + path.lower()))
 
@@ -100,7 +101,8 @@ def is_generated_or_vendored(path: str) -> bool:
 
 def is_installed(path: str) -> bool:
     """Other people's packages are not even evidence."""
-    return bool(_INSTALLED.search("/" + path.lower()))
+    lowered = f"/{path.lower()}"
+    return "/node_modules/" in lowered or "/site-packages/" in lowered
 
 
 def is_data(path: str) -> bool:

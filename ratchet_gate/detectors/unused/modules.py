@@ -12,6 +12,7 @@ from ratchet_gate.python.cst import fragments, strings, syntax
 from ratchet_gate.python.cst.bindings import imports_of, whole_imports_of
 from ratchet_gate.python.cst.effects import is_inert
 from ratchet_gate.python.cst.mentions import How, Reference
+from ratchet_gate.python.facts.codebase import Codebase
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.text.lexer import NAME_CHARACTER
 from ratchet_gate.python.text.memo import memoized
@@ -100,17 +101,25 @@ def _mentions_in_source(module: Module, facts: Facts) -> list[Reference]:
     """Those of its last name that may stand for the module as a whole."""
     name = paths.module_name(module.path)
     found: list[Reference] = []
-    for path in facts.codebase.files_mentioning(name):
-        if not facts.codebase.is_source(path) and paths.name(path) not in _LOAD_PLUGINS:
-            continue
+    for path in dict.fromkeys(
+        [*facts.codebase.sources_mentioning(name), *_plugin_hosts(facts.codebase)]
+    ):
         imported = facts.codebase.imported_names(path)
-        data = facts.codebase.searchable.get(path)
-        if data and name.isascii() and not _may_name_whole(data.decode(), name, imported):
+        text = facts.codebase.snapshot.read(path).decode(errors="replace")
+        if name.isascii() and not _may_name_whole(text, name, imported):
             continue
         lines = facts.codebase.module(path).mentioning(name)
         suspects = [line for line in lines if _may_name_whole(line.line_text, name, imported)]
         found += facts.references.on_lines(suspects, name)
     return found
+
+
+@memoized
+def _plugin_hosts(codebase: Codebase) -> list[str]:
+    """Free files that hand modules to a tool."""
+    hosts = [path for path in codebase.files if paths.name(path) in _LOAD_PLUGINS]
+    codebase.snapshot.load(hosts)  # one request to git for all of them
+    return hosts
 
 
 def _may_name_whole(text: str, name: str, imported: set[str]) -> bool:
