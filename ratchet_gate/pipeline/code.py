@@ -21,6 +21,7 @@ from ratchet_gate.python.text.statement import Statement
 from ratchet_gate.result import Finding
 
 _MANY_BYTES = 3_000_000  # of changed files
+_MANY_UNITS = 10  # each leads to a few searches
 _FILES_WORTH_A_FORK = 50  # of Python, in the repository
 
 
@@ -67,6 +68,8 @@ def detect_in_code(job: Job, detected: Detected, baseline: Sequence[Entry]) -> N
 def _outcomes(code: CodeChange) -> Sequence[_Outcome]:
     if _is_large(code):
         return [_outcome(code, code.detectors, detect_in_batches(code))]
+    if len(_touched(code)) > _MANY_UNITS:
+        code.after.texts.in_main.expect_many()
 
     def judge(detectors: Sequence[CodeDetector]) -> _Outcome:
         return _outcome(code, detectors, code.detect(code.judged_files, detectors))
@@ -108,10 +111,11 @@ def _is_large(code: CodeChange) -> bool:
     size = sum(len(data) for _, data in code.after.snapshot.stream(code.judged_files))
     if size > _MANY_BYTES:
         return True
-    touched: list[Statement] = []
-    for path in code.judged_files:
-        touched += code.lineage.touched(path)
-    return are_many(touched)
+    return are_many(_touched(code))
+
+
+def _touched(code: CodeChange) -> list[Statement]:
+    return [unit for path in code.judged_files for unit in code.lineage.touched(path)]
 
 
 def _other_owners_of_entries(

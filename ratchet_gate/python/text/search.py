@@ -10,8 +10,8 @@ from ratchet_gate.python.text.statement import Statement
 
 Files = Iterable[tuple[str, bytes]]  # each path with its content
 
-# Indexing costs about as much as this many searches. A commit seldom needs so many; an audit does.
-_SEARCHES_BEFORE_INDEX = 50
+# Indexing costs about as much as this many searches. A small commit needs fewer.
+_SEARCHES_BEFORE_INDEX = 30
 _BUCKETS_PER_FILE = 20
 _MOST_WORDS = 10  # that are asked for together; further ones rule out little more
 _ONLY_WORDS = re.sub(rb"\W", b" ", bytes(range(256)))  # a table for `bytes.translate`
@@ -32,6 +32,10 @@ class WordSearch:
         self._searches = 0
         self._found: dict[str, list[str]] = {}
         self._is_there: dict[str, bool] = {}
+
+    def expect_many(self) -> None:
+        """Spares the searches that would come before the index."""
+        self._searches += _SEARCHES_BEFORE_INDEX
 
     def files_with(self, word: str) -> list[str]:
         if word not in self._found:
