@@ -60,6 +60,16 @@ def test_a_change_and_its_range_are_judged_by_the_rules_before(project, edit):
     assert not project.judge({"b.py": filler(61, "B")}).blocked
 
 
+def test_settings_with_a_base_say_that_they_wait_for_that_branch(project):
+    project.git("branch", "trunk")
+    project.commit({CONFIG: 'mode = "strict"\nbase = "trunk"\n'})
+    waiting = project.judge({"a.py": filler(61)})
+    assert not waiting.blocked
+    assert waiting.notes[0].endswith("That applies once it is in trunk.")
+    project.git("branch", "--force", "trunk")
+    assert project.check(scope="staged").blocked
+
+
 def test_first_commit_and_repair_use_their_own(bare):
     assert bare.judge({CONFIG: 'mode = "advise"\n'}).mode == "advise"
     bare.commit({CONFIG: "mode = 1\n"})

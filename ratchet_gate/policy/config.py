@@ -107,6 +107,8 @@ def config_for(change: Change) -> tuple[Config, list[str]]:
     else:
         in_force = current
         effect = "That applies from the next change on."
+        if base := proposed.get("base"):  # each change then starts from that branch
+            effect = f"That applies once it is in {base}."
     if not change.takes_from_other_parent(_BOTH_FILES):
         notes += on_settings(current or {}, proposed, effect)
     return _as_config(in_force), notes
