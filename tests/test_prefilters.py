@@ -111,6 +111,7 @@ def turn_shortcuts_off(monkeypatch):
     monkeypatch.setattr(bodies, "sketch", lambda unit: "")
     monkeypatch.setattr(bodies, "copy_key", lambda function: "")
     monkeypatch.setattr(Codebase, "may_subclass_or_rename", lambda *_: True)
+    monkeypatch.setattr(Codebase, "matching", lambda self, pattern, word, files: list(files))
     monkeypatch.setattr(modules, "_may_name_whole", lambda *_: True)
     monkeypatch.setattr(lookalikes, "units_with_together", every_unit)
     monkeypatch.setattr(lookalikes, "files_that_may_hold_copy", every_other_file)

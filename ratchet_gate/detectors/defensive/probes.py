@@ -10,17 +10,17 @@ from ratchet_gate.detectors.model import Hit
 from ratchet_gate.python.cst import definitions, fragments, strings, syntax
 from ratchet_gate.python.cst.mentions import How
 from ratchet_gate.python.cst.shape import fragment_digest
-from ratchet_gate.python.facts.codebase import Codebase
+from ratchet_gate.python.facts.codebase import Codebase, lasting
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.facts.values import receiver_class
 from ratchet_gate.python.text.lexer import NAME_CHARACTER
-from ratchet_gate.python.text.memo import memoized_by_word
 from ratchet_gate.python.text.prose import without_prose
 from ratchet_gate.python.text.statement import Statement
 
 _PLAIN_BASES = {"abc.ABC", "abc.ABCMeta", "typing.Generic"}
 _RECORD_BASES = {"typing.NamedTuple", "pydantic.BaseModel", "pydantic_settings.BaseSettings"}
 _OPEN_ENDED = re.compile(r"\b(__getattr__|__getattribute__|__dict__|setattr|vars|extra)\b")
+_DELETION = r"del(?<!\wdel)(?:attr)?\b(?s:.){0,1000}?WORD"
 _PICKLES = re.compile("pickle")  # a stored object may be older than its field
 _FILLS_IN = re.compile(r"\b(setattr|__dict__|namespace)\b")
 # An object of such a class may be in use though its constructor has not run to its end.
@@ -191,13 +191,15 @@ def _starts_with_inherited_constructor(heir: Statement) -> bool:
     return bool(call) and not _CALL_ON_SELF.search(before)
 
 
-@memoized_by_word
+@lasting
 def _is_deleted(codebase: Codebase, name: str, facts: Facts) -> bool:
-    for reference in facts.references.named(name, lambda line: "del" in line.code):
-        line = reference.line
+    files = codebase.matching(_DELETION, name, codebase.sources_mentioning(name))
+    for reference in facts.references.in_files(files, name, _may_delete):
         is_target = reference.how is How.ASSIGNED and isinstance(reference.node, cst.Attribute)
-        is_deleted = line.first_word == "del" and is_target
-        is_named = reference.how is How.QUOTED and "delattr" in line.code
-        if (is_deleted or is_named) and codebase.is_source(line.path):
+        if is_target if reference.line.first_word == "del" else reference.how is How.QUOTED:
             return True
     return False
+
+
+def _may_delete(line: Statement) -> bool:
+    return line.first_word == "del" or "delattr" in line.code

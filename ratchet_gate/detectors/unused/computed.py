@@ -8,6 +8,7 @@ import libcst as cst
 from ratchet_gate.detectors.unused.subjects import Subject
 from ratchet_gate.python.cst import fragments, strings, syntax
 from ratchet_gate.python.cst.mentions import How
+from ratchet_gate.python.facts.codebase import Codebase, lasting
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.text.lexer import NAME_CHARACTER
 from ratchet_gate.python.text.memo import memoized
@@ -18,6 +19,7 @@ _LOOKS_UP = re.compile(rf"\b({'|'.join(_LOOK_UPS)}|globals|vars|__dict__|__getat
 OWN_NAMES = re.compile(
     r"(?<![\w.])((globals|locals|vars)\s*\(\s*\)|(eval|exec)\s*\()|modules\[\s*__name__"
 )
+_AT_EDGE_OF_STRING = r"""WORD(?:["']|(?<=["']WORD)(?!\w))"""
 _FIELD = re.compile(rf"\{{{NAME_CHARACTER}*\}}|%s")
 _NAME_PART = re.compile(rf"{NAME_CHARACTER}*_\*?|\*?_{NAME_CHARACTER}*")
 _WORD_BREAK = re.compile(r"(?<=[^_]_)(?=[^_])|(?<=[a-z])(?=[A-Z])")
@@ -38,14 +40,17 @@ def may_name_member(member: Subject, relative: Statement) -> bool:
 def may_be_spelt(name: str, facts: Facts) -> bool:
     """Whether a file that looks up names has a string that starts or ends this one."""
     for word in _parts_of(name):
-        for path in facts.codebase.sources_mentioning(word):
-            module = facts.codebase.module(path)
-            if not module.has_match(_LOOKS_UP):
-                continue
-            for reference in facts.references.in_module(module, word):
-                if reference.how is How.QUOTED and _is_part_of(name, _pattern(reference.node)):
-                    return True
+        if any(_is_part_of(name, each) for each in _patterns_with(facts.codebase, word, facts)):
+            return True
     return False
+
+
+@lasting
+def _patterns_with(codebase: Codebase, word: str, facts: Facts) -> set[str]:
+    files = codebase.matching(_AT_EDGE_OF_STRING, word, codebase.sources_mentioning(word))
+    files = [path for path in files if codebase.module(path).has_match(_LOOKS_UP)]
+    references = facts.references.in_files(files, word, lambda line: '"' in line.code)
+    return {_pattern(each.node) for each in references if each.how is How.QUOTED}
 
 
 @memoized

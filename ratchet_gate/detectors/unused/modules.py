@@ -12,14 +12,14 @@ from ratchet_gate.python.cst import fragments, strings, syntax
 from ratchet_gate.python.cst.bindings import imports_of, whole_imports_of
 from ratchet_gate.python.cst.effects import is_inert
 from ratchet_gate.python.cst.mentions import How, Reference
-from ratchet_gate.python.facts.codebase import Codebase
+from ratchet_gate.python.facts.codebase import Codebase, lasting
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.text.lexer import NAME_CHARACTER
 from ratchet_gate.python.text.memo import memoized
 from ratchet_gate.python.text.outline import Module
 from ratchet_gate.python.text.prose import without_prose
 from ratchet_gate.python.text.search import folded
-from ratchet_gate.python.text.statement import Statement
+from ratchet_gate.python.text.statement import Position, Statement
 
 _LOADERS = (
     "import_module",
@@ -35,6 +35,7 @@ _LOADED_BY_TOOLS = re.compile(
 _LOAD_PLUGINS = ("conf.py", "conftest.py", "setup.py")
 _CHAIN = re.compile(rf"(?<!{NAME_CHARACTER})(?:{NAME_CHARACTER}+\s*\.\s*)+\Z")  # as `a.b.`
 _LONGEST_CHAIN = 200
+_STAR = re.compile(r"[\s\\]+import[\s\\]*\*")
 _STRING_END = re.compile(r"""(\.py)?(\s|\\n)*["'{]""")
 _OWN_PLACE = re.compile(r"__(path|package|name|file)__(?! ?==)")
 
@@ -100,18 +101,32 @@ def _is_imported(module: Module, facts: Facts) -> bool:
 def _mentions_in_source(module: Module, facts: Facts) -> list[Reference]:
     """Those of its last name that may stand for the module as a whole."""
     name = paths.module_name(module.path)
-    found: list[Reference] = []
-    for path in dict.fromkeys(
-        [*facts.codebase.sources_mentioning(name), *_plugin_hosts(facts.codebase)]
-    ):
-        imported = facts.codebase.imported_names(path)
-        text = facts.codebase.snapshot.read(path).decode(errors="replace")
-        if name.isascii() and not _may_name_whole(text, name, imported):
+    lines = map(facts.codebase.statement_at, _lines_naming_whole(facts.codebase, name, facts))
+    return list(facts.references.on_lines(lines, name))
+
+
+@lasting
+def _lines_naming_whole(codebase: Codebase, name: str, facts: Facts) -> list[Position]:
+    """Many modules can have one name, so these are sifted once for all of them."""
+    is_top_level = codebase.locations.is_top_level(name)
+    found = []
+    for path in dict.fromkeys([*codebase.sources_mentioning(name), *_plugin_hosts(codebase)]):
+        imported = codebase.imported_names(path)
+        text = codebase.snapshot.read(path).decode(errors="replace")
+        if name.isascii() and not _may_name_whole(text, name, imported, is_top_level):
             continue
-        lines = facts.codebase.module(path).mentioning(name)
-        suspects = [line for line in lines if _may_name_whole(line.line_text, name, imported)]
-        found += facts.references.on_lines(suspects, name)
+        for line in codebase.module(path).mentioning(name):
+            if _may_name_whole(line.line_text, name, imported, is_top_level):
+                references = facts.references.on_lines([line], name)
+                if any(_may_be_module(each, facts) for each in references):
+                    found.append(line.position)
     return found
+
+
+def _may_be_module(reference: Reference, facts: Facts) -> bool:
+    if reference.how is How.READ:
+        return isinstance(facts.resolver.resolve(reference.names, reference.line), str)
+    return reference.how is How.QUOTED or reference.line.code.endswith("*")
 
 
 @memoized
@@ -122,15 +137,20 @@ def _plugin_hosts(codebase: Codebase) -> list[str]:
     return hosts
 
 
-def _may_name_whole(text: str, name: str, imported: set[str]) -> bool:
-    """At the end of a string, in a star import, or as a value that an import leads to."""
-    # Not `name.member`, `name = 1` or `from name import member`.
-    for match in re.finditer(
-        rf"{re.escape(name)}(?!\w|\.(?!__dict__|py\b)|\s*=| import \w|\()", text
-    ):
-        chain = _CHAIN.search(text, max(match.start() - _LONGEST_CHAIN, 0), match.start())
-        root = (chain[0] if chain else "").partition(".")[0].strip() or name
-        if root in imported or "*" in imported or _STRING_END.match(text, match.end()):
+def _may_name_whole(text: str, name: str, imported: set[str], is_top_level: bool) -> bool:
+    """At the end of a path in a string, in a star import, or as a value that is imported."""
+    # Not `name.member`, `name = 1`, `name(...)` or `from name import member`.
+    word = re.escape(name)
+    whole = rf"{word}(?<!\w{word})(?!\w|\.(?!__dict__|py\b)|\s*=| import [\w(]|\()"
+    for match in re.finditer(whole, text):
+        start, end = match.span()
+        has_dot = text[start - 1 : start] == "."
+        is_path = is_top_level or has_dot or text.startswith(".py", end)
+        if (is_path and _STRING_END.match(text, end)) or _STAR.match(text, end):
+            return True
+        chain = has_dot and _CHAIN.search(text, max(start - _LONGEST_CHAIN, 0), start)
+        root = chain[0].partition(".")[0].strip() if chain else name
+        if root in imported or "*" in imported:
             return True
     return False
 

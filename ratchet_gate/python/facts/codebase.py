@@ -2,10 +2,10 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property, wraps
 from importlib.util import decode_source
-from typing import Any
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from ratchet_gate import paths
 from ratchet_gate.errors import UnreadableError, require_readable_size
@@ -29,6 +29,8 @@ _CLASS_HEADER = re.compile(
 )  # with a body beside it
 _MAX_OUTLINED = 6_000_000  # characters; their outlines and trees take thirty times as many bytes
 
+P = ParamSpec("P")
+T = TypeVar("T")
 Index = Mapping[Hashable, Sequence[Position]]  # the units that share each key, untouched ones first
 
 
@@ -48,6 +50,7 @@ class Codebase:
         self.index: Index | None = None  # without one, copies are searched for
         self._spellings = Spellings(self.snapshot)
         self.memo: dict[object, Any] = {}
+        self.lasting: dict[object, Any] = {}  # unlike the memo, it is kept when the outlines go
         self._modules: dict[str, Module] = {}
         self._is_source: dict[str, bool] = {}
 
@@ -125,6 +128,11 @@ class Codebase:
             if path not in self.searchable:
                 yield path
 
+    def matching(self, pattern: str, word: str, files: Iterable[str]) -> list[str]:
+        """Those of the files whose text has a match of a pattern, in which `WORD` is the word."""
+        search = re.compile(pattern.encode().replace(b"WORD", re.escape(folded(word)))).search
+        return [path for path in files if search(self.texts.content(self.snapshot.files[path]))]
+
     def files_that_may_hold(self, words: Iterable[str]) -> list[str]:
         """Of the searchable ones. This is quicker than a search for each word, and less sure."""
         blobs = self.texts.in_main.may_hold_all(words)
@@ -169,6 +177,21 @@ class Codebase:
             for name in _TOP_LEVEL_DEF.findall(data):
                 found[normalised(name.decode(errors="replace"))][path] = None
         return found
+
+
+def lasting(
+    compute: Callable[Concatenate[Codebase, str, P], T],
+) -> Callable[Concatenate[Codebase, str, P], T]:
+    """Once for each word, even if the outlines are dropped. So the result holds no statement."""
+
+    @wraps(compute)
+    def remembered(codebase: Codebase, word: str, /, *args: P.args, **kwargs: P.kwargs) -> T:
+        if (compute, word) not in codebase.lasting:
+            codebase.lasting[compute, word] = compute(codebase, word, *args, **kwargs)
+        result: T = codebase.lasting[compute, word]
+        return result
+
+    return remembered
 
 
 def _outline(path: str, data: bytes, spellings: Spellings) -> Module:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ratchet_gate import paths
 from ratchet_gate.python.cst.bindings import Import, whole_imports_of
-from ratchet_gate.python.facts.codebase import Codebase
+from ratchet_gate.python.facts.codebase import Codebase, lasting
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.facts.purity import is_skipped_on_import, only_binds
 from ratchet_gate.python.text.memo import memoized
@@ -15,6 +15,7 @@ from ratchet_gate.python.text.statement import Statement
 
 ACTIVE_STANDARD_MODULES = {"readline", "rlcompleter", "this", "antigravity", "site"}
 # What these give depends on when the module is imported.
+_INNER_IMPORT = r"[ \t:;](?:from|import)[ \t](?:[^\n(]|\\\r?\n)*(?:\([^)]*)?WORD"
 _SURROUNDINGS = re.compile(r"\b(environ|getenv|argv|stdin|stdout|stderr)\b")
 
 
@@ -86,13 +87,17 @@ def is_star_imported(module: Module, facts: Facts) -> bool:
     return False
 
 
-@memoized
 def is_imported_on_trial(module: Module, facts: Facts) -> bool:
     """Under a `try`, so that it may be meant to fail."""
-    for reference in facts.references.named(paths.module_name(module.path), _is_import_in_try):
-        if module.path in files_named_on(reference.line, facts.codebase):
-            return True
-    return False
+    return module.path in _tried_files(facts.codebase, paths.module_name(module.path), facts)
+
+
+@lasting
+def _tried_files(codebase: Codebase, name: str, facts: Facts) -> set[str]:
+    """What is imported under a `try`, on the lines that hold a name."""
+    files = codebase.matching(_INNER_IMPORT, name, codebase.files_mentioning(name))
+    references = facts.references.in_files(files, name, _is_import_in_try)
+    return {path for each in references for path in files_named_on(each.line, codebase)}
 
 
 @memoized

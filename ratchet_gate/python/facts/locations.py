@@ -28,6 +28,10 @@ class Locations:
                 found.append(location)
         return sorted(found, key=distance)
 
+    def is_top_level(self, name: str) -> bool:
+        """Whether some module or package of this name stands in no package."""
+        return name in self._top_level
+
     def file_at(self, location: str) -> str | None:
         for path in (paths.join(location, "__init__.py"), f"{location}.py"):
             if path in self._sources.snapshot.files:

@@ -7,10 +7,9 @@ from ratchet_gate import paths
 from ratchet_gate.python.cst import strings
 from ratchet_gate.python.cst.bindings import imports_of
 from ratchet_gate.python.cst.mentions import How, Reference, references_on
-from ratchet_gate.python.facts.codebase import Codebase
+from ratchet_gate.python.facts.codebase import Codebase, lasting
 from ratchet_gate.python.facts.resolver import Resolver, Target
 from ratchet_gate.python.text.lexer import PROSE
-from ratchet_gate.python.text.memo import memoized_by_word
 from ratchet_gate.python.text.outline import Module
 from ratchet_gate.python.text.statement import Statement
 
@@ -27,13 +26,17 @@ class References:
 
     def named(self, word: str, where: Worthwhile = bool) -> Iterator[Reference]:
         """Every place where a name stands, whatever it means there. Tests count too."""
-        for path in self._codebase.files_mentioning(word):
+        return self.in_files(self._codebase.files_mentioning(word), word, where)
+
+    def in_files(
+        self, files: Iterable[str], word: str, where: Worthwhile = bool
+    ) -> Iterator[Reference]:
+        for path in files:
             lines = self._codebase.module(path).mentioning(word)
             yield from self.on_lines(filter(where, lines), word)
 
     def in_sources(self, word: str) -> Iterator[Reference]:
-        for path in self._codebase.sources_mentioning(word):
-            yield from self.in_module(self._codebase.module(path), word)
+        return self.in_files(self._codebase.sources_mentioning(word), word)
 
     def in_module(self, module: Module, word: str) -> Iterator[Reference]:
         return self.on_lines(module.mentioning(word), word)
@@ -170,7 +173,7 @@ class References:
                 yield self._resolver.resolve_import(imported, line.module)
 
 
-@memoized_by_word
+@lasting
 def _is_in_unreadable_code(codebase: Codebase, word: str) -> bool:
     for path in codebase.files_mentioning(word):
         module = codebase.module(path)

@@ -48,6 +48,9 @@ class Texts:
             blobs |= {snapshot.files[path]: None for path in sorted(tests)}
         return WordSearch(list(blobs), self._read)
 
+    def content(self, blob: str) -> bytes:
+        return self.main.get(blob) or next(self._read([blob]))[1]
+
     def pieces(self, blob: str) -> list[Piece]:
         if blob not in self._pieces:
             if len(self._pieces) == _MOST_FILES_IN_PIECES:
@@ -58,8 +61,7 @@ class Texts:
     def words_in(self, pattern: re.Pattern[bytes], blob: str) -> set[str]:
         """The names and stars in all that a pattern matches in a file."""
         if (pattern, blob) not in self._words:
-            data = self.main.get(blob) or next(self._read([blob]))[1]
-            text = b" ".join(pattern.findall(data)).decode(errors="replace")
+            text = b" ".join(pattern.findall(self.content(blob))).decode(errors="replace")
             self._words[pattern, blob] = set(map(sys.intern, _NAME_OR_STAR.findall(text)))
         return self._words[pattern, blob]
 
