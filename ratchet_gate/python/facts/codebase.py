@@ -27,7 +27,7 @@ _IMPORT = re.compile(rb"import(?:[ \t]*\((?:#.*|[^)#])*|(?:\\\r?\n|.)*)")
 _CLASS_HEADER = re.compile(
     rb"class[ \t\\](?:#.*|[^#:]+|:(?![ \t\r]*[#\n]))*"
 )  # with a body beside it
-_MAX_OUTLINED = 6_000_000  # characters; their outlines and trees take thirty times as many bytes
+_MAX_OUTLINED = 14_000_000  # characters; with the parsed lines, they take about 300 MB
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -146,7 +146,7 @@ class Codebase:
         blob = self.snapshot.files[path]
         if not name.isascii() or name in self.texts.words_in(_CLASS_HEADER, blob):
             return True
-        return {name, "as"} <= self.imported_names(path)
+        return bool(self.matching(r"WORD[\s\\]+as\b", name, [path]))
 
     def pieces(self, path: str) -> list[Piece]:
         return self.texts.pieces(self.snapshot.files[path])
