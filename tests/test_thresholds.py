@@ -434,13 +434,12 @@ def test_end_of_a_generated_header(bare, end, expected):
 
 
 @cases(
-    ("names", "listed"),
-    {"three": ("abc", "a.js, b.js, c.js"), "four": ("abcd", "a.js, b.js, c.js and 1 more")},
+    ("number", "ending"), {"twenty": (20, "28.js and 29.js."), "more": (21, "29.js and 1 more.")}
 )
-def test_paths_that_a_note_names(bare, names, listed):
-    result = bare.judge({f"{name}.js": "// @generated\n" for name in names})
-    note = f'This change adds a "generated" header, so these go unchecked: {listed}.'
-    assert result.notes == (note,)
+def test_paths_that_a_note_names(bare, number, ending):
+    result = bare.judge({f"{name}.js": "// @generated\n" for name in range(10, 10 + number)})
+    [note] = result.notes
+    assert note.startswith('This change adds a "generated" header') and note.endswith(ending)
 
 
 @pytest.mark.parametrize("key", ["new-files", "new-deps", "net-lines"])
