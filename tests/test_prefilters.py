@@ -89,8 +89,8 @@ ONCE_HIDDEN = {
 
 
 def turn_shortcuts_off(monkeypatch):
-    def unfiltered():
-        every = detectors.code_detectors()
+    def unfiltered(disabled):
+        every = detectors.code_detectors(disabled)
         return [detector._replace(prefilter=lambda unit: True) for detector in every]
 
     def every_line(unit, is_likely, needs=()):

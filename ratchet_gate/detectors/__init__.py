@@ -1,5 +1,6 @@
 """The one list of detectors. A tag's explanation stands beside its code, in TAG.md."""
 
+from collections.abc import Collection
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -26,8 +27,9 @@ BUDGET = "budget"  # has no detector, since policy/budget.py reports it
 TAGS = (*dict.fromkeys(name.partition(".")[0] for name in _DETECTORS), BUDGET)
 
 
-def code_detectors() -> list[CodeDetector]:
-    return [_load(name) for name, kind in _DETECTORS.items() if kind is CodeDetector]
+def code_detectors(disabled: Collection[str] = ()) -> list[CodeDetector]:
+    names = [name for name, kind in _DETECTORS.items() if kind is CodeDetector]
+    return [_load(name) for name in names if name.partition(".")[0] not in disabled]
 
 
 def manifest_detectors() -> list[ManifestDetector]:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ratchet_gate.detectors import code_detectors
 from ratchet_gate.detectors.model import CodeDetector
 from ratchet_gate.git.renames import Edit
 from ratchet_gate.paths import is_python
@@ -138,7 +137,7 @@ def _other_owners_of_entries(
             files.update(place.path for place in finding.related)
 
     tags = {entry.tag for entry in entries}
-    detectors = [detector for detector in code_detectors() if detector.tag in tags]
+    detectors = [detector for detector in code.detectors if detector.tag in tags]
     units = list(code.after.units_in(code.after.sources_among(sorted(files))))
     found = run_detectors(detectors, units, code.side._replace(wants_old=True))
     reported = set(findings)

@@ -52,7 +52,7 @@ class CodeChange:
         self.before = Codebase(job.before, texts, scan_tests=scan_tests)
         self.after = Codebase(job.after, texts, scan_tests=scan_tests)
         self.lineage = Lineage(self.before, self.after, edits)
-        self.detectors = [each for each in code_detectors() if _is_due(each, job)]
+        self.detectors = [each for each in code_detectors(job.config.disable) if _is_due(each, job)]
         written = [edit.new for edit in edits if edit.new]
         self.judged_files = dict.fromkeys(filter(job.judges_code_in, written))
         self._ignores: dict[tuple[Codebase, str], list[Ignore]] = {}
@@ -134,8 +134,7 @@ class CodeChange:
 
 
 def _is_due(detector: CodeDetector, job: Job) -> bool:
-    is_put_off = detector.needs_finished_work and bool(job.focus)
-    return detector.tag not in job.config.disable and not is_put_off
+    return not (detector.needs_finished_work and job.focus)
 
 
 def _ignores_of(path: str, codebase: Codebase) -> list[Ignore]:

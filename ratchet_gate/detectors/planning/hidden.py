@@ -18,7 +18,6 @@ from ratchet_gate.python.text.prose import without_prose
 from ratchet_gate.python.text.statement import Statement
 from ratchet_gate.text import decode
 
-_AS_A_WHOLE = r"WORD(?:\s*[,)]|\s+as\s|\s*\.\s*__dict__)"
 _MAY_LOOK_UP = re.compile(r"attr|dir|members|caller|vars|__dict__")
 _COMPUTED_LOOK_UP = re.compile(
     r"""\b[gs]etattr(ibute__)?\([^,]+, ?(?!["']\w+["'][,)])|\bhasattr\([^,]+, ?(?!["']\w+["']\))"""
@@ -110,9 +109,9 @@ def _is_computed_look_up(line: Statement) -> bool:
 def _is_searched_by_importer(module: Module, facts: Facts) -> bool:
     """As in `getattr(views, name)`: in tests too, and under an alias."""
     name = paths.module_name(module.path)
-    for path in facts.codebase.matching(
-        _AS_A_WHOLE, name, names.files_naming(facts.codebase, name)
-    ):
+    for path in names.files_naming(facts.codebase, name):
+        if not modules.may_name_as_value(path, name, facts.codebase):
+            continue
         other = facts.codebase.module(path)
         if not other.has_match(_MAY_LOOK_UP):
             continue

@@ -91,10 +91,20 @@ def _is_preamble(line: Statement) -> bool:
 @memoized
 def _is_imported(module: Module, facts: Facts) -> bool:
     name = paths.module_name(module.path)
-    for reference in facts.references.named(name, lambda line: "import" in line.code):
+    codebase = facts.codebase
+    files = (
+        path for path in codebase.files_mentioning(name) if _may_import_name(path, name, codebase)
+    )
+    for reference in facts.references.in_files(files, name, lambda line: "import" in line.code):
         if reference.how is How.IMPORTED and _may_import(reference.line, module, facts):
             return True
     return False
+
+
+def _may_import_name(path: str, name: str, codebase: Codebase) -> bool:
+    if not name.isascii() or name in codebase.imported_names(path):
+        return True
+    return bool(codebase.matching(r"from[ \t\\.][\w\s\\.\x80-\xff]*?WORD", name, [path]))
 
 
 @memoized
@@ -111,16 +121,23 @@ def _lines_naming_whole(codebase: Codebase, name: str, facts: Facts) -> list[Pos
     is_top_level = codebase.locations.is_top_level(name)
     found = []
     for path in dict.fromkeys([*codebase.sources_mentioning(name), *_plugin_hosts(codebase)]):
-        imported = codebase.imported_names(path)
-        text = codebase.snapshot.read(path).decode(errors="replace")
-        if name.isascii() and not _may_name_whole(text, name, imported, is_top_level):
+        if not may_name_as_value(path, name, codebase):
             continue
+        imported = codebase.imported_names(path)
         for line in codebase.module(path).mentioning(name):
             if _may_name_whole(line.line_text, name, imported, is_top_level):
                 references = facts.references.on_lines([line], name)
                 if any(_may_be_module(each, facts) for each in references):
                     found.append(line.position)
     return found
+
+
+def may_name_as_value(path: str, name: str, codebase: Codebase) -> bool:
+    """Whether a file may name a module as a whole, by its text."""
+    text = codebase.texts.content(codebase.snapshot.files[path]).decode(errors="replace")
+    is_top_level = codebase.locations.is_top_level(name)
+    imported = codebase.imported_names(path)
+    return not name.isascii() or _may_name_whole(text, name, imported, is_top_level)
 
 
 def _may_be_module(reference: Reference, facts: Facts) -> bool:

@@ -27,7 +27,7 @@ _IMPORT = re.compile(rb"import(?:[ \t]*\((?:#.*|[^)#])*|(?:\\\r?\n|.)*)")
 _CLASS_HEADER = re.compile(
     rb"class[ \t\\](?:#.*|[^#:]+|:(?![ \t\r]*[#\n]))*"
 )  # with a body beside it
-_MAX_OUTLINED = 14_000_000  # characters; with the parsed lines, they take about 300 MB
+_MAX_OUTLINED = 8_000_000  # characters; their outlines and trees take thirty times as many bytes
 
 P = ParamSpec("P")
 T = TypeVar("T")

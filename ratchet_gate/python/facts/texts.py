@@ -19,7 +19,7 @@ class Texts:
     def __init__(self, snapshots: Sequence[Snapshot], *, scan_tests: bool) -> None:
         self._snapshots = snapshots
         self._scan_tests = scan_tests
-        self._folded: dict[str, bytes] = {}
+        self._folded: dict[str, bytes | None] = {}  # None where folding changes nothing
         self._words: dict[tuple[re.Pattern[bytes], str], set[str]] = {}
         self._pieces: dict[str, list[Piece]] = {}
 
@@ -70,5 +70,6 @@ class Texts:
         contents = self._snapshots[0].repository.blobs.read(blobs)
         for blob, data in zip(blobs, contents, strict=True):
             if not data.isascii() and blob not in self._folded:
-                self._folded[blob] = searchable_form(data)
-            yield blob, self._folded.get(blob, data)
+                folded = searchable_form(data)
+                self._folded[blob] = None if folded == data else folded
+            yield blob, self._folded.get(blob) or data
