@@ -1,6 +1,7 @@
 """Workers, shards and progress, and how a job ends when it is cut short."""
 
 import json
+import math
 import os
 import pty
 import resource
@@ -18,7 +19,7 @@ from ruamel.yaml import YAML
 from samples import every_example
 from scratch import DEBT, WRAPPER, assert_no_crash
 
-from ratchet_gate.python.facts import codebase
+from ratchet_gate.python.facts import outlines
 
 BASELINE = ".ratchet/baseline.jsonl"
 BULK = {
@@ -54,7 +55,8 @@ def finish(gate):
 def workers_of(gate):
     while gate.poll() is None:
         with suppress(psutil.NoSuchProcess):
-            workers = [child for child in gate.children() if "spawn_main" in str(child.cmdline())]
+            alive = [child for child in gate.children() if child.status() != psutil.STATUS_ZOMBIE]
+            workers = [child for child in alive if "spawn_main" in str(child.cmdline())]
             if len(workers) == 2:
                 return workers
         time.sleep(0.005)
@@ -76,10 +78,12 @@ def test_workers_change_no_result(large, scope):
     assert len(json.loads(report)["findings"]) > 40 and "shop/bad.py" in report
 
 
-def test_freeing_memory_changes_no_result(large, monkeypatch):
+@pytest.mark.parametrize("kept", [0, 200_000, math.inf])
+def test_freeing_memory_changes_no_result(large, monkeypatch, kept):
     large.stage({f"a/{name}": code for files in every_example() for name, code in files.items()})
     result = large.check(scope="all")
-    monkeypatch.setattr(codebase, "_MAX_OUTLINED", 0)
+    monkeypatch.setattr(outlines, "_MOST_NEW_OBJECTS", -math.inf)
+    monkeypatch.setattr(outlines, "_MOST_KEPT", kept)
     assert large.check(scope="all") == result
 
 

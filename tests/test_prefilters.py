@@ -13,12 +13,13 @@ from samples import every_example
 from scratch import PRICES, WRAPPER, found
 
 from ratchet_gate import detectors
-from ratchet_gate.detectors.unused import modules, namesakes
+from ratchet_gate.detectors.unused import modules, namesakes, orphans
 from ratchet_gate.pipeline import code_change, runner
 from ratchet_gate.python.cst import bindings
 from ratchet_gate.python.facts import lookalikes
 from ratchet_gate.python.facts.codebase import Codebase
 from ratchet_gate.python.text import bodies, outline, search
+from ratchet_gate.python.text.statement import Statement
 
 MODERN = {"pyproject.toml": 'project.requires-python = ">=3.12"'}
 NESTED = """\
@@ -89,8 +90,8 @@ ONCE_HIDDEN = {
 
 
 def turn_shortcuts_off(monkeypatch):
-    def unfiltered(disabled):
-        every = detectors.code_detectors(disabled)
+    def unfiltered(tags):
+        every = detectors.code_detectors(tags)
         return [detector._replace(prefilter=lambda unit: True) for detector in every]
 
     def every_line(unit, is_likely, needs=()):
@@ -112,6 +113,9 @@ def turn_shortcuts_off(monkeypatch):
     monkeypatch.setattr(bodies, "copy_key", lambda function: "")
     monkeypatch.setattr(Codebase, "may_subclass_or_rename", lambda *_: True)
     monkeypatch.setattr(Codebase, "matching", lambda self, pattern, word, files: list(files))
+    monkeypatch.setattr(Codebase, "naming_in", lambda self, pattern, name, files: list(files))
+    monkeypatch.setattr(orphans, "_may_hold_definition", lambda *_: True)
+    monkeypatch.setattr(Statement, "only_defines", lambda *_: False)
     monkeypatch.setattr(modules, "_may_name_whole", lambda *_: True)
     monkeypatch.setattr(lookalikes, "units_with_together", every_unit)
     monkeypatch.setattr(lookalikes, "files_that_may_hold_copy", every_other_file)
@@ -150,9 +154,11 @@ def test_searching_and_indexing_agree(project, monkeypatch, scope):
     stage_examples(project, seed=5)
     project.stage({"README.md": "Call `first`.\n", "tests/test_it.py": 'patch("shop.new0._net")\n'})
     monkeypatch.setattr(search, "_SEARCHES_BEFORE_INDEX", math.inf)
+    monkeypatch.setattr(search, "_SEARCHES_BEFORE_VOCABULARY", math.inf)
     searched = project.check(scope=scope)
     assert len(searched.findings) > 40
     monkeypatch.setattr(search, "_SEARCHES_BEFORE_INDEX", 0)
+    monkeypatch.setattr(search, "_SEARCHES_BEFORE_VOCABULARY", 0)
     monkeypatch.setattr(runner, "_MANY_FUNCTIONS", 0)
     monkeypatch.setattr(outline, "_SEARCHES_BEFORE_INDEX", 0)
     assert project.check(scope=scope) == searched

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ratchet_gate import engine, paths
 from ratchet_gate.cli.storage import require_trackable, store, store_baseline
-from ratchet_gate.detectors import TAGS, compares_across_files
+from ratchet_gate.detectors import COMPARING_TAGS, TAGS
 from ratchet_gate.errors import GateError
 from ratchet_gate.formats.verdict import on_disabled
 from ratchet_gate.git.repository import Repository
@@ -157,7 +157,7 @@ def _may_be_evidence(path: str, entry: Entry, own_file: bytes) -> bool:
     """For a tag that compares files, any module may be. For others, the code must name it."""
     if not paths.is_python(path):
         return False
-    return compares_across_files(entry.tag) or Path(path).stem.encode() in own_file
+    return entry.tag in COMPARING_TAGS or Path(path).stem.encode() in own_file
 
 
 def _without(entries: Sequence[Entry], removed: Sequence[Entry]) -> list[Entry]:

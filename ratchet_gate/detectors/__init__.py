@@ -25,11 +25,19 @@ _DETECTORS: dict[str, type[CodeDetector | ManifestDetector]] = {
 
 BUDGET = "budget"  # has no detector, since policy/budget.py reports it
 TAGS = (*dict.fromkeys(name.partition(".")[0] for name in _DETECTORS), BUDGET)
+# The detectors of these have `keys`, and their evidence may stand in any file at all.
+COMPARING_TAGS = ("exists", "copy")
 
 
-def code_detectors(disabled: Collection[str] = ()) -> list[CodeDetector]:
+def single_unit_tags() -> list[str]:
+    """Those of the other detectors of code."""
+    tags = [_tag_of(name) for name, kind in _DETECTORS.items() if kind is CodeDetector]
+    return [tag for tag in tags if tag not in COMPARING_TAGS]
+
+
+def code_detectors(tags: Collection[str]) -> list[CodeDetector]:
     names = [name for name, kind in _DETECTORS.items() if kind is CodeDetector]
-    return [_load(name) for name in names if name.partition(".")[0] not in disabled]
+    return [_load(name) for name in names if _tag_of(name) in tags]
 
 
 def manifest_detectors() -> list[ManifestDetector]:
@@ -41,9 +49,8 @@ def explanation(tag: str) -> str:
     return Path(__file__).with_name(f"{tag}.md").read_text(encoding="utf-8")
 
 
-def compares_across_files(tag: str) -> bool:
-    """Whether the evidence for a finding may stand in any file at all."""
-    return any(detector.tag == tag and detector.keys for detector in code_detectors())
+def _tag_of(name: str) -> str:
+    return name.partition(".")[0]
 
 
 def _load(name: str) -> Any:

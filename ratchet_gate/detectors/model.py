@@ -41,10 +41,11 @@ class CodeDetector(NamedTuple):
     prefilter: Callable[[Statement], bool]
     rule: Callable[[Statement, Facts], Iterable[Hit]]
     # For a rule that compares units: a unit that shares none of its keys with another has no hit.
-    # A large job indexes the keys of all units, so that the rule need not search.
+    # A large job indexes the keys of all units, so that the rule need not search. Its tag must
+    # be among the `COMPARING_TAGS`.
     keys: Callable[[Statement], Iterable[Hashable]] | None = None
     hidden_by: Collection[str] = ()  # the tags whose findings say it better, on the same lines
-    # The units on which a change can cause a hit without touching them.
+    # For a rule without keys: the units on which a change can cause a hit without touching them.
     affected: Callable[[Facts], Iterable[Statement]] | None = None
     needs_finished_work: bool = False  # then an agent does not hear of it after each edit
 

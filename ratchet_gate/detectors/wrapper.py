@@ -11,9 +11,9 @@ from ratchet_gate.detectors.planning.steps import planned
 from ratchet_gate.python.cst import definitions, strings, syntax
 from ratchet_gate.python.cst.mentions import How, Reference
 from ratchet_gate.python.cst.shape import body_shape, plain_shape, same
-from ratchet_gate.python.facts.codebase import Codebase
 from ratchet_gate.python.facts.equivalence import names_agree
 from ratchet_gate.python.facts.facts import Facts
+from ratchet_gate.python.facts.outlines import Outlines
 from ratchet_gate.python.text import bodies
 from ratchet_gate.python.text.lexer import NAME_CHARACTER
 from ratchet_gate.python.text.memo import memoized_by_word
@@ -191,12 +191,12 @@ def _earns_its_place(function: Statement, facts: Facts) -> bool:
         files.add(function.path)
         if len(files) >= _CONVENTION_FILES or facts.references.is_public(function):
             return True
-    references = _quoted_or_set(facts.codebase, function.name, facts)
+    references = _quoted_or_set(facts.codebase.outlines, function.name, facts)
     return any(_looks_up_or_patches(each, function, facts) for each in references)
 
 
 @memoized_by_word
-def _quoted_or_set(_: Codebase, name: str, facts: Facts) -> list[Reference]:
+def _quoted_or_set(_: Outlines, name: str, facts: Facts) -> list[Reference]:
     return [each for each in facts.references.named(name) if each.how in (How.QUOTED, How.ASSIGNED)]
 
 

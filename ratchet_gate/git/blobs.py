@@ -3,8 +3,9 @@
 import os
 import tempfile
 from collections.abc import Collection, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from itertools import groupby
+from mmap import ACCESS_READ, mmap
 from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
@@ -12,8 +13,8 @@ from typing import NamedTuple
 from ratchet_gate.errors import GateError
 from ratchet_gate.git.command import Git
 
+BLOBS_AHEAD = 4000  # that one git process reads in the time that Python takes to load LibCST
 _BLOBS_PER_READER = 300  # fewer are not worth a process of their own
-_HEADER_BUFFER_BYTES = 256  # small, because the content between the headers is skipped
 
 
 class _Location(NamedTuple):
@@ -36,7 +37,7 @@ class Blobs:
 
     def read(self, ids: Collection[str]) -> Iterator[bytes]:
         if self._not_yet_written(ids):
-            with self.reading_ahead(ids):
+            with self._writing(ids, _BLOBS_PER_READER):
                 pass
         return self._contents(ids)
 
@@ -52,15 +53,18 @@ class Blobs:
                 sizes[blob] = int(size)
         return sizes
 
+    def reading_ahead(self, ids: Iterable[str]) -> AbstractContextManager[None]:
+        """Has git write out these blobs while the block runs. If it can, it leaves that a core."""
+        return self._writing(ids, BLOBS_AHEAD)
+
     @contextmanager
-    def reading_ahead(self, ids: Iterable[str]) -> Iterator[None]:
-        """Has git write out these blobs, on every core, while the block runs."""
+    def _writing(self, ids: Iterable[str], smallest_batch: int) -> Iterator[None]:
         wanted = self._not_yet_written(ids)
         if self._fetcher and wanted:
             _fetch_missing(self._fetcher, self._outside_scratch_store(wanted))
         files = []
         with ExitStack() as readers:
-            for batch in _one_batch_per_core(wanted):
+            for batch in _one_batch_per_core(wanted, smallest_batch):
                 output = readers.enter_context(
                     tempfile.NamedTemporaryFile(dir=self._scratch, delete=False)
                 )
@@ -90,9 +94,9 @@ class Blobs:
                     yield stream.read(location.size)
 
 
-def _one_batch_per_core(ids: list[str]) -> Iterator[list[str]]:
+def _one_batch_per_core(ids: list[str], smallest: int) -> Iterator[list[str]]:
     cores = os.cpu_count() or 1
-    size = max(len(ids) // cores + 1, _BLOBS_PER_READER)
+    size = max(len(ids) // cores + 1, smallest)
     for start in range(0, len(ids), size):
         yield ids[start : start + size]
 
@@ -104,8 +108,8 @@ def _one_per_line(ids: Iterable[str]) -> bytes:
 def _locations_in(file: Path) -> dict[str, _Location]:
     """Finds each blob in the output of `git cat-file --batch`."""
     locations = {}
-    with file.open("rb", buffering=_HEADER_BUFFER_BYTES) as stream:
-        for header in stream:
+    with file.open("rb") as opened, mmap(opened.fileno(), 0, access=ACCESS_READ) as stream:
+        while header := stream.readline():
             words = header.decode().split()  # "ID blob SIZE", or "ID missing"
             blob = words[0]
             if words[-1] == "missing":

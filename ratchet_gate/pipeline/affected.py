@@ -1,9 +1,9 @@
 """Find what a change causes in code that it does not touch."""
 
 from collections import defaultdict
-from collections.abc import Sequence
 from functools import cache
 
+from ratchet_gate.detectors import single_unit_tags
 from ratchet_gate.detectors.model import CodeDetector
 from ratchet_gate.pipeline.code_change import CodeChange
 from ratchet_gate.pipeline.runner import facts_of, run_detectors
@@ -11,10 +11,12 @@ from ratchet_gate.python.text.statement import Statement
 from ratchet_gate.result import Finding
 
 
-def caused_elsewhere(detectors: Sequence[CodeDetector], code: CodeChange) -> list[Finding]:
+def caused_elsewhere(code: CodeChange) -> list[Finding]:
+    if not code.lineage.old_touched:
+        return []
     findings = []
-    for detector in detectors:
-        if detector.affected and code.lineage.old_touched:
+    for detector in code.detectors(single_unit_tags()):
+        if detector.affected:
             units = []
             for unit in detector.affected(facts_of(code.side)):
                 if code.job.judges_code_in(unit.path) and not code.lineage.is_touched(unit):

@@ -6,9 +6,10 @@ from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from typing import Any
 
+from ratchet_gate.detectors import COMPARING_TAGS
 from ratchet_gate.pipeline import process
 from ratchet_gate.pipeline.code_change import CodeChange, StepResult
-from ratchet_gate.pipeline.runner import index_of, needs_index
+from ratchet_gate.pipeline.runner import index_of
 from ratchet_gate.python.facts.codebase import Index
 from ratchet_gate.python.text.statement import Position
 
@@ -22,7 +23,7 @@ _Map = Callable[[_Step, Iterable[Any]], Iterator[StepResult]]
 
 
 def detect_in_batches(code: CodeChange) -> StepResult:
-    files = code.after.files if needs_index(code.detectors) else code.judged_files
+    files = code.after.files if code.detectors(COMPARING_TAGS) else code.judged_files
     sizes = {path: len(data) for path, data in code.after.sources_among(files).items()}
     total = StepResult()
 
@@ -36,8 +37,9 @@ def detect_in_batches(code: CodeChange) -> StepResult:
                 total.add(result)
 
         run_step("Reading files", CodeChange.detect_without_index, _by_size(sizes))
-        index = index_of(total.keys)
-        run_step("Comparing functions", CodeChange.detect_with_index, _by_key(total.touched, index))
+        batches = _by_key(total.touched, index_of(total.keys))
+        total.keys.clear()  # they are the largest part of what this process holds
+        run_step("Comparing functions", CodeChange.detect_with_index, batches)
     return total
 
 

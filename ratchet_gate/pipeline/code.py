@@ -1,8 +1,10 @@
 """Find what is new in the Python that a change touches."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
+from ratchet_gate.detectors import COMPARING_TAGS, TAGS, single_unit_tags
 from ratchet_gate.detectors.model import CodeDetector
 from ratchet_gate.git.renames import Edit
 from ratchet_gate.paths import is_python
@@ -16,7 +18,6 @@ from ratchet_gate.pipeline.runner import are_many, run_detectors
 from ratchet_gate.policy.baseline import Entry
 from ratchet_gate.policy.ignores import Ignore
 from ratchet_gate.python.facts.faults import Fault, as_skipped
-from ratchet_gate.python.text.statement import Statement
 from ratchet_gate.result import Finding
 
 _MANY_BYTES = 3_000_000  # of changed files
@@ -33,14 +34,13 @@ class _Outcome(NamedTuple):
     faults: set[Fault]
 
 
-def detect_in_code(job: Job, detected: Detected, baseline: Sequence[Entry]) -> None:
+def detect_in_code(job: Job, baseline: Sequence[Entry]) -> Detected:
     code = CodeChange(job, list(_source_edits(job)))
     outcomes = _outcomes(code)
     findings = [finding for each in outcomes for finding in each.new]
     resolved = [finding for each in outcomes for finding in each.resolved]
     ignores = outcomes[0].ignores
-    detected.ignores |= ignores
-    detected.findings += findings
+    detected = Detected(findings, ignores=dict(ignores))
 
     is_whole_audit = job.is_audit and not job.only
     if not is_whole_audit:
@@ -62,29 +62,46 @@ def detect_in_code(job: Job, detected: Detected, baseline: Sequence[Entry]) -> N
     for finding in resolved:
         if job.is_wanted(finding.path) and finding.path not in unread_before:
             detected.resolved.append(finding)
+    return detected
 
 
 def _outcomes(code: CodeChange) -> Sequence[_Outcome]:
-    if _is_large(code):
-        return [_outcome(code, code.detectors, detect_in_batches(code))]
-    if len(_touched(code)) > _MANY_UNITS:
+    if _has_many_bytes(code):  # asked first, since to find the touched units means outlining them
+        return [_in_batches(code), _elsewhere(code)]
+    touched = [unit for path in code.judged_files for unit in code.lineage.touched(path)]
+    if are_many(touched):
+        return [_in_batches(code), _elsewhere(code)]
+    has_many_units = len(touched) > _MANY_UNITS
+    if has_many_units:
         code.after.texts.in_main.expect_many()
 
-    def judge(detectors: Sequence[CodeDetector]) -> _Outcome:
-        return _outcome(code, detectors, code.detect(code.judged_files, detectors))
-
-    # Those that compare units take about half the time, and only they hide each other at once.
-    comparing = [each for each in code.detectors if each.keys]
-    others = [each for each in code.detectors if not each.keys]
-    if len(code.after.files) < _FILES_WORTH_A_FORK or not forks.can_fork():
-        return [judge(code.detectors)]
-    return forks.side_by_side(lambda: judge(comparing), lambda: judge(others))
+    # The tags that compare units stay together, since they hide each other. They take longest.
+    groups = [COMPARING_TAGS, *([tag] for tag in single_unit_tags())]
+    tasks = [partial(_in_one_step, code, tags) for tags in groups]
+    tasks.append(partial(_elsewhere, code))
+    if has_many_units or len(code.after.files) >= _FILES_WORTH_A_FORK:
+        return forks.side_by_side(tasks)
+    return [task() for task in tasks]
 
 
-def _outcome(code: CodeChange, detectors: Sequence[CodeDetector], step: StepResult) -> _Outcome:
+def _in_one_step(code: CodeChange, tags: Collection[str]) -> _Outcome:
+    detectors = code.detectors(tags)
+    return _without_old_debt(code, detectors, code.detect(code.judged_files, detectors))
+
+
+def _in_batches(code: CodeChange) -> _Outcome:
+    return _without_old_debt(code, code.detectors(TAGS), detect_in_batches(code))
+
+
+def _without_old_debt(
+    code: CodeChange, detectors: Sequence[CodeDetector], step: StepResult
+) -> _Outcome:
     new, resolved = new_and_resolved(step.found, detectors, code)
-    new += caused_elsewhere(detectors, code)
     return _Outcome(new, resolved, step.ignores, step.faults | code.after.faults)
+
+
+def _elsewhere(code: CodeChange) -> _Outcome:
+    return _Outcome(caused_elsewhere(code), [], {}, code.after.faults)
 
 
 def _files_that_may_waive(findings: Sequence[Finding]) -> set[str]:
@@ -106,15 +123,9 @@ def _source_edits(job: Job) -> Iterator[Edit]:
             yield Edit(None if old is None else edit.old, None if new is None else edit.new)
 
 
-def _is_large(code: CodeChange) -> bool:
+def _has_many_bytes(code: CodeChange) -> bool:
     size = sum(len(data) for _, data in code.after.snapshot.stream(code.judged_files))
-    if size > _MANY_BYTES:
-        return True
-    return are_many(_touched(code))
-
-
-def _touched(code: CodeChange) -> list[Statement]:
-    return [unit for path in code.judged_files for unit in code.lineage.touched(path)]
+    return size > _MANY_BYTES
 
 
 def _other_owners_of_entries(
@@ -136,8 +147,7 @@ def _other_owners_of_entries(
         if (finding.tag, finding.shape) in contested:
             files.update(place.path for place in finding.related)
 
-    tags = {entry.tag for entry in entries}
-    detectors = [detector for detector in code.detectors if detector.tag in tags]
+    detectors = code.detectors({entry.tag for entry in entries})
     units = list(code.after.units_in(code.after.sources_among(sorted(files))))
     found = run_detectors(detectors, units, code.side._replace(wants_old=True))
     reported = set(findings)

@@ -3,11 +3,10 @@
 A step gives the same result in any process, whatever came before it.
 """
 
-import gc
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from ratchet_gate.detectors import code_detectors
+from ratchet_gate.detectors import COMPARING_TAGS, code_detectors, single_unit_tags
 from ratchet_gate.detectors.model import CodeDetector
 from ratchet_gate.errors import UnreadableError
 from ratchet_gate.git.renames import Edit
@@ -52,11 +51,15 @@ class CodeChange:
         self.before = Codebase(job.before, texts, scan_tests=scan_tests)
         self.after = Codebase(job.after, texts, scan_tests=scan_tests)
         self.lineage = Lineage(self.before, self.after, edits)
-        self.detectors = [each for each in code_detectors(job.config.disable) if _is_due(each, job)]
         written = [edit.new for edit in edits if edit.new]
         self.judged_files = dict.fromkeys(filter(job.judges_code_in, written))
         self._ignores: dict[tuple[Codebase, str], list[Ignore]] = {}
         self._by_place: dict[tuple[Codebase, str], dict[Place, list[Ignore]]] = {}
+
+    def detectors(self, tags: Iterable[str]) -> list[CodeDetector]:
+        """Those of these tags that judge this job. No other is loaded."""
+        enabled = set(tags).difference(self.job.config.disable)
+        return [each for each in code_detectors(enabled) if _is_due(each, self.job)]
 
     @property
     def side(self) -> Side:
@@ -84,8 +87,8 @@ class CodeChange:
     def detect_without_index(self, files: Sequence[str]) -> StepResult:
         """The first step of a large job. It also gathers the keys for the index."""
         self._free_memory()
-        result = self.detect(files, [each for each in self.detectors if not each.keys])
-        result.keys = keys_in(files, self.detectors, self.side)
+        result = self.detect(files, self.detectors(single_unit_tags()))
+        result.keys = keys_in(files, self.detectors(COMPARING_TAGS), self.side)
         result.touched.intersection_update(unit.position for unit in result.keys)
         return result
 
@@ -94,8 +97,7 @@ class CodeChange:
         self._free_memory()
         positions, self.after.index = batch
         units = [self.after.statement_at(position) for position in positions]
-        detectors = [each for each in self.detectors if each.keys]
-        found = run_detectors(detectors, units, self.side)
+        found = run_detectors(self.detectors(COMPARING_TAGS), units, self.side)
         self.after.index = None
         return StepResult(found, faults=self.after.faults)
 
@@ -128,9 +130,8 @@ class CodeChange:
 
     def _free_memory(self) -> None:
         # Any other change pairs old and new statements across all its files, so it must keep them.
-        if self.job.is_audit and self.after.forget_if_large():
+        if self.job.is_audit and self.after.outlines.clear_if_full():
             self.lineage = Lineage(self.before, self.after, self.edits)
-            gc.collect(0)  # the command turns collection off, so all that was dropped is young
 
 
 def _is_due(detector: CodeDetector, job: Job) -> bool:

@@ -24,7 +24,8 @@ _EXAMPLE = re.compile(r"(^|/)examples?/")
 _MOST_NAMES_IN_A_NOTE = 20
 
 
-def detect_in_manifests(job: Job, detected: Detected) -> None:
+def detect_in_manifests(job: Job) -> Detected:
+    detected = Detected()
     after = read_manifests(job.after, scripts=job.change.written)
     touched = set(filter(job.is_wanted, job.change.written))
     if not job.is_audit:
@@ -33,7 +34,7 @@ def detect_in_manifests(job: Job, detected: Detected) -> None:
     gives_credit = job.gives_credit and not job.is_audit
     may_get_credit = gives_credit and any(map(has_manifest_name, deleted))
     if touched.isdisjoint(after.read.keys() | after.malformed.keys()) and not may_get_credit:
-        return
+        return detected
 
     before = read_manifests(job.before, scripts=job.change.before.files)
     changed = {}
@@ -58,9 +59,10 @@ def detect_in_manifests(job: Job, detected: Detected) -> None:
         for path, manifest in changed.items():
             detected.skipped += [Skipped(path, reason) for reason in manifest.unchecked]
     for path, manifest in changed.items():
-        detected.ignores.setdefault(path, []).extend(ignores_in(manifest.comments))
+        detected.ignores[path] = ignores_in(manifest.comments)
     for path in job.change.paths.intersection(before.read):
         detected.old_ignores += ignores_in(before.read[path].comments)
+    return detected
 
 
 def _faults(job: Job, path: str, before: Manifests, after: Manifests) -> list[Skipped]:

@@ -3,10 +3,14 @@
 Each kind is imported only when it is needed: loading LibCST takes longer than most checks.
 """
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from ratchet_gate import paths
+from ratchet_gate.git.blobs import BLOBS_AHEAD
+from ratchet_gate.git.change import Snapshot
 from ratchet_gate.manifests.formats import may_declare_dependencies
+from ratchet_gate.pipeline import forks
 from ratchet_gate.pipeline.job import Detected, Job
 from ratchet_gate.policy import notes
 from ratchet_gate.policy.waivers import WaiverFiles, by_place, comment_for
@@ -31,19 +35,38 @@ def _subject(finding: Finding) -> tuple[str, str, str]:
 
 
 def _detect_against_one_parent(job: Job, waiver_files: WaiverFiles) -> Detected:
-    detected = Detected()
+    tasks: list[Callable[[], Detected]] = []
     if _has_python_to_judge(job):
-        after = job.change.after
-        blobs = [after.files[path] for path in after.python_without_tests]
-        with job.repository.reading_ahead(blobs):  # git works while LibCST is loading
-            from ratchet_gate.pipeline.code import detect_in_code
-        detect_in_code(job, detected, waiver_files.entries)
+        tasks.append(lambda: _in_code(job, waiver_files))
     if may_declare_dependencies(job.changed_paths, job.change.after):
-        from ratchet_gate.pipeline.dependencies import detect_in_manifests
-
-        detect_in_manifests(job, detected)
+        tasks.append(lambda: _in_manifests(job))
+    detected = Detected()
+    for part in forks.side_by_side(tasks):
+        detected.add(part)
     detected.notes += _notes_on_waivers(job, detected, waiver_files)
     return detected
+
+
+def _in_code(job: Job, waiver_files: WaiverFiles) -> Detected:
+    blobs = _evidence(job.change.after)
+    with job.repository.reading_ahead(blobs):  # git works while LibCST is loading
+        from ratchet_gate.pipeline.code import detect_in_code
+    return detect_in_code(job, waiver_files.entries)
+
+
+def _evidence(snapshot: Snapshot) -> list[str]:
+    """The blobs of the source. If git has time for them, also those that may be searched next."""
+    files = snapshot.python_without_tests
+    if len(snapshot.python_files) <= BLOBS_AHEAD and not snapshot.repository.is_partial_clone:
+        manual = filter(paths.is_manual, snapshot.files)
+        files = [*snapshot.python_files, *manual][:BLOBS_AHEAD]
+    return [snapshot.files[path] for path in files]
+
+
+def _in_manifests(job: Job) -> Detected:
+    from ratchet_gate.pipeline.dependencies import detect_in_manifests
+
+    return detect_in_manifests(job)
 
 
 def _has_python_to_judge(job: Job) -> bool:

@@ -1,11 +1,11 @@
-"""Do two halves of a small job at once. A fork starts at once, with all that is loaded so far."""
+"""Share a small job between two processes. A fork starts at once, with all that is loaded."""
 
 import os
 import pickle
 import signal
 import sys
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import IO, NoReturn, TypeVar
 
 from ratchet_gate.errors import GateError
@@ -14,12 +14,30 @@ from ratchet_gate.pipeline import process
 T = TypeVar("T")
 
 
-def can_fork() -> bool:
-    """Windows has no fork, and on macOS one is not safe."""
-    return sys.platform == "linux" and process.most_processes() > 1
+def side_by_side(tasks: Sequence[Callable[[], T]]) -> list[T]:
+    """This process does the first task, and a fork the second. Whichever is free does the next."""
+    # Windows has no fork, and on macOS one is not safe.
+    if len(tasks) < 2 or sys.platform != "linux" or process.most_processes() == 1:
+        return [task() for task in tasks]
+    queue, queue_end = os.pipe()  # of the tasks' numbers; only one process can read each
+    os.write(queue_end, bytes(range(2, len(tasks))))
+    os.close(queue_end)
+
+    def work_from(first: int) -> dict[int, T]:
+        results = {first: tasks[first]()}
+        while taken := os.read(queue, 1):
+            results[taken[0]] = tasks[taken[0]]()
+        return results
+
+    try:
+        own, other = _in_two_processes(lambda: work_from(0), lambda: work_from(1))
+    finally:
+        os.close(queue)
+    results = own | other
+    return [results[number] for number in range(len(tasks))]
 
 
-def side_by_side(own: Callable[[], T], other: Callable[[], T]) -> tuple[T, T]:
+def _in_two_processes(own: Callable[[], T], other: Callable[[], T]) -> tuple[T, T]:
     with tempfile.TemporaryFile() as answer:
         try:
             child = os.fork()

@@ -66,3 +66,13 @@ class Detected:
     old_ignores: list[Ignore] = field(default_factory=list)  # of the changed files, as they were
     skipped: list[Skipped] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+
+    def add(self, other: "Detected") -> None:
+        self.findings += other.findings
+        self.unreported += other.unreported
+        self.resolved += other.resolved
+        for path, ignores in other.ignores.items():  # a script may hold a manifest
+            self.ignores[path] = self.ignores.get(path, []) + ignores
+        self.old_ignores += other.old_ignores
+        self.skipped += other.skipped
+        self.notes += other.notes

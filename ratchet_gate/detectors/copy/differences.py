@@ -109,9 +109,9 @@ def _compare_trees(own: cst.CSTNode, theirs: cst.CSTNode, comparison: Comparison
                 comparison.size += 1
             else:
                 comparison.values[Value(one.value, other.value)] = None
-        elif not isinstance(one, cst.CSTNode) or not isinstance(other, cst.CSTNode):
+        elif isinstance(one, (str, tokens.Word)) or isinstance(other, (str, tokens.Word)):
             continue
-        elif isinstance(one, cst.Name) and isinstance(other, cst.Name):
+        elif type(one) is cst.Name and type(other) is cst.Name:
             comparison.names.append((one.value, other.value))
             comparison.size += 1
         elif not _hand_on_one_name(one, other):
@@ -133,7 +133,7 @@ def _compare_trees(own: cst.CSTNode, theirs: cst.CSTNode, comparison: Comparison
 
 def _hand_on_one_name(one: cst.CSTNode, other: cst.CSTNode) -> bool:
     """Whether both are an argument such as `a=a`. A row of those only repeats a signature."""
-    if not isinstance(one, cst.Arg) or not isinstance(other, cst.Arg) or not one.keyword:
+    if type(one) is not cst.Arg or type(other) is not cst.Arg or not one.keyword:
         return False
     names = map(syntax.dotted, [one.value, other.keyword, other.value])
     return set(names) == {(one.keyword.value,)}

@@ -10,10 +10,11 @@ from ratchet_gate.detectors.model import Hit
 from ratchet_gate.python.cst import definitions, fragments, strings, syntax
 from ratchet_gate.python.cst.mentions import How
 from ratchet_gate.python.cst.shape import fragment_digest
-from ratchet_gate.python.facts.codebase import Codebase, lasting
+from ratchet_gate.python.facts.codebase import Codebase
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.facts.values import receiver_class
 from ratchet_gate.python.text.lexer import NAME_CHARACTER
+from ratchet_gate.python.text.memo import memoized_by_word
 from ratchet_gate.python.text.prose import without_prose
 from ratchet_gate.python.text.statement import Statement
 
@@ -191,7 +192,7 @@ def _starts_with_inherited_constructor(heir: Statement) -> bool:
     return bool(call) and not _CALL_ON_SELF.search(before)
 
 
-@lasting
+@memoized_by_word
 def _is_deleted(codebase: Codebase, name: str, facts: Facts) -> bool:
     files = codebase.matching(_DELETION, name, codebase.sources_mentioning(name))
     for reference in facts.references.in_files(files, name, _may_delete):

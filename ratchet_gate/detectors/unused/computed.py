@@ -8,16 +8,23 @@ import libcst as cst
 from ratchet_gate.detectors.unused.subjects import Subject
 from ratchet_gate.python.cst import fragments, strings, syntax
 from ratchet_gate.python.cst.mentions import How
-from ratchet_gate.python.facts.codebase import Codebase, lasting
+from ratchet_gate.python.facts.codebase import Codebase
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.text.lexer import NAME_CHARACTER
-from ratchet_gate.python.text.memo import memoized
+from ratchet_gate.python.text.memo import memoized, memoized_by_word
 from ratchet_gate.python.text.statement import Statement
 
 _LOOK_UPS = ("getattr", "hasattr", "dir", "getmembers", "attrgetter", "methodcaller")
 _LOOKS_UP = re.compile(rf"\b({'|'.join(_LOOK_UPS)}|globals|vars|__dict__|__getattribute__)\b")
+# A search is several times as fast if each alternative starts with its word.
 OWN_NAMES = re.compile(
-    r"(?<![\w.])((globals|locals|vars)\s*\(\s*\)|(eval|exec)\s*\()|modules\[\s*__name__"
+    r"""  globals (?<![\w.]globals) \s* \( \s* \)
+        | locals (?<![\w.]locals) \s* \( \s* \)
+        | vars (?<![\w.]vars) \s* \( \s* \)
+        | eval (?<![\w.]eval) \s* \(
+        | exec (?<![\w.]exec) \s* \(
+        | modules \[ \s* __name__""",
+    re.VERBOSE,
 )
 _AT_EDGE_OF_STRING = r"""WORD(?:["']|(?<=["']WORD)(?!\w))"""
 _FIELD = re.compile(rf"\{{{NAME_CHARACTER}*\}}|%s")
@@ -45,12 +52,17 @@ def may_be_spelt(name: str, facts: Facts) -> bool:
     return False
 
 
-@lasting
+@memoized_by_word
 def _patterns_with(codebase: Codebase, word: str, facts: Facts) -> set[str]:
     files = codebase.matching(_AT_EDGE_OF_STRING, word, codebase.sources_mentioning(word))
-    files = [path for path in files if codebase.module(path).has_match(_LOOKS_UP)]
+    files = [path for path in files if _looks_up_names(codebase, path)]
     references = facts.references.in_files(files, word, lambda line: '"' in line.code)
     return {_pattern(each.node) for each in references if each.how is How.QUOTED}
+
+
+@memoized_by_word
+def _looks_up_names(codebase: Codebase, path: str) -> bool:
+    return codebase.module(path).has_match(_LOOKS_UP)
 
 
 @memoized

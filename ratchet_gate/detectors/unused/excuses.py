@@ -10,7 +10,7 @@ from ratchet_gate.python.text.lexer import whole_word
 from ratchet_gate.python.text.memo import memoized, memoized_by_word
 from ratchet_gate.python.text.prose import comment_in
 from ratchet_gate.python.text.search import folded
-from ratchet_gate.python.text.statement import Statement
+from ratchet_gate.python.text.statement import Position
 from ratchet_gate.result import Excuse
 
 _STANDS_IN = re.compile(r"drop-in|stand-in|duck.?typ|mimic|imitat|emulat|quacks", re.IGNORECASE)
@@ -42,18 +42,19 @@ def _as_documented(subject: Subject, facts: Facts) -> Excuse | None:
     if subject.is_private or subject.owner:
         return None
     full_name = f"{facts.codebase.locations.dotted_name(subject.line.path)}.{subject.name}"
-    for line in _docstrings_with(facts.codebase, ".".join(full_name.split(".")[-2:])):
+    last_two = ".".join(full_name.split(".")[-2:])
+    for line in map(facts.codebase.statement_at, _docstrings_with(facts.codebase, last_two)):
         if re.search(whole_word(full_name), line.line_text):
             return Excuse("docstring", f"{line.path}:{line.line} names it as {full_name}")
     return None
 
 
 @memoized_by_word
-def _docstrings_with(codebase: Codebase, dotted: str) -> list[Statement]:
+def _docstrings_with(codebase: Codebase, dotted: str) -> list[Position]:
     names = dotted.split(".")
     found = []
     for path in codebase.files_that_may_hold(names):
         if folded(dotted) in codebase.searchable[path] and codebase.is_source(path):
             lines = codebase.module(path).mentioning(names[-1])
-            found += [line for line in lines if line.is_docstring]
+            found += [line.position for line in lines if line.is_docstring]
     return found

@@ -8,8 +8,10 @@ from ratchet_gate.detectors.unused.excuses import excuse_for
 from ratchet_gate.detectors.unused.subjects import Subject, holder_of, subject_on
 from ratchet_gate.detectors.unused.uses import uses_of
 from ratchet_gate.python.cst.mentions import How
+from ratchet_gate.python.facts.codebase import Codebase
 from ratchet_gate.python.facts.facts import Facts
-from ratchet_gate.python.text.statement import Statement
+from ratchet_gate.python.text.memo import memoized
+from ratchet_gate.python.text.statement import Position, Statement
 
 TAG = "unused"
 _PRIVATE_MODULE = re.compile(r"/_[^_]")
@@ -18,26 +20,34 @@ _FOR_TESTS = re.compile(r"test|mock|fake|reset|clear", re.IGNORECASE)
 
 
 def is_used(subject: Subject, facts: Facts) -> bool:
-    if subject.is_used is not None:
-        return subject.is_used
+    verdicts = _verdicts(facts.codebase)
+    if subject.line.position in verdicts:
+        return verdicts[subject.line.position]
     seen = {subject}
     chain = [(subject, _users(subject, facts))]  # each is used by the next
     while chain:
         _, users = chain[-1]
         for user in users:
-            if user is None or user.is_used or _is_kept_on_purpose(user, subject, facts):
+            verdict = verdicts.get(user.line.position) if user else True
+            if verdict or (user and _is_kept_on_purpose(user, subject, facts)):
                 for link, _ in chain:
-                    link.is_used = True
+                    verdicts[link.line.position] = True
                 return True
-            if user not in seen and user.is_used is None:
+            if user and user not in seen and verdict is None:
                 seen.add(user)
                 chain.append((user, _users(user, facts)))
                 break
         else:
             chain.pop()
     for unused in seen:
-        unused.is_used = False
+        verdicts[unused.line.position] = False
     return False
+
+
+@memoized
+def _verdicts(_: Codebase) -> dict[Position, bool]:
+    """Whether each subject is used, once that is known."""
+    return {}
 
 
 def is_only_tested(subject: Subject, facts: Facts) -> bool:

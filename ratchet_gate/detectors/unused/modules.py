@@ -12,10 +12,10 @@ from ratchet_gate.python.cst import fragments, strings, syntax
 from ratchet_gate.python.cst.bindings import imports_of, whole_imports_of
 from ratchet_gate.python.cst.effects import is_inert
 from ratchet_gate.python.cst.mentions import How, Reference
-from ratchet_gate.python.facts.codebase import Codebase, lasting
+from ratchet_gate.python.facts.codebase import Codebase
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.text.lexer import NAME_CHARACTER
-from ratchet_gate.python.text.memo import memoized
+from ratchet_gate.python.text.memo import memoized, memoized_by_word
 from ratchet_gate.python.text.outline import Module
 from ratchet_gate.python.text.prose import without_prose
 from ratchet_gate.python.text.search import folded
@@ -115,7 +115,7 @@ def _mentions_in_source(module: Module, facts: Facts) -> list[Reference]:
     return list(facts.references.on_lines(lines, name))
 
 
-@lasting
+@memoized_by_word
 def _lines_naming_whole(codebase: Codebase, name: str, facts: Facts) -> list[Position]:
     """Many modules can have one name, so these are sifted once for all of them."""
     is_top_level = codebase.locations.is_top_level(name)

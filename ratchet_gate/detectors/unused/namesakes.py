@@ -9,8 +9,8 @@ import libcst as cst
 from ratchet_gate import paths
 from ratchet_gate.detectors.unused.subjects import Subject
 from ratchet_gate.python.cst.mentions import How, Reference
-from ratchet_gate.python.facts.codebase import Codebase
 from ratchet_gate.python.facts.facts import Facts
+from ratchet_gate.python.facts.outlines import Outlines
 from ratchet_gate.python.text.memo import memoized_by_word
 from ratchet_gate.python.text.statement import Statement
 
@@ -22,7 +22,7 @@ _Sorted = dict[Hashable, list[tuple[int, Reference]]]  # each with its place amo
 
 
 def is_common(subject: Subject, facts: Facts) -> bool:
-    askers = _askers(facts.codebase, subject.name)
+    askers = _askers(facts.codebase.outlines, subject.name)
     askers.add(subject)
     return len(askers) > _MANY
 
@@ -31,10 +31,10 @@ def mentions_for(subject: Subject, facts: Facts) -> Iterator[Reference]:
     """All but those that plainly mean a namesake. Its own file comes first."""
     keys: list[Hashable] = [_ANY]
     if subject.owner:
-        groups = _by_class(facts.codebase, subject.name, facts)
+        groups = _by_class(facts.codebase.outlines, subject.name, facts)
         keys += facts.classes.family(subject.owner)
     else:
-        groups = _by_module_name(facts.codebase, subject.name, facts)
+        groups = _by_module_name(facts.codebase.outlines, subject.name, facts)
         keys.append(paths.module_name(subject.line.path))
     home = subject.line.module
     for _, reference in heapq.merge(*[groups.get((key, home), ()) for key in keys]):
@@ -52,12 +52,12 @@ def has_its_own(definition: Statement, name: str, facts: Facts) -> bool:
 
 
 @memoized_by_word
-def _askers(_: Codebase, _name: str) -> set[Subject]:
+def _askers(_: Outlines, _name: str) -> set[Subject]:
     return set()
 
 
 @memoized_by_word
-def _by_class(_: Codebase, name: str, facts: Facts) -> _Sorted:
+def _by_class(_: Outlines, name: str, facts: Facts) -> _Sorted:
     return _sorted_by(_class_meant, name, facts)
 
 
@@ -72,7 +72,7 @@ def _class_meant(reference: Reference, name: str, facts: Facts) -> Hashable:
 
 
 @memoized_by_word
-def _by_module_name(_: Codebase, name: str, facts: Facts) -> _Sorted:
+def _by_module_name(_: Outlines, name: str, facts: Facts) -> _Sorted:
     return _sorted_by(_module_meant, name, facts)
 
 
@@ -97,7 +97,8 @@ def _sorted_by(
     meant: Callable[[Reference, str, Facts], Hashable], name: str, facts: Facts
 ) -> _Sorted:
     groups = defaultdict(list)
-    for number, reference in enumerate(facts.references.named(name)):
+    references = facts.references.named(name, lambda line: not line.only_defines(name))
+    for number, reference in enumerate(references):
         if reference.how is not How.DEFINED:
             key = meant(reference, name, facts)
             groups[key].append((number, reference))

@@ -1,13 +1,14 @@
 """The old definitions whose last use a change may have removed."""
 
 import re
+from codecs import BOM_UTF8
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from ratchet_gate.detectors.unused import liveness
 from ratchet_gate.detectors.unused.subjects import Subject, subject_on
 from ratchet_gate.python.facts.facts import Facts
-from ratchet_gate.python.text import search
+from ratchet_gate.python.text import pieces, search
 from ratchet_gate.python.text.lexer import NAME_CHARACTER, PROSE
 from ratchet_gate.python.text.memo import memoized
 from ratchet_gate.python.text.outline import Module
@@ -16,13 +17,14 @@ from ratchet_gate.python.text.statement import Statement
 _WORD = re.compile(f"{NAME_CHARACTER}+")
 _WORD_WITH_DOT = re.compile(rf"\.?{NAME_CHARACTER}+")
 _RENAMED = re.compile(rf"({NAME_CHARACTER}+)\s+as\s+({NAME_CHARACTER}+)")
-_BEFORE_DEFINED = re.compile(rb"(?:(?:^|[:;])\s*|(?:def|class)\s+|self\.)\Z", re.MULTILINE)
+_AFTER_DEFINED = rb"[\s\\]*(?:[(\[]|(?P<assigns>:|=(?!=)))"
+_LAYOUT = b" \t\f\r\n\\"
 # A field, or a word with a sign beside it.
 _CODE_IN_SENTENCE = re.compile(
     rf"\{{[^}}]*|(?:[.:@]|[|\[]\s*){NAME_CHARACTER}+|(?<!{NAME_CHARACTER}){NAME_CHARACTER}+[(\[]"
 )
 _STRING = re.compile('"+')  # in masked code
-_LONGEST_INDENT = 80
+_LONGEST_GAP = 80  # between `def` and its name
 
 
 def affected(facts: Facts) -> list[Statement]:
@@ -105,11 +107,14 @@ def _quoted_words(line: Statement) -> Iterator[str]:
 
 
 def _subjects_named(word: str, facts: Facts) -> Iterator[Subject]:
-    for path in facts.codebase.sources_mentioning(word):
-        if not _may_hold_definition(facts.codebase.searchable[path], word):
+    codebase = facts.codebase
+    for path in codebase.files_that_may_hold([word]):
+        if not _may_hold_definition(codebase.searchable[path], word):
             continue
-        for line in facts.codebase.module(path).mentioning(word):
-            if _may_define(line, word) and facts.codebase.can_parse(line, whole=False):
+        if not codebase.is_source(path):
+            continue
+        for line in codebase.module(path).mentioning(word):
+            if _may_define(line, word) and codebase.can_parse(line, whole=False):
                 subject = subject_on(line)
                 if subject and subject.name == word:
                     yield subject
@@ -117,8 +122,16 @@ def _subjects_named(word: str, facts: Facts) -> Iterator[Subject]:
 
 def _may_hold_definition(data: bytes, word: str) -> bool:
     # A pattern that starts with the word is searched for many times faster.
-    for match in re.finditer(re.escape(search.folded(word)) + rb"\s*[(\[:=]", data):
-        if _BEFORE_DEFINED.search(data, max(match.start() - _LONGEST_INDENT, 0), match.start()):
+    for match in re.finditer(re.escape(search.folded(word)) + _AFTER_DEFINED, data):
+        start = match.start()
+        before = data[data.rfind(b"\n", 0, start) + 1 : start]
+        if data[max(start - _LONGEST_GAP, 0) : start].rstrip(_LAYOUT).endswith((b"def", b"class")):
+            return True
+        if not match["assigns"]:
+            continue
+        if before.endswith(b"self.") or before.rstrip(b" \t").endswith((b":", b";", b"\r")):
+            return True
+        if not before.lstrip(BOM_UTF8).strip() and not pieces.is_surely_in_function(data, start):
             return True
     return False
 

@@ -46,7 +46,7 @@ def _is_offered(name: str, line: Statement, facts: Facts) -> bool:
     """Whether its top-level package has it, or the manual is generated from its module."""
     locations = facts.codebase.locations
     module_name = locations.dotted_name(line.path)
-    generated = re.compile(rf"(automodule::|:::)\s*{re.escape(module_name)}\s".encode())
+    generated = re.compile(rf"::(?:(?<=automodule::)|:)\s*{re.escape(module_name)}\s".encode())
     pages = facts.codebase.elsewhere.pages_with(paths.module_name(line.path))
     if any(map(generated.search, pages)):
         return True

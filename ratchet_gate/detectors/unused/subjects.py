@@ -26,7 +26,6 @@ class Subject:
     name: str
     line: Statement
     owner: Statement | None = None  # the class that it is a member of
-    is_used: bool | None = None  # once that is known
     memo: dict[object, Any] = field(default_factory=dict)
 
     @property

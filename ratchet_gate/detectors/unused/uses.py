@@ -37,7 +37,7 @@ def uses_of(subject: Subject, facts: Facts) -> Iterator[Reference]:
 
 
 def mentions_of(subject: Subject, facts: Facts) -> Iterator[tuple[str, Reference]]:
-    """Each comes with its word, which is the name or an alias."""
+    """Each comes with its word, which is the name or an alias. Its own lines may be left out."""
     line = subject.line
     if line.scope and not subject.owner:
         for reference in facts.references.within(line.scope, subject.name):
@@ -47,9 +47,15 @@ def mentions_of(subject: Subject, facts: Facts) -> Iterator[tuple[str, Reference
         for reference in namesakes.mentions_for(subject, facts):
             yield subject.name, reference
         return
-    for reference in facts.references.in_module(line.module, subject.name):
+
+    def is_outside(other: Statement) -> bool:
+        return not subject.holds(other)
+
+    outside = filter(is_outside, line.module.mentioning(subject.name))
+    at_home = (each for each in outside if not each.only_defines(subject.name))
+    for reference in facts.references.on_lines(at_home, subject.name):
         yield subject.name, reference
-    for word, reference in facts.references.named_or_aliased(line, subject.name):
+    for word, reference in facts.references.beyond_definitions(line, subject.name, is_outside):
         if reference.line.module is not line.module or word != subject.name:
             yield word, reference
 

@@ -4,7 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from enum import Enum, auto
+from enum import IntEnum, auto
+from functools import cache
 
 import libcst as cst
 
@@ -16,7 +17,7 @@ from ratchet_gate.python.text.statement import Statement
 _WORD = re.compile(f"{NAME_CHARACTER}+")
 
 
-class How(Enum):
+class How(IntEnum):
     DEFINED = auto()  # as a function, class or parameter
     IMPORTED = auto()
     EXPORTED = auto()  # listed in `__all__`
@@ -51,6 +52,7 @@ _PASSED_ON = {
     (How.INHERITED, cst.Arg, "value"),
     (How.INHERITED, cst.Subscript, "value"),
 }
+_MAY_FILL_ALL = (cst.Assign, cst.AugAssign, cst.AnnAssign, cst.Expr)
 
 
 @dataclass(frozen=True)
@@ -84,12 +86,12 @@ def references_on(line: Statement) -> dict[str, list[Reference]]:
     stack = [(fragments.parse_line(line), How.READ)]
     while stack:
         node, how = stack.pop()
-        if isinstance(node, cst.Name):
+        if type(node) is cst.Name:
             found[node.value].append(Reference(line, node, how))
-        elif isinstance(node, cst.Attribute):
+        elif type(node) is cst.Attribute:
             found[node.attr.value].append(Reference(line, node, how))
             stack.append((node.value, how if how is How.IMPORTED else How.READ))
-        elif isinstance(node, strings.STRINGS):
+        elif type(node) in strings.STRINGS:
             quoted = Reference(line, node, how if how is How.EXPORTED else How.QUOTED)
             for word in set(_WORD.findall(strings.text_around_fields(node, " "))):
                 found[word].append(quoted)
@@ -132,21 +134,28 @@ def parents_in(line: Statement) -> dict[cst.CSTNode, cst.CSTNode]:
 
 def _children(node: cst.CSTNode, how: How) -> Iterator[tuple[cst.CSTNode, How]]:
     """Each child of a node, and how a name in its place is used."""
-    if isinstance(node, cst.Expr) and syntax.does_nothing(node):
-        return
-    if isinstance(node, syntax.IMPORTS):
-        how = How.IMPORTED
-    elif _fills_all(node):
-        how = How.EXPORTED
     kind = type(node)
-    for field in syntax.fields_of(kind):
-        if how in (How.IMPORTED, How.EXPORTED) or (how, kind, field) in _PASSED_ON:
-            inner_how = how
-        else:
-            inner_how = _HOW_BY_FIELD.get((kind, field), How.READ)
+    if kind is cst.Expr and syntax.does_nothing(node):
+        return
+    if kind in syntax.IMPORTS:
+        how = How.IMPORTED
+    elif kind in _MAY_FILL_ALL and _fills_all(node):
+        how = How.EXPORTED
+    for field, inner_how in _how_in_fields(kind, how):
         for child in syntax.values_of(node, field):
             if not isinstance(child, str):
                 yield child, inner_how
+
+
+@cache
+def _how_in_fields(kind: type[cst.CSTNode], how: How) -> list[tuple[str, How]]:
+    found = []
+    for field in syntax.fields_of(kind):
+        if how in (How.IMPORTED, How.EXPORTED) or (how, kind, field) in _PASSED_ON:
+            found.append((field, how))
+        else:
+            found.append((field, _HOW_BY_FIELD.get((kind, field), How.READ)))
+    return found
 
 
 def _fills_all(node: cst.CSTNode) -> bool:

@@ -16,6 +16,7 @@ from ratchet_gate.python.text.statement import Statement
 from ratchet_gate.result import digest
 
 _WORD_IN_STRING = re.compile(rf"[^\W\d]{NAME_CHARACTER}+")
+_STATEMENTS = (cst.BaseSmallStatement, cst.BaseCompoundStatement)
 
 
 @dataclass(frozen=True)
@@ -110,7 +111,7 @@ def _shape(
             spelling.append(f"word {part.value}")
             identifiers.add(part.value)
             size += 1
-        elif isinstance(part, cst.Name):
+        elif type(part) is cst.Name:
             if part.value in variables and part.value not in numbered:
                 numbered[part.value] = f"{len(numbered) - len(labels)}v"
             if part.value in numbered:
@@ -121,9 +122,9 @@ def _shape(
             size += 1
         else:
             size += tokens.own_size(part)
-            if isinstance(part, (cst.BaseSmallStatement, cst.BaseCompoundStatement)):
+            if syntax.is_one_of(type(part), _STATEMENTS):
                 statements += 1
-            elif isinstance(part, strings.STRINGS):
+            elif type(part) in strings.STRINGS:
                 words.update(_WORD_IN_STRING.findall(strings.text_around_fields(part, " ")))
     identifiers |= free_names
     return Shape(
@@ -143,7 +144,7 @@ def _variables_bound_in(trees: Iterable[cst.CSTNode]) -> set[str]:
     declared_global: set[str] = set()
     for tree in trees:
         for node in syntax.walk(tree, leaves=(cst.ClassDef, cst.ImportAlias)):
-            if isinstance(node, cst.Global):
+            if type(node) is cst.Global:
                 declared_global.update(item.name.value for item in node.names)
             bound.update(syntax.names_bound_by(node))
     return bound - declared_global

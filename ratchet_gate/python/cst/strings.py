@@ -11,7 +11,7 @@ STRINGS = (cst.SimpleString, cst.ConcatenatedString, cst.FormattedString, cst.Te
 def pieces_of(node: cst.CSTNode) -> list[cst.CSTNode]:
     """The literals that stand side by side in one string."""
     pieces: list[cst.CSTNode] = []
-    while isinstance(node, cst.ConcatenatedString):
+    while type(node) is cst.ConcatenatedString:
         pieces.append(node.left)
         node = node.right
     return [*pieces, node]

@@ -1,7 +1,7 @@
 """Walk LibCST trees, and answer small questions about their nodes.
 
 LibCST's visitors and metadata are too slow for a commit hook, so trees are walked through their
-fields.
+fields. `isinstance` is slow on nodes too, so what runs for every node compares its `type`.
 """
 
 import dataclasses
@@ -50,6 +50,11 @@ def fields_of(kind: type[cst.CSTNode]) -> tuple[str, ...]:
     return tuple(sorted(names))
 
 
+@cache
+def is_one_of(kind: type, kinds: tuple[type, ...]) -> bool:
+    return any(base in kinds for base in kind.__mro__)
+
+
 def values_of(node: cst.CSTNode, field: str) -> Sequence[cst.CSTNode | str]:
     value = getattr(node, field)
     if isinstance(value, (list, tuple)):
@@ -74,27 +79,27 @@ def walk(root: cst.CSTNode, *, leaves: tuple[type[cst.CSTNode], ...] = ()) -> It
     while stack:
         node = stack.pop()
         yield node
-        if not isinstance(node, leaves):
+        if not is_one_of(type(node), leaves):
             stack += children(node)
 
 
 def holds(root: cst.CSTNode, *kinds: type) -> bool:
     """Whether a tree has a node of one of these kinds."""
-    return any(isinstance(node, kinds) for node in walk(root))
+    return any(is_one_of(type(node), kinds) for node in walk(root))
 
 
 def names_in(root: cst.CSTNode) -> set[str]:
     """Every name in a tree, those of attributes and keywords too."""
-    return {node.value for node in walk(root) if isinstance(node, cst.Name)}
+    return {node.value for node in walk(root) if type(node) is cst.Name}
 
 
 def dotted(node: cst.CSTNode | None) -> tuple[str, ...]:
     """`a.b.c` as its three names. Empty for any other expression."""
     names: list[str] = []
-    while isinstance(node, cst.Attribute):
+    while type(node) is cst.Attribute:
         names.insert(0, node.attr.value)
         node = node.value
-    if isinstance(node, cst.Name):
+    if type(node) is cst.Name:
         return (node.value, *names)
     return ()
 

@@ -13,21 +13,6 @@ import libcst as cst
 from ratchet_gate.python.cst import strings, syntax
 
 _TYPE_FIELDS = ("annotation", "returns", "type_parameters")
-_SPELT_SPECIALLY = {
-    *strings.STRINGS,
-    cst.AnnAssign,
-    cst.Arg,
-    cst.Attribute,
-    cst.Float,
-    cst.Imaginary,
-    cst.ImportAlias,
-    cst.ImportFrom,
-    cst.IndentedBlock,
-    cst.Integer,
-    cst.MatchKeywordElement,
-    cst.Name,
-    cst.SimpleStatementSuite,
-}
 # How many tokens of the source a node owns, where that is not one. An element owns the comma or
 # bracket after it.
 _OWN_TOKENS: dict[type[cst.CSTNode], int] = {
@@ -85,33 +70,26 @@ def own_size(node: cst.CSTNode) -> int:
 
 
 def parts_of(node: cst.CSTNode) -> list[Part]:
-    if type(node) in _SPELT_SPECIALLY:  # far quicker than trying each case
-        return _special_parts(node)
-    return _parts_by_field(node)
-
-
-def _special_parts(node: cst.CSTNode) -> list[Part]:
-    match node:
-        case cst.Name():
-            return []
-        case cst.Attribute():
-            return ["(attribute", node.value, Word(node.attr.value), ")"]
-        case cst.Integer():
-            return [f"number {int(node.value.replace('_', ''), 0):x}"]
-        case cst.Float() | cst.Imaginary():
-            return [f"number {node.evaluated_value!r}"]
-        case cst.Arg(keyword=cst.Name(value=keyword)):
-            return ["(keyword", Word(keyword), node.value, ")"]
-        case cst.MatchKeywordElement():
-            return ["(keyword", Word(node.key.value), node.pattern, ")"]
-        case cst.ImportAlias() | cst.ImportFrom():
-            return _import_parts(node)
-        case cst.AnnAssign(value=cst.BaseExpression() as value):
-            return parts_of(cst.Assign([cst.AssignTarget(node.target)], value))
-        case cst.BaseSuite():
-            return ["(block", *syntax.statements_of(node), ")"]
-    if isinstance(node, strings.STRINGS):
+    if type(node) is cst.Name:
+        return []
+    if type(node) is cst.Attribute:
+        return ["(attribute", node.value, Word(node.attr.value), ")"]
+    if type(node) is cst.Arg and node.keyword:
+        return ["(keyword", Word(node.keyword.value), node.value, ")"]
+    if type(node) in strings.STRINGS:
         return _string_parts(node)
+    if type(node) is cst.Integer:
+        return [f"number {int(node.value.replace('_', ''), 0):x}"]
+    if type(node) is cst.Float or type(node) is cst.Imaginary:
+        return [f"number {node.evaluated_value!r}"]
+    if type(node) is cst.MatchKeywordElement:
+        return ["(keyword", Word(node.key.value), node.pattern, ")"]
+    if type(node) is cst.ImportAlias or type(node) is cst.ImportFrom:
+        return _import_parts(node)
+    if type(node) is cst.AnnAssign and node.value:
+        return parts_of(cst.Assign([cst.AssignTarget(node.target)], node.value))
+    if type(node) is cst.IndentedBlock or type(node) is cst.SimpleStatementSuite:
+        return ["(block", *syntax.statements_of(node), ")"]
     return _parts_by_field(node)
 
 

@@ -2,18 +2,17 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
-from functools import cached_property, wraps
-from importlib.util import decode_source
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import Any
 
 from ratchet_gate import paths
-from ratchet_gate.errors import UnreadableError, require_readable_size
+from ratchet_gate.errors import UnreadableError
 from ratchet_gate.python.cst import fragments
 from ratchet_gate.python.facts.elsewhere import Elsewhere
 from ratchet_gate.python.facts.faults import Fault
 from ratchet_gate.python.facts.locations import Locations
-from ratchet_gate.python.facts.spellings import Spellings
+from ratchet_gate.python.facts.outlines import Outlines
 from ratchet_gate.python.facts.texts import Texts
 from ratchet_gate.python.text.memo import memoized_by_word
 from ratchet_gate.python.text.outline import Module
@@ -24,13 +23,9 @@ from ratchet_gate.sources import Sources
 
 _TOP_LEVEL_DEF = re.compile(rb"def(?<!  def)(?<!\tdef)(?<![ \t]async def)[ \t\\][\s\\]*([^\s(\[]+)")
 _IMPORT = re.compile(rb"import(?:[ \t]*\((?:#.*|[^)#])*|(?:\\\r?\n|.)*)")
-_CLASS_HEADER = re.compile(
-    rb"class[ \t\\](?:#.*|[^#:]+|:(?![ \t\r]*[#\n]))*"
-)  # with a body beside it
-_MAX_OUTLINED = 8_000_000  # characters; their outlines and trees take thirty times as many bytes
+# With any body that stands on the same line.
+_CLASS_HEADER = re.compile(rb"class[ \t\\](?:#.*|[^#:]+|:(?![ \t\r]*[#\n]))*")
 
-P = ParamSpec("P")
-T = TypeVar("T")
 Index = Mapping[Hashable, Sequence[Position]]  # the units that share each key, untouched ones first
 
 
@@ -48,10 +43,8 @@ class Codebase:
         self.locations = Locations(sources)
         self.faults: set[Fault] = set()
         self.index: Index | None = None  # without one, copies are searched for
-        self._spellings = Spellings(self.snapshot)
-        self.memo: dict[object, Any] = {}
-        self.lasting: dict[object, Any] = {}  # unlike the memo, it is kept when the outlines go
-        self._modules: dict[str, Module] = {}
+        self.outlines = Outlines(self.snapshot, self.faults)
+        self.memo: dict[object, Any] = {}  # it outlives the outlines, so it holds no statement
         self._is_source: dict[str, bool] = {}
 
     @property
@@ -71,21 +64,14 @@ class Codebase:
     def is_source(self, path: str) -> bool:
         """Whether it gets findings and may be offered for reuse."""
         if path not in self._is_source:
-            self._is_source[path] = bool(self.sources_among([path]))
+            self._sort_out([path])
         return self._is_source[path]
 
     def sources_among(self, candidates: Iterable[str]) -> dict[str, bytes]:
         return self.sources.among(filter(paths.is_python, candidates), with_tests=self.scan_tests)
 
     def module(self, path: str) -> Module:
-        """A file's outline. One that cannot be read is recorded as a fault, and is empty."""
-        if path not in self._modules:
-            try:
-                self._modules[path] = _outline(path, self.snapshot.read(path), self._spellings)
-            except UnreadableError as error:
-                self.faults.add(Fault(path, str(error)))
-                self._modules[path] = Module(path, "")
-        return self._modules[path]
+        return self.outlines.of(path)
 
     def units_in(self, files: Iterable[str]) -> Iterator[Statement]:
         for path in files:
@@ -94,15 +80,6 @@ class Codebase:
     def statement_at(self, position: Position) -> Statement:
         path, start = position
         return self.module(path).statement_at(start)
-
-    def forget_if_large(self) -> bool:
-        """Drop the outlines. No statement from before may be compared with one from after."""
-        outlined = sum(len(module.text) for module in self._modules.values())
-        if outlined <= _MAX_OUTLINED:
-            return False
-        self._modules.clear()
-        self.memo.clear()
-        return True
 
     def can_parse(self, statement: Statement, *, whole: bool) -> bool:
         """A broken statement elsewhere is recorded, and must not cost a finding here."""
@@ -116,7 +93,9 @@ class Codebase:
 
     @memoized_by_word
     def sources_mentioning(self, word: str) -> list[str]:
-        return list(filter(self.is_source, self._main_files_mentioning(word)))
+        files = self._main_files_mentioning(word)
+        self._sort_out(files)
+        return list(filter(self.is_source, files))
 
     def files_mentioning(self, word: str) -> Iterator[str]:
         """Source comes first: it often settles a question before the tests have to be read."""
@@ -132,6 +111,12 @@ class Codebase:
         """Those of the files whose text has a match of a pattern, in which `WORD` is the word."""
         search = re.compile(pattern.encode().replace(b"WORD", re.escape(folded(word)))).search
         return [path for path in files if search(self.texts.content(self.snapshot.files[path]))]
+
+    def naming_in(self, pattern: re.Pattern[bytes], name: str, files: Iterable[str]) -> list[str]:
+        """Those of the files in which some match of a pattern holds a name."""
+        word = folded(name).decode()
+        blobs = self.snapshot.files
+        return [path for path in files if word in self.texts.words_in(pattern, blobs[path])]
 
     def files_that_may_hold(self, words: Iterable[str]) -> list[str]:
         """Of the searchable ones. This is quicker than a search for each word, and less sure."""
@@ -155,7 +140,12 @@ class Codebase:
         """Those that may have a module-level function of this name, in any spelling."""
         return self._files_by_function.get(normalised(folded(name).decode()), ())
 
-    @memoized_by_word
+    def _sort_out(self, files: Iterable[str]) -> None:
+        """Finds out which are source, in one go."""
+        unknown = [path for path in files if path not in self._is_source]
+        sources = self.sources_among(unknown) if unknown else {}
+        self._is_source |= {path: path in sources for path in unknown}
+
     def _main_files_mentioning(self, word: str) -> list[str]:
         found = self._paths_of(self.texts.in_main.files_with(word))
         return [path for path in found if path in self.searchable]
@@ -177,30 +167,3 @@ class Codebase:
             for name in _TOP_LEVEL_DEF.findall(data):
                 found[normalised(name.decode(errors="replace"))][path] = None
         return found
-
-
-def lasting(
-    compute: Callable[Concatenate[Codebase, str, P], T],
-) -> Callable[Concatenate[Codebase, str, P], T]:
-    """Once for each word, even if the outlines are dropped. So the result holds no statement."""
-
-    @wraps(compute)
-    def remembered(codebase: Codebase, word: str, /, *args: P.args, **kwargs: P.kwargs) -> T:
-        if (compute, word) not in codebase.lasting:
-            codebase.lasting[compute, word] = compute(codebase, word, *args, **kwargs)
-        result: T = codebase.lasting[compute, word]
-        return result
-
-    return remembered
-
-
-def _outline(path: str, data: bytes, spellings: Spellings) -> Module:
-    require_readable_size(data)
-    if b"\0" in data:
-        raise UnreadableError("holds NUL bytes; Python source cannot be UTF-16 or binary")
-    try:
-        return Module(path, spellings.unify(decode_source(data)))
-    except (SyntaxError, UnicodeError, LookupError) as error:
-        raise UnreadableError(f"cannot be decoded: {error}") from None
-    except RecursionError:
-        raise UnreadableError("nested too deeply to parse") from None

@@ -1,27 +1,35 @@
 """What an import loads: which files of the repository, and which outside packages."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from ratchet_gate import paths
 from ratchet_gate.python.cst.bindings import Import, whole_imports_of
-from ratchet_gate.python.facts.codebase import Codebase, lasting
+from ratchet_gate.python.facts.codebase import Codebase
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.facts.purity import is_skipped_on_import, only_binds
-from ratchet_gate.python.text.memo import memoized
+from ratchet_gate.python.text.memo import memoized, memoized_by_word
 from ratchet_gate.python.text.outline import Module
 from ratchet_gate.python.text.statement import Statement
 
 ACTIVE_STANDARD_MODULES = {"readline", "rlcompleter", "this", "antigravity", "site"}
+_INNER_IMPORT = re.compile(
+    rb"(?:[\r\n][ \t\f]+|[:;][\s\\]*)(?:from|import)\b(?:\\\r?\n|[^\n(])*(?:\((?:#.*|[^)#])*)?"
+)
 # What these give depends on when the module is imported.
-_INNER_IMPORT = r"[ \t:;](?:from|import)[ \t](?:[^\n(]|\\\r?\n)*(?:\([^)]*)?WORD"
 _SURROUNDINGS = re.compile(r"\b(environ|getenv|argv|stdin|stdout|stderr)\b")
 
 
 class Loaded(NamedTuple):
     files: dict[str, None]  # in the order in which they are met
     outside: set[str]  # dotted names
+
+
+class _ImportLine(NamedTuple):
+    files: list[str]
+    outside: list[str]
+    is_conditional: bool
 
 
 @memoized
@@ -54,13 +62,15 @@ def loaded_by(
         if path in loaded.files:
             continue
         loaded.files[path] = None
-        waiting += _packages_above(path, importer, codebase)
+        for package in _packages_above(codebase, path):
+            if not paths.is_within(importer, paths.parent(package)):  # or it is there already
+                waiting.append(package)
         if path == importer:
             continue
-        for line in import_lines(codebase.module(path)):
-            if not (surely and line.parent):
-                waiting += files_named_on(line, codebase)
-                loaded.outside.update(_outside_names_on(line, codebase))
+        for imported in _loaded_directly(codebase, path):
+            if not (surely and imported.is_conditional):
+                waiting += imported.files
+                loaded.outside.update(imported.outside)
     return loaded
 
 
@@ -92,10 +102,10 @@ def is_imported_on_trial(module: Module, facts: Facts) -> bool:
     return module.path in _tried_files(facts.codebase, paths.module_name(module.path), facts)
 
 
-@lasting
+@memoized_by_word
 def _tried_files(codebase: Codebase, name: str, facts: Facts) -> set[str]:
     """What is imported under a `try`, on the lines that hold a name."""
-    files = codebase.matching(_INNER_IMPORT, name, codebase.files_mentioning(name))
+    files = codebase.naming_in(_INNER_IMPORT, name, codebase.files_mentioning(name))
     references = facts.references.in_files(files, name, _is_import_in_try)
     return {path for each in references for path in files_named_on(each.line, codebase)}
 
@@ -111,7 +121,15 @@ def work_on_import(module: Module, facts: Facts) -> Statement | None:
     return None
 
 
-@memoized
+@memoized_by_word
+def _loaded_directly(codebase: Codebase, path: str) -> list[_ImportLine]:
+    found = []
+    for line in import_lines(codebase.module(path)):
+        files = files_named_on(line, codebase)
+        found.append(_ImportLine(files, _outside_names_on(line, codebase), bool(line.parent)))
+    return found
+
+
 def _outside_names_on(line: Statement, codebase: Codebase) -> list[str]:
     imports = whole_imports_of(line)
     return [".".join(each.target) for each in imports if not file_of(each, line.module, codebase)]
@@ -121,12 +139,10 @@ def _is_import_in_try(line: Statement) -> bool:
     return "import" in line.code and line.parent is not None and line.parent.first_word == "try"
 
 
-def _packages_above(path: str, importer: str, codebase: Codebase) -> Iterator[str]:
-    """The importer's own packages are there before it is."""
-    for folder in paths.ancestors(path):
-        package = paths.join(folder, "__init__.py")
-        if package in codebase.snapshot.files and not paths.is_within(importer, folder):
-            yield package
+@memoized_by_word
+def _packages_above(codebase: Codebase, path: str) -> list[str]:
+    packages = [paths.join(folder, "__init__.py") for folder in paths.ancestors(path)]
+    return [package for package in packages if package in codebase.snapshot.files]
 
 
 @memoized

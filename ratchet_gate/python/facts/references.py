@@ -7,9 +7,10 @@ from ratchet_gate import paths
 from ratchet_gate.python.cst import strings
 from ratchet_gate.python.cst.bindings import imports_of
 from ratchet_gate.python.cst.mentions import How, Reference, references_on
-from ratchet_gate.python.facts.codebase import Codebase, lasting
+from ratchet_gate.python.facts.codebase import Codebase
 from ratchet_gate.python.facts.resolver import Resolver, Target
 from ratchet_gate.python.text.lexer import PROSE
+from ratchet_gate.python.text.memo import memoized_by_word
 from ratchet_gate.python.text.outline import Module
 from ratchet_gate.python.text.statement import Statement
 
@@ -51,11 +52,19 @@ class References:
             return self.within(line.scope, word)
         return self.in_module(line.module, word)
 
-    def named_or_aliased(
-        self, binder: Statement, name: str, where: Worthwhile = bool
-    ) -> Iterator[tuple[str, Reference]]:
+    def named_or_aliased(self, binder: Statement, name: str) -> Iterator[tuple[str, Reference]]:
         """Like `named`, and under each alias that an import gives it. Each comes with its word."""
-        return self._with_aliases(binder, name, lambda word: self.named(word, where))
+        return self._with_aliases(binder, name, self.named)
+
+    def beyond_definitions(
+        self, binder: Statement, name: str, where: Worthwhile
+    ) -> Iterator[tuple[str, Reference]]:
+        """Like `named_or_aliased`, but it passes over the lines that only define a namesake."""
+
+        def search(word: str) -> Iterator[Reference]:
+            return self.named(word, lambda line: where(line) and not line.only_defines(word))
+
+        return self._with_aliases(binder, name, search)
 
     def _in_class_headers(self, word: str) -> Iterator[Reference]:
         """And in the imports that rename it."""
@@ -77,7 +86,7 @@ class References:
 
     def to(self, definition: Statement, where: Worthwhile = bool) -> Iterator[Reference]:
         """Those that may mean this function or class. Where that is in doubt, they do."""
-        for word, reference in self.named_or_aliased(definition, definition.name, where):
+        for word, reference in self.beyond_definitions(definition, definition.name, where):
             if self._may_mean(reference, word, definition):
                 yield reference
 
@@ -173,7 +182,7 @@ class References:
                 yield self._resolver.resolve_import(imported, line.module)
 
 
-@lasting
+@memoized_by_word
 def _is_in_unreadable_code(codebase: Codebase, word: str) -> bool:
     for path in codebase.files_mentioning(word):
         module = codebase.module(path)

@@ -15,7 +15,7 @@ from ratchet_gate.python.text.statement import Statement
 
 _NAME = f"{NAME_CHARACTER}+"
 # A name, with the dot before it and the bracket that calls it. Numbers are matched to be skipped.
-_WORD = re.compile(rf"{NUMBER}|(\.\s*)?({_NAME})(\s*\()?")
+_WORD = re.compile(rf"(?=\.|{NAME_CHARACTER})(?:{NUMBER}|(\.\s*)?({_NAME})(\s*\()?)")
 _FLOW_KEYWORDS = frozenset(
     "return if elif else for while try except with raise yield await and or not in is".split()  # noqa: SIM905
 )

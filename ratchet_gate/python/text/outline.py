@@ -41,6 +41,20 @@ class Module:
                 units.append(statement)
         return units
 
+    def forget_results(self) -> None:
+        """Leaves the bare outline, which refers to no other file."""
+        self.memo.clear()
+        vars(self).pop("_index", None)
+        for statement in vars(self).get("statements", ()):  # if it has been outlined at all
+            statement.memo.clear()
+
+    def dismantle(self) -> None:
+        """Breaks its cycles, so that Python frees it at once. It cannot be used again."""
+        for statement in vars(self).get("statements", ()):
+            statement.memo.clear()
+            statement.body.clear()
+        vars(self).clear()
+
     def line_at(self, offset: int) -> int:
         return bisect_right(self._line_starts, offset)
 

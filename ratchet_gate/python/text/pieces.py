@@ -52,9 +52,27 @@ def pieces_of(data: bytes) -> list[Piece]:
     start = 0
     for word in _DEF.finditer(data):
         cut = data.rfind(b"\n", 0, word.start()) + 1
-        if cut <= start or data[cut : word.start()].strip() not in (b"", b"async"):
-            continue
-        if data.count(b'"""', start, cut) % 2 == data.count(b"'''", start, cut) % 2 == 0:
+        if cut > start and _is_header(data[cut : word.start()]) and _is_balanced(data, start, cut):
             pieces.append(Piece(data[start:cut]))
             start = cut
     return [*pieces, Piece(data[start:])]
+
+
+def is_surely_in_function(data: bytes, offset: int) -> bool:
+    """Of the first word of a line: it is deeper than the last `def`, with no class between."""
+    word = data.rfind(b"def ", 0, offset)
+    if word < 0 or data.find(b"class", word, offset) >= 0:
+        return False
+    lead = data[data.rfind(b"\n", 0, word) + 1 : word]
+    indent = offset - data.rfind(b"\n", 0, offset) - 1
+    is_deeper = indent > len(lead) - len(lead.lstrip())
+    return is_deeper and _is_header(lead) and _is_balanced(data, word, offset)
+
+
+def _is_header(before_def: bytes) -> bool:
+    return before_def.strip() in (b"", b"async")
+
+
+def _is_balanced(data: bytes, start: int, end: int) -> bool:
+    """Whether no long string opens or closes between two offsets."""
+    return data.count(b'"""', start, end) % 2 == data.count(b"'''", start, end) % 2 == 0

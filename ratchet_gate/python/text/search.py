@@ -7,12 +7,13 @@ from functools import cached_property
 
 from ratchet_gate.python.text.memo import memoized
 from ratchet_gate.python.text.statement import Statement
+from ratchet_gate.python.text.word_index import WordIndex
 
 Files = Iterable[tuple[str, bytes]]  # each path with its content
 
 # Indexing costs about as much as this many searches. A small commit needs fewer.
 _SEARCHES_BEFORE_INDEX = 30
-_BUCKETS_PER_FILE = 20
+_SEARCHES_BEFORE_VOCABULARY = 10  # which says only whether a word stands anywhere
 _MOST_WORDS = 10  # that are asked for together; further ones rule out little more
 _ONLY_WORDS = re.sub(rb"\W", b" ", bytes(range(256)))  # a table for `bytes.translate`
 _ONLY_NAMES = re.sub(rb"[^\w\x80-\xff]", b" ", bytes(range(256)))
@@ -31,6 +32,7 @@ class WordSearch:
         self._is_code = is_code
         self._searches = 0
         self._found: dict[str, list[str]] = {}
+        self._indexed: dict[bytes, list[str]] = {}
         self._is_there: dict[str, bool] = {}
 
     def expect_many(self) -> None:
@@ -44,7 +46,7 @@ class WordSearch:
 
     def has(self, word: str) -> bool:
         """This stops at the first file."""
-        if self._searches > _SEARCHES_BEFORE_INDEX and word.isascii() and word.isidentifier():
+        if self._searches >= _SEARCHES_BEFORE_VOCABULARY and word.isascii() and word.isidentifier():
             return word.encode() in self._vocabulary
         if word not in self._is_there:
             self._is_there[word] = any(self._search(word))
@@ -77,7 +79,10 @@ class WordSearch:
         has_bounds = self._is_code or needle.isascii()  # many scripts put no space between words
         if self._searches <= _SEARCHES_BEFORE_INDEX or not names or not has_bounds:
             return self._paths
-        return self._buckets[hash(names[0]) % len(self._buckets)]
+        if names[0] not in self._indexed:
+            numbers = self._index.numbers_with(names[0])
+            self._indexed[names[0]] = [self._paths[number] for number in numbers]
+        return self._indexed[names[0]]
 
     @cached_property
     def _vocabulary(self) -> set[bytes]:
@@ -87,17 +92,15 @@ class WordSearch:
         return words
 
     @cached_property
-    def _buckets(self) -> list[list[str]]:
-        """For each hash of a word, the files with such a word. The words would fill the memory."""
-        size = _BUCKETS_PER_FILE * len(self._paths) + 1
-        buckets: list[list[str]] = [[] for _ in range(size)]
-        for path, data in self._read(self._paths):
-            words = set(data.translate(_ONLY_WORDS).split())
-            if self._is_code and not data.isascii():
-                words.update(data.translate(_ONLY_NAMES).split())
-            for number in {hash(word) % size for word in words}:
-                buckets[number].append(path)
-        return buckets
+    def _index(self) -> WordIndex:
+        words = (self._words_in(data) for _, data in self._read(self._paths))
+        return WordIndex(words, len(self._paths))
+
+    def _words_in(self, data: bytes) -> set[bytes]:
+        words = set(data.translate(_ONLY_WORDS).split())
+        if self._is_code and not data.isascii():
+            words.update(data.translate(_ONLY_NAMES).split())
+        return words
 
 
 def _longest_first(word: bytes) -> tuple[int, bytes]:

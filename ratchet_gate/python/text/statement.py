@@ -198,6 +198,10 @@ class Statement:
         """Text that holds all `own_lines`: the whole of a function, or else one line."""
         return self.text if self.keyword == "def" else self.line_text
 
+    def only_defines(self, name: str) -> bool:
+        """Whether it is the header of a definition of this name, and says no more of it."""
+        return self.name == name and self.line_text.count(name) == 1
+
     def holds(self, other: Statement) -> bool:
         return other.module is self.module and self.start <= other.start < self.end
 

@@ -19,14 +19,15 @@ _DOTTED = rf"(?:{NAME_CHARACTER}|\.)*"
 _KEYWORDS = "|".join(word for word in kwlist if word.islower())
 # The group holds what a key keeps. Variables and numbers are matched only to be dropped.
 _TOKEN = re.compile(
-    rf"""\.?\d[\w.]*(?:(?<=[eE])[+-]\d+)?
+    rf"""[\s(),:\]}}]* (?:                                   # to skip these in one go is quicker
+         \.?\d[\w.]*(?:(?<=[eE])[+-]\d+)?
        | (?:True|False|None)(?!{NAME_CHARACTER})
        | \.?( (?<=\.){_NAME}                                # an attribute
             | (?:{_KEYWORDS})(?!{NAME_CHARACTER})
             | _*[A-Z]{NAME_CHARACTER}+                      # a class or a constant
             | {_NAME}(?=\s*(?:\(|=(?!=)))                  # a function, or an argument's keyword
             | [-+*/%&|^~<>=!@]=? | [\[{{] | " )
-       | {_NAME}""",
+       | {_NAME} | )""",
     re.VERBOSE,
 )
 _STRING = re.compile(r'"["\s]*')  # with any others that stand beside it
@@ -98,7 +99,7 @@ def _add_block(steps: list[Step], block: list[Statement], depth: int) -> None:
 
 @lru_cache(maxsize=50_000)  # with its strings masked, a line often stands in many places
 def _key(code: str) -> tuple[str, ...]:
-    targets = _VARIABLES_ASSIGNED.match(code)
+    targets = "=" in code and _VARIABLES_ASSIGNED.match(code)
     if targets:
         code = code[targets.end() :]
     key = tuple(filter(None, _TOKEN.findall(_STRING.sub('" ', code))))
