@@ -1,10 +1,9 @@
 """A comment in Python or a manifest, with the lines that it speaks of."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 
-@dataclass(frozen=True)
-class Comment:
+class Comment(NamedTuple):
     text: str
     line: int
     covers: range

@@ -66,7 +66,7 @@ def _job_to_cover(repository: Repository, args: argparse.Namespace) -> Job:
 
 def _mark_for(job: Job, others: list[marks.Mark], args: argparse.Namespace) -> marks.Mark:
     """The mark covers what the change needs beyond its other marks."""
-    waiver_files = replace(read_waiver_files(job.change), added_marks=others)
+    waiver_files = read_waiver_files(job.change)._replace(added_marks=others)
     result = engine.judge(job, waiver_files)
     lines_needed = max(_used(result, "net_lines"), args.lines)
     files_needed = max(_used(result, "new_files"), args.files)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from math import inf
+from typing import NamedTuple
 
 from ratchet_gate.git.renames import Edit, edits_between
 from ratchet_gate.git.repository import Repository
@@ -53,8 +54,7 @@ class Snapshot:
         return self.load([path]).get(path, b"")
 
 
-@dataclass(frozen=True)
-class MergedVersion:
+class MergedVersion(NamedTuple):
     """A file that another parent of a merge changed."""
 
     common: bytes  # its content where the parents parted

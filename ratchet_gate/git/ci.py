@@ -2,9 +2,8 @@
 
 import json
 import os
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ratchet_gate.errors import GateError
 from ratchet_gate.git.repository import Repository
@@ -13,8 +12,7 @@ REMOTE = "refs/remotes/origin/"
 _EVENTS_WITH_A_CHANGE = ("pull_request", "pull_request_target", "merge_group", "push")
 
 
-@dataclass(frozen=True)
-class Span:
+class Span(NamedTuple):
     base: str | None  # None if everything is to be audited
     head: str = "HEAD"
     # The default branch, whose commits a push to another branch is not charged for.

@@ -1,7 +1,7 @@
 """Which files differ between two trees, and which of them were renamed."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from ratchet_gate import paths
 from ratchet_gate.git.repository import Repository
@@ -13,8 +13,7 @@ _LIMIT = 100
 _LIMIT_FOR_CODE = 1000
 
 
-@dataclass(frozen=True)
-class Edit:
+class Edit(NamedTuple):
     """A changed file's path before and after. It is None on the side that lacks the file."""
 
     old: str | None

@@ -14,6 +14,7 @@ from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from ratchet_gate.errors import GateError
 from ratchet_gate.git.blobs import Blobs
@@ -21,8 +22,7 @@ from ratchet_gate.git.command import Git, nul_terminated
 from ratchet_gate.git.trees import Listings
 
 
-@dataclass(frozen=True)
-class Commit:
+class Commit(NamedTuple):
     id: str
     date: str
     parent: str  # the first; empty for a root

@@ -14,8 +14,7 @@ _CLAUSE = r"([<>=!~^]*)\s*(\d{1,9})(?:\.(\d{1,9}))?[\w.*]*"  # >=3.9.1: the sign
 _ARCHIVE = r"\.(whl|zip|tgz|tar(\.\w+)?|conda)(?![\w/-])"
 
 
-@dataclass(frozen=True)
-class Dependency:
+class Dependency(NamedTuple):
     name: str  # normalised
     line: int
     is_backport: bool = False  # installed only below some version of Python

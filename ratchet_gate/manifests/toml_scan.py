@@ -3,7 +3,6 @@
 import re
 from collections import deque
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import NamedTuple
 
 import tomli
@@ -79,7 +78,7 @@ def _widened(comments: list[Comment], spans: list[_Span]) -> list[Comment]:
     for comment in comments:
         last_covered = comment.covers.stop - 1
         wrapped = ending_on.get(comment.line) or starting_on.get(last_covered)
-        widened.append(replace(comment, covers=wrapped or comment.covers))
+        widened.append(comment._replace(covers=wrapped or comment.covers))
     return widened
 
 

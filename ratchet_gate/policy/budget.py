@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from ratchet_gate.detectors import BUDGET
 from ratchet_gate.git.change import Change
@@ -28,8 +28,7 @@ _ADVICE = {
 }
 
 
-@dataclass(frozen=True)
-class Share:
+class Share(NamedTuple):
     """What one place adds to a total."""
 
     path: str

@@ -3,7 +3,7 @@
 import codecs
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from ratchet_gate import paths
 from ratchet_gate.git.change import Change
@@ -13,8 +13,7 @@ from ratchet_gate.text import decode
 _BINARY_PROBE = 8000  # git calls a file binary if it has a NUL byte this near its start
 
 
-@dataclass(frozen=True)
-class ChangedFile:
+class ChangedFile(NamedTuple):
     """A source file's lines before and after a change."""
 
     path: str

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from ratchet_gate.comments import Comment
 from ratchet_gate.detectors import TAGS
@@ -19,8 +19,7 @@ _IGNORE = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Ignore:
+class Ignore(NamedTuple):
     comment: Comment
     tags: tuple[str, ...]  # empty for every tag
     reason: str

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from ratchet_gate.git.change import Change
 from ratchet_gate.policy import baseline, baseline_tags, marks
@@ -10,8 +10,7 @@ from ratchet_gate.policy.ignores import Ignore
 from ratchet_gate.result import Finding, Place, Waived
 
 
-@dataclass(frozen=True)
-class WaiverFiles:
+class WaiverFiles(NamedTuple):
     """What .ratchet/ says for a change."""
 
     entries: Sequence[baseline.Entry] = ()

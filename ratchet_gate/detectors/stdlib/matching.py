@@ -1,7 +1,7 @@
 """What an idiom is, and what the idioms share."""
 
 from collections.abc import Callable, Collection
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import libcst as cst
 
@@ -15,8 +15,7 @@ from ratchet_gate.python.text.statement import Statement
 _MAX_QUOTE = 50  # characters, without those of its layout
 
 
-@dataclass(frozen=True)
-class Suggestion:
+class Suggestion(NamedTuple):
     does: str  # completes "This code ..."
     replacement: str  # in the standard library
     advice: str
@@ -25,8 +24,7 @@ class Suggestion:
     make_plan: Callable[[], Plan] | None = None
 
 
-@dataclass(frozen=True)
-class Idiom:
+class Idiom(NamedTuple):
     rule: Callable[[Statement, Facts], Suggestion | None]  # of a logical line
     since: tuple[int, int]  # the first Python that has the replacement
     # These two only save time: words of which the unit must hold one, and a test on a line's text.

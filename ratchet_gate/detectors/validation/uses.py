@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import libcst as cst
 
@@ -18,8 +18,7 @@ _FLAGS = {"I": re.I, "IGNORECASE": re.I, "X": re.X, "VERBOSE": re.X}
 _MAX_HOPS = 3  # text, compiled pattern, alias
 
 
-@dataclass(frozen=True)
-class PatternUse:
+class PatternUse(NamedTuple):
     line: Statement
     method: str
     flags: int

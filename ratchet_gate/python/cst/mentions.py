@@ -3,9 +3,9 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
 from enum import IntEnum, auto
 from functools import cache
+from typing import NamedTuple
 
 import libcst as cst
 
@@ -55,8 +55,7 @@ _PASSED_ON = {
 _MAY_FILL_ALL = (cst.Assign, cst.AugAssign, cst.AnnAssign, cst.Expr)
 
 
-@dataclass(frozen=True)
-class Reference:
+class Reference(NamedTuple):
     line: Statement
     node: cst.CSTNode  # a name, an attribute with all that it hangs on, or a string
     how: How

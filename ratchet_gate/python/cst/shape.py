@@ -5,7 +5,7 @@ Baselines store these digests, so they can never change.
 
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import libcst as cst
 
@@ -19,8 +19,7 @@ _WORD_IN_STRING = re.compile(rf"[^\W\d]{NAME_CHARACTER}+")
 _STATEMENTS = (cst.BaseSmallStatement, cst.BaseCompoundStatement)
 
 
-@dataclass(frozen=True)
-class Shape:
+class Shape(NamedTuple):
     digest: str
     size: int  # close to the number of tokens
     statements: int
