@@ -82,7 +82,8 @@ def test_workers_change_no_result(large, scope):
 def test_freeing_memory_changes_no_result(large, monkeypatch, kept):
     large.stage({f"a/{name}": code for files in every_example() for name, code in files.items()})
     result = large.check(scope="all")
-    monkeypatch.setattr(outlines, "_MOST_NEW_OBJECTS", -math.inf)
+    monkeypatch.setattr(outlines, "_MOST_OBJECTS", 0)
+    monkeypatch.setattr(outlines, "_FEWEST_NEW_OBJECTS", -math.inf)
     monkeypatch.setattr(outlines, "_MOST_KEPT", kept)
     assert large.check(scope="all") == result
 

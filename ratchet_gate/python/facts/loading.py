@@ -124,9 +124,10 @@ def work_on_import(module: Module, facts: Facts) -> Statement | None:
 @memoized_by_word
 def _loaded_directly(codebase: Codebase, path: str) -> list[_ImportLine]:
     found = []
-    for line in import_lines(codebase.module(path)):
-        files = files_named_on(line, codebase)
-        found.append(_ImportLine(files, _outside_names_on(line, codebase), bool(line.parent)))
+    with codebase.outlines.briefly(path) as module:  # one import can load most of a repository
+        for line in import_lines(module):
+            files = files_named_on(line, codebase)
+            found.append(_ImportLine(files, _outside_names_on(line, codebase), bool(line.parent)))
     return found
 
 

@@ -2,6 +2,8 @@
 
 import gc
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib.util import decode_source
 from typing import Any
 
@@ -11,8 +13,9 @@ from ratchet_gate.python.facts.faults import Fault
 from ratchet_gate.python.facts.spellings import Spellings
 from ratchet_gate.python.text.outline import Module
 
-_MOST_NEW_OBJECTS = 3_000_000  # between two clearings; each takes about 80 bytes
-_MOST_KEPT = 8_000_000  # characters; their bare outlines take ten times as many bytes
+_MOST_OBJECTS = 2_500_000  # in one process; each takes about 80 bytes
+_FEWEST_NEW_OBJECTS = 900_000  # between two clearings, however many cannot be cleared
+_MOST_KEPT = 4_000_000  # characters; their bare outlines take ten times as many bytes
 
 
 class Outlines:
@@ -21,7 +24,7 @@ class Outlines:
         self._faults = faults
         self._spellings = Spellings(snapshot)
         self._modules: dict[str, Module] = {}  # the last to be asked for stands last
-        self._objects_when_cleared = sys.getallocatedblocks()
+        self._objects_when_full = _MOST_OBJECTS
         self.memo: dict[object, Any] = {}  # for results that hold statements
 
     def of(self, path: str) -> Module:
@@ -30,9 +33,19 @@ class Outlines:
         self._modules[path] = module
         return module
 
+    @contextmanager
+    def briefly(self, path: str) -> Iterator[Module]:
+        """For one look at very many files. No statement of it may be used after the block."""
+        if path in self._modules:
+            yield self._modules[path]
+            return
+        module = self._read(path)
+        yield module
+        module.dismantle()
+
     def clear_if_full(self) -> bool:
         """Afterwards, no statement that was taken before may be used."""
-        if sys.getallocatedblocks() - self._objects_when_cleared < _MOST_NEW_OBJECTS:
+        if sys.getallocatedblocks() < self._objects_when_full:
             return False
         self.memo.clear()
         size = 0
@@ -43,7 +56,7 @@ class Outlines:
             else:
                 self._modules.pop(path).dismantle()
         gc.collect(0)  # the command turns collection off
-        self._objects_when_cleared = sys.getallocatedblocks()
+        self._objects_when_full = max(_MOST_OBJECTS, sys.getallocatedblocks() + _FEWEST_NEW_OBJECTS)
         return True
 
     def _read(self, path: str) -> Module:

@@ -3,7 +3,7 @@
 from array import array
 from collections.abc import Iterable
 
-_BUCKETS_PER_TEXT = 10
+_BUCKETS_PER_TEXT = 3
 # An entry is one integer: the high bits of a word's hash, and in the low bits a text's number.
 _NUMBER_BITS = 2**24 - 1
 _HASH_BITS = ~_NUMBER_BITS
