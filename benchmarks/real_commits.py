@@ -1,10 +1,11 @@
 """Time the check of past commits of real repositories. Their code is only read."""
 
+import shutil
 import statistics
 import subprocess
 
 import trees
-from timing import IMPORT, PEERS, SLOW_RUNS, compare, medians, report
+from timing import IMPORT, PEERS, report, seconds
 
 LAST_COMMITS = 20  # of each repository, if no list is given
 
@@ -29,23 +30,34 @@ def check_of(commit):
 
 
 def measure(repositories, listed, scratch):
-    timed = []
+    commits = []
     for number, repository in enumerate(repositories):
         clone = scratch / f"real{number}"
         trees.git(scratch, "clone", "-q", "--shared", "--no-checkout", repository.resolve(), clone)
-        for commit in commits_in(clone, listed):
-            own, importing = medians(1, (clone, check_of(commit)), (clone, IMPORT))
-            timed.append((own / importing, own, commit, clone))
-    if listed and len(timed) != len(listed):
-        raise SystemExit(f"The repositories hold {len(timed)} of the {len(listed)} commits.")
+        commits += [(clone, commit) for commit in commits_in(clone, listed)]
+    if listed and len(commits) != len(listed):
+        raise SystemExit(f"The repositories hold {len(commits)} of the {len(listed)} commits.")
 
-    timed.sort()
-    ratios = [ratio for ratio, *_ in timed]
-    _, own, commit, clone = timed[len(timed) // 2]
+    ratios = [ratio_to(IMPORT, clone, commit) for clone, commit in commits]
     median = statistics.median(ratios)
-    report(f"{len(timed)} real commits: median / import", median, 3, f"{own:.2f} s")
+    report(f"{len(ratios)} real commits: median / import", median, 3, f"least {min(ratios):.1f}")
     percentile = statistics.quantiles(ratios, n=20)[-1]
-    report("  their 95th percentile", percentile, 6, f"the slowest takes {ratios[-1]:.1f}")
-    trees.git(clone, "checkout", "-q", commit)
-    label = "  the median commit / jscpd and vulture"
-    compare(label, 0.25, SLOW_RUNS, (clone, check_of(commit)), (clone, PEERS))
+    report("  their 95th percentile", percentile, 6, f"most {max(ratios):.1f}")
+    against_other_tools(commits)
+
+
+def against_other_tools(commits):
+    """Each commit is compared, since the time of those tools depends much on the repository."""
+    label = "  median / jscpd and vulture"
+    if not shutil.which("jscpd"):
+        print(f"{label:58} not measured: jscpd is not on PATH")
+        return
+    ratios = []
+    for clone, commit in commits:
+        trees.git(clone, "checkout", "-qf", commit)
+        ratios.append(ratio_to(PEERS, clone, commit))
+    report(label, statistics.median(ratios), 0.25, f"from {min(ratios):.2f} to {max(ratios):.2f}")
+
+
+def ratio_to(other_command, clone, commit):
+    return seconds((clone, check_of(commit))) / seconds((clone, other_command))
