@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from ratchet_gate.detectors import COMPARING_TAGS, TAGS, single_unit_tags
+from ratchet_gate.detectors import TAGS, tags_that_share_work
 from ratchet_gate.detectors.model import CodeDetector
 from ratchet_gate.git.renames import Edit
 from ratchet_gate.paths import is_python
@@ -75,9 +75,7 @@ def _outcomes(code: CodeChange) -> Sequence[_Outcome]:
     if has_many_units:
         code.after.texts.in_main.expect_many()
 
-    # The tags that compare units stay together, since they hide each other. They take longest.
-    groups = [COMPARING_TAGS, *([tag] for tag in single_unit_tags())]
-    tasks = [partial(_in_one_step, code, tags) for tags in groups]
+    tasks = [partial(_in_one_step, code, tags) for tags in tags_that_share_work()]
     tasks.append(partial(_elsewhere, code))
     if has_many_units or len(code.after.files) >= _FILES_WORTH_A_FORK:
         return forks.side_by_side(tasks)
