@@ -38,7 +38,7 @@ def spread(held: object, make: Callable[[], object], count: int) -> Iterator[Map
         make_file = folder / "make.pickle"
         make_file.write_bytes(pickle.dumps(make))
         executor = _start_executor(count, make_file)
-        pool = _Pool(executor, held, most_queued=count * _QUEUED_PER_WORKER)
+        pool = _Pool(executor, held, count)
         try:
             yield pool.map
         except BrokenExecutor:
@@ -53,13 +53,14 @@ class _Pool:
 
     executor: ProcessPoolExecutor
     own_copy: object
-    most_queued: int
+    workers: int
 
     def map(self, method: Method, arguments: Iterable[Any]) -> Iterator[Any]:
         waiting = deque(arguments)
         queued: set[Future[Any]] = set()
         while waiting or queued:
-            while waiting and len(queued) < self.most_queued:
+            # Fewer are queued towards the end, or this process would have to wait for them.
+            while len(queued) < self.workers * min(len(waiting), _QUEUED_PER_WORKER):
                 with _safe_start():  # a submission may start a worker
                     future = self.executor.submit(_call, method, waiting.popleft())
                 queued.add(future)
