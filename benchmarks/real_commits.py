@@ -54,9 +54,16 @@ def against_other_tools(commits):
         return
     ratios = []
     for clone, commit in commits:
-        trees.git(clone, "checkout", "-qf", commit)
+        check_out(clone, commit)
         ratios.append(ratio_to(PEERS, clone, commit))
     report(label, statistics.median(ratios), 0.25, f"from {min(ratios):.2f} to {max(ratios):.2f}")
+
+
+def check_out(clone, commit):
+    """A repository may lack its largest files. Git names each, and writes the others."""
+    trees.git(clone, "read-tree", commit)
+    trees.git(clone, "clean", "-qfdx")
+    subprocess.run(["git", "checkout-index", "--all", "--force"], cwd=clone, check=False)
 
 
 def ratio_to(other_command, clone, commit):
