@@ -15,9 +15,10 @@ from ratchet_gate.python.text.statement import Statement
 _OPENINGS = {"elif": "if _: _", "else": "if _: _", "except": "try: _", "finally": "try: _"}
 
 
+@memoized
 def require_valid(module: Module) -> None:
     """Python's own parser is ten times as fast, so LibCST reads a file only if that rejects it."""
-    error = _syntax_error(module)
+    error = _syntax_error(module.text)
     if not error:
         return
     require_shallow(module.text)
@@ -113,12 +114,11 @@ def _parse_fragment(statement: Statement, text: str) -> cst.CSTNode:
     return node
 
 
-@memoized
-def _syntax_error(module: Module) -> str:
+def _syntax_error(text: str) -> str:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            symtable.symtable(module.text, "", "exec")  # unlike `ast.parse`, it builds no objects
+            symtable.symtable(text, "", "exec")  # unlike `ast.parse`, it builds no objects
     except (RecursionError, MemoryError):
         raise UnreadableError("nested too deeply to parse") from None
     except SyntaxError as error:
