@@ -18,6 +18,7 @@ from ratchet_gate.pipeline.runner import are_many, run_detectors
 from ratchet_gate.policy.baseline import Entry
 from ratchet_gate.policy.ignores import Ignore
 from ratchet_gate.python.facts.faults import Fault, as_skipped
+from ratchet_gate.python.text.statement import Statement
 from ratchet_gate.result import Finding
 
 _MANY_BYTES = 3_000_000  # of changed files
@@ -66,12 +67,9 @@ def detect_in_code(job: Job, baseline: Sequence[Entry]) -> Detected:
 
 
 def _outcomes(code: CodeChange) -> Sequence[_Outcome]:
-    if _has_many_bytes(code):  # asked first, since to find the touched units means outlining them
+    if _is_large(code):
         return [_in_batches(code), _elsewhere(code)]
-    touched = [unit for path in code.judged_files for unit in code.lineage.touched(path)]
-    if are_many(touched):
-        return [_in_batches(code), _elsewhere(code)]
-    has_many_units = len(touched) > _MANY_UNITS
+    has_many_units = len(_touched(code)) > _MANY_UNITS
     if has_many_units:
         code.after.texts.in_main.expect_many()
 
@@ -121,9 +119,15 @@ def _source_edits(job: Job) -> Iterator[Edit]:
             yield Edit(None if old is None else edit.old, None if new is None else edit.new)
 
 
-def _has_many_bytes(code: CodeChange) -> bool:
+def _is_large(code: CodeChange) -> bool:
     size = sum(len(data) for _, data in code.after.snapshot.stream(code.judged_files))
-    return size > _MANY_BYTES
+    if size > _MANY_BYTES:
+        return True
+    return are_many(_touched(code))
+
+
+def _touched(code: CodeChange) -> list[Statement]:
+    return [unit for path in code.judged_files for unit in code.lineage.touched(path)]
 
 
 def _other_owners_of_entries(
