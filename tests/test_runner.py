@@ -4,6 +4,7 @@ import pytest
 from scratch import WRAPPER, found
 from test_stdlib import ANY, function
 
+from ratchet_gate import detectors
 from ratchet_gate.detectors import wrapper
 from ratchet_gate.python.cst import fragments
 
@@ -59,3 +60,8 @@ def test_old_debt_stays_quiet_in_a_nested_function_that_is_renamed_and_edited(pr
     project.commit({"shop/tools.py": factory(ANY)})
     edited = factory(ANY.replace("x > 2", "x.size > 3")).replace("tool0", "is_large")
     assert found(project.judge({"shop/tools.py": edited})) == []
+
+
+def test_the_comparing_tags_are_those_whose_detectors_have_keys():
+    with_keys = {each.tag for each in detectors.code_detectors(detectors.TAGS) if each.keys}
+    assert with_keys == set(detectors.COMPARING_TAGS)
