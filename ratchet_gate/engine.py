@@ -15,6 +15,7 @@ from ratchet_gate.git.worktree import NeedOf
 from ratchet_gate.pipeline.detect import detect
 from ratchet_gate.pipeline.job import Detected, Job
 from ratchet_gate.pipeline.needs import need_of
+from ratchet_gate.plan import with_needs_met
 from ratchet_gate.policy import budget, tags
 from ratchet_gate.policy.config import MODES, Config, config_for, require_choice
 from ratchet_gate.policy.notes import on_uncovered, on_waived
@@ -133,7 +134,8 @@ def judge(job: Job, waiver_files: WaiverFiles | None = None) -> Result:
     waiver_files = waiver_files or read_waiver_files(job.change)
     detected = detect(job, waiver_files)
     unwaived, waived = _apply_waivers(job, detected, waiver_files)
-    findings = _as_reported(unwaived if job.shows_hidden else _without_hidden(unwaived), config)
+    shown = _as_reported(unwaived if job.shows_hidden else _without_hidden(unwaived), config)
+    findings = _with_possible_fixes(shown)
 
     totals = None
     uncovered: tuple[str, ...] = ()
@@ -157,11 +159,11 @@ def judge(job: Job, waiver_files: WaiverFiles | None = None) -> Result:
         fail_on=config.fail_on,
         allows_comments=config.ignore_comments,
         findings=findings,
-        waived=tuple(replace(each, finding=_shortened(each.finding)) for each in waived),
+        waived=tuple(replace(each, finding=_shortened(unfixable(each.finding))) for each in waived),
         budget=totals,
         skipped=tuple(sorted({*detected.skipped, *unread})),
         notes=(*job.notes, *detected.notes, *notes),
-        resolved=_as_reported(map(_unfixable, _without_hidden(detected.resolved)), config),
+        resolved=_as_reported(map(unfixable, _without_hidden(detected.resolved)), config),
         disabled=config.disabled_for_run,
         warn=tuple(config.warn),
         uncovered=uncovered,
@@ -189,8 +191,23 @@ def _without_hidden(findings: Sequence[Finding]) -> list[Finding]:
     return [each for each in findings if (each.tag, each.path, each.line) not in hidden]
 
 
-def _unfixable(finding: Finding) -> Finding:
-    return replace(finding, fixable=False, plan=None)
+def _with_possible_fixes(findings: Sequence[Finding]) -> tuple[Finding, ...]:
+    """Code can go only with its users, so its fix is no safer than theirs."""
+    possible = with_needs_met({each: each.plan for each in findings if each.plan})
+    safe = with_needs_met({each: plan for each, plan in possible.items() if each.fixable})
+    settled = []
+    for finding in findings:
+        if not finding.plan or finding in safe:
+            settled.append(finding)
+        elif finding in possible:
+            settled.append(replace(finding, fix="unsafe"))
+        else:
+            settled.append(unfixable(finding))
+    return tuple(settled)
+
+
+def unfixable(finding: Finding) -> Finding:
+    return replace(finding, fix=None, plan=None)
 
 
 def _as_reported(findings: Iterable[Finding], config: Config) -> tuple[Finding, ...]:

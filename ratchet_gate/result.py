@@ -48,7 +48,7 @@ class Finding:
     related: tuple[Place, ...] = ()
     end_line: int = 0
     lines: int = 0  # about how many following the advice removes
-    fixable: bool = False
+    fix: Literal["safe", "unsafe"] | None = None
     plan: Plan | None = field(default=None, repr=False, compare=False)
     is_copy: bool = field(default=False, repr=False)  # of what stands at the first related place
     original_symbol: str = field(default="", repr=False)
@@ -58,6 +58,10 @@ class Finding:
     excerpt: tuple[tuple[int, str], ...] = field(default=(), repr=False)  # numbered source lines
     excuse: Excuse | None = field(default=None, repr=False)
     about: Literal["code", "package", "total"] = field(default="code", repr=False)
+
+    @property
+    def fixable(self) -> bool:
+        return self.fix == "safe"
 
     @property
     def fingerprint(self) -> str:
@@ -110,6 +114,8 @@ class Result:
     notes: tuple[str, ...] = ()
     resolved: tuple[Finding, ...] = ()  # the findings that the change removes
     fixed: tuple[Finding, ...] = ()  # by `--fix`
+    undo: str | None = None  # the absolute path of the patch that takes those fixes back
+    undo_command: str | None = None  # which applies it, in the repository's root
     # After `--fix`: whether what git holds, which is still unfixed, is blocked.
     blocks_until_staged: bool = field(default=False, repr=False)
     disabled: tuple[str, ...] = ()  # the tags that are off for this run alone

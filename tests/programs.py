@@ -9,7 +9,7 @@ import pytest
 
 # It is committed. The program under test is what the change adds, and `main.py` runs it.
 BASE = {
-    "pyproject.toml": '[project]\nname = "app"\n',
+    "pyproject.toml": '[project]\nname = "app"\nrequires-python = ">=3.10"\n',
     "app/__init__.py": "",
     "app/store.py": """
         def load(path, limit=2):
@@ -56,24 +56,32 @@ def fixed(report):
     return [finding["symbol"] for finding in report["fixed"]]
 
 
-def assert_fixed(project, program, expected):
+def assert_fixed(project, program, expected, *flags):
     """It must print what it did, and one of its files must hold the expected text."""
     files = files_in(program)
     project.write(files)
     before = output(project)
-    report = fix(project)
+    report = fix(project, "--worktree", *flags)
     assert report["fixed"], (report["findings"], report["notes"])
     assert output(project) == before
-    assert not [finding for finding in report["findings"] if finding["fixable"]]
+    assert not [finding for finding in report["findings"] if finding["fix"]]
     texts = [project.read(path) for path in files if (project.root / path).exists()]
     assert expected in "".join(texts)
+
+
+def assert_unsafe(project, program, expected):
+    """Only `--unsafe-fixes` makes the fix."""
+    project.write(files_in(program))
+    report = fix(project)
+    assert not report["fixed"] and "unsafe" in [finding["fix"] for finding in report["findings"]]
+    assert_fixed(project, program, expected, "--unsafe-fixes")
 
 
 def assert_left(project, program, tag, advice):
     project.write(files_in(program))
     findings = [each for each in project.check(scope="worktree").findings if each.tag == tag]
     assert [each.advice for each in findings if advice in each.advice], findings
-    assert not [each for each in findings if each.fixable]
+    assert not [each for each in findings if each.fix]
 
 
 def table(cases):

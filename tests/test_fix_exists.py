@@ -1,18 +1,9 @@
 """Replacing a copy by its twin changes nothing that a program does."""
 
 import pytest
-from programs import assert_fixed, assert_left, table
+from programs import assert_fixed, assert_left, assert_unsafe, table
 
 FIXED = [
-    (
-        "below a docstring",
-        '"""Main."""\n\nfrom app.store import clock\n',
-        '''
-        """Main."""
-        COPY
-        print(_pretty(total=61), __doc__)
-        ''',
-    ),
     (
         "through a module in scope",
         "store.clock(61)",
@@ -34,6 +25,42 @@ FIXED = [
         def show():
             return _pretty(61), load("a")
         """,
+    ),
+    (
+        "equal constants, and records at import time",
+        "join([1, 2])",
+        """
+        from app.two import show
+        print(show())
+        --- app/one.py
+        from dataclasses import dataclass
+        @dataclass
+        class Rule:
+            name: str
+        RULES = [Rule("a")]
+        SEP = ","
+        def join(rows):
+            parts = [str(each) for each in rows if each]
+            return SEP.join(sorted(parts)) + str(len(parts))
+        --- app/two.py
+        SEP = ","
+        def _join(rows):
+            parts = [str(each) for each in rows if each]
+            return SEP.join(sorted(parts)) + str(len(parts))
+        def show():
+            return _join([1, 2])
+        """,
+    ),
+]
+UNSAFE = [
+    (
+        "below a docstring",
+        '"""Main."""\n\nfrom app.store import clock\n',
+        '''
+        """Main."""
+        COPY
+        print(_pretty(total=61), __doc__)
+        ''',
     ),
     (
         "an exported name stays",
@@ -72,31 +99,6 @@ FIXED = [
         def show():
             return _double([1])
         --- src/ns/other.py
-        """,
-    ),
-    (
-        "equal constants, and records at import time",
-        "join([1, 2])",
-        """
-        from app.two import show
-        print(show())
-        --- app/one.py
-        from dataclasses import dataclass
-        @dataclass
-        class Rule:
-            name: str
-        RULES = [Rule("a")]
-        SEP = ","
-        def join(rows):
-            parts = [str(each) for each in rows if each]
-            return SEP.join(sorted(parts)) + str(len(parts))
-        --- app/two.py
-        SEP = ","
-        def _join(rows):
-            parts = [str(each) for each in rows if each]
-            return SEP.join(sorted(parts)) + str(len(parts))
-        def show():
-            return _join([1, 2])
         """,
     ),
     (
@@ -483,6 +485,11 @@ LEFT = [
 @pytest.mark.parametrize(("program", "expected"), table(FIXED))
 def test_fixed(app, program, expected):
     assert_fixed(app, program, expected)
+
+
+@pytest.mark.parametrize(("program", "expected"), table(UNSAFE))
+def test_fixed_only_when_asked(app, program, expected):
+    assert_unsafe(app, program, expected)
 
 
 @pytest.mark.parametrize(("program", "advice"), table(LEFT))

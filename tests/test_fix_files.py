@@ -12,6 +12,7 @@ BEFORE = f'# café\n{IMPORT}\n\n{WRAPPER}\n\nprint( "é", _fetch(name="a") )  # 
 AFTER = f'# café\n{IMPORT}\n\nprint( "é", load(path="a") )  # odd\n'
 STRICT = ("--mode", "strict", "--fail-on", "likely")
 CALLER = 'from main import _fetch\n\n_fetch("b")\n'
+OTHER = f"{IMPORT}{COPY}print(_pretty(1), load)\n"
 TWO_FILES = {"app/views.py": IMPORT + WRAPPER, "main.py": CALLER.replace("main", "app.views")}
 SAVINGS = {
     "CRLF": lambda text: text.replace("\n", "\r\n").encode(),
@@ -47,7 +48,7 @@ def test_other_bytes_and_the_mode_stay(app, save):
     ],
 )
 def test_a_fix_that_proves_unsound_costs_no_other_its_turn(app, source, reason):
-    app.write({"main.py": source, "other.py": COPY + "_pretty(1)\n"})
+    app.write({"main.py": source, "other.py": OTHER})
     report = fix(app)
     assert (fixed(report), app.read("main.py")) == (["_pretty"], source)
     assert reason in " ".join(report["notes"])
@@ -71,9 +72,9 @@ def test_the_patch_gives_what_the_fix_gives(app):
     odd = 'tools/é "x"\ty.py'
     app.stage({odd: BEFORE.rstrip(), "app/spare.py": "def dump(rows):\n    return rows[1:]\n"})
     untouched = on_disk(app)
-    patch = app.gate("--diff", cwd="app").stdout
+    patch = app.gate("--diff", "--unsafe-fixes", cwd="app").stdout
     assert on_disk(app) == untouched
-    assert len(fixed(fix(app, "--staged", cwd="app"))) == 2
+    assert len(fixed(fix(app, "--staged", "--unsafe-fixes", cwd="app"))) == 2
     expected = on_disk(app)
     app.git("checkout", "--", ".")
     subprocess.run(["git", "apply"], cwd=app.root, input=patch.encode(), check=True)
@@ -81,7 +82,7 @@ def test_the_patch_gives_what_the_fix_gives(app):
 
 
 def test_paths_choose_the_findings_but_every_caller_is_rewritten(app):
-    app.write(TWO_FILES | {"other.py": COPY + "_pretty(1)\n"})
+    app.write(TWO_FILES | {"other.py": OTHER})
     before = output(app)
     assert fixed(fix(app, "--worktree", "views.py", cwd="app")) == ["_fetch"]
     assert output(app) == before and "_pretty" in app.read("other.py")
@@ -102,7 +103,7 @@ def test_a_link_gives_its_target_a_second_name(app):
     (app.root / "link.py").symlink_to("main.py")
     assert fixed(fix(app)) == []
     app.write({"other.py": None})
-    assert fixed(fix(app)) == ["_fetch"] and (app.root / "link.py").is_symlink()
+    assert "link.py names `_fetch`" in " ".join(fix(app)["notes"])
 
 
 def test_git_blocks_until_it_has_the_fix(app):
@@ -123,7 +124,7 @@ def test_a_range_is_fixed_only_where_it_is_checked_out(app):
 
 def test_a_merge_fixes_only_what_it_adds_itself(app):
     app.git("checkout", "-qb", "side")
-    app.commit({"other.py": COPY + "_pretty(1)\n"})
+    app.commit({"other.py": OTHER})
     app.git("checkout", "-q", "main")
     app.git("merge", "-q", "--no-ff", "--no-commit", "side")
     app.stage({"main.py": BEFORE})
@@ -134,7 +135,9 @@ def test_an_audit_keeps_public_names(app):
     public = (IMPORT + WRAPPER + "_fetch(1)\n").replace("_fetch", "fetch")
     guarded = public + 'if __name__ == "__main__":\n    pass\n'
     app.commit({"app/views.py": guarded, "scripts/show.py": guarded})
-    assert [each["path"] for each in fix(app, "--all")["fixed"]] == ["scripts/show.py"]
+    assert fixed(fix(app, "--all")) == []
+    report = fix(app, "--all", "--unsafe-fixes")
+    assert [each["path"] for each in report["fixed"]] == ["scripts/show.py"]
 
 
 def test_a_full_disk_changes_nothing(app, monkeypatch):
@@ -144,7 +147,7 @@ def test_a_full_disk_changes_nothing(app, monkeypatch):
 
     def fill_up(handle):
         written.append(handle)
-        if len(written) == 4:
+        if len(written) == 5:
             raise OSError(errno.ENOSPC, "No space left on device")
 
     monkeypatch.setattr(os, "fsync", fill_up)

@@ -27,7 +27,23 @@ FIXED = {
         "return all(x for x in (items, 1))",
     ),
     "setdefault": (GROUP, "d = {}\nfor x in items:\n    d.setdefault(x, []).append(x)\nreturn d"),
-    "fromkeys": (SEEN, "out: list[int] = list(dict.fromkeys(items))\nreturn out"),
+    "fromkeys": (SEEN, "return list(dict.fromkeys(items))"),
+    "fromkeys, and more work": (
+        SEEN.replace("return out", "return out[1:]"),
+        "out: list[int] = list(dict.fromkeys(items))\nreturn out[1:]",
+    ),
+    "a result that was tested": (
+        "out = (  # why\n    items[1:]\n)\nif out is None:\n    return out\nreturn out",
+        "return (  # why\n    items[1:]\n)",
+    ),
+    "a result that was stored anyway": (
+        CHECKED + "if items is None:\n    return 1\nout = items[2:]\nreturn out",
+        CHECKED + "out = items[2:]\nreturn out",
+    ),
+    "a result that a closure sees": (
+        "print(lambda: out)\nout = items[3:]\nif out is None:\n    return out\nreturn out",
+        "print(lambda: out)\nout = items[3:]\nreturn out",
+    ),
     "never true": (
         CHECKED + "if items is None:\n    return 1\nelse:\n    print(2)  # two\nreturn 3",
         CHECKED + "print(2)  # two\nreturn 3",
@@ -71,7 +87,7 @@ def functions(bodies):
 
 def test_exact_rewrites(bare):
     bare.write(functions(before for before, _ in FIXED.values()))
-    bare.gate("--all", "--fix", "--disable", "copy,exists")
+    bare.gate("--all", "--fix", "--unsafe-fixes", "--disable", "copy,exists")
     expected = functions(after for _, after in FIXED.values())
     assert {path: bare.read(path) for path in expected} == expected
 
@@ -79,8 +95,26 @@ def test_exact_rewrites(bare):
 def test_rewrites_in_doubt_are_only_advised(bare):
     bare.write(functions(LEFT.values()))
     findings = bare.check(scope="all", disable=["copy", "exists"]).findings
-    fixable = {list(LEFT)[int(each.path[1:-3])]: each.fixable for each in findings}
-    assert fixable == dict.fromkeys(LEFT, False)
+    fixes = {list(LEFT)[int(each.path[1:-3])]: each.fix for each in findings}
+    assert fixes == dict.fromkeys(LEFT)
+
+
+OBSTACLES = {
+    "set the global `x` in another way": "global x\n" + ANY,
+    "does not need the loop's `x`": SEEN.replace("return out", "return out, x"),
+    "`next` does the same in a generator": LEFT["a test that can stop an iteration"],
+    "its only `yield`": LEFT["the only yield"],
+    "keep the function a generator": LEFT["the only yield"].replace("items", "items.a"),
+    "move the `global` out": CHECKED + "if items is None:\n    global n\nn = 2",
+    "nothing changes `items`": "if items:\n    return 0\nn = items[1]\nif items:\n    return n",
+}
+
+
+@pytest.mark.parametrize(("obstacle", "body"), OBSTACLES.items(), ids=OBSTACLES)
+def test_advice_starts_with_what_stands_in_its_way(bare, obstacle, body):
+    [finding] = bare.judge(functions([body])).findings
+    first_step, _, _ = finding.advice.partition(". Then ")
+    assert finding.fix is None and first_step.startswith("First ") and obstacle in first_step
 
 
 COUNTING = "def f(items):\n    n = {{}}\n    for x in items:\n{}\n    return n\n"

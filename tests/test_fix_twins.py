@@ -23,7 +23,7 @@ def test_a_sibling_can_be_imported_only_if_it_is_always_installed(app, requires,
     app.commit({"web/pyproject.toml": manifest, "web/src/web/__init__.py": ""})
     app.write({"web/src/web/views.py": COPY + "_pretty(1)\n"})
     assert [each.grade for each in app.check().findings] == [grade]
-    assert fixed(fix(app)) == symbols
+    assert fixed(fix(app, "--worktree", "--unsafe-fixes")) == symbols
 
 
 @pytest.mark.parametrize("path", ["a_script.py", "app/store.py"])

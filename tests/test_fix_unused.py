@@ -1,7 +1,7 @@
 """Deleting unused code changes nothing that a program does."""
 
 import pytest
-from programs import assert_fixed, assert_left, table
+from programs import assert_fixed, assert_left, assert_unsafe, table
 
 pytestmark = pytest.mark.usefixtures("every_tag")
 
@@ -135,6 +135,8 @@ FIXED = [
         print(sep)
         """,
     ),
+]
+UNSAFE = [
     (
         "a module",
         "print(1)",
@@ -230,6 +232,11 @@ LEFT = [
 @pytest.mark.parametrize(("program", "expected"), table(FIXED))
 def test_fixed(app, program, expected):
     assert_fixed(app, program, expected)
+
+
+@pytest.mark.parametrize(("program", "expected"), table(UNSAFE))
+def test_fixed_only_when_asked(app, program, expected):
+    assert_unsafe(app, program, expected)
 
 
 @pytest.mark.parametrize(("program", "advice"), table(LEFT))

@@ -1,7 +1,7 @@
 """Inlining a wrapper changes nothing that a program does."""
 
 import pytest
-from programs import assert_fixed, assert_left, table
+from programs import assert_fixed, assert_left, assert_unsafe, table
 
 FIXED = [
     (
@@ -27,27 +27,6 @@ FIXED = [
             def other(self, load):
                 return load
         Page().show()
-        """,
-    ),
-    (
-        "callers abroad",
-        "from app.views import show\nfrom app.store import load\n",
-        """
-        from app.views import _fetch as get, show
-        import app.views
-        import relay
-        from relay import _fetch
-        def later():
-            from app import views
-            return views.show()
-        print(get("a"), app.views._fetch("b"), _fetch("c"), show(), later())
-        --- relay.py
-        from app.views import _fetch
-        --- app/views.py
-        IMPORT
-        WRAPPER
-        def show():
-            return _fetch("d")
         """,
     ),
     (
@@ -136,6 +115,29 @@ FIXED = [
             square(n)
         _warm(2)
         square(2)
+        """,
+    ),
+]
+UNSAFE = [
+    (
+        "callers abroad",
+        "from app.views import show\nfrom app.store import load\n",
+        """
+        from app.views import _fetch as get, show
+        import app.views
+        import relay
+        from relay import _fetch
+        def later():
+            from app import views
+            return views.show()
+        print(get("a"), app.views._fetch("b"), _fetch("c"), show(), later())
+        --- relay.py
+        from app.views import _fetch
+        --- app/views.py
+        IMPORT
+        WRAPPER
+        def show():
+            return _fetch("d")
         """,
     ),
 ]
@@ -366,6 +368,11 @@ LEFT = [
 @pytest.mark.parametrize(("program", "expected"), table(FIXED))
 def test_fixed(app, program, expected):
     assert_fixed(app, program, expected)
+
+
+@pytest.mark.parametrize(("program", "expected"), table(UNSAFE))
+def test_fixed_only_when_asked(app, program, expected):
+    assert_unsafe(app, program, expected)
 
 
 @pytest.mark.parametrize(("program", "advice"), table(LEFT))

@@ -22,8 +22,8 @@ def run(arguments: list[str]) -> int:
             from ratchet_gate.cli import fix  # a plain check must not load the rewriting code
 
             if args.diff:
-                return int(fix.print_patch(job).blocked)
-            result = fix.apply_fixes(job)
+                return int(fix.print_patch(job, takes_risks=args.unsafe_fixes).blocked)
+            result = fix.apply_fixes(job, takes_risks=args.unsafe_fixes)
         else:
             result = judge(job)
     renderer = import_module(f"ratchet_gate.formats.{args.format}")
@@ -67,5 +67,10 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--show-waived", action="store_true", help="list waived findings in text")
     parser.add_argument("--fix", action="store_true", help="apply the safe fixes to the files")
     parser.add_argument("--diff", action="store_true", help="print those fixes as a patch")
+    parser.add_argument(
+        "--unsafe-fixes",
+        action="store_true",
+        help="with --fix or --diff: also those that may break a program, or delete a file",
+    )
     add_scope_flags(parser, *MEANINGS)
     return parser

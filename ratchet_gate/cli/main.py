@@ -34,7 +34,7 @@ Every day
   ratchet-gate           check what is staged, else uncommitted work
     --base REF, --all    check a whole branch; audit every file
     --mode M             advise, guard (default), strict (which blocks) or off
-    --fix, --diff        take the needless code out; print that as a patch
+    --fix, --diff        make the safe fixes; print them as a patch
   accept REASON          say why this change exceeds its budget
   explain TAG            what a tag reports, and why
   report                 what each commit added, and the trend

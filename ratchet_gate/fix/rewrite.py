@@ -6,6 +6,7 @@ import tokenize
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from ratchet_gate.errors import UnreadableError
 from ratchet_gate.fix import nodes
@@ -28,8 +29,15 @@ class _Row:
     below: list[str] = field(default_factory=list)
 
 
-def rewritten(data: bytes, module: Module, steps: Iterable[Step]) -> bytes:
-    """`module` is the outline of `data`."""
+class _Line(NamedTuple):
+    """A line of the result."""
+
+    text: str
+    origin: int  # the number of the row that it was, or was put beside
+
+
+def rewritten(data: bytes, module: Module, steps: Iterable[Step]) -> tuple[bytes, list[int]]:
+    """`module` is the outline of `data`. It also gives the number that each line had."""
     encoding = _encoding_of(data)
     text = data.decode(encoding)
     if text.encode(encoding) != data:
@@ -44,10 +52,11 @@ def rewritten(data: bytes, module: Module, steps: Iterable[Step]) -> bytes:
         if _apply(by_statement[statement], statement, rows):
             deleted.add(statement)
     _mend_empty_blocks(deleted, rows)
-    new = "".join(_closed_up(rows)).encode(encoding)
+    lines = _closed_up(rows)
+    new = "".join(line.text for line in lines).encode(encoding)
     if _encoding_of(new) != encoding:
         raise UnreadableError("a comment would come to declare another encoding")
-    return new
+    return new, [line.origin for line in lines]
 
 
 def _encoding_of(data: bytes) -> str:
@@ -144,36 +153,36 @@ def _mend_empty_blocks(deleted: set[Statement], rows: list[_Row]) -> None:
             rows[first.line - 1].above.append(_indent_of(first.line_text) + "pass")
 
 
-def _closed_up(rows: list[_Row]) -> list[str]:
+def _closed_up(rows: list[_Row]) -> list[_Line]:
     """Of the blank lines around what is deleted, one gap stays."""
-    result: list[str] = []
-    gaps: list[list[str]] = [[]]  # since the last line that stays; a deletion starts another
-    for text in _in_order(rows):
-        if text is None:
+    result: list[_Line] = []
+    gaps: list[list[_Line]] = [[]]  # since the last line that stays; a deletion starts another
+    for line in _in_order(rows):
+        if line is None:
             gaps.append([])
-        elif not text:
+        elif not line.text:
             continue
-        elif not text.strip(" \t\r\n"):  # a form feed is no gap
-            gaps[-1].append(text)
+        elif not line.text.strip(" \t\r\n"):  # a form feed is no gap
+            gaps[-1].append(line)
         else:
-            result += _kept_gap(gaps, result[-1] if result else "", text)
-            result.append(text)
+            result += _kept_gap(gaps, result[-1].text if result else "", line.text)
+            result.append(line)
             gaps = [[]]
     return result + (gaps[0] if len(gaps) == 1 else [])
 
 
-def _in_order(rows: list[_Row]) -> Iterable[str | None]:
+def _in_order(rows: list[_Row]) -> Iterable[_Line | None]:
     """None stands for a deleted row. A new row ends as its neighbour does."""
     newline = "\n"
-    for row in rows:
+    for number, row in enumerate(rows, 1):
         newline = row.ending or newline
-        yield from (text + newline for text in row.above)
+        yield from (_Line(text + newline, number) for text in row.above)
         ending = row.ending or (newline if row.below else "")
-        yield None if row.is_deleted else row.text + ending
-        yield from (text + newline for text in row.below)
+        yield None if row.is_deleted else _Line(row.text + ending, number)
+        yield from (_Line(text + newline, number) for text in row.below)
 
 
-def _kept_gap(gaps: list[list[str]], above: str, below: str) -> list[str]:
+def _kept_gap(gaps: list[list[_Line]], above: str, below: str) -> list[_Line]:
     step = len(_indent_of(below)) - len(_indent_of(above))
     if not above or step > 0:  # what was deleted stood first in its file or block
         return gaps[0]

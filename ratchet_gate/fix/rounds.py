@@ -2,40 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 
 from ratchet_gate import engine
 from ratchet_gate.errors import UnreadableError
-from ratchet_gate.fix import selection, tidy
+from ratchet_gate.fix import returns, selection, tidy
 from ratchet_gate.fix.draft import Draft
-from ratchet_gate.fix.unchecked import conflict, unchecked_work
+from ratchet_gate.fix.unread import Unread
 from ratchet_gate.pipeline.job import Job
-from ratchet_gate.result import Finding, Result
+from ratchet_gate.plan import Plan, with_needs_met
+from ratchet_gate.result import Finding, Place, Result
 
-_Reasons = dict[Finding, str]  # why each was left out
-
-
-def fix_all(job: Job) -> tuple[Result, Result, Draft]:
-    """Gives the plain check, the report on what remains, and the files to write."""
-    plain = result = engine.judge(job)
-    draft = Draft(job, {}, {})
-    fixed: list[Finding] = []
-    unchecked = unchecked_work(job) if any(each.plan for each in plain.findings) else {}
-    while True:
-        plans = {each: each.plan for each in result.findings if each.plan}
-        reasons = {finding: conflict(plan, unchecked) for finding, plan in plans.items()}
-        draft, chosen = _one_round(draft, reasons)
-        if not chosen:
-            break
-        fixed += chosen
-        result = engine.judge(draft.job)
-    notes = [f"The fix for `{each.symbol}` was left out: {why}." for each, why in reasons.items()]
-    result = replace(
-        result,
-        fixed=tuple(fixed),
-        notes=(*result.notes, *dict.fromkeys(notes)),
-        blocks_until_staged=is_in_git(job) and plain.blocked,
-    )
-    return plain, result, draft
+_Plans = dict[Finding, Plan]
 
 
 def is_in_git(job: Job) -> bool:
@@ -43,41 +21,107 @@ def is_in_git(job: Job) -> bool:
     return job.change.scope in ("staged", "range")
 
 
-def _one_round(draft: Draft, reasons: _Reasons) -> tuple[Draft, list[Finding]]:
-    """Applies findings that have no reason against them. One that fails is given its reason."""
-    possible = [finding for finding, reason in reasons.items() if not reason]
-    chosen = list(selection.compatible(possible, draft.facts.codebase))
-    while chosen:
+class Fixer:
+    def __init__(self, job: Job, *, takes_risks: bool) -> None:
+        self.plain = engine.judge(job)
+        self.draft = Draft(job, {}, {}, {})  # the files to write
+        self._job = job
+        self._takes_risks = takes_risks
+        self._left_out: dict[Finding, str] = {}  # of the last round, each with the reason
+
+    def fix_all(self) -> Result:
+        """Gives the report on what remains."""
+        result = self.plain
+        fixed: list[Finding] = []
+        while done := self._one_round(result.findings):
+            fixed += done
+            result = engine.judge(self.draft.job)
+        notes = []
+        findings = []
+        for finding in result.findings:
+            if finding in self._left_out:
+                notes.append(
+                    f"The fix for `{finding.symbol}` was left out: {self._left_out[finding]}."
+                )
+                finding = engine.unfixable(finding)
+            findings.append(finding)
+        return replace(
+            result,
+            findings=tuple(findings),
+            fixed=tuple(fixed),
+            notes=(*result.notes, *dict.fromkeys(notes)),
+            blocks_until_staged=is_in_git(self._job) and self.plain.blocked,
+        )
+
+    @cached_property
+    def _unread(self) -> Unread:
+        return Unread(self._job.change.after, takes_risks=self._takes_risks)
+
+    def _one_round(self, findings: Sequence[Finding]) -> list[Finding]:
+        """Gives those that it has fixed."""
+        self._left_out = {}
+        plans = {}
+        for finding in findings:
+            if finding.plan and (finding.fixable or self._takes_risks):
+                plans[finding] = finding.plan
+                if reason := self._unread.conflict(finding.plan):
+                    self._left_out[finding] = reason
+        groups = self._choose(plans)
+        while groups:
+            chosen = {finding: plan for group in groups for finding, plan in group.items()}
+            try:
+                draft = self._with_fixes(chosen)
+            except UnreadableError:
+                failures = [group for group in groups if self._fails(group)]
+                groups = self._choose(plans) if failures else groups[:1]  # or they fail together
+                continue
+            done = list(map(self._as_on_disk, chosen))
+            self.draft = draft
+            return done
+        return []
+
+    def _choose(self, plans: _Plans) -> list[_Plans]:
+        possible = {each: plan for each, plan in plans.items() if each not in self._left_out}
+        ready = with_needs_met(possible)
+        for finding in possible.keys() - ready.keys():
+            self._left_out[finding] = "the unused code that uses it stays"
+        return list(selection.compatible(ready, self.draft.facts.codebase)) if ready else []
+
+    def _fails(self, group: _Plans) -> bool:
+        """Then those that need no other are tried alone, and the rest wait for a later round."""
         try:
-            return _with_fixes(draft, chosen), chosen
-        except UnreadableError:
-            failures = {each: _failure(draft, each) for each in chosen}
-        if any(failures.values()):
-            reasons.update(failures)
-            possible = [finding for finding in possible if not reasons[finding]]
-            chosen = list(selection.compatible(possible, draft.facts.codebase))
-        else:  # they fail only together
-            chosen = chosen[:1]
-    return draft, []
+            self._with_fixes(group)
+        except UnreadableError as error:
+            waiting = [finding for finding, plan in group.items() if plan.needs]
+            self._left_out |= dict.fromkeys(waiting or group, str(error))
+            return True
+        return False
 
+    def _with_fixes(self, plans: _Plans) -> Draft:
+        draft = self.draft
+        steps = [step for plan in plans.values() for step in plan.steps]
+        # To drop an import can leave another without a use, such as `TYPE_CHECKING`.
+        while steps:
+            edited = dict.fromkeys(step.position[0] for step in steps)
+            before = draft.facts.codebase
+            draft = draft.after(steps)
+            steps = []
+            for path in filter(draft.files.get, edited):
+                old = before.module(path)
+                new = draft.facts.codebase.module(path)
+                steps += returns.needless_variables(old, new, draft.facts)
+                steps += tidy.needless_imports(
+                    old, new, draft.facts, self._unread, takes_risks=self._takes_risks
+                )
+        return draft
 
-def _failure(draft: Draft, finding: Finding) -> str:
-    try:
-        _with_fixes(draft, [finding])
-    except UnreadableError as error:
-        return str(error)
-    return ""
-
-
-def _with_fixes(draft: Draft, findings: Sequence[Finding]) -> Draft:
-    steps = [step for finding in findings if finding.plan for step in finding.plan.steps]
-    # To drop an import can leave another without a use, such as `TYPE_CHECKING`.
-    while steps:
-        files = draft.rewrite(steps)
-        before = draft.facts.codebase
-        draft = draft.with_files(files)
-        steps = []
-        for path in filter(files.get, files):
-            new = draft.facts.codebase.module(path)
-            steps += tidy.needless_imports(before.module(path), new, draft.facts)
-    return draft
+    def _as_on_disk(self, finding: Finding) -> Finding:
+        """Earlier rounds have moved its lines."""
+        line_on_disk = self.draft.line_on_disk
+        related = [Place(each.path, line_on_disk(each.path, each.line)) for each in finding.related]
+        return replace(
+            finding,
+            line=line_on_disk(finding.path, finding.line),
+            end_line=line_on_disk(finding.path, finding.span[-1]),
+            related=tuple(related),
+        )

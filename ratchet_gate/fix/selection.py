@@ -2,25 +2,23 @@
 
 from collections.abc import Iterable, Iterator
 
-from ratchet_gate.plan import Plan, Step
+from ratchet_gate.plan import Plan, Step, deletions, joined
 from ratchet_gate.python.facts.codebase import Codebase
 from ratchet_gate.result import Finding
 
+_Plans = dict[Finding, Plan]
 _Rows = set[tuple[str, int]]  # lines of files
 
 
-def compatible(findings: Iterable[Finding], codebase: Codebase) -> Iterator[Finding]:
-    steps: set[Step] = set()
+def compatible(plans: _Plans, codebase: Codebase) -> Iterator[_Plans]:
+    """Gives them in groups. All of a group must be applied, or none."""
     changed: _Rows = set()
     kept: _Rows = set()
     rewired: set[str] = set()
     loaded: set[str] = set()
-    for finding in findings:
-        plan = finding.plan
-        assert plan
-        # Two plans may share a deletion, as when one unused function uses two others.
-        own_steps = [step for step in plan.steps if step.action != "delete" or step not in steps]
-        own_changed = _changed_rows(own_steps, codebase)
+    for group in _groups(plans):
+        plan = joined(group.values())
+        own_changed = _changed_rows(plan.steps, codebase)
         own_kept = _kept_rows(plan, codebase)
         if not own_changed.isdisjoint(changed) or not own_changed.isdisjoint(kept):
             continue
@@ -29,12 +27,24 @@ def compatible(findings: Iterable[Finding], codebase: Codebase) -> Iterator[Find
         # Two new imports may clash, or close a cycle that neither does alone.
         if loaded.intersection(plan.rewired) or rewired.intersection(plan.rewired + plan.loaded):
             continue
-        steps.update(plan.steps)
         changed |= own_changed
         kept |= own_kept
         rewired.update(plan.rewired)
         loaded.update(plan.loaded)
-        yield finding
+        yield group
+
+
+def _groups(plans: _Plans) -> list[_Plans]:
+    """Unused code that uses other such code is one group, so that a chain takes one round."""
+    needed = {position for plan in plans.values() for position in plan.needs}
+    linked = {}
+    alone = []
+    for finding, plan in plans.items():
+        if plan.needs or not needed.isdisjoint(deletions(plan)):
+            linked[finding] = plan
+        else:
+            alone.append({finding: plan})
+    return [linked, *alone] if linked else alone
 
 
 def _changed_rows(steps: Iterable[Step], codebase: Codebase) -> _Rows:

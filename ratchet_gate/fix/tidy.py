@@ -6,11 +6,14 @@ from contextlib import suppress
 
 import libcst as cst
 
+from ratchet_gate import paths
 from ratchet_gate.detectors.planning import old_imports
 from ratchet_gate.detectors.planning.steps import DoubtError
+from ratchet_gate.detectors.safety import imports
 from ratchet_gate.detectors.unused import computed
 from ratchet_gate.detectors.unused.uses import may_quote
 from ratchet_gate.errors import UnreadableError
+from ratchet_gate.fix.unread import Unread
 from ratchet_gate.plan import Step
 from ratchet_gate.python.cst.mentions import How, Reference
 from ratchet_gate.python.facts.facts import Facts
@@ -19,7 +22,9 @@ from ratchet_gate.python.text.outline import Module
 from ratchet_gate.python.text.statement import Statement
 
 
-def needless_imports(old: Module, new: Module, facts: Facts) -> Iterator[Step]:
+def needless_imports(
+    old: Module, new: Module, facts: Facts, unread: Unread, *, takes_risks: bool
+) -> Iterator[Step]:
     """One that was unused before is not the fix's business. One that is in doubt stays."""
     if computed.reads_own_names(new.code):
         return
@@ -29,9 +34,22 @@ def needless_imports(old: Module, new: Module, facts: Facts) -> Iterator[Step]:
             has_lost_use = _count_uses(name, old, facts) > _count_uses(name, new, facts)
             if has_lost_use and _is_needless(name, line, facts):
                 names.append(name)
+        names = [name for name in names if not unread.takes_from(paths.module_name(new.path), name)]
+        if not takes_risks:
+            names = [name for name in names if not _may_be_missed(line, name, names, facts)]
         if names:
             with suppress(DoubtError, UnreadableError):
-                yield from old_imports.remove(line, names, facts).steps
+                plan = old_imports.remove(line, names, facts)
+                if not unread.conflict(plan._replace(names=())):
+                    yield from plan.steps
+
+
+def _may_be_missed(line: Statement, name: str, leaving: list[str], facts: Facts) -> bool:
+    try:
+        imports.require_not_missed(line, name, leaving, facts)
+    except (DoubtError, UnreadableError):
+        return True
+    return False
 
 
 def _count_uses(name: str, module: Module, facts: Facts) -> int:

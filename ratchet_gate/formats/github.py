@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ratchet_gate.formats import links
 from ratchet_gate.formats.findings import message_with_place, severity, strongest_first
-from ratchet_gate.formats.verdict import heading, on_disabled, verdict
+from ratchet_gate.formats.verdict import heading, on_disabled, on_undo, verdict
 from ratchet_gate.result import Result
 from ratchet_gate.text import count, printable
 
@@ -28,7 +28,7 @@ def render(result: Result) -> str:
     lines += _commands(result)
     for skipped in result.skipped:
         lines.append(_log(f"skipped {skipped.path}: {skipped.reason}"))
-    for note in result.notes:
+    for note in (*result.notes, *on_undo(result)):
         lines.append(_log(note))
     word, rest = verdict(result)
     lines.append(_log(f"{heading(result)}. {word}{rest}"))

@@ -24,6 +24,8 @@ def render(result: Result) -> str:
         "notes": result.notes,
         "resolved": [_finding(finding) for finding in result.resolved],
         "fixed": [_finding(finding) for finding in result.fixed],
+        "undo": result.undo,
+        "undo_command": result.undo_command,
         "disabled": result.disabled,
     }
     return json.dumps(report, indent=2)
@@ -42,6 +44,7 @@ def _finding(finding: Finding) -> dict[str, object]:
         "related": [asdict(place) for place in finding.related],
         "end_line": finding.span[-1],
         "lines": finding.lines,
+        "fix": finding.fix,
         "fixable": finding.fixable,
     }
 

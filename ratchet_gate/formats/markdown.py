@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from ratchet_gate.formats import links
 from ratchet_gate.formats.findings import advice_with_saving, strongest_first
-from ratchet_gate.formats.verdict import TOTALS, heading, verdict, with_disabled
+from ratchet_gate.formats.verdict import TOTALS, heading, on_undo, verdict, with_disabled
 from ratchet_gate.result import Finding, Result, Total, Waived
 from ratchet_gate.text import count, printable
 
@@ -43,7 +43,7 @@ def render(result: Result) -> str:
     findings = [_finding(finding, result) for finding in strongest_first(result.findings)]
     resolved = [_resolved(finding) for finding in result.resolved]
     waivers = [_waiver(waived) for waived in result.waived]
-    notes = [f"- {as_text(note)}" for note in result.notes]
+    notes = [f"- {as_text(note)}" for note in (*result.notes, *on_undo(result))]
     files = [f"- {as_code(file.path)}: {as_text(file.reason)}" for file in result.skipped]
     blocks += _section("Findings", "finding", findings)
     blocks += _section("Resolved by this change", "resolved finding", resolved)

@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from ratchet_gate.detectors import TAGS, explanation
 from ratchet_gate.formats.findings import severity, strongest_first
-from ratchet_gate.formats.verdict import on_disabled
+from ratchet_gate.formats.verdict import on_disabled, on_undo
 from ratchet_gate.result import Finding, Place, Result
 from ratchet_gate.text import count, printable
 
@@ -38,7 +38,7 @@ def _notifications(result: Result) -> list[dict[str, Any]]:
     for skipped in result.skipped:
         text = f"Skipped {skipped.path}: {skipped.reason}"
         notifications.append({"level": "warning", "message": _message(text)})
-    for note in result.notes:
+    for note in (*result.notes, *on_undo(result)):
         notifications.append({"level": "note", "message": _message(note)})
     left_out = len(result.findings) - _MAX_RESULTS
     if left_out > 0:

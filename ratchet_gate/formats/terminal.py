@@ -10,7 +10,7 @@ from rich.text import Text
 from ratchet_gate.detectors import BUDGET
 from ratchet_gate.formats.groups import in_reading_order
 from ratchet_gate.formats.terminal_findings import group_lines, paragraph
-from ratchet_gate.formats.verdict import TOTALS, heading, verdict, waivers, with_disabled
+from ratchet_gate.formats.verdict import TOTALS, heading, on_undo, verdict, waivers, with_disabled
 from ratchet_gate.policy import savings
 from ratchet_gate.result import Finding, Result, Total, Waived
 from ratchet_gate.text import count
@@ -109,6 +109,8 @@ def _remarks(result: Result, width: int | None) -> list[Text]:
     for finding in result.fixed:
         label = f"{finding.path}:{finding.line}  {finding.tag}  {finding.symbol}"
         remarks.append(paragraph("fixed: ", label, "green", width))
+    for sentence in on_undo(result):
+        remarks.append(paragraph("", sentence, "", width=None))  # wrapped, it could not be pasted
     if result.resolved:
         remarks.append(paragraph("resolved: ", _credit(result.resolved), "green", width))
     for file in result.skipped:

@@ -75,8 +75,28 @@ def on_fixable(result: Result) -> list[str]:
     fixable = sum(finding.fixable for finding in result.findings)
     if not fixable:
         return []
+    return [f"`{_command(result)} --fix` would settle {count(fixable, 'finding')}."]
+
+
+def on_unsafe_fixes(result: Result) -> list[str]:
+    """Never for an agent."""
+    number = sum(finding.fix == "unsafe" for finding in result.findings)
+    if not number:
+        return []
+    fixes = count(number, "unsafe fix", "unsafe fixes")
+    return [f"`--fix` leaves out {fixes}, which `{_command(result)} --diff --unsafe-fixes` shows."]
+
+
+def on_undo(result: Result) -> list[str]:
+    """The command comes last, with nothing after it to copy by mistake."""
+    if not result.undo_command:
+        return []
+    return [f"To undo the fixes, run this in the repository's root: {result.undo_command}"]
+
+
+def _command(result: Result) -> str:
     scope = "--base BRANCH" if result.scope == "range" else f"--{result.scope}"
-    return [f"`ratchet-gate {scope} --fix` would settle {count(fixable, 'finding')}."]
+    return f"ratchet-gate {scope}"
 
 
 def _has_blocking_manifest(result: Result) -> bool:
@@ -115,7 +135,7 @@ def _next_steps(result: Result) -> list[str]:
     elif result.findings and not result.blocked:
         ways = ways_to_keep(result.findings, result)
         steps.append(f"Fix what is reported, or keep it with {ways}.")
-    return steps + on_fixable(result) + _why_warnings_pass(result)
+    return steps + on_fixable(result) + on_unsafe_fixes(result) + _why_warnings_pass(result)
 
 
 def _why_warnings_pass(result: Result) -> list[str]:

@@ -29,6 +29,7 @@ class Git:
     root: Path
     env: Mapping[str, str]
     filters_off: tuple[str, ...] = ()  # the names of the user's git filters that must not run
+    settings: tuple[str, ...] = _SETTINGS
 
     def run(self, *args: str, stdin: bytes = b"", may_find_nothing: bool = False) -> bytes:
         output, _ = self.run_with_warnings(*args, stdin=stdin, may_find_nothing=may_find_nothing)
@@ -64,7 +65,7 @@ class Git:
         After the block, what it gives holds git's warnings.
         """
         command = ["git"]
-        for setting in _SETTINGS:
+        for setting in self.settings:
             command += ["-c", setting]
         for name in self.filters_off:
             command += ["-c", f"filter.{name}.process=", "-c", f"filter.{name}.required=false"]

@@ -9,7 +9,7 @@ import os
 import re
 import shutil
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -19,7 +19,7 @@ from typing import NamedTuple
 from ratchet_gate.errors import GateError
 from ratchet_gate.git.blobs import Blobs
 from ratchet_gate.git.command import Git, nul_terminated
-from ratchet_gate.git.trees import Listings
+from ratchet_gate.git.trees import REGULAR_FILE, Listings
 
 
 class Commit(NamedTuple):
@@ -53,6 +53,20 @@ class Repository(Git):
 
     def ignores(self, path: str) -> bool:
         return bool(self.run("check-ignore", "--", path, may_find_nothing=True))
+
+    @cached_property
+    def staged_blobs(self) -> dict[str, str]:
+        """The blob id of each regular file in the real index."""
+        blobs = {}
+        for row in self.real.fields("ls-files", "--stage", "-z"):
+            entry, _, path = row.partition("\t")  # "MODE ID STAGE\tPATH"
+            if entry.startswith(REGULAR_FILE):
+                blobs[path] = entry.split()[1]
+        return blobs
+
+    def edited_since(self, tree: str) -> set[str]:
+        """Gives the tracked paths that may be other on disk than in a tree."""
+        return set(self.fields("diff-index", "--name-only", "-z", tree, "--"))
 
     def stage(self, path: str) -> None:
         self.run("update-index", "--add", "--", path)
@@ -153,6 +167,17 @@ class Repository(Git):
         """Gives each path with the value of each attribute that `options` name."""
         fields = self.fields("check-attr", "--stdin", "-z", *options, stdin=nul_terminated(paths))
         return zip(fields[0::3], fields[2::3], strict=True)
+
+    def attributes_in_force(self, paths: Collection[str]) -> dict[str, dict[str, str]]:
+        """Gives those that the user's own git applies to each path, from any of its files."""
+        env = {name: value for name, value in self.real.env.items() if name != "GIT_ATTR_NOSYSTEM"}
+        git = Git(self.root, env, settings=())
+        fields = git.fields("check-attr", "--stdin", "-z", "--all", stdin=nul_terminated(paths))
+        found: dict[str, dict[str, str]] = {path: {} for path in paths}
+        for path, name, value in zip(fields[0::3], fields[1::3], fields[2::3], strict=True):
+            if value != "unset":
+                found[path][name] = value
+        return found
 
     def with_spare_index(self) -> "Repository":
         index = self._scratch / f"index-{os.getpid()}"

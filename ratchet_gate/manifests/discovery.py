@@ -65,20 +65,24 @@ def read_manifests(sources: Sources, scripts: Iterable[str]) -> Manifests:
 
 
 def lowest_python(sources: Sources, path: str) -> Version:
+    return declared_python(sources, path) or _ASSUMED_PYTHON
+
+
+def declared_python(sources: Sources, path: str) -> Version | None:
     """What a script says of itself, else the nearest manifest above it that says."""
     for file, file_format in _may_state_python(sources.snapshot, path):
-        version = _stated_python(sources.snapshot, file, file_format)
+        try:
+            version = _stated_python(sources.snapshot, file, file_format)
+        except UnreadableError:
+            return None  # what it would say is unknown; a change that touches it is told
         if version:
             return version
-    return _ASSUMED_PYTHON
+    return None
 
 
 @lru_cache(maxsize=32)  # many files lie under one manifest
 def _stated_python(snapshot: Snapshot, path: str, file_format: Format) -> Version | None:
-    try:
-        return parse(snapshot.read(path), file_format).lowest_python
-    except UnreadableError:
-        return _ASSUMED_PYTHON  # what it would say is unknown; a change that touches it is told
+    return parse(snapshot.read(path), file_format).lowest_python
 
 
 def _may_state_python(snapshot: Snapshot, path: str) -> Iterator[tuple[str, Format]]:

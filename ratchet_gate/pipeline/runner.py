@@ -4,7 +4,7 @@ import os
 from collections import Counter, defaultdict
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from functools import cache
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from ratchet_gate.detectors.model import CodeDetector, Hit
 from ratchet_gate.errors import GateError, UnreadableError
@@ -126,6 +126,11 @@ def facts_of(side: Side) -> Facts:
 
         return discovery.lowest_python(codebase.sources, path)
 
+    def declared_python(path: str) -> Version | None:
+        from ratchet_gate.manifests import discovery
+
+        return discovery.declared_python(codebase.sources, path)
+
     @cache
     def libraries() -> Mapping[str, Collection[str]]:
         from ratchet_gate.manifests import siblings  # slow to load, and seldom needed
@@ -144,6 +149,7 @@ def facts_of(side: Side) -> Facts:
         lookalikes=Lookalikes(codebase, side.lineage),
         lineage=side.lineage,
         lowest_python=lowest_python,
+        declared_python=declared_python,
         newness=side.newness,
         has_reason=side.has_reason,
         used_names=side.used_names,
@@ -156,7 +162,7 @@ def facts_of(side: Side) -> Facts:
 def _hits(detector: CodeDetector, unit: Statement, facts: Facts) -> Iterable[Hit]:
     """One odd definition must not cost the whole check, so it is named as skipped."""
     try:
-        return list(detector.rule(unit, facts))
+        return [_with_safety(hit, facts) for hit in detector.rule(unit, facts)]
     except (GateError, OSError):
         raise
     except UnreadableError as error:
@@ -167,6 +173,20 @@ def _hits(detector: CodeDetector, unit: Statement, facts: Facts) -> Iterable[Hit
         reason = f"internal error {error!r}"
     facts.codebase.faults.add(Fault(unit.path, reason, unit.symbol, detector.tag))
     return []
+
+
+def _with_safety(hit: Hit, facts: Facts) -> Hit:
+    if not hit.plan:
+        return hit
+    from ratchet_gate.detectors import safety  # few checks need it
+
+    return safety.judged(hit, facts)
+
+
+def _kind_of_fix(hit: Hit) -> Literal["safe", "unsafe"] | None:
+    if not hit.plan:
+        return None
+    return "safe" if hit.is_safe else "unsafe"
 
 
 def _finding(hit: Hit, tag: str, unit: Statement) -> Finding:
@@ -190,6 +210,6 @@ def _finding(hit: Hit, tag: str, unit: Statement) -> Finding:
         hides=tuple(hit.hides),
         excuse=hit.excuse,
         plan=hit.plan,
-        fixable=hit.plan is not None,
+        fix=_kind_of_fix(hit),
         excerpt=tuple(row for row in statement.excerpt() if row[0] in span),
     )

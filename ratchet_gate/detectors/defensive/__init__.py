@@ -20,7 +20,7 @@ def find(unit: Statement, facts: Facts) -> Iterator[Hit]:
         yield from imports.find(line, unit, facts)
         yield from probes.find(line, unit, facts)
         yield from settled.find(line, unit, facts)
-        yield from branches.find(line, unit)
+        yield from branches.find(line, unit, facts)
 
 
 DETECTOR = CodeDetector(tag="defensive", prefilter=may_guard, rule=find)

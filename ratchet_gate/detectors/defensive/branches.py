@@ -11,6 +11,7 @@ from ratchet_gate.detectors.planning.steps import planned
 from ratchet_gate.python.cst import fragments, syntax
 from ratchet_gate.python.cst.effects import is_inert
 from ratchet_gate.python.cst.shape import fragment_digest, plain_shape, same
+from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.text.prose import comment_in
 from ratchet_gate.python.text.spelling import spelling_of
 from ratchet_gate.python.text.statement import Statement
@@ -21,7 +22,7 @@ _SLICE_FROM_START = re.compile(r"\[\s*:")
 _FOR_TYPE_CHECKERS = re.compile(r"TYPE_CHECKING|isinstance|version_info")
 
 
-def find(line: Statement, unit: Statement) -> Iterator[Hit]:
+def find(line: Statement, unit: Statement, facts: Facts) -> Iterator[Hit]:
     if "else" in line.code and _SLICE_FROM_START.search(line.code):
         yield from _needless_length_tests(line, unit)
     if line.first_word == "except" and "Exception" in line.code:
@@ -30,23 +31,24 @@ def find(line: Statement, unit: Statement) -> Iterator[Hit]:
         return
     following = line.following
     if following and following.first_word in _NEIGHBOURS[line.first_word]:
-        hit = _equal_neighbours(line, following)
+        hit = _equal_neighbours(line, following, facts)
     elif line.first_word == "except":
         return
     else:
-        hit = _equal_to_what_follows(line)
+        hit = _equal_to_what_follows(line, facts)
     if hit:
         yield hit._replace(shape=fragment_digest(fragments.parse_line(line), unit), at=line)
 
 
-def _equal_neighbours(line: Statement, neighbour: Statement) -> Hit | None:
+def _equal_neighbours(line: Statement, neighbour: Statement, facts: Facts) -> Hit | None:
     if not _are_equal(line.body, neighbour.body):
         return None
     message = f"This branch does the same as the one at line {neighbour.line}."
     if neighbour.first_word == "else":
         if not _can_go(line):
             return None
-        return _removable(_hit("likely", message, _REMOVE, line, neighbour), line)
+        hit = _hit("likely", message, _REMOVE, line, neighbour)
+        return _removable(hit, line, neighbour.body, facts)
     catches_all = neighbour.first_word == "except" and _caught_by(neighbour) == ["Exception"]
     # A list of cases may read best with one line for each.
     if len(line.descendants()) == 1 and not catches_all:
@@ -62,13 +64,12 @@ def _equal_neighbours(line: Statement, neighbour: Statement) -> Hit | None:
     return _hit("heuristic", message, advice, line, neighbour)
 
 
-def _equal_to_what_follows(line: Statement) -> Hit | None:
+def _equal_to_what_follows(line: Statement, facts: Facts) -> Hit | None:
     """It is the last branch of its `if`."""
     is_empty = [inner.code for inner in line.body] == ["pass"]
     if is_empty and line.first_word == "elif" and _can_go(line):
-        return _removable(
-            _hit("heuristic", "This last branch does nothing.", "Remove it.", line, line), line
-        )
+        hit = _hit("heuristic", "This last branch does nothing.", "Remove it.", line, line)
+        return _removable(hit, line, line.body, facts)
     if not line.parent or not line.following or not conditions.ends_in_exit(line):
         return None
     siblings = line.parent.body
@@ -82,11 +83,11 @@ def _equal_to_what_follows(line: Statement) -> Hit | None:
         each for each in siblings[max(start - 2, 0) : start] if each.first_word in ("if", "elif")
     ]
     grade = "heuristic" if len(cases) == 2 else "likely"
-    return _removable(_hit(grade, message, _REMOVE, line, after[-1]), line)
+    return _removable(_hit(grade, message, _REMOVE, line, after[-1]), line, after, facts)
 
 
-def _removable(hit: Hit, line: Statement) -> Hit:
-    return planned(hit, lambda: fixing.keep_one_way(line, False, conditions.test_of(line)))
+def _removable(hit: Hit, line: Statement, twin: list[Statement], facts: Facts) -> Hit:
+    return planned(hit, lambda: fixing.drop_equal_branch(line, twin, facts))
 
 
 def _can_go(line: Statement) -> bool:

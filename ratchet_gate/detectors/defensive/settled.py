@@ -89,7 +89,7 @@ def _judge(
             outcome = conditions.outcome_given(asked, known)
             lasting = bare if asked.relation == "is" else part  # what is not None stays so
             if outcome is not None and not changes.may_change(lasting, earlier, line, facts):
-                return _hit(test, outcome, part, earlier.line, line, is_whole=is_whole)
+                return _hit(test, outcome, part, earlier.line, line, facts, is_whole=is_whole)
     return None
 
 
@@ -99,6 +99,7 @@ def _hit(
     proof: cst.BaseExpression,
     earlier: Statement,
     line: Statement,
+    facts: Facts,
     *,
     is_whole: bool,
 ) -> Hit:
@@ -123,5 +124,5 @@ def _hit(
         saves=len(line.span) if is_whole and not outcome else int(is_whole and bool(line.body)),
     )
     if is_whole and line.first_word in ("if", "elif"):
-        return planned(hit, lambda: fixing.keep_one_way(line, outcome, test, proof))
+        return planned(hit, lambda: fixing.drop_settled_test(line, outcome, proof, earlier, facts))
     return hit

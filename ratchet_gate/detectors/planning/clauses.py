@@ -2,19 +2,35 @@
 
 from collections.abc import Sequence
 
+import libcst as cst
+
 from ratchet_gate.detectors.planning.steps import DoubtError
 from ratchet_gate.plan import Step
+from ratchet_gate.python.cst import fragments, syntax
 from ratchet_gate.python.text.statement import Statement
-
-# Even where it never runs, each of these changes what its function is.
-_DECLARES = ("yield", "global", "nonlocal")
 
 
 def remove(clause: Statement) -> Step:
+    require_no_declaration(clause)
     _require_whole_lines(clause)
-    if any(clause.mentioning(word) for word in _DECLARES):
-        raise DoubtError
     return Step("delete", clause.position)
+
+
+def require_no_declaration(clause: Statement) -> None:
+    """Even where it never runs, each of these changes what its function is."""
+    for word in ("global", "nonlocal"):
+        if any(line.first_word == word for line in clause.mentioning(word)):
+            raise DoubtError(
+                f"move the `{word}` out of the branch, as it holds for all the function"
+            )
+    yields = [line for line in clause.unit.mentioning("yield") if _yields(line, clause.unit)]
+    if yields and all(map(clause.holds, yields)):
+        raise DoubtError("keep the function a generator, as the branch holds its only `yield`")
+
+
+def _yields(line: Statement, function: Statement) -> bool:
+    nodes = syntax.walk(fragments.parse_line(line), leaves=(cst.Lambda,))
+    return line.unit is function and any(isinstance(node, cst.Yield) for node in nodes)
 
 
 def unwrap(clause: Statement) -> Step:

@@ -78,6 +78,9 @@ def _may_be_called_from_outside(subject: Subject, facts: Facts) -> bool:
 def _may_be_looked_up(subject: Subject, facts: Facts) -> bool:
     if computed.may_be_spelt(subject.name, facts):
         return True
+    _, dunder, unmangled = subject.name.lstrip("_").partition("__")
+    if dunder and names.files_naming(facts.codebase, dunder + unmangled):
+        return True
     if subject.owner:
         mangled = f"_{subject.owner.name.lstrip('_')}{subject.name}"
         if subject.name.startswith("__") and names.files_naming(facts.codebase, mangled):

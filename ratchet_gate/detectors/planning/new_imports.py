@@ -24,7 +24,13 @@ def add(target: Statement, user: Statement, facts: Facts, alias: str = "") -> Pl
     source, loaded = routes.safe_name(user, target.module, facts)
     name = target.name if alias in ("", target.name) else f"{target.name} as {alias}"
     step = _insertion(source, name, user)
-    return Plan((step,), (target.position,), rewired=(user.path,), loaded=tuple(loaded.files))
+    return Plan(
+        (step,),
+        kept=(target.position,),
+        new_imports=((user.position, target.path),),
+        rewired=(user.path,),
+        loaded=tuple(loaded.files),
+    )
 
 
 def require_free_name(name: str, user: Statement, facts: Facts) -> None:

@@ -21,13 +21,14 @@ from ratchet_gate.python.text.statement import Statement
 
 def remove(line: Statement, names: Collection[str], facts: Facts) -> Plan:
     require_own_line(line)
-    is_guarded = line.parent and not line.parent.keyword and not _is_for_types(line)
+    is_guarded = line.parent and not line.parent.keyword and not is_for_types(line)
     if is_guarded:
         raise DoubtError(f"find out what the condition around the import at {place(line)} is for")
     aliases = aliases_on(line)
     steps = [on_node("drop", line, alias) for name, alias in aliases if name in names]
-    plan = Plan(tuple(steps), rewired=(line.path,))
-    if _is_for_types(line):
+    dropped = tuple((line.position, name) for name in names)
+    plan = Plan(tuple(steps), names=tuple(names), old_imports=dropped, rewired=(line.path,))
+    if is_for_types(line):
         return plan
     leaving: list[str] = []
     staying: list[str] = []
@@ -71,7 +72,7 @@ def aliases_on(line: Statement) -> list[tuple[str, cst.ImportAlias]]:
     return []
 
 
-def _is_for_types(line: Statement) -> bool:
+def is_for_types(line: Statement) -> bool:
     parent = line.parent
     return bool(parent and "TYPE_CHECKING" in parent.code and purity.is_skipped_on_import(parent))
 

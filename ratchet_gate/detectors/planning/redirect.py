@@ -40,7 +40,7 @@ def redirect(redirection: Redirection, facts: Facts, spelling: Sequence[str] = (
             calls.require_only_called(reference, facts)
         else:
             by_module[reference.line.module].append(reference)
-    parts = [Plan((delete(old),), kept=(new.position,), names=(old.name, new.name))]
+    parts = [_deletion(redirection)]
     for module, own in by_module.items():
         if module is old.module:
             parts.append(_at_home(own, redirection, spelling, facts))
@@ -63,6 +63,11 @@ def name_in_scope(target: Statement, user: Statement, facts: Facts) -> tuple[str
                 if is_it and names.is_settled(spelling, user.module, facts):
                     return spelling
     return ()
+
+
+def _deletion(redirection: Redirection) -> Plan:
+    old, new, _, _ = redirection
+    return Plan((delete(old),), kept=(new.position,), names=(old.name,), unpatched=(new.name,))
 
 
 def _top_level(definition: Statement) -> Statement:
@@ -103,7 +108,7 @@ def _import_in_its_place(
     alias = "" if old.name == new.name else f" as {old.name}"
     source = routes.full_name(old.module, new.module, facts)
     advice = f"Replace it with `from {source} import {new.name}{alias}`, so that its name stays."
-    return joined([plan, Plan((delete(old),), names=(old.name, new.name), advice=advice)])
+    return joined([plan, _deletion(redirection)._replace(advice=advice)])
 
 
 def _at_home(

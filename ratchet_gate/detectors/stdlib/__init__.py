@@ -1,10 +1,13 @@
 """`stdlib`: hand-written code for what the standard library has."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from ratchet_gate.detectors.model import CodeDetector, Hit
-from ratchet_gate.detectors.planning.steps import planned
-from ratchet_gate.detectors.stdlib import dictionaries, lazy, searches, slices, unique
+from ratchet_gate.detectors.planning.steps import DoubtError, planned
+from ratchet_gate.detectors.stdlib import dictionaries, fixing, lazy, searches, slices, unique
+from ratchet_gate.detectors.stdlib.matching import Suggestion
+from ratchet_gate.plan import Plan
 from ratchet_gate.python.cst import fragments
 from ratchet_gate.python.cst.shape import fragment_digest
 from ratchet_gate.python.facts.facts import Facts
@@ -45,7 +48,16 @@ def find(unit: Statement, facts: Facts) -> Iterator[Hit]:
                     line=suggestion.line,
                     saves=0 if suggestion.keeps_its_lines else len(line.span) - 1,
                 )
-                yield planned(hit, suggestion.make_plan) if suggestion.make_plan else hit
+                yield planned(hit, partial(_plan, suggestion, line, facts))
+
+
+def _plan(suggestion: Suggestion, line: Statement, facts: Facts) -> Plan:
+    """Where there is none, the advice must still say what stands in its way."""
+    if line.first_word == "for" and not suggestion.keeps_its_lines:
+        fixing.require_needless_variables(line, facts)
+    if not suggestion.make_plan:
+        raise DoubtError
+    return suggestion.make_plan()
 
 
 DETECTOR = CodeDetector(tag="stdlib", prefilter=may_hold_an_idiom, rule=find)

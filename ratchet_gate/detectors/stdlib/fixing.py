@@ -3,11 +3,12 @@
 import libcst as cst
 
 from ratchet_gate.detectors.planning import clauses
-from ratchet_gate.detectors.planning.steps import DoubtError, on_node
+from ratchet_gate.detectors.planning.steps import DoubtError, on_node, place
 from ratchet_gate.detectors.stdlib import matching
 from ratchet_gate.plan import Plan
 from ratchet_gate.python.cst import fragments, syntax
 from ratchet_gate.python.cst.bindings import star_imports
+from ratchet_gate.python.cst.mentions import How
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.text.statement import Statement
 
@@ -17,9 +18,9 @@ _NEED_THE_FUNCTION = {"super", "locals", "vars", "eval", "exec", "next", "__next
 
 def answer_at_once(line: Statement, loop: cst.For, code: str, facts: Facts) -> Plan:
     assert line.following
+    if calls := _NEED_THE_FUNCTION & syntax.names_in(loop.body):
+        raise DoubtError(f"make sure that `{min(calls)}` does the same in a generator")
     _require_plain_loop(line, loop, facts)
-    if _NEED_THE_FUNCTION & syntax.names_in(loop.body):
-        raise DoubtError
     return Plan(tuple(clauses.replace([line, line.following], line, code)))
 
 
@@ -55,6 +56,23 @@ def add_to_default(guard: Statement, entry: cst.Subscript, call: str, facts: Fac
         case cst.SimpleStatementLine([cst.Expr(cst.Call(cst.Attribute(container)))]):
             return Plan((clauses.remove(guard), on_node("replace", adder, container, call)))
     raise DoubtError  # an assignment works out its value first, and that may read the entry
+
+
+def require_needless_variables(line: Statement, facts: Facts) -> None:
+    """What takes a loop's place sets none of its variables."""
+    nodes = syntax.walk(fragments.parse_block(line))
+    for name in sorted({name for node in nodes for name in syntax.names_bound_by(node)}):
+        for reference in facts.references.beside(line, name):
+            if reference.how is How.DECLARED:
+                kind = reference.line.first_word
+                raise DoubtError(
+                    f"set the {kind} `{name}` in another way, as only the loop sets it"
+                )
+        later = matching.first_use_after(line, name, facts)
+        if later and later.how in (How.READ, How.CALLED) and later.names == (name,):
+            raise DoubtError(
+                f"make sure that {place(later.line)} does not need the loop's `{name}`"
+            )
 
 
 def _require_plain_loop(line: Statement, loop: cst.For, facts: Facts) -> None:

@@ -58,7 +58,7 @@ def _report(subject: Subject, facts: Facts) -> Iterator[Hit]:
     everything = _definitions_if_all_unused(subject.line.module, facts)
     if not everything:
         hit = wording.on_definition(subject, facts)
-        yield planned(hit, lambda: fixing.delete_with_users(subject, facts))
+        yield planned(hit, lambda: fixing.delete_after_users(subject, facts))
     elif subject is everything[0]:
         hit = wording.on_module(everything, facts)
         yield planned(hit, lambda: fixing.delete_module(everything, facts))

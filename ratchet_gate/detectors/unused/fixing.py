@@ -16,29 +16,25 @@ from ratchet_gate.python.cst.mentions import How, Reference
 from ratchet_gate.python.facts import loading, purity
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.text.lexer import whole_word
+from ratchet_gate.python.text.prose import comment_in
 from ratchet_gate.python.text.statement import Statement
 
-_MOST_TOGETHER = 20
 
-
-def delete_with_users(subject: Subject, facts: Facts) -> Plan:
-    """Only unused code uses it, and that goes too."""
-    group = [subject]
+def delete_after_users(subject: Subject, facts: Facts) -> Plan:
+    """Only unused code uses it. That has findings of its own, whose fixes this one needs."""
+    _require_removable(subject, facts)
+    users = []
     import_lines: dict[Statement, None] = {}
-    for member in group:
-        _require_removable(member, facts)
-        for reference in _unexported_uses(member, facts):
-            if any(each.holds(reference.line) for each in group):
-                continue
-            if reference.how is How.IMPORTED and not reference.line.scope:
-                import_lines[reference.line] = None
-            else:
-                group.append(_unused_holder(reference, facts))
-        if len(group) > _MOST_TOGETHER:
-            raise DoubtError
-    steps = [step for member in group for step in _deletions(member.line)]
-    plan = Plan(tuple(steps), names=tuple(member.name for member in group))
-    return joined([plan, *(_without_import(line, group, facts) for line in import_lines)])
+    for reference in _unexported_uses(subject, facts):
+        if subject.holds(reference.line):
+            continue
+        if reference.how is How.IMPORTED and not reference.line.scope:
+            import_lines[reference.line] = None
+        else:
+            users.append(_unused_holder(reference, facts).line.position)
+    names = (subject.name, "__subclasses__") if _has_base(subject.line) else (subject.name,)
+    plan = Plan(tuple(_deletions(subject.line)), needs=tuple(users), names=names)
+    return joined([plan, *(_without_import(line, subject, facts) for line in import_lines)])
 
 
 def delete_module(everything: list[Subject], facts: Facts) -> Plan:
@@ -64,6 +60,8 @@ def drop_parameter(parameter: cst.Param, function: Subject, facts: Facts) -> Pla
         raise uses.may_have_outside_users(function)
     if re.search(whole_word(name), definitions.docstring_of(unit)):
         raise DoubtError(f"take `{name}` out of the docstring")
+    if comment_in(unit, unit.body[0].start, r"type:\s*\("):
+        raise DoubtError(f"take `{name}` out of the type comment")
     if parameter.default and not purity.is_pure(parameter.default, unit, facts):
         raise DoubtError(f"make sure that the default of `{name}` has no effect that is needed")
     steps = [on_node("drop", unit, parameter)]
@@ -88,7 +86,7 @@ def _require_removable(subject: Subject, facts: Facts) -> None:
         raise uses.may_have_outside_users(subject)
     if not purity.only_binds(line, facts):
         raise DoubtError(f"make sure that defining `{subject.name}` has no effect that is needed")
-    if _may_be_listed_as_subclass(line, facts):
+    if _has_base(line) and any(facts.codebase.files_mentioning("__subclasses__")):
         raise DoubtError(f"make sure that no call of `__subclasses__` needs `{subject.name}`")
     if subject.kind == "constant" and loading.is_imported_on_trial(line.module, facts):
         raise DoubtError(f"make sure that `{subject.name}` is not there to make the import fail")
@@ -98,9 +96,8 @@ def _require_removable(subject: Subject, facts: Facts) -> None:
             raise DoubtError
 
 
-def _may_be_listed_as_subclass(line: Statement, facts: Facts) -> bool:
-    has_base = line.keyword == "class" and bool(definitions.base_names(line))
-    return has_base and any(facts.codebase.files_mentioning("__subclasses__"))
+def _has_base(line: Statement) -> bool:
+    return line.keyword == "class" and bool(definitions.base_names(line))
 
 
 def _unused_holder(reference: Reference, facts: Facts) -> Subject:
@@ -124,15 +121,21 @@ def _deletions(line: Statement) -> list[Step]:
     return [delete(line)]
 
 
-def _without_import(line: Statement, group: list[Subject], facts: Facts) -> Plan:
-    doomed = [member.line for member in group]
-    names = []
+def _without_import(line: Statement, subject: Subject, facts: Facts) -> Plan:
+    own = []
+    unused = []
     for imported in imports_of(line):
-        if facts.resolver.resolve_import(imported, line.module) in doomed:
-            names.append(imported.name)
-    if any(old_imports.is_re_export(line, name) for name in names):
+        target = facts.resolver.resolve_import(imported, line.module)
+        other = subject_on(target) if isinstance(target, Statement) else None
+        if other is subject:
+            own.append(imported.name)
+        if other and not is_used(other, facts):
+            unused.append(imported.name)
+    if any(old_imports.is_re_export(line, name) for name in own):
         raise DoubtError(f"make sure that nobody relies on the export at {place(line)}")
-    return old_imports.remove(line, names, facts)
+    # The others may go in the same run, so it cannot count on them to load their module.
+    if_all_go = old_imports.remove(line, unused, facts)
+    return if_all_go._replace(steps=old_imports.remove(line, own, facts).steps, names=tuple(own))
 
 
 def _without_argument(reference: Reference, name: str, function: Statement) -> list[Step]:

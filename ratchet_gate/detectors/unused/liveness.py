@@ -1,7 +1,7 @@
 """Follow the users of a definition, and theirs in turn, until one of them is surely used."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from ratchet_gate.detectors.unused import implicit, promises
 from ratchet_gate.detectors.unused.excuses import excuse_for
@@ -20,27 +20,39 @@ _FOR_TESTS = re.compile(r"test|mock|fake|reset|clear", re.IGNORECASE)
 
 
 def is_used(subject: Subject, facts: Facts) -> bool:
-    verdicts = _verdicts(facts.codebase)
+    def users_of(link: Subject) -> Iterator[Subject | None]:
+        for user in _users(link, facts):
+            yield None if user and _is_kept_on_purpose(user, subject, facts) else user
+
+    return leads_to_root(subject, users_of, _verdicts(facts.codebase))
+
+
+def leads_to_root(
+    subject: Subject,
+    users_of: Callable[[Subject], Iterator[Subject | None]],
+    verdicts: dict[Position, bool],
+) -> bool:
+    """Whether its users, or theirs, include None. `verdicts` keeps what is learnt on the way."""
     if subject.line.position in verdicts:
         return verdicts[subject.line.position]
     seen = {subject}
-    chain = [(subject, _users(subject, facts))]  # each is used by the next
+    chain = [(subject, users_of(subject))]  # each is used by the next
     while chain:
         _, users = chain[-1]
         for user in users:
             verdict = verdicts.get(user.line.position) if user else True
-            if verdict or (user and _is_kept_on_purpose(user, subject, facts)):
+            if verdict:
                 for link, _ in chain:
                     verdicts[link.line.position] = True
                 return True
             if user and user not in seen and verdict is None:
                 seen.add(user)
-                chain.append((user, _users(user, facts)))
+                chain.append((user, users_of(user)))
                 break
         else:
             chain.pop()
-    for unused in seen:
-        verdicts[unused.line.position] = False
+    for link in seen:
+        verdicts[link.line.position] = False
     return False
 
 

@@ -44,7 +44,7 @@ def definitions_of_lone(module: Module, facts: Facts) -> list[Subject]:
     """All that a module defines, if it does nothing else and nothing imports it. Else nothing."""
     if paths.name(module.path).startswith("__") or module.text.startswith("#!"):
         return []
-    if _is_imported(module, facts):
+    if is_imported(module, facts):
         return []
     found = []
     for line in module.units:
@@ -65,10 +65,14 @@ def may_be_looked_into(subject: Subject, facts: Facts) -> bool:
         return False
     if is_handed_out(subject, facts):
         return True
-    if _is_loaded_by_convention(module) and not _is_imported(module, facts):
+    if _is_loaded_by_convention(module) and not is_imported(module, facts):
         return True
     if subject.kind == "constant" and "settings" in module.path.lower():
         return True  # a framework reads them, from whichever module a deployment chooses
+    return is_loaded_by_name(module, facts)
+
+
+def is_loaded_by_name(module: Module, facts: Facts) -> bool:
     return _is_named_in_settings(module, facts) or _is_in_scanned_folder(module, facts)
 
 
@@ -89,7 +93,7 @@ def _is_preamble(line: Statement) -> bool:
 
 
 @memoized
-def _is_imported(module: Module, facts: Facts) -> bool:
+def is_imported(module: Module, facts: Facts) -> bool:
     name = paths.module_name(module.path)
     codebase = facts.codebase
     files = (
@@ -237,7 +241,7 @@ def _is_named_in_settings(module: Module, facts: Facts) -> bool:
     last_two = facts.codebase.locations.dotted_name(module.path).split(".")[-2:]
     if not _is_in_settings("[./]".join(map(re.escape, last_two)), last_two[-1], facts):
         return False
-    if not _is_imported(module, facts):
+    if not is_imported(module, facts):
         return True
     # What names the file of a module that is also imported is most often a linter.
     dotted = re.escape(".".join(last_two))

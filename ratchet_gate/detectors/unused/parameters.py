@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from typing import NoReturn
 
 import libcst as cst
 
 from ratchet_gate.detectors.model import Hit
-from ratchet_gate.detectors.planning.steps import planned
+from ratchet_gate.detectors.planning import clauses
+from ratchet_gate.detectors.planning.steps import DoubtError, planned
 from ratchet_gate.detectors.unused import computed, implicit, promises
 from ratchet_gate.detectors.unused.subjects import Subject
 from ratchet_gate.detectors.unused.uses import uses_of
@@ -182,14 +184,21 @@ def _never_passed(
 ) -> Hit:
     name = parameter.name.value
     default = syntax.last_name(parameter.default)
-    hit = _hit(name, function, calls)
-    return hit._replace(
+    hit = _hit(name, function, calls)._replace(
         grade="heuristic",
         message=f"No call of `{function.name}` passes `{name}`, so it is always `{default}`, "
         f"and the block at line {dead[0].line} never runs.",
         advice=f"Remove `{name}`, and keep only the code that runs when it is `{default}`.",
         saves=sum(len(block.span) for block in dead),
     )
+    return planned(hit, lambda: _no_plan(dead))
+
+
+def _no_plan(dead: list[Statement]) -> NoReturn:
+    """The advice must still say what stands in its way."""
+    for block in dead:
+        clauses.require_no_declaration(block)
+    raise DoubtError
 
 
 def _hit(name: str, function: Subject, calls: list[Reference]) -> Hit:

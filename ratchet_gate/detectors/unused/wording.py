@@ -1,21 +1,23 @@
 """What is said of an unused definition, and how sure that is."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from ratchet_gate import paths
 from ratchet_gate.detectors.model import Hit
 from ratchet_gate.detectors.unused import uses
+from ratchet_gate.detectors.unused.liveness import leads_to_root
 from ratchet_gate.detectors.unused.subjects import Subject, holder_of
 from ratchet_gate.python.cst.mentions import How, Reference
 from ratchet_gate.python.cst.shape import body_shape
+from ratchet_gate.python.facts.codebase import Codebase
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.text.lexer import NAME_CHARACTER
 from ratchet_gate.python.text.memo import memoized
+from ratchet_gate.python.text.statement import Position
 from ratchet_gate.result import digest
 
 _HIDES = ("copy", "defensive")
-_MOST_USERS = 20  # that are followed
 _RE_EXPORT = re.compile(
     rf"noqa|(?<!{NAME_CHARACTER})({NAME_CHARACTER}+)\s+as\s+\1(?!{NAME_CHARACTER})"
 )
@@ -112,12 +114,18 @@ def _users(subject: Subject, facts: Facts) -> list[Subject]:
 
 def _is_sure_with_its_users(subject: Subject, facts: Facts) -> bool:
     """If a user of it may be needed after all, so may it."""
-    chain = [subject]
-    for link in chain:
-        if len(chain) > _MOST_USERS or not _is_beyond_doubt(link, facts):
-            return False
-        chain += [user for user in _users(link, facts) if user not in chain][:_MOST_USERS]
-    return True
+
+    def users_of(link: Subject) -> Iterator[Subject | None]:
+        if not _is_beyond_doubt(link, facts):
+            yield None
+        yield from _users(link, facts)
+
+    return not leads_to_root(subject, users_of, _doubts(facts.codebase))
+
+
+@memoized
+def _doubts(_: Codebase) -> dict[Position, bool]:
+    return {}
 
 
 def _is_beyond_doubt(subject: Subject, facts: Facts) -> bool:

@@ -29,6 +29,7 @@ class Facts:
     lookalikes: Lookalikes
     lineage: Lineage
     lowest_python: Callable[[str], tuple[int, int]]  # that the file at a path must run on
+    declared_python: Callable[[str], tuple[int, int] | None]  # the same, unless that is assumed
     newness: Newness
     has_reason: HasReason
     used_names: Collection[str]  # the setting

@@ -118,6 +118,9 @@ def work_on_import(module: Module, facts: Facts) -> Statement | None:
             return line
         if _runs_on_import(line) and not whole_imports_of(line) and _SURROUNDINGS.search(line.code):
             return line
+        is_subclass = line.keyword == "class" and facts.resolver.own_ancestors(line)
+        if is_subclass and any(facts.codebase.files_mentioning("__subclasses__")):
+            return line
     return None
 
 

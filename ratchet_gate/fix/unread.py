@@ -1,0 +1,137 @@
+"""What the check has not read, and what no fix may therefore overwrite or break."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+
+from ratchet_gate.errors import UnreadableError
+from ratchet_gate.fix import disk
+from ratchet_gate.fix.set_aside import edits_set_aside
+from ratchet_gate.git.change import Snapshot
+from ratchet_gate.plan import Plan
+
+_MOST_FILES = 100_000
+_MOST_MEGABYTES = 500
+# A name may follow an escape, as in a notebook's "\n" or a URL's "%3A".
+_WHOLE_WORD = r"{0}(?!\w)(?:(?<!\w{0})|(?<=\\[nrt]{0})|(?<=%\w\w{0}))"
+_PATCHED = r"""\.{0}\s*=[^=]|(?:patch|setattr).*\b{0}["']"""
+_TAKEN_FROM = r"{0}(?:[.:]{1}\b|\s+as\s|\s+import\s+(?:\*|(?:\([^)]*|.*)\b{1}\b))"
+
+
+class Unread:
+    """Everything but the Python that is on disk just as it was checked."""
+
+    def __init__(self, checked: Snapshot, *, takes_risks: bool) -> None:
+        self._checked = checked
+        self._repository = checked.repository
+        self._takes_risks = takes_risks
+        self._as_checked: set[str] = set()
+        self._set_aside: set[str] = set()
+        self._contents: list[tuple[str, bytes]] = []  # each with what a note calls it
+        self._gap = ""  # why the search cannot be whole
+        try:
+            for edits in edits_set_aside(self._repository):
+                self._set_aside.update(edits.paths)
+                self._contents.append(("an unstaged edit", edits.patch))
+            self._contents += self._on_disk()
+            self._contents += self._checked_but_not_on_disk()
+            self._contents += self._only_staged()
+        except UnreadableError as error:
+            self._gap = str(error)
+
+    def conflict(self, plan: Plan) -> str:
+        """Why a plan must be left out. Empty if it need not."""
+        if self._gap:
+            return self._gap
+        positions = [*(step.position for step in plan.steps), *plan.kept]
+        for path in [*(path for path, _ in positions), *plan.loaded]:
+            if path in self._set_aside:
+                return f"{path} has unstaged edits"
+            if path not in self._as_checked:
+                return f"{path} is not on disk as it was checked"
+        for name in plan.names:
+            if holder := self._naming(name):
+                return f"{holder} names `{name}`"
+        for name in plan.unpatched:
+            if holder := self._matching(_PATCHED, name):
+                return f"{holder} may replace `{name}`"
+        return ""
+
+    def takes_from(self, module: str, name: str) -> bool:
+        """Whether anything may get a name through a module that imports it."""
+        return bool(self._matching(_TAKEN_FROM, module, name))
+
+    def _naming(self, name: str) -> str:
+        """In binary data, such as a pickle, any byte may stand beside a name."""
+        spellings = [name.encode(each) for each in ("utf-8", "utf-16-le", "utf-16-be")]
+        for label, data in self._contents:
+            if b"\0" in data and any(spelling in data for spelling in spellings):
+                return label
+        return self._matching(_WHOLE_WORD, name)
+
+    def _matching(self, pattern: str, *words: str) -> str:
+        needle = os.fsencode(words[0])
+        filled = os.fsencode(pattern.format(*map(re.escape, words)))
+        for label, data in self._contents:
+            if needle in data and re.search(filled, data):
+                return label
+        return ""
+
+    def _on_disk(self) -> Iterator[tuple[str, bytes]]:
+        """The smallest come first, so that a limit cuts off the least."""
+        files = dict(islice(disk.files_on_disk(self._repository, self._miss), _MOST_FILES + 1))
+        if len(files) > _MOST_FILES:
+            self._miss(f"the tree has over {_MOST_FILES:,} files")
+        python = self._checked.load(self._checked.python_files)
+        room = _MOST_MEGABYTES * 1_000_000
+        for path in sorted(files, key=files.__getitem__):
+            room -= files[path]
+            if room < 0:
+                self._miss(f"the tree has over {_MOST_MEGABYTES} MB")
+                return
+            try:
+                data = (self._repository.root / path).read_bytes()
+            except OSError:
+                self._miss(f"{path} cannot be read")
+                continue
+            if path in python and _is_same_source(data, python[path]):
+                self._as_checked.add(path)
+            else:
+                yield path, data
+
+    def _miss(self, cause: str) -> None:
+        if not self._takes_risks:
+            raise UnreadableError(f"{cause}, so not every use of it could be searched for")
+
+    def _checked_but_not_on_disk(self) -> Iterator[tuple[str, bytes]]:
+        """As after an unstaged edit, or in a sparse checkout."""
+        edited = self._repository.edited_since(self._checked.tree)
+        others = self._checked.files.keys() - self._checked.python_files
+        wanted = []
+        for path in sorted(others):
+            is_missing = not os.path.lexists(self._repository.root / path)
+            if (path in edited or is_missing) and not disk.is_passed_over(path):
+                wanted.append(path)
+        return self._checked.stream(wanted)
+
+    def _only_staged(self) -> Iterator[tuple[str, bytes]]:
+        """The lines that the next commit would have, though the check has not seen them."""
+        head = self._repository.commit("HEAD")
+        committed = Snapshot(self._repository, head).files if head else {}
+        staged = {}
+        for path, blob in self._repository.staged_blobs.items():
+            is_seen = blob in (committed.get(path), self._checked.files.get(path))
+            if not is_seen and not disk.is_passed_over(path):
+                staged[path] = blob
+        for path, data in zip(staged, self._repository.blobs.read(staged.values()), strict=True):
+            lines = Counter(data.splitlines()) - Counter(self._checked.read(path).splitlines())
+            yield f"the staged version of {path}", b"\n".join(lines)
+
+
+def _is_same_source(on_disk: bytes, checked: bytes) -> bool:
+    """Git may have converted its line ends. The model finds no name in UTF-16."""
+    if b"\0" in on_disk:
+        return False
+    return on_disk == checked or on_disk.splitlines() == checked.splitlines()
