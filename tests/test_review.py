@@ -212,7 +212,7 @@ def test_the_time_limit_ends_a_reviewers_children(review, tmp_path):
     ("files", "arguments", "cause"),
     [
         ({"shop/cart.py": None}, [], "empty"),
-        ({"data.csv": filler(40_000)}, [], "data.csv"),
+        ({"data.sql": filler(40_000)}, [], "data.sql"),
         ({}, ["--spec", "missing.md"], "missing.md"),
         ({"blank.md": "\n"}, ["--spec", "blank.md"], "empty"),
         ({}, ["--reviewer", "no-such-program"], "not on PATH"),

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,9 +12,11 @@ from ratchet_gate.git.change import Change
 from ratchet_gate.pipeline.job import Job
 from ratchet_gate.pipeline.needs import need_in_review
 from ratchet_gate.review.diff import ChangedFile, changed_files, numbered_diff
-from ratchet_gate.text import decode
+from ratchet_gate.review.held_back import held_back
+from ratchet_gate.text import count, decode, listed
 
 _MAX_CHARACTERS = 400_000  # of a whole prompt
+_MOST_NAMED = 5
 _STANDARDS = ("contributing.md", "agents.md", "claude.md")
 
 
@@ -34,28 +37,27 @@ class Bundle:
     diff: str
     findings: str
     standards: str
-    binary: Sequence[str]  # the changed files that the diff only names
+    not_shown: Sequence[str]  # the changed files that are held back, or are binary
     line_counts: Mapping[str, int]  # of each changed file
     files: frozenset[Path]  # all of the repository's
 
 
 def freeze(asked: Selection) -> Bundle:
-    with open_job(
-        scope=asked.scope, base=asked.base, head=asked.head, mode="advise", need_of=need_in_review
-    ) as job:
+    with _job(asked) as job:
         change = job.change
         if not change.edits:
             raise GateError(f"The change is empty, so there is nothing to judge. {_hint(asked)}")
-        changed = changed_files(change)
+        changed, hidden = _shown_and_held_back(job)
+        binary = [file.path for file in changed if file.has_binary_change]
         root = job.repository.root.resolve()
         return Bundle(
             selection=asked,
-            diff=_diff(changed),  # first, since it refuses a change that is too large
-            findings=_gate_findings(job),
+            diff=_diff(changed, hidden),  # first, since it refuses a change that is too large
+            findings=_gate_findings(job, hidden),
             scope_sha256=_scope_hash(change),
             commits=_commits(job),
-            standards=_standards(change),
-            binary=[file.path for file in changed if file.has_binary_change],
+            standards=_standards(job),
+            not_shown=sorted([*hidden, *binary]),
             line_counts={file.path: file.line_count for file in changed},
             files=frozenset(root / path for path in change.after.files),
         )
@@ -65,11 +67,11 @@ def scope_now(bundle: Bundle) -> dict[str, object]:
     """Look at the change again, and give what every report says of its scope."""
     asked = bundle.selection
     try:
-        with open_job(scope=asked.scope, base=asked.base, head=asked.head) as job:
+        with _job(asked) as job:
             has_moved = _scope_hash(job.change) != bundle.scope_sha256
     except GateError:  # as when its branch is gone
         has_moved = True
-    return {"scope_sha256": bundle.scope_sha256, "moved": has_moved, "not_shown": bundle.binary}
+    return {"scope_sha256": bundle.scope_sha256, "moved": has_moved, "not_shown": bundle.not_shown}
 
 
 def require_small(text: str, cause: str) -> None:
@@ -80,6 +82,30 @@ def require_small(text: str, cause: str) -> None:
         )
 
 
+def _job(asked: Selection) -> AbstractContextManager[Job]:
+    return open_job(
+        scope=asked.scope, base=asked.base, head=asked.head, mode="advise", need_of=need_in_review
+    )
+
+
+def _shown_and_held_back(job: Job) -> tuple[list[ChangedFile], list[str]]:
+    """A renamed file is held back under either of its names."""
+    held = held_back(job, job.change.paths)
+    shown = []
+    hidden = []
+    for file in changed_files(job.change):
+        if held.isdisjoint([file.edit.old, file.edit.new]):
+            shown.append(file)
+        else:
+            hidden.append(file.path)
+    if not shown:
+        raise GateError(
+            "There is nothing to judge. Each changed file may be a secret, has a git filter, "
+            f"or is untracked and no code: {listed(hidden, _MOST_NAMED)}."
+        )
+    return shown, hidden
+
+
 def _hint(asked: Selection) -> str:
     """Why the change may be empty."""
     if asked.base:
@@ -87,18 +113,26 @@ def _hint(asked: Selection) -> str:
     return "For committed work, use --base BRANCH."
 
 
-def _diff(files: Sequence[ChangedFile]) -> str:
+def _diff(files: Sequence[ChangedFile], hidden: Sequence[str]) -> str:
     diff = ""
     for file in files:
         diff += numbered_diff(file)
         require_small(diff, file.path)
+    if hidden:
+        diff += f"\nNot shown: {count(len(hidden), 'more changed file')}.\n"
     return diff
 
 
-def _gate_findings(job: Job) -> str:
+def _gate_findings(job: Job, hidden: Sequence[str]) -> str:
+    """A message may quote any file that its finding points to."""
+    files = {
+        each: {each.path, *(place.path for place in each.related)} for each in judge(job).findings
+    }
+    held = held_back(job, set().union(*files.values())).union(hidden)
     lines = []
-    for finding in judge(job).findings:
-        lines.append(f"{finding.path}:{finding.line} {finding.tag}: {finding.message}")
+    for finding, own_files in files.items():
+        if held.isdisjoint(own_files):
+            lines.append(f"{finding.path}:{finding.line} {finding.tag}: {finding.message}")
     return "\n".join(lines)
 
 
@@ -126,10 +160,11 @@ def _commits(job: Job) -> str:
     return "\n".join(lines)
 
 
-def _standards(change: Change) -> str:
+def _standards(job: Job) -> str:
     """The written rules as they were before the change, which cannot rewrite its own."""
+    before = job.change.before
+    pages = {path for path in before.files if path.lower() in _STANDARDS}
     documents = []
-    for path in change.before.files:
-        if path.lower() in _STANDARDS:
-            documents.append(f"{path}:\n{decode(change.before.read(path))}")
+    for path, data in before.stream(sorted(pages - held_back(job, pages))):
+        documents.append(f"{path}:\n{decode(data)}")
     return "\n\n".join(documents)

@@ -121,7 +121,7 @@ def _scope_notes(report: Mapping[str, Any]) -> list[str]:
     if report["moved"]:
         notes.append(_MOVED)
     if report["not_shown"]:
-        notes.append(f"Binary, and so not judged: {', '.join(report['not_shown'])}.")
+        notes.append(f"Held back or binary, and so not judged: {', '.join(report['not_shown'])}.")
     notes.append(f"A model's opinion, on scope {report['scope_sha256'][:_SHORT_HASH]}.")
     return notes
 
