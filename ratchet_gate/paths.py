@@ -32,7 +32,7 @@ _DOCS_FOLDER = re.compile(r"/docs?/")
 _PROSE = (".md", ".mdx", ".rst", ".txt", ".adoc")
 _DATA_SUFFIXES = """
     png jpg jpeg gif webp ico svg pdf  mp3 mp4 wav webm mov  ttf otf woff woff2 eot
-    zip gz bz2 xz tar whl jar so dll pyc  po pot mo  lock log map css scss
+    zip gz bz2 xz tar whl jar so dll pyc  po pot mo  lock log map css scss  patch diff sarif
     csv tsv jsonl parquet npy npz pkl pt onnx safetensors bin db sqlite sqlite3
     bmp tif tiff flac ogg avi mkv  7z tgz zst rar exe o a dylib class wasm
     h5 hdf5 nc mat arrow feather avro orc pth ckpt gguf joblib pickle tfrecord xls xlsx docx pptx
@@ -52,7 +52,15 @@ def parent(path: str) -> str:
 
 def module_name(path: str) -> str:
     """The last name by which a Python file is imported."""
-    return name(path.rpartition(".")[0].removesuffix("/__init__"))
+    return name(without_suffix(path).removesuffix("/__init__"))
+
+
+def has_suffix(path: str) -> bool:
+    return "." in name(path)
+
+
+def without_suffix(path: str) -> str:
+    return path.rpartition(".")[0] if has_suffix(path) else path
 
 
 def join(folder: str, child: str) -> str:
@@ -76,7 +84,7 @@ def is_code(path: str) -> bool:
 
 def may_be_code(path: str) -> bool:
     """A script may have no suffix."""
-    return is_code(path) or "." not in name(path)
+    return is_code(path) or not has_suffix(path)
 
 
 def is_python(path: str) -> bool:

@@ -61,12 +61,49 @@ def test_an_entry_covers_no_further_copy(accepted, options):
     ]
 
 
-def test_a_change_can_accept_its_own_findings_and_says_so(project):
+@pytest.mark.parametrize("scope", ["worktree", "staged", "range"])
+def test_a_change_cannot_accept_its_own_findings(project, scope):
     project.write({"shop/a.py": COPY})  # the audit blames the old copy, which sorts last
     project.gate("baseline")
-    result = project.judge({})
-    assert (found(result), [waived.by for waived in result.waived]) == ([], ["baseline"])
-    assert result.notes[0] == "This change adds to the baseline: 1 exists."
+    project.stage({})
+    base = None
+    if scope == "range":
+        project.git("commit", "-qm", "the entry", ".ratchet")
+        project.commit()
+        base = "HEAD~2"
+    result = project.check(scope=scope, base=base)
+    assert (found(result), result.waived) == (["exists shop/a.py:1 without_tax"], ())
+    assert result.notes[0].startswith("This change adds to the baseline: 1 exists.")
+
+
+def test_an_old_entry_that_is_rewritten_covers_no_new_copy(accepted):
+    moved = STORED.replace("shop/cart.py", "shop/z.py")
+    assert found(accepted.judge({"shop/z.py": WRAPPER, BASELINE: moved})) == [
+        "wrapper shop/z.py:4 _net"
+    ]
+
+
+def test_a_first_baseline_accepts_what_was_there(project):
+    project.commit(DEBT)
+    assert "uncommitted" not in project.gate("baseline").stdout
+    assert found(project.judge({})) == found(project.check(scope="all")) == []
+    project.write({"shop/z.py": WRAPPER})
+    assert "uncommitted" in project.gate("baseline").stdout
+
+
+def test_a_first_commit_can_bring_its_baseline(bare):
+    bare.write({"shop/prices.py": PRICES, "shop/cart.py": WRAPPER})
+    bare.gate("baseline")
+    result = bare.judge({})
+    assert (found(result), [each.by for each in result.waived]) == ([], ["baseline"])
+
+
+def test_a_merge_has_the_entries_of_both_parents(project):
+    project.git("checkout", "-qb", "side")
+    project.commit({BASELINE: STORED})
+    project.git("checkout", "-q", "main")
+    project.git("merge", "-q", "--no-ff", "--no-commit", "side")
+    assert [each.by for each in project.judge({"shop/cart.py": WRAPPER}).waived] == ["baseline"]
 
 
 def test_prune_removes_only_stale_entries_and_check_writes_nothing(accepted):

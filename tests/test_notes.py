@@ -41,7 +41,7 @@ CASES = {
     "more entries in the baseline": (
         {BASELINE: entry("wrapper", "1")},
         {BASELINE: entry("wrapper", "1") + entry("yagni", "2") + entry("yagni", "3")},
-        ["This change adds to the baseline: 2 yagni."],
+        ["This change adds to the baseline: 2 yagni. That waives nothing that it adds itself."],
     ),
     "fewer entries in the baseline": (
         {BASELINE: entry("wrapper", "1") + entry("yagni", "2")},
@@ -51,7 +51,7 @@ CASES = {
     "a repaired baseline": (
         {BASELINE: "=======\n" + entry("wrapper", "1")},
         {BASELINE: entry("wrapper", "1")},
-        ["This change adds to the baseline: 1 wrapper."],
+        ["This change adds to the baseline: 1 wrapper. That waives nothing that it adds itself."],
     ),
     "a mark": (
         {},
@@ -90,6 +90,8 @@ def test_notes(project, old, new, notes):
 def test_new_code_in_the_baseline_is_named(project):
     project.write({"shop/cart.py": WRAPPER})
     project.gate("baseline")
+    project.git("add", ".ratchet")
+    project.git("commit", "-qm", "the entry comes first")
     named = "The baseline lets new code through: wrapper `_net` in shop/cart.py."
     assert named in project.judge({}).notes
     assert project.check(scope="all").notes == ()

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ratchet_gate import engine, paths
-from ratchet_gate.cli.storage import require_trackable, store, store_baseline
+from ratchet_gate.cli.storage import require_trackable, store, store_baseline, warn_of_uncommitted
 from ratchet_gate.detectors import COMPARING_TAGS, TAGS
 from ratchet_gate.errors import GateError
 from ratchet_gate.formats.verdict import on_disabled
@@ -48,6 +48,9 @@ def run(arguments: list[str]) -> int:
         waiver_files = read_waiver_files(job.change)
         audit = engine.judge(replace(job, shows_hidden=True), waiver_files)
         comparison = _compare(job, audit, waiver_files)
+        if not (args.check or args.prune):
+            new = [each for each in comparison.new if not added_tags or each.tag in added_tags]
+            warn_of_uncommitted(job.repository, map(baseline.entry_for, new))
     if audit.disabled:
         print(on_disabled(audit.disabled))
     for skipped in audit.skipped:

@@ -12,7 +12,7 @@ from ratchet_gate.agents.known import AGENTS
 from ratchet_gate.agents.model import Agent
 from ratchet_gate.agents.settings import add_hooks, empty_parts, remove_hooks
 from ratchet_gate.cli import init_settings
-from ratchet_gate.cli.storage import require_trackable, store, store_baseline
+from ratchet_gate.cli.storage import require_trackable, store, store_baseline, warn_of_uncommitted
 from ratchet_gate.errors import GateError
 from ratchet_gate.formats.verdict import on_disabled
 from ratchet_gate.git.repository import Repository
@@ -203,6 +203,7 @@ def _write_baseline(job: Job, entries: list[baseline.Entry] | None, is_dry_run: 
         return
     store_baseline(job.repository.real, entries, job.config.enabled_tags)
     print(f"Accepted {debt}.")
+    warn_of_uncommitted(job.repository, entries)
 
 
 def _install_git_hook(runner: Runner, is_dry_run: bool) -> list[str]:

@@ -54,6 +54,16 @@ def store_baseline(
         raise
 
 
+def warn_of_uncommitted(repository: Repository, entries: Iterable[baseline.Entry]) -> None:
+    """`repository` has the working tree in its scratch index."""
+    head = repository.commit("HEAD")
+    if head and not repository.edited_since(head).isdisjoint(entry.path for entry in entries):
+        print(
+            "Some of today's findings are in uncommitted work. "
+            "An entry waives nothing that its own change adds: that takes a reason."
+        )
+
+
 def delete(repository: Repository, path: str) -> None:
     """Its folders go too, if they are left empty."""
     (repository.root / path).unlink(missing_ok=True)

@@ -170,7 +170,7 @@ def ways_to_keep(findings: Sequence[Finding], result: Result) -> str:
         if any(_takes_a_comment(finding) for finding in findings):
             ways.append("`# ratchet-ignore: reason`")
     elif not all(_takes_a_mark(finding) for finding in findings):
-        ways.append("`ratchet-gate baseline`")
+        ways.append("a baseline entry that is merged first, in a change of its own")
 
     if any(_takes_a_mark(finding) for finding in findings):
         base_flag = " --base BRANCH" if result.scope == "range" else ""

@@ -43,7 +43,9 @@ class Blobs:
 
     def sizes(self, ids: Collection[str]) -> dict[str, int]:
         """Of those that git has. A clone may have left out its largest."""
-        if self._fetcher and ids:
+        if not ids:
+            return {}
+        if self._fetcher:
             _fetch_missing(self._fetcher, self._outside_scratch_store(ids))
         rows = self._git.run("cat-file", "--batch-check", "--buffer", stdin=_one_per_line(ids))
         sizes = {}

@@ -1,15 +1,24 @@
 """Two snapshots and the files that differ between them."""
 
+import re
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from math import inf
 from typing import NamedTuple
 
+from ratchet_gate.errors import MAX_FILE_BYTES
 from ratchet_gate.git.renames import Edit, edits_between
 from ratchet_gate.git.repository import Repository
-from ratchet_gate.paths import is_installed, is_python, is_test
+from ratchet_gate.paths import has_suffix, is_installed, is_python, is_test
 from ratchet_gate.result import Skipped
+
+_PYTHON_SHEBANG = re.compile(
+    rb"""(?x) (?:\xef\xbb\xbf)? \#! [^\r\n]{0,200}? \b
+    (?: (?:python|pypy) [\d.]* [dtw]? (?![\w/.-])
+      | uv [ ] .*? (?:--script|-s) \b
+      | pipx [ ] run )"""
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +36,21 @@ class Snapshot:
 
     @cached_property
     def python_files(self) -> list[str]:
-        return [path for path in self.files if is_python(path) and not is_installed(path)]
+        own = [path for path in self.files if not has_suffix(path) or is_python(path)]
+        own = [path for path in own if not is_installed(path)]
+        bare = [path for path in own if not has_suffix(path)]
+        scripts = self.python_among(self.no_larger_than(lambda _: MAX_FILE_BYTES, bare))
+        return sorted({*filter(is_python, own), *scripts})
+
+    def python_among(self, candidates: Collection[str]) -> list[str]:
+        """Those that it has and that are Python: by their suffix or, without one, by a shebang."""
+        bare = self.stream(path for path in candidates if not has_suffix(path))
+        scripts = {path for path, data in bare if _PYTHON_SHEBANG.match(data)}
+        return [
+            each
+            for each in candidates
+            if each in scripts or (is_python(each) and each in self.files)
+        ]
 
     @cached_property
     def python_without_tests(self) -> list[str]:

@@ -180,7 +180,7 @@ def _is_above(name: str, path: str, snapshot: Snapshot) -> bool:
 
 
 def _may_be_script(path: str) -> bool:
-    return paths.is_python(path) or "." not in paths.name(path)
+    return paths.is_python(path) or not paths.has_suffix(path)
 
 
 def _is_in_use(path: str, sources: Sources) -> bool:

@@ -23,7 +23,8 @@ _Map = Callable[[_Step, Iterable[Any]], Iterator[StepResult]]
 
 
 def detect_in_batches(code: CodeChange) -> StepResult:
-    files = code.after.files if code.detectors(COMPARING_TAGS) else code.judged_files
+    evidence = code.after.files if code.detectors(COMPARING_TAGS) else []
+    files = [*evidence, *code.judged_files]
     sizes = {path: len(data) for path, data in code.after.sources_among(files).items()}
     total = StepResult()
 

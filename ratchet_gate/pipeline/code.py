@@ -7,7 +7,6 @@ from typing import NamedTuple
 from ratchet_gate.detectors import TAGS, tags_that_share_work
 from ratchet_gate.detectors.model import CodeDetector
 from ratchet_gate.git.renames import Edit
-from ratchet_gate.paths import is_python
 from ratchet_gate.pipeline import forks
 from ratchet_gate.pipeline.affected import caused_elsewhere
 from ratchet_gate.pipeline.batches import detect_in_batches
@@ -110,8 +109,8 @@ def _source_edits(job: Job) -> Iterator[Edit]:
     change = job.change
     with_tests = job.config.scan_tests
     old_paths = [edit.old for edit in change.edits if edit.old]
-    old_sources = job.before.among(filter(is_python, old_paths), with_tests=with_tests)
-    new_sources = job.after.among(filter(is_python, change.written), with_tests=with_tests)
+    old_sources = job.before.among(change.before.python_among(old_paths), with_tests=with_tests)
+    new_sources = job.after.among(change.after.python_among(change.written), with_tests=with_tests)
     for edit in change.edits:
         old = old_sources.get(edit.old or "")
         new = new_sources.get(edit.new or "")

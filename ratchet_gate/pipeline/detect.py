@@ -3,7 +3,7 @@
 Each kind is imported only when it is needed: loading LibCST takes longer than most checks.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from ratchet_gate import paths
@@ -71,10 +71,15 @@ def _in_manifests(job: Job) -> Detected:
 
 def _has_python_to_judge(job: Job) -> bool:
     """A file that is deleted counts too, since other code may have been there only for it."""
-    for path in filter(paths.is_python, job.change.paths):
-        if job.judges_code_in(path) and (job.config.scan_tests or not paths.is_test(path)):
-            return True
-    return False
+    judged = list(filter(job.judges_code_in, job.change.paths))
+    if not job.config.scan_tests:
+        judged = [path for path in judged if not paths.is_test(path)]
+    if any(map(paths.is_python, judged)):
+        return True
+    bare = [path for path in judged if not paths.has_suffix(path)]
+    return bool(bare) and any(
+        side.python_among(bare) for side in (job.change.after, job.change.before)
+    )
 
 
 def _notes_on_waivers(job: Job, detected: Detected, waiver_files: WaiverFiles) -> list[str]:
@@ -93,6 +98,15 @@ def _notes_on_waivers(job: Job, detected: Detected, waiver_files: WaiverFiles) -
     if not job.is_audit:
         found += notes.on_excuses(detected.findings)
         found += notes.on_marks(waiver_files.added_marks)
-        found += notes.on_baseline(job.change, waiver_files.entries)
+        found += notes.on_baseline(job.change)
         found += notes.on_generated(job.change, job.before, job.after)
+        found += _on_free_imports(job)
     return found
+
+
+def _on_free_imports(job: Job) -> Iterable[str]:
+    if not any(map(paths.is_python, job.change.written)):
+        return ()
+    from ratchet_gate.policy.free_imports import on_free_imports
+
+    return on_free_imports(job.change, job.after)

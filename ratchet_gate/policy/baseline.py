@@ -8,6 +8,7 @@ from dataclasses import asdict, dataclass, fields
 from operator import attrgetter
 
 from ratchet_gate.errors import GateError
+from ratchet_gate.git.change import Change
 from ratchet_gate.result import Finding
 
 PATH = ".ratchet/baseline.jsonl"
@@ -41,6 +42,13 @@ def parse(data: bytes) -> list[Entry]:
         if line.strip(_BLANK):
             entries.append(_parse_line(line, number))
     return entries
+
+
+def entries_before(change: Change) -> list[Entry]:
+    try:
+        return parse(change.before.read(PATH))
+    except GateError:
+        return []  # this change repairs it
 
 
 def dump(entries: Iterable[Entry]) -> bytes:

@@ -119,25 +119,26 @@ def on_settings(old: Mapping[str, object], new: Mapping[str, object], effect: st
             yield f"This change sets {key} = {json.dumps(new[key])}. {effect}"
 
 
-def on_baseline(change: Change, entries: Sequence[baseline.Entry]) -> Iterator[str]:
-    yield from _on_added_entries(change, entries)
+def on_baseline(change: Change) -> Iterator[str]:
+    yield from _on_added_entries(change)
     yield from _on_dropped_tags(change)
 
 
-def _on_added_entries(change: Change, entries: Sequence[baseline.Entry]) -> Iterator[str]:
+def _on_added_entries(change: Change) -> Iterator[str]:
     if baseline.PATH not in change.written:
         return
     try:
-        old_entries = baseline.parse(change.before.read(baseline.PATH))
-    except GateError:
-        old_entries = []  # this change repairs it
-    old = Counter((entry.tag, entry.shape) for entry in old_entries)
+        entries = baseline.parse(change.after.read(baseline.PATH))
+    except GateError:  # in a past commit
+        return
+    old = Counter((entry.tag, entry.shape) for entry in baseline.entries_before(change))
     new = Counter((entry.tag, entry.shape) for entry in entries)
     added = new - old
     added_tags = Counter(tag for tag, _shape in added.elements())
     if added_tags:
         counts = [f"{number} {tag}" for tag, number in sorted(added_tags.items())]
-        yield f"This change adds to the baseline: {', '.join(counts)}."
+        effect = " That waives nothing that it adds itself." if change.before.files else ""
+        yield f"This change adds to the baseline: {', '.join(counts)}.{effect}"
 
 
 def _on_dropped_tags(change: Change) -> Iterator[str]:

@@ -1,6 +1,6 @@
 """Set aside the findings that a comment, a docstring, a mark or the baseline answers for."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -25,7 +25,24 @@ def read_waiver_files(change: Change) -> WaiverFiles:
     covered_tags = listed_tags if baseline.PATH in change.after.files else None
     if change.scope == "all":
         return WaiverFiles(entries, covered_tags=covered_tags)
+    if change.before.files:  # a first commit has no earlier baseline, and no earlier code
+        entries = _kept_by(change, entries)
     return WaiverFiles(entries, list(added_marks.values()), covered_tags)
+
+
+def _kept_by(change: Change, entries: Sequence[baseline.Entry]) -> list[baseline.Entry]:
+    """The older entries that a change keeps. Those that it adds give no reason for its own code."""
+    older: Counter[baseline.Entry] = Counter()
+    for each in (change, *change.from_other_parents):
+        older |= Counter(baseline.entries_before(each))
+    shapes = Counter((entry.tag, entry.shape) for entry in entries)
+    in_place = older & Counter(entries)
+    kept = []
+    for entry in [*in_place.elements(), *(older - in_place).elements()]:
+        if shapes[entry.tag, entry.shape] > 0:
+            shapes[entry.tag, entry.shape] -= 1
+            kept.append(entry)
+    return kept
 
 
 def uncovered_tags(findings: Sequence[Finding], waiver_files: WaiverFiles) -> tuple[str, ...]:

@@ -6,7 +6,6 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
-from ratchet_gate import paths
 from ratchet_gate.errors import UnreadableError
 from ratchet_gate.python.cst import fragments
 from ratchet_gate.python.facts.elsewhere import Elsewhere
@@ -68,7 +67,8 @@ class Codebase:
         return self._is_source[path]
 
     def sources_among(self, candidates: Iterable[str]) -> dict[str, bytes]:
-        return self.sources.among(filter(paths.is_python, candidates), with_tests=self.scan_tests)
+        python = self.snapshot.python_among(list(candidates))
+        return self.sources.among(python, with_tests=self.scan_tests)
 
     def module(self, path: str) -> Module:
         return self.outlines.of(path)

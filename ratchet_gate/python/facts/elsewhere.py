@@ -40,7 +40,10 @@ class Elsewhere:
 
     @cached_property
     def _in_settings(self) -> WordSearch:
-        files = list(filter(paths.may_refer_to_python, self._files))
+        python = set(self._snapshot.python_files)
+        files = [
+            each for each in self._files if each not in python and paths.may_refer_to_python(each)
+        ]
         small = self._snapshot.no_larger_than(paths.most_evidence_bytes, files)
         return WordSearch(small, self._snapshot.stream, is_code=False)
 

@@ -61,7 +61,7 @@ class Locations:
         """The name by which a file is imported, from its top-level package on."""
         top = self.top_package_file(path)
         root = paths.parent(paths.parent(top)) if top else paths.parent(path)
-        location = path.rpartition(".")[0].removesuffix("/__init__")
+        location = paths.without_suffix(path).removesuffix("/__init__")
         return location.removeprefix(root).lstrip("/").replace("/", ".")
 
     def _may_be_on_path(self, location: str, importer: str) -> bool:
@@ -81,7 +81,7 @@ class Locations:
     def _all(self) -> set[str]:
         """Every module, and every folder that holds one: a package needs no `__init__.py`."""
         locations = set()
-        for path in self._sources.snapshot.python_files:
+        for path in filter(paths.has_suffix, self._sources.snapshot.python_files):
             location = path.rpartition(".")[0]
             while location and location not in locations:
                 locations.add(location)
