@@ -351,15 +351,15 @@ LEFT = [
         ''',
     ),
     (
-        "a script without a suffix calls it",
+        "a shell script calls it",
         "name `_fetch`",
         """
         --- app/views.py
         IMPORT
         WRAPPER
         --- bin/tool
-        #!/usr/bin/env python
-        from app.views import _fetch
+        #!/bin/sh
+        python -c "from app.views import _fetch"
         """,
     ),
 ]

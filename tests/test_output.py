@@ -56,7 +56,7 @@ def test_json_keys(project):
     project.stage({"shop/cart.py": WRAPPER, "requirements.txt": "new  # ratchet-ignore: why\n"})
     report = json.loads(project.gate("check", "--format", "json").stdout)
     keys = ["tag", "grade", "path", "line", "symbol", "message", "advice", "fingerprint", "related"]
-    keys += ["end_line", "lines", "fixable"]
+    keys += ["end_line", "lines", "fix", "fixable"]
     assert list(report) == [
         "version",
         "mode",
@@ -70,6 +70,8 @@ def test_json_keys(project):
         "resolved",
         "fixed",
         "disabled",
+        "undo",
+        "undo_command",
     ]
     assert (list(report["findings"][0]), list(report["waived"][0])) == (
         keys,

@@ -124,7 +124,7 @@ def turn_shortcuts_off(monkeypatch):
 def without_plans(result):
     """No plan is made for a name that very many files seem to hold."""
     findings = [*result.findings, *(each.finding for each in result.waived)]
-    return [replace(each, advice="", fixable=False) for each in findings], result.skipped
+    return [replace(each, advice="", fix=None) for each in findings], result.skipped
 
 
 def stage_examples(project, seed=None):

@@ -22,7 +22,7 @@ _UNKNOWN = (
 
 class SetAside(NamedTuple):
     patch: bytes
-    paths: list[str]
+    paths: list[str]  # those that it surely edits
 
 
 def edits_set_aside(repository: Repository) -> list[SetAside]:
@@ -30,12 +30,12 @@ def edits_set_aside(repository: Repository) -> list[SetAside]:
     if "PRE_COMMIT" not in os.environ:
         return []
     try:
-        return [_searchable(patch, repository) for patch in _patches_in_use(repository)]
+        return list(_patches_in_use(repository))
     except (OSError, GateError):
         raise UnreadableError(_UNKNOWN) from None
 
 
-def _patches_in_use(repository: Repository) -> Iterator[bytes]:
+def _patches_in_use(repository: Repository) -> Iterator[SetAside]:
     """The folders hold those of past runs and of other repositories too."""
     pre_commit, prek = _homes()
     if not (prek if "PREK_HOOK_STAGE" in os.environ else pre_commit).is_dir():
@@ -44,8 +44,10 @@ def _patches_in_use(repository: Repository) -> Iterator[bytes]:
         runner = _RUNNER_ID.fullmatch(file.name)
         if runner and time.time() - file.stat().st_mtime < _LONGEST_RUN:
             patch = file.read_bytes()
-            if _is_running(int(runner[1])) or _fits_index(patch, repository):
-                yield patch
+            if _is_in_use(int(runner[1]), patch, repository):
+                yield _searchable(patch, repository)
+            elif _fits_index(patch, repository):  # its runner may be outside our container
+                yield SetAside(patch, [])
 
 
 def _homes() -> tuple[Path, Path]:
@@ -56,10 +58,9 @@ def _homes() -> tuple[Path, Path]:
     return Path(pre_commit), Path(prek).expanduser()
 
 
-def _is_running(process_id: int) -> bool:
-    """This finds the patch even if an earlier hook has staged something."""
+def _is_in_use(process_id: int, patch: bytes, repository: Repository) -> bool:
     if sys.platform == "win32":  # where signal 0 is Ctrl-C
-        return False
+        return _fits_index(patch, repository)
     try:
         os.kill(process_id, 0)
     except OSError:
@@ -68,7 +69,6 @@ def _is_running(process_id: int) -> bool:
 
 
 def _fits_index(patch: bytes, repository: Repository) -> bool:
-    """This finds the patch even if its runner is outside our container."""
     blobs = repository.staged_blobs.values()
     starts = map(bytes.decode, _OLD_BLOB.findall(patch))
     return all(any(blob.startswith(start) for blob in blobs) for start in starts)

@@ -6,7 +6,6 @@ from contextlib import suppress
 
 import libcst as cst
 
-from ratchet_gate import paths
 from ratchet_gate.detectors.planning import old_imports
 from ratchet_gate.detectors.planning.steps import DoubtError
 from ratchet_gate.detectors.safety import imports
@@ -34,7 +33,7 @@ def needless_imports(
             has_lost_use = _count_uses(name, old, facts) > _count_uses(name, new, facts)
             if has_lost_use and _is_needless(name, line, facts):
                 names.append(name)
-        names = [name for name in names if not unread.takes_from(paths.module_name(new.path), name)]
+        names = [name for name in names if not unread.takes_from(new.path, name)]
         if not takes_risks:
             names = [name for name in names if not _may_be_missed(line, name, names, facts)]
         if names:

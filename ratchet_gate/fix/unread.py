@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
+from ratchet_gate import paths
 from ratchet_gate.errors import UnreadableError
 from ratchet_gate.fix import disk
 from ratchet_gate.fix.set_aside import edits_set_aside
@@ -17,7 +18,10 @@ _MOST_MEGABYTES = 500
 # A name may follow an escape, as in a notebook's "\n" or a URL's "%3A".
 _WHOLE_WORD = r"{0}(?!\w)(?:(?<!\w{0})|(?<=\\[nrt]{0})|(?<=%\w\w{0}))"
 _PATCHED = r"""\.{0}\s*=[^=]|(?:patch|setattr).*\b{0}["']"""
+_LOOKED_INTO = r"\b(?:getattr|vars|dir|getmembers)\(\s*(?:\w+\.)*{0}\s*[,)]|\b{0}\.__dict__"
 _TAKEN_FROM = r"{0}(?:[.:]{1}\b|\s+as\s|\s+import\s+(?:\*|(?:\([^)]*|.*)\b{1}\b))"
+
+_Content = tuple[str, bytes]  # with what a note calls it
 
 
 class Unread:
@@ -29,7 +33,8 @@ class Unread:
         self._takes_risks = takes_risks
         self._as_checked: set[str] = set()
         self._set_aside: set[str] = set()
-        self._contents: list[tuple[str, bytes]] = []  # each with what a note calls it
+        self._contents: list[_Content] = []
+        self._committed: dict[str, _Content] = {}  # by path
         self._gap = ""  # why the search cannot be whole
         try:
             for edits in edits_set_aside(self._repository):
@@ -37,7 +42,7 @@ class Unread:
                 self._contents.append(("an unstaged edit", edits.patch))
             self._contents += self._on_disk()
             self._contents += self._checked_but_not_on_disk()
-            self._contents += self._only_staged()
+            self._read_index()
         except UnreadableError as error:
             self._gap = str(error)
 
@@ -51,35 +56,25 @@ class Unread:
                 return f"{path} has unstaged edits"
             if path not in self._as_checked:
                 return f"{path} is not on disk as it was checked"
+        # A file that is staged with its fix loses its committed lines too.
+        edited = {step.position[0] for step in plan.steps}
+        committed = [content for path, content in self._committed.items() if path not in edited]
         for name in plan.names:
-            if holder := self._naming(name):
+            if holder := _naming(name, self._contents) or _naming(name, committed):
                 return f"{holder} names `{name}`"
         for name in plan.unpatched:
-            if holder := self._matching(_PATCHED, name):
+            if holder := _matching(self._contents, _PATCHED, name):
                 return f"{holder} may replace `{name}`"
+        for path in sorted(edited) if plan.names else ():
+            if holder := _matching(self._contents, _LOOKED_INTO, paths.module_name(path)):
+                return f"{holder} looks names up in {path}"
         return ""
 
-    def takes_from(self, module: str, name: str) -> bool:
-        """Whether anything may get a name through a module that imports it."""
-        return bool(self._matching(_TAKEN_FROM, module, name))
+    def takes_from(self, path: str, name: str) -> bool:
+        """Whether anything may get a name through the module that imports it."""
+        return bool(_matching(self._contents, _TAKEN_FROM, paths.module_name(path), name))
 
-    def _naming(self, name: str) -> str:
-        """In binary data, such as a pickle, any byte may stand beside a name."""
-        spellings = [name.encode(each) for each in ("utf-8", "utf-16-le", "utf-16-be")]
-        for label, data in self._contents:
-            if b"\0" in data and any(spelling in data for spelling in spellings):
-                return label
-        return self._matching(_WHOLE_WORD, name)
-
-    def _matching(self, pattern: str, *words: str) -> str:
-        needle = os.fsencode(words[0])
-        filled = os.fsencode(pattern.format(*map(re.escape, words)))
-        for label, data in self._contents:
-            if needle in data and re.search(filled, data):
-                return label
-        return ""
-
-    def _on_disk(self) -> Iterator[tuple[str, bytes]]:
+    def _on_disk(self) -> Iterator[_Content]:
         """The smallest come first, so that a limit cuts off the least."""
         files = dict(islice(disk.files_on_disk(self._repository, self._miss), _MOST_FILES + 1))
         if len(files) > _MOST_FILES:
@@ -89,7 +84,7 @@ class Unread:
         for path in sorted(files, key=files.__getitem__):
             room -= files[path]
             if room < 0:
-                self._miss(f"the tree has over {_MOST_MEGABYTES} MB")
+                self._miss(f"with {path}, the tree has over {_MOST_MEGABYTES} MB")
                 return
             try:
                 data = (self._repository.root / path).read_bytes()
@@ -103,9 +98,9 @@ class Unread:
 
     def _miss(self, cause: str) -> None:
         if not self._takes_risks:
-            raise UnreadableError(f"{cause}, so not every use of it could be searched for")
+            raise UnreadableError(f"{cause}, so a use may be missed, which makes it unsafe")
 
-    def _checked_but_not_on_disk(self) -> Iterator[tuple[str, bytes]]:
+    def _checked_but_not_on_disk(self) -> Iterator[_Content]:
         """As after an unstaged edit, or in a sparse checkout."""
         edited = self._repository.edited_since(self._checked.tree)
         others = self._checked.files.keys() - self._checked.python_files
@@ -116,18 +111,39 @@ class Unread:
                 wanted.append(path)
         return self._checked.stream(wanted)
 
-    def _only_staged(self) -> Iterator[tuple[str, bytes]]:
+    def _read_index(self) -> None:
         """The lines that the next commit would have, though the check has not seen them."""
         head = self._repository.commit("HEAD")
         committed = Snapshot(self._repository, head).files if head else {}
         staged = {}
         for path, blob in self._repository.staged_blobs.items():
-            is_seen = blob in (committed.get(path), self._checked.files.get(path))
-            if not is_seen and not disk.is_passed_over(path):
+            if blob != self._checked.files.get(path) and not disk.is_passed_over(path):
                 staged[path] = blob
         for path, data in zip(staged, self._repository.blobs.read(staged.values()), strict=True):
             lines = Counter(data.splitlines()) - Counter(self._checked.read(path).splitlines())
-            yield f"the staged version of {path}", b"\n".join(lines)
+            content = (f"the staged version of {path}", b"\n".join(lines))
+            if staged[path] == committed.get(path):
+                self._committed[path] = content
+            else:
+                self._contents.append(content)
+
+
+def _naming(name: str, contents: list[_Content]) -> str:
+    """In binary data, such as a pickle, any byte may stand beside a name."""
+    spellings = [name.encode(each) for each in ("utf-8", "utf-16-le", "utf-16-be")]
+    for label, data in contents:
+        if b"\0" in data and any(spelling in data for spelling in spellings):
+            return label
+    return _matching(contents, _WHOLE_WORD, name)
+
+
+def _matching(contents: list[_Content], pattern: str, *words: str) -> str:
+    needle = os.fsencode(words[0])
+    filled = os.fsencode(pattern.format(*map(re.escape, words)))
+    for label, data in contents:
+        if needle in data and re.search(filled, data):
+            return label
+    return ""
 
 
 def _is_same_source(on_disk: bytes, checked: bytes) -> bool:

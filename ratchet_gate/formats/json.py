@@ -24,9 +24,9 @@ def render(result: Result) -> str:
         "notes": result.notes,
         "resolved": [_finding(finding) for finding in result.resolved],
         "fixed": [_finding(finding) for finding in result.fixed],
+        "disabled": result.disabled,
         "undo": result.undo,
         "undo_command": result.undo_command,
-        "disabled": result.disabled,
     }
     return json.dumps(report, indent=2)
 

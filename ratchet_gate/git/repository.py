@@ -48,6 +48,10 @@ class Repository(Git):
             return self.root / values[-1]
         return self.root / self.line("rev-parse", "--git-common-dir") / "hooks"
 
+    def worktrees(self) -> list[Path]:
+        rows = self.line("worktree", "list", "--porcelain").split("\n")
+        return [Path(row.removeprefix("worktree ")) for row in rows if row.startswith("worktree ")]
+
     def is_shallow(self) -> bool:
         return self.line("rev-parse", "--is-shallow-repository") == "true"
 

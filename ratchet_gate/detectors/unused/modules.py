@@ -249,7 +249,7 @@ def _is_named_in_settings(module: Module, facts: Facts) -> bool:
 
 
 def _is_in_settings(path: str, name: str, facts: Facts) -> bool:
-    whole_path = re.compile(rf"(?<!\w){path}(\.py)?(?![\w/]|[.:]\w)".encode())
+    whole_path = re.compile(rf"(?<!\w){path}(\.py)?(?![\w/]|[.:]\w)".encode(errors="replace"))
     return any(map(whole_path.search, facts.codebase.elsewhere.settings_with(name)))
 
 

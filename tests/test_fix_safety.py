@@ -1,0 +1,360 @@
+"""Which fixes are safe. Each unsafe case is a program that its fix could break."""
+
+import json
+
+import pytest
+from programs import assert_fixed, files_in, fix, fixed, output, table
+from scratch import call_gate
+
+pytestmark = pytest.mark.usefixtures("every_tag")
+
+JOBS = """
+        --- app/jobs.py
+        def _nightly():
+            return "swept" + "!"
+        def daily():
+            return "counted" + "!"
+        """
+RISKS = [
+    (
+        "a public name",
+        "Delete `widest`.",
+        """
+        def widest(rows):
+            return max(rows, key=len)
+        if __name__ == "__main__":
+            print(1)
+        """,
+    ),
+    (
+        "a private name that a public one needs",
+        "Delete `_limit`, together with that code.",
+        """
+        def _limit():
+            return 1 + 2
+        def widest(rows):
+            return rows[:_limit()]
+        if __name__ == "__main__":
+            print(1)
+        """,
+    ),
+    (
+        "a public alias",
+        "delete `_fetch`.",
+        """
+        import app.api
+        --- app/api.py
+        from app.views import _fetch as fetch
+        --- app/views.py
+        IMPORT
+        WRAPPER
+        """,
+    ),
+    (
+        "a type comment",
+        "type comments of main.py",
+        """
+        class _Sized: ...
+        rows = []  # type: list[_Sized]
+        """,
+    ),
+    (
+        "a sentence of names",
+        "the string at main.py:2",
+        """
+        from app.jobs import daily
+        print(daily(), "daily _nightly".split())"""
+        + JOBS,
+    ),
+    (
+        "a name after an escape",
+        "computed name",
+        r"""
+        import pickle, app.jobs
+        print(app.jobs.daily(), pickle.loads(b"capp.jobs\n_nightly\n.")())"""
+        + JOBS,
+    ),
+    (
+        "a name that is put together elsewhere",
+        "computed name",
+        """
+        import pkgutil
+        from app.jobs import daily
+        area, job = "jobs", "nightly"
+        print(daily(), pkgutil.resolve_name(f"app.{area}._{job}")())"""
+        + JOBS,
+    ),
+    (
+        "a helper that lists its caller's names",
+        "computed name",
+        """
+        from app.checks import run_all
+        def _size_is_right():
+            print("checked", 1)
+        run_all()
+        --- app/checks.py
+        import sys
+        def run_all():
+            print(list(sys._getframe(1).f_globals)[-1])
+        """,
+    ),
+    (
+        "a module that is loaded and listed",
+        "computed name",
+        """
+        import importlib, sys
+        print(dir(importlib.import_module("app.JOBS".lower()))[-2:])
+        --- app/jobs.py
+        def _nightly():
+            return "swept" + "!"
+        print("ready")
+        """,
+    ),
+    (
+        "members that are listed",
+        "computed name",
+        """
+        from app.shapes import make
+        print([name for name in dir(make()) if not name.endswith("_")])
+        --- app/shapes.py
+        class Box:
+            def _area(self):
+                return 1 + 2
+        def make():
+            return Box()
+        """,
+    ),
+    (
+        "an object that a library gets",
+        "no library calls `_asdict`",
+        """
+        import pprint
+        class Row:
+            def _asdict(self):
+                return {"size": 1}
+        pprint.isreadable(Row())
+        """,
+    ),
+    (
+        "its own doctest",
+        "example in its docstring",
+        '''
+        import doctest
+        def _spare():
+            """
+            >>> 1 + 1
+            2
+            """
+        print(doctest.testmod())
+        ''',
+    ),
+    (
+        "a test of truth",
+        "to test `rows` has no effect",
+        """
+        class Lazy:
+            def __bool__(self):
+                print("fetched")
+                return True
+        def keep(rows):
+            if not rows:
+                return rows
+            return rows
+        keep(Lazy())
+        """,
+    ),
+    (
+        "a module in a package that runs by itself",
+        "never runs without the rest",
+        """
+        import subprocess, sys
+        subprocess.check_call([sys.executable, "app/" + "TOOL.PY".lower()])
+        --- app/tool.py
+        COPY
+        print(_pretty(61))
+        """,
+    ),
+    (
+        "a script that imports the project only on demand",
+        "never runs without the rest",
+        """
+        COPY
+        print(_pretty(61))
+        if not _pretty(1):
+            import app.store
+        """,
+    ),
+    (
+        "a caller that would no longer load a package",
+        "need not import `plugin`",
+        """
+        import sys
+        sys.path.append("site-packages")
+        from app.views import _fetch
+        _fetch("a")
+        --- app/views.py
+        import plugin
+        IMPORT
+        WRAPPER
+        --- site-packages/plugin.py
+        print("registered")
+        """,
+    ),
+]
+# The unused function goes, and its import stays.
+IMPORTS_THAT_STAY = [
+    (
+        "an outside package",
+        "import plugin",
+        """
+        import sys
+        sys.path.append("site-packages")
+        import plugin
+        def _spare():
+            return plugin.VERSION + 1
+        --- site-packages/plugin.py
+        print("registered")
+        """,
+    ),
+    (
+        "what may be an outside submodule",
+        "from kit import VERSION, codecs",
+        """
+        import sys
+        sys.path.append("site-packages")
+        from kit import VERSION, codecs
+        def _spare():
+            return codecs.NAME + "!"
+        print(VERSION)
+        --- site-packages/kit/__init__.py
+        VERSION = 1
+        --- site-packages/kit/codecs.py
+        print("registered")
+        """,
+    ),
+    (
+        "a module that loads an outside package",
+        "from app import relay",
+        """
+        import sys
+        sys.path.append("site-packages")
+        from app import relay
+        def _spare():
+            return relay.plugin.VERSION + 1
+        --- app/relay.py
+        import plugin
+        --- site-packages/plugin.py
+        print("registered")
+        """,
+    ),
+    (
+        "a module that adds a subclass",
+        "from app.kinds import Round",
+        """
+        from app.base import Shape
+        from app.kinds import Round
+        def _spare():
+            return [Round()]
+        print(Shape.__subclasses__())
+        --- app/base.py
+        class Shape: ...
+        --- app/kinds.py
+        from app.base import Shape
+        class Round(Shape): ...
+        """,
+    ),
+    (
+        "a standard module that loads another",
+        "import logging.config",
+        """
+        import logging.config
+        import app.views
+        def _spare():
+            return [logging.config.dictConfig]
+        print(1)
+        --- app/views.py
+        import logging
+        print(logging.handlers.SYSLOG_UDP_PORT)
+        """,
+    ),
+]
+CHAINS = [
+    (
+        "a ring",
+        "print(1)",
+        """
+        def _one(n):
+            return _two(n) + 1
+        def _two(n):
+            return _one(n) + 2
+        print(1)
+        """,
+    ),
+    (
+        "two names of one import",
+        "from app.jobs import daily\nprint",
+        """
+        from app.jobs import _hourly, _nightly, daily
+        def _all():
+            return _hourly() + _nightly()
+        print(daily())"""
+        + JOBS
+        + """def _hourly():
+            return "polled" + "?"
+        """,
+    ),
+]
+
+
+@pytest.mark.parametrize(("program", "advice"), table(RISKS))
+def test_a_risk_makes_a_fix_unsafe_and_is_named(app, program, advice):
+    app.write(files_in(program))
+    before = output(app)
+    report = fix(app)
+    kinds = [each["fix"] for each in report["findings"] if advice in each["advice"]]
+    assert (kinds, fixed(report)) == (["unsafe"], []), report["findings"]
+    assert output(app) == before
+
+
+@pytest.mark.parametrize(("program", "expected"), table(IMPORTS_THAT_STAY + CHAINS))
+def test_fixed(app, program, expected):
+    assert_fixed(app, program, expected)
+
+
+def test_an_outside_import_goes_only_when_asked(app):
+    app.write({"main.py": "import yaml\ndef _spare():\n    return [yaml]\nprint(1)\n"})
+    assert "-import yaml" not in app.gate("--diff").stdout
+    assert "-import yaml" in app.gate("--diff", "--unsafe-fixes").stdout
+
+
+def test_a_guard_goes_only_if_the_lowest_python_is_declared(app):
+    app.write({"main.py": "try:\n    import json\nexcept ImportError:\n    json = None\n"})
+    assert [each.fix for each in app.check().findings] == ["safe"]
+    app.write({"pyproject.toml": '[project]\nname = "app"\n'})
+    assert [each.fix for each in app.check().findings] == ["unsafe"]
+
+
+def test_only_people_hear_of_unsafe_fixes(app):
+    app.write({"app/draft.py": "def _idea(rows):\n    return rows[::3]\n"})
+    hint = "1 unsafe fix, which `ratchet-gate --worktree --diff --unsafe-fixes` shows"
+    assert hint in app.gate("--fix").stdout and hint in app.gate("--diff").stderr
+    assert hint in app.gate("--unsafe-fixes").stdout and (app.root / "app/draft.py").exists()
+    stop = json.dumps({"hook_event_name": "Stop", "cwd": str(app.root)}).encode()
+    answer = call_gate("hook", "--mode=strict", "--fail-on=likely", cwd=app.root, stdin=stop).stdout
+    assert "_idea" in answer and "--fix" not in answer and "unsafe" not in answer
+
+
+def test_a_long_chain_goes_whole_and_each_link_keeps_its_line(app):
+    links = [f"def _f{number}(n):\n    return _f{number + 1}(n) + 1\n" for number in range(50)]
+    last = "def _f50(n):\n    return _fetch(n), n\n"
+    app.write(files_in(f"IMPORT\n{''.join(links)}{last}WRAPPER\nprint(_fetch('a'))\n"))
+    findings = app.check(disable=["budget"]).findings
+    report = fix(app)
+    assert app.read("main.py") == "from app.store import load\nprint(load('a'))\n"
+    lines = {each["symbol"]: (each["line"], each["end_line"]) for each in report["fixed"]}
+    assert lines == {each.symbol: (each.line, each.end_line) for each in findings}
+
+
+def test_code_stays_while_its_user_is_not_reported(app):
+    app.write(files_in(CHAINS[1][2]))
+    assert [each.fix for each in app.check(paths=["app/jobs.py"]).findings] == [None, None]
