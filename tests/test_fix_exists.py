@@ -26,6 +26,8 @@ FIXED = [
             return _pretty(61), load("a")
         """,
     ),
+]
+UNSAFE = [
     (
         "equal constants, and records at import time",
         "join([1, 2])",
@@ -51,8 +53,6 @@ FIXED = [
             return _join([1, 2])
         """,
     ),
-]
-UNSAFE = [
     (
         "below a docstring",
         '"""Main."""\n\nfrom app.store import clock\n',
@@ -119,6 +119,33 @@ UNSAFE = [
     ),
 ]
 LEFT = [
+    (
+        "a string names a global",
+        "`LIMIT` of app/one.py",
+        """
+        --- app/one.py
+        LIMIT = 1
+        def large(table):
+            rows = table.query("size > @LIMIT")
+            return sorted(rows, key=len)[:3], len(rows)
+        --- app/two.py
+        LIMIT = 2
+        def _large(table):
+            rows = table.query("size > @LIMIT")
+            return sorted(rows, key=len)[:3], len(rows)
+        """,
+    ),
+    (
+        "a test replaces the twin's module",
+        "stand-in",
+        """
+        IMPORT
+        COPY
+        --- tests/conftest.py
+        import sys
+        sys.modules["app.store"] = object()
+        """,
+    ),
     (
         "a diamond",
         "another of its bases",

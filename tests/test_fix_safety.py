@@ -17,6 +17,49 @@ JOBS = """
         """
 RISKS = [
     (
+        "a parameter that a string names",
+        "does not need `limit`",
+        """
+        def _large(table, limit):
+            return table.count("size > @limit")
+        print(_large("", 2))
+        """,
+    ),
+    (
+        "a parameter that outlives its caller",
+        "keep an object alive",
+        """
+        import os, tempfile
+        def _rows(path, folder):
+            yield os.path.exists(path)
+        def make():
+            folder = tempfile.TemporaryDirectory()
+            return _rows(folder.name, folder)
+        print(list(make()))
+        """,
+    ),
+    (
+        "a constant that holds an object",
+        "keep it alive",
+        """
+        class Conf:
+            db = 1
+        _WARM = Conf.db
+        print(Conf)
+        """,
+    ),
+    (
+        "a guard in a script with a shebang",
+        "an older Python",
+        """
+        #!/usr/bin/env python3
+        try:
+            import json
+        except ImportError:
+            json = None
+        """,
+    ),
+    (
         "a public name",
         "Delete `widest`.",
         """
@@ -112,7 +155,7 @@ RISKS = [
     ),
     (
         "members that are listed",
-        "computed name",
+        "Delete `_area`.",
         """
         from app.shapes import make
         print([name for name in dir(make()) if not name.endswith("_")])
@@ -126,7 +169,7 @@ RISKS = [
     ),
     (
         "an object that a library gets",
-        "no library calls `_asdict`",
+        "Delete `_asdict`.",
         """
         import pprint
         class Row:
@@ -165,7 +208,7 @@ RISKS = [
     ),
     (
         "a module in a package that runs by itself",
-        "never runs without the rest",
+        "app/store.py can be imported wherever",
         """
         import subprocess, sys
         subprocess.check_call([sys.executable, "app/" + "TOOL.PY".lower()])
@@ -176,7 +219,7 @@ RISKS = [
     ),
     (
         "a script that imports the project only on demand",
-        "never runs without the rest",
+        "app/store.py can be imported wherever",
         """
         COPY
         print(_pretty(61))
@@ -186,7 +229,7 @@ RISKS = [
     ),
     (
         "a caller that would no longer load a package",
-        "need not import `plugin`",
+        "need not load `plugin`",
         """
         import sys
         sys.path.append("site-packages")
@@ -203,6 +246,60 @@ RISKS = [
 ]
 # The unused function goes, and its import stays.
 IMPORTS_THAT_STAY = [
+    (
+        "what a test gets through a variable",
+        "import time",
+        """
+        import tests.check
+        --- tests/check.py
+        subject = __import__("app.SYNC".lower()).sync
+        print(subject.time.__name__)
+        --- app/sync.py
+        import time
+        def _wait():
+            return [time.sleep(1)]
+        print("ready")
+        """,
+    ),
+    (
+        "a standard submodule under an alias",
+        "import ThreadPool",
+        """
+        import multiprocessing as mp
+        from multiprocessing.pool import ThreadPool
+        def _spare():
+            return [ThreadPool()]
+        print(mp.pool.Pool)
+        """,
+    ),
+    (
+        "a submodule of the project's own",
+        "import clock",
+        """
+        import app as own
+        from app.store import clock
+        def _spare():
+            return [clock(1)]
+        print(own.store.load("a"))
+        """,
+    ),
+    (
+        "a class that a pickle takes from the script",
+        "import Model",
+        """
+        import pathlib, pickle, app.models
+        from app.models import Model
+        def _train():
+            return [Model()]
+        print(pickle.loads(pathlib.Path("model.pkl").read_bytes()) is app.models.Model)
+        --- app/models.py
+        class Model: ...
+        --- model.pkl
+        c__main__
+        Model
+        .
+        """,
+    ),
     (
         "an outside package",
         "import plugin",
@@ -319,6 +416,12 @@ def test_a_risk_makes_a_fix_unsafe_and_is_named(app, program, advice):
 @pytest.mark.parametrize(("program", "expected"), table(IMPORTS_THAT_STAY + CHAINS))
 def test_fixed(app, program, expected):
     assert_fixed(app, program, expected)
+
+
+def test_an_import_of_a_module_that_does_no_work_goes(app):
+    app.write(files_in("IMPORT\ndef _spare():\n    return [load('a')]\nprint(1)\n"))
+    fix(app)
+    assert app.read("main.py") == "print(1)\n"
 
 
 def test_an_outside_import_goes_only_when_asked(app):

@@ -99,17 +99,6 @@ FIXED = [
         """,
     ),
     (
-        "the only method",
-        "class Page:\n    pass\n",
-        """
-        class Page:
-            @property
-            def _size(self):
-                return 1
-        print(Page.__name__)
-        """,
-    ),
-    (
         "a parameter",
         "_show(1, 3)\n_show(\n    1,\n    width=3,\n)",
         """
@@ -137,6 +126,17 @@ FIXED = [
     ),
 ]
 UNSAFE = [
+    (
+        "the only method",
+        "class Page:\n    pass\n",
+        """
+        class Page:
+            @property
+            def _size(self):
+                return 1
+        print(Page.__name__)
+        """,
+    ),
     (
         "a module",
         "print(1)",

@@ -59,22 +59,6 @@ FIXED = [
         """,
     ),
     (
-        "methods",
-        'return load("a", 1), load("b", 2)',
-        """
-        IMPORT
-        class Page:
-            def _rows(self, name, limit):
-                return load(name, limit)
-            @staticmethod
-            def _more(name, limit):
-                return load(name, limit)
-            def show(self):
-                return self._rows("a", 1), Page._more("b", 2)
-        print(Page().show())
-        """,
-    ),
-    (
         "coroutines, generators and stars",
         "await wait(1), list(count(2)), pack(3, 4, z=5)",
         """
@@ -120,6 +104,22 @@ FIXED = [
 ]
 UNSAFE = [
     (
+        "methods",
+        'return load("a", 1), load("b", 2)',
+        """
+        IMPORT
+        class Page:
+            def _rows(self, name, limit):
+                return load(name, limit)
+            @staticmethod
+            def _more(name, limit):
+                return load(name, limit)
+            def show(self):
+                return self._rows("a", 1), Page._more("b", 2)
+        print(Page().show())
+        """,
+    ),
+    (
         "callers abroad",
         "from app.views import show\nfrom app.store import load\n",
         """
@@ -142,6 +142,17 @@ UNSAFE = [
     ),
 ]
 LEFT = [
+    (
+        "the order of keywords shows",
+        "fit the arguments",
+        """
+        def record(**fields):
+            return list(fields)
+        def _event(name, level):
+            return record(name=name, level=level)
+        print(_event(level=1, name="a"))
+        """,
+    ),
     (
         "a local hides the callee",
         "rename the `load`",
@@ -305,7 +316,7 @@ LEFT = [
     ),
     (
         "the callee sees its caller",
-        "looks at who calls it",
+        "look at who calls it",
         """
         import warnings
         def warn(text):

@@ -46,6 +46,7 @@ def needless_imports(
 def _may_be_missed(line: Statement, name: str, leaving: list[str], facts: Facts) -> bool:
     try:
         imports.require_not_missed(line, name, leaving, facts)
+        imports.require_not_taken(line, name, facts)
     except (DoubtError, UnreadableError):
         return True
     return False

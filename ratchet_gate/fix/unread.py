@@ -19,6 +19,7 @@ _MOST_MEGABYTES = 500
 _WHOLE_WORD = r"{0}(?!\w)(?:(?<!\w{0})|(?<=\\[nrt]{0})|(?<=%\w\w{0}))"
 _PATCHED = r"""\.{0}\s*=[^=]|(?:patch|setattr).*\b{0}["']"""
 _LOOKED_INTO = r"\b(?:getattr|vars|dir|getmembers)\(\s*(?:\w+\.)*{0}\s*[,)]|\b{0}\.__dict__"
+_MAIN_IN_PICKLE = re.compile(rb"__main__[\n\x94]")
 _TAKEN_FROM = r"{0}(?:[.:]{1}\b|\s+as\s|\s+import\s+(?:\*|(?:\([^)]*|.*)\b{1}\b))"
 
 _Content = tuple[str, bytes]  # with what a note calls it
@@ -72,7 +73,11 @@ class Unread:
 
     def takes_from(self, path: str, name: str) -> bool:
         """Whether anything may get a name through the module that imports it."""
-        return bool(_matching(self._contents, _TAKEN_FROM, paths.module_name(path), name))
+        if _matching(self._contents, _TAKEN_FROM, paths.module_name(path), name):
+            return True
+        # A pickle has `__main__` for whichever script made it.
+        pickles = [(label, data) for label, data in self._contents if _MAIN_IN_PICKLE.search(data)]
+        return bool(_naming(name, pickles))
 
     def _on_disk(self) -> Iterator[_Content]:
         """The smallest come first, so that a limit cuts off the least."""

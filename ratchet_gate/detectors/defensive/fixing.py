@@ -4,6 +4,7 @@ import libcst as cst
 
 from ratchet_gate.detectors.defensive import conditions
 from ratchet_gate.detectors.planning import clauses
+from ratchet_gate.detectors.planning.names import is_in_sys_modules
 from ratchet_gate.detectors.planning.steps import DoubtError
 from ratchet_gate.plan import Plan, Step
 from ratchet_gate.python.cst import syntax
@@ -12,6 +13,7 @@ from ratchet_gate.python.cst.mentions import How, Reference
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.text.statement import Statement
 
+_MAY_BE_BLOCKED = "change any code that makes an import fail, as a test of the fallback may"
 _CONSTANTS = {"None", "True", "False"}
 # A test made of these runs no code of the program's own, but for a truth value.
 _PLAIN_PARTS = (
@@ -33,8 +35,10 @@ def unguard_import(guard: Statement, handler: Statement, facts: Facts) -> Plan:
         for imported in whole_imports_of(line):
             if imported.level or facts.codebase.locations.importable(imported.target[0], line.path):
                 raise DoubtError
+            if any(is_in_sys_modules(name, facts) for name in imported.target):
+                raise DoubtError(_MAY_BE_BLOCKED)
     if _may_block_imports(facts):
-        raise DoubtError("change any code that makes an import fail, as a test of the fallback may")
+        raise DoubtError(_MAY_BE_BLOCKED)
     steps = [clauses.unwrap(guard), clauses.remove(handler)]
     clause = handler.following
     if clause and clause.first_word == "else":
@@ -59,6 +63,8 @@ def drop_equal_branch(line: Statement, twin: list[Statement], facts: Facts) -> P
     other_lines = [inner for each in twin for inner in (each, *each.descendants())]
     if list(map(_text, own_lines)) != list(map(_text, other_lines)):
         raise DoubtError("make sure that the two branches differ in nothing but layout")
+    if line.parent and line.parent.first_word == "try":
+        raise DoubtError("make sure that the test is not there to raise an error")
     return _keep_one_way(line, False, [conditions.test_of(line)], facts)
 
 

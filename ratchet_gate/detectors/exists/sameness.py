@@ -6,11 +6,11 @@ import re
 import libcst as cst
 
 from ratchet_gate import paths
-from ratchet_gate.detectors.planning import names
+from ratchet_gate.detectors.planning import hidden, names, uses
 from ratchet_gate.detectors.planning.steps import DoubtError
 from ratchet_gate.python.cst import definitions, fragments, syntax
 from ratchet_gate.python.cst.bindings import binding
-from ratchet_gate.python.cst.shape import body_shape
+from ratchet_gate.python.cst.shape import body_shape, same
 from ratchet_gate.python.facts.equivalence import is_changed
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.text.memo import memoized
@@ -35,19 +35,30 @@ def require_same_meaning(copy: Statement, original: Statement, facts: Facts) -> 
         raise DoubtError("give its inner functions and printed variables the names of the twin's")
     for function in (copy, original):
         for name in _inner_variables(function):
-            if binding(function.module, None, name):
+            if binding(function.module, None, name) or hasattr(builtins, name):
                 raise DoubtError(f"rename the `{name}` in `{function.name}`, which hides a global")
     if copy.module is original.module:
         return
     has_relative_import = re.search(r"\bfrom ?\.", without_prose(copy))
     if has_relative_import and paths.parent(copy.path) != paths.parent(original.path):
         raise DoubtError("make sure that the relative import in it leads to the same module")
-    for name in sorted(body_shape(copy).free_names):
+    if names.is_in_sys_modules(paths.module_name(original.path), facts):
+        raise DoubtError(f"make sure that no test puts a stand-in in the place of {original.path}")
+    for name in sorted(body_shape(copy).free_names | _globals_in_strings(copy)):
         if not _is_one_thing(name, copy, original, facts):
             raise DoubtError(f"make sure that `{name}` of {original.path} will do here too")
         if name in _OFTEN_PATCHED or not hasattr(builtins, name):
             names.require_unpatched(name, copy.module, facts)
             names.require_unpatched(name, original.module, facts)
+
+
+def _globals_in_strings(function: Statement) -> set[str]:
+    """A library may look them up, as pandas does for "size > @LIMIT"."""
+    words = body_shape(function).words - body_shape(function).identifiers
+    bindings = {word: binding(function.module, None, word) for word in words}
+    return {
+        word for word, line in bindings.items() if isinstance(line, Statement) and not line.keyword
+    }
 
 
 @memoized
@@ -83,11 +94,15 @@ def _is_one_thing(name: str, copy: Statement, original: Statement, facts: Facts)
         return False
     if len(targets) == 1:
         return None not in targets or hasattr(builtins, name)
-    return len(definitions_of_it) == 2 and all(map(_is_immutable, definitions_of_it))
+    if len(definitions_of_it) != 2 or not all(map(_is_immutable, definitions_of_it)):
+        return False
+    for constant in definitions_of_it:  # either may be set from outside, by a computed name
+        hidden.require_no_hidden_use(uses.subject_of(constant), facts)
+    first, second = (fragments.assignment_of(each) for each in definitions_of_it)
+    return bool(first and second and same(first.value, second.value))
 
 
 def _is_immutable(line: Statement) -> bool:
-    """The detector has seen that the two values are equal."""
     assignment = None if line.keyword else fragments.assignment_of(line)
     if not assignment:
         return False

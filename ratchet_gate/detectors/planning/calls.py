@@ -168,7 +168,7 @@ def _can_fit(call: cst.Call, redirection: Redirection) -> bool:
             return False
         if name in _nameable(old):
             given.add(name)
-            fits = parameters[name] in _nameable(new) or _is_spare(parameters[name], new)
+            fits = parameters[name] in _nameable(new)  # in `**kwargs`, their order would show
         elif name:
             fits = bool(params.star_kwarg) and name not in parameters.values()
         elif number < len(old_order):
@@ -190,12 +190,6 @@ def _nameable(function: Statement) -> list[str]:
     params = definitions.signature_of(function).params
     named = [each.name.value for each in (*params.params, *params.kwonly_params)]
     return [name for name in named if name != definitions.receiver_of(function)]
-
-
-def _is_spare(keyword: str, function: Statement) -> bool:
-    """Whether it goes into the function's `**kwargs`, as it did before."""
-    takes_any = definitions.signature_of(function).params.star_kwarg is not None
-    return takes_any and keyword not in ("*", *definitions.parameter_names(function))
 
 
 def _layout(function: Statement) -> list[tuple[object, ...]]:

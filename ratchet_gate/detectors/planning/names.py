@@ -102,6 +102,14 @@ def require_unpatched(name: str, home: Module, facts: Facts) -> None:
         raise DoubtError(f"make sure that the patch of `{name}` at {place(patch)} will still work")
 
 
+def is_in_sys_modules(name: str, facts: Facts) -> bool:
+    """Whether code may take a module of this last name from there, or put a stand-in there."""
+    codebase = facts.codebase
+    suspects = files_naming(codebase, "modules") & files_naming(codebase, name)
+    files = codebase.matching(r"""sys(\.|, ["'])WORD""", "modules", suspects)
+    return bool(codebase.matching(r"""["'.]WORD\\?["']""", name, files))
+
+
 def sets_attribute(reference: Reference) -> bool:
     if reference.how is How.KEYWORD:
         return "multiple" in reference.line.code  # as in `patch.multiple(views, load=fake)`

@@ -1,5 +1,6 @@
 """Take an import out of a module."""
 
+import re
 import sys
 from collections.abc import Collection
 
@@ -7,7 +8,7 @@ import libcst as cst
 
 from ratchet_gate import paths
 from ratchet_gate.detectors.planning import routes
-from ratchet_gate.detectors.planning.names import require_unpatched
+from ratchet_gate.detectors.planning.names import is_in_sys_modules, require_unpatched
 from ratchet_gate.detectors.planning.steps import DoubtError, on_node, place, require_own_line
 from ratchet_gate.plan import Plan
 from ratchet_gate.python.cst import fragments
@@ -93,21 +94,16 @@ def _require_no_loss(
         # The module by which a cycle is entered can decide whether it loads.
         if loading.work_on_import(module, facts) or loading.is_in_cycle(module, codebase):
             raise DoubtError(f"make sure that {place(line)} need not import {path} for its effect")
-        if _is_reached_through_package(path, facts):
+        if _is_reached_through_package(path, line, facts):
             raise DoubtError(f"import {path} wherever it is reached through its package")
     return (*at_hand, *lost)
 
 
-def _is_reached_through_package(path: str, facts: Facts) -> bool:
+def _is_reached_through_package(path: str, going: Statement, facts: Facts) -> bool:
     """As in `import shop`, then `shop.prices.net()`, which works once any file imports that."""
     name = paths.module_name(path)
-    package = paths.name(paths.parent(path.removesuffix("/__init__.py")))
-    for reference in facts.references.named(name, lambda line: f"{package}.{name}" in line.code):
-        if reference.how is not How.IMPORTED and reference.names[-2:] == (package, name):
-            lines = loading.import_lines(reference.line.module)
-            if not any(path in loading.files_named_on(each, facts.codebase) for each in lines):
-                return True
-    return False
+    location = path.removesuffix(".py").removesuffix("/__init__")
+    return is_in_sys_modules(name, facts) or _is_taken_for_granted(name, location, going, facts)
 
 
 def _is_needed_for_itself(imported: Import, line: Statement, facts: Facts) -> bool:
@@ -123,19 +119,21 @@ def _is_needed_for_itself(imported: Import, line: Statement, facts: Facts) -> bo
     if is_submodule and top not in sys.stdlib_module_names:
         return True
     for length in range(2, len(imported.target) + 1):
-        if _is_taken_for_granted(imported.target[:length], facts):
+        path = imported.target[:length]
+        if _is_taken_for_granted(path[-1], ".".join(path), line, facts):
             return True
     return False
 
 
-def _is_taken_for_granted(path: tuple[str, ...], facts: Facts) -> bool:
-    """As `logging.handlers` is, in a file that imports only `logging`."""
-    dotted = ".".join(path)
-    for reference in facts.references.named(path[-1], lambda line: f"{dotted}." in line.code):
-        if (
-            reference.how is not How.IMPORTED
-            and f"import {dotted}" not in reference.line.module.code
-        ):
+def _is_taken_for_granted(name: str, target: str, going: Statement, facts: Facts) -> bool:
+    """As `logging.handlers` is, in a file that imports only `logging`, under whichever name."""
+    for reference in facts.references.named(name, lambda line: f".{name}" in line.code):
+        line = reference.line
+        if reference.how is How.IMPORTED or facts.resolver.resolve(reference.names, line) != target:
+            continue
+        own_import = re.compile(rf"import .*\.{re.escape(name)}\b")
+        others = [each for each in line.module.mentioning(name) if each is not going]
+        if len(reference.names) > 1 and not any(own_import.match(each.code) for each in others):
             return True
     return False
 

@@ -47,24 +47,26 @@ def _require_safe(plan: Plan, facts: Facts) -> None:
                 raise DoubtError
             imports.require_not_missed(line, name, leaving, facts)
     for position, home in plan.new_imports:
-        imports.require_harmless(facts.codebase.statement_at(position), home, facts)
+        imports.require_loaded_anyway(facts.codebase.statement_at(position), home, facts)
 
 
 def _require_proof(step: Step, plan: Plan, facts: Facts) -> None:
     if step.action == "delete file":
         raise DoubtError
     line = facts.codebase.statement_at(step.position)
-    if step.action not in ("delete", "unwrap"):
+    if step.action == "drop" and line.keyword == "def":
+        parameter = list(syntax.walk(fragments.parse_line(line)))[step.node]
+        if isinstance(parameter, cst.Param):
+            names.require_unseen(parameter, line, facts)
+    elif step.action not in ("delete", "unwrap"):
         if not plan.names:  # or else it only keeps up the uses of what the plan takes away
             raise DoubtError
     elif subject := subject_on(line):
-        if not subject.is_private:
-            raise DoubtError
         names.require_out_of_reach(subject, facts)
     elif line.first_word in ("if", "elif"):
         _require_silent(cst.ensure_type(fragments.clause_of(line), cst.If).test)
     elif _guards_import(line):
-        imports.require_declared_python(line.path, facts)
+        imports.require_declared_python(line.module, facts)
     elif not (line.first_word in ("else", "except") or line.is_docstring):  # these go with another
         raise DoubtError
 

@@ -2,13 +2,13 @@
 
 import re
 import sys
-from collections.abc import Collection, Iterable
+from collections import defaultdict
+from collections.abc import Collection
 
 from ratchet_gate import paths
 from ratchet_gate.detectors.planning import old_imports, routes
+from ratchet_gate.detectors.planning.names import files_naming
 from ratchet_gate.detectors.planning.steps import DoubtError, place
-from ratchet_gate.detectors.unused import modules
-from ratchet_gate.manifests import script_block
 from ratchet_gate.python.cst.bindings import imports_of, whole_imports_of
 from ratchet_gate.python.facts import loading
 from ratchet_gate.python.facts.codebase import Codebase
@@ -57,70 +57,83 @@ def require_not_missed(line: Statement, name: str, leaving: Collection[str], fac
             lost |= loading.loaded_by([path], line.path, codebase).outside
     above = [each for each in routes.imports_up_to(line) if each is not line]
     lost -= loading.surely_loaded_by(above, line.path, codebase).outside
-    _require_standard(lost, f"{place(line)} need not import")
+    for dotted in sorted(lost):  # there is no telling what an outside package does when it loads
+        if not _is_standard(dotted) or dotted.partition(".")[0] in loading.ACTIVE_STANDARD_MODULES:
+            raise DoubtError(f"make sure that {place(line)} need not load `{dotted}`")
     if lost and _takes_modules_for_granted(codebase):
         raise DoubtError("import each module of the standard library wherever it is used")
 
 
-def require_harmless(user: Statement, home: str, facts: Facts) -> None:
-    """Of a new import of the file `home`, above `user` or beside it."""
+def require_not_taken(line: Statement, name: str, facts: Facts) -> None:
+    """Of an imported name that its module has ceased to use. Other code may get it from there."""
+    module = line.module
     codebase = facts.codebase
-    at_hand = loading.surely_loaded_by([*routes.imports_up_to(user), user], user.path, codebase)
-    package = codebase.locations.top_package_file(home)
-    top = paths.parent(package) if package else home
-    needs_it_anyway = any(paths.is_within(path, top) for path in at_hand.files)
-    if not needs_it_anyway and _may_stand_alone(user.module, facts):
-        raise DoubtError(f"make sure that {user.path} never runs without the rest of the project")
-    if home in at_hand.files:
-        return
-    gained = loading.loaded_by([home], user.path, codebase).outside - at_hand.outside
-    _require_standard(gained, f"{user.path} may load")
-    if gained:
-        require_declared_python(user.path, facts)
+    naming_it = files_naming(codebase, paths.module_name(module.path))
+    others = files_naming(codebase, name) - {module.path}
+    suspects = [path for path in others if path in naming_it or paths.is_test(path)]
+    # As in `sync.time` or `setattr(sync, "time", fake)`, whatever `sync` may be.
+    not_called = r"(?!\()" if line.first_word == "import" else ""
+    taking = rf"""(?m)^(?!\s*(from|import) ).*(\.WORD\b{not_called}|(patch|attr).*["']WORD["'])"""
+    if codebase.matching(taking, name, suspects):
+        raise DoubtError
+    if loading.files_named_on(line, codebase) and _may_run_a_library(module, facts):
+        raise DoubtError
 
 
-def require_declared_python(path: str, facts: Facts) -> None:
-    if not facts.declared_python(path):
+def require_loaded_anyway(user: Statement, home: str, facts: Facts) -> None:
+    """Of a new import of the file `home`, above `user` or beside it.
+
+    Only the imports that are there show how the file is found, and that it may be loaded now.
+    """
+    lines = [*routes.imports_up_to(user), user]
+    if home not in loading.surely_loaded_by(lines, user.path, facts.codebase).files:
+        raise DoubtError(f"make sure that {home} can be imported wherever {user.path} runs")
+
+
+def require_declared_python(module: Module, facts: Facts) -> None:
+    if not facts.declared_python(module.path):
         raise DoubtError("declare the lowest Python that it must run on, as in `requires-python`")
+    if module.text.startswith("#!"):
+        raise DoubtError("make sure that its shebang never finds an older Python")
 
 
-def _require_standard(dotted_names: Iterable[str], clause: str) -> None:
-    """There is no telling what any other module does when it is loaded."""
-    for dotted in sorted(dotted_names):
-        top = dotted.partition(".")[0]
-        if top not in sys.stdlib_module_names or top in loading.ACTIVE_STANDARD_MODULES:
-            raise DoubtError(f"make sure that {clause} `{dotted}`, which may have an effect")
+def _may_run_a_library(module: Module, facts: Facts) -> bool:
+    """At its top level, from where a library can read all its names, as pydantic and Fire do."""
+    if not module.is_script and not loading.work_on_import(module, facts):
+        return False
+    return not all(map(_is_standard, loading.loaded_by([module.path], "", facts.codebase).outside))
 
 
-def _may_stand_alone(module: Module, facts: Facts) -> bool:
-    """A file that nothing imports, or that does work at its top level, is a script in effect."""
-    if not facts.codebase.locations.top_package_file(module.path):
-        return True
-    if module.is_script or module.text.startswith("#!") or script_block.lines_of(module.text):
-        return True
-    if paths.name(module.path) == "__main__.py" or loading.work_on_import(module, facts):
-        return True
-    return not modules.is_imported(module, facts)
+def _is_standard(dotted: str) -> bool:
+    return dotted.partition(".")[0] in sys.stdlib_module_names
 
 
 @memoized
 def _takes_modules_for_granted(codebase: Codebase) -> bool:
     """As `logging.handlers` is after `import logging`. Any other import may be what loads it."""
     for package, submodules in _SUBMODULES.items():
-        use = re.compile(rf"(?<![\w.])(?<!from )(?<!import ){package}\.(?:{submodules})\b")
-        plain_import = rf"import[^\n]*\b{package}\b"
-        for path in codebase.matching(plain_import, package, codebase.files_mentioning(package)):
-            module = codebase.module(path)
-            used = set(use.findall(module.text))
-            if used and _lacks_import(used, package, module):
+        files = codebase.files_mentioning(package)
+        for path in codebase.matching(_may_use(submodules), package, files):
+            if _lacks_import(package, codebase.module(path)):
                 return True
     return False
 
 
-def _lacks_import(used: set[str], package: str, module: Module) -> bool:
-    """Only a plain import at the top counts: one under another name may be about to go."""
-    lines = [line for line in module.mentioning(package) if imports_of(line)]
-    if not any(each.target == (package,) for line in lines for each in imports_of(line)):
-        return False
-    plain = [line.code for line in lines if not line.parent and " as " not in line.code]
-    return any(not any(f"import {dotted}" in code for code in plain) for dotted in used)
+def _may_use(submodules: str) -> str:
+    """A pattern that spares outlining most files."""
+    return rf"WORD(?:(?<!from WORD)\.(?:{submodules})| as |(?<=from WORD) import )"
+
+
+def _lacks_import(package: str, module: Module) -> bool:
+    """Whether a name reaches further than the imports that bind it."""
+    loaded = defaultdict(list)
+    for line in module.mentioning(package):
+        for bound, whole in zip(imports_of(line), whole_imports_of(line), strict=False):
+            if bound.target[:1] == (package,) and not bound.level:
+                loaded[bound.name, ".".join(bound.target)].append(".".join(whole.target) + ".")
+    for (name, meaning), own in loaded.items():
+        for rest in re.findall(rf"(?<![\w.])(?<!from ){re.escape(name)}(\.[\w.]+)", module.text):
+            needed = re.match(rf"{package}\.(?:{_SUBMODULES[package]})\b", meaning + rest)
+            if needed and not any(each.startswith(f"{needed[0]}.") for each in own):
+                return True
+    return False

@@ -5,57 +5,86 @@ risk.
 """
 
 import re
+import sys
+
+import libcst as cst
 
 from ratchet_gate.detectors.planning.names import files_naming
 from ratchet_gate.detectors.planning.steps import DoubtError, place
-from ratchet_gate.detectors.unused import handing, modules
+from ratchet_gate.detectors.unused import modules
 from ratchet_gate.detectors.unused.subjects import Subject
-from ratchet_gate.plan import Plan
+from ratchet_gate.plan import Plan, deletions
+from ratchet_gate.python.cst import fragments, syntax
 from ratchet_gate.python.cst.mentions import How
 from ratchet_gate.python.facts.codebase import Codebase
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.text.lexer import NAME
 from ratchet_gate.python.text.memo import memoized, memoized_by_word
 from ratchet_gate.python.text.outline import Module
+from ratchet_gate.python.text.statement import Statement
 
 # Each alternative starts with a literal, which makes a search several times as fast.
-_LISTS_MEMBERS = r"dir\((?<!\wdir\()|vars\((?<!\wvars\()|getmembers|__dict__|__dir__"
+_LISTS_NAMES = r"dir\((?<!\wdir\()|vars\((?<!\wvars\()|getmembers|__dict__"
 _LOADS_MODULES = r"import_module|__import__|sys\.modules|spec_from|runpy|load_module|pkgutil"
 _FINDS_ITS_CALLER = (
-    r"f_globals|f_locals|__globals__|getmodule\(|modules.*__module__|import __main__"
+    r"""\.(f_globals|f_locals|__globals__)(?!(\.get\(|\[)["'])"""
+    r"|getmodule\(|modules.*__module__|import __main__"
 )
 # As in "_on" + event and f"_on{event}". After an escape, a whole name looks like part of a word.
 _START_IN_STRING = re.compile(rb"""(_(?<=["'.:]_)\w+)["'{%]|\\(?:[nrt]|x\w\w)(_\w+)""")
-_UNDERSCORE_IN_FRONT = re.compile(rb"""(?<!\+ )["']_(?:[{%]|["']\s*\+)|\._[{%]""")
-_LOOKS_UP = re.compile(rb"getattr|attrgetter|methodcaller|vars\(|__dict__|resolve_name")
+_UNDERSCORE_IN_FRONT = re.compile(rb"""["'.]_(?<!\+ ._)(?:[{%]|["']\s*\+)""")
 
 
 def require_unquoted(name: str, plan: Plan, facts: Facts) -> None:
     """Even a sentence may be split into names, or be run."""
-    deleted = [step.position for step in plan.steps if step.action == "delete"]
-    doomed = list(map(facts.codebase.statement_at, deleted))
+    doomed = list(map(facts.codebase.statement_at, deletions(plan)))
     for path in sorted(files_naming(facts.codebase, name)):
         module = facts.codebase.module(path)
         if name in _words_in_type_comments(module):
             raise DoubtError(f"take `{name}` out of the type comments of {path}")
-        for reference in facts.references.in_module(module, name):
-            line = reference.line
-            is_quoted = reference.how in (How.QUOTED, How.EXPORTED)
-            if is_quoted and not any(each.holds(line) for each in doomed):
-                raise DoubtError(f"make sure that the string at {place(line)} does not need it")
+        _require_in_no_string(name, module, doomed, facts)
 
 
 def require_out_of_reach(subject: Subject, facts: Facts) -> None:
-    if ">>>" in subject.line.text:
+    """Of a definition. Any code that gets an object may use its members, so those have no proof."""
+    line = subject.line
+    if not subject.is_private or subject.owner:
+        raise DoubtError
+    if ">>>" in line.text:
         raise DoubtError("make sure that no test runs the example in its docstring")
-    if subject.line.scope and not subject.owner:
-        return
-    if _may_be_spelt(subject.name, facts.codebase) or _may_be_listed(subject, facts):
+    if subject.kind == "constant" and not _holds_only_literals(line, facts):
+        raise DoubtError("make sure that it is not there to load something, or to keep it alive")
+    if _may_be_spelt(subject.name, facts.codebase) or _may_be_listed(line.module, facts):
         raise DoubtError(f"make sure that no code looks `{subject.name}` up by a computed name")
-    if subject.owner:
-        for relative in facts.classes.family(subject.owner):
-            if handing.is_handed_out(relative, facts):
-                raise DoubtError(f"make sure that no library calls `{subject.name}`")
+
+
+def require_unseen(parameter: cst.Param, function: Statement, facts: Facts) -> None:
+    """A library may read its caller's variables, as pandas does for "size > @limit"."""
+    name = parameter.name.value
+    _require_in_no_string(name, function.module, [], facts)
+    if _is_in_source(facts.codebase, _FINDS_ITS_CALLER):
+        raise DoubtError(f"make sure that no code looks `{name}` up by a computed name")
+    if function.first_word == "async" or function.mentioning("yield"):
+        raise DoubtError(f"make sure that `{name}` is not there to keep an object alive")
+
+
+def _require_in_no_string(name: str, module: Module, doomed: list[Statement], facts: Facts) -> None:
+    for reference in facts.references.in_module(module, name):
+        line = reference.line
+        is_quoted = reference.how in (How.QUOTED, How.EXPORTED)
+        if is_quoted and not any(each.holds(line) for each in doomed):
+            raise DoubtError(f"make sure that the string at {place(line)} does not need `{name}`")
+
+
+def _holds_only_literals(constant: Statement, facts: Facts) -> bool:
+    """The standard library may work on them."""
+    assignment = fragments.assignment_of(constant)
+    for name in syntax.names_in(assignment.value) if assignment else ():
+        target = facts.resolver.resolve((name,), constant)
+        is_standard = isinstance(target, str) and target.split(".")[0] in sys.stdlib_module_names
+        if target and not is_standard:
+            return False
+    return True
 
 
 def _may_be_spelt(name: str, codebase: Codebase) -> bool:
@@ -63,16 +92,13 @@ def _may_be_spelt(name: str, codebase: Codebase) -> bool:
     return any(name[:length].encode() in starts for length in range(1, len(name) + 1))
 
 
-def _may_be_listed(subject: Subject, facts: Facts) -> bool:
+def _may_be_listed(module: Module, facts: Facts) -> bool:
     codebase = facts.codebase
-    module = subject.line.module
-    if subject.owner:
-        return _is_in_source(codebase, _LISTS_MEMBERS)
-    if _is_in_source(codebase, _FINDS_ITS_CALLER) or modules.is_loaded_by_name(module, facts):
+    if _is_in_source(codebase, _FINDS_ITS_CALLER) or modules.is_in_scanned_folder(module, facts):
         return True
     if modules.is_imported(module, facts):
         return False
-    return _is_in_source(codebase, _LOADS_MODULES) and _is_in_source(codebase, _LISTS_MEMBERS)
+    return _is_in_source(codebase, _LOADS_MODULES) and _is_in_source(codebase, _LISTS_NAMES)
 
 
 @memoized_by_word
@@ -86,7 +112,7 @@ def _starts_in_strings(codebase: Codebase) -> set[bytes]:
     for _, data in codebase.snapshot.stream(codebase.files):
         starts.update(map(b"".join, _START_IN_STRING.findall(data)))
     for data in codebase.searchable.values():
-        if _LOOKS_UP.search(data) and _UNDERSCORE_IN_FRONT.search(data):
+        if _UNDERSCORE_IN_FRONT.search(data) and re.search(_LOADS_MODULES.encode(), data):
             starts.add(b"_")
     return starts
 

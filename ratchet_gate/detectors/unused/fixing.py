@@ -150,7 +150,9 @@ def _without_argument(reference: Reference, name: str, function: Statement) -> l
             raise DoubtError(f"find out whether {place(line)} unpacks `{name}` into the call")
         keyword = argument.keyword.value if argument.keyword else ""
         if keyword == name or (not keyword and positional[number : number + 1] == [name]):
-            if not isinstance(argument.value, cst.Name | cst.BaseNumber | cst.SimpleString):
+            is_plain = isinstance(argument.value, cst.Name | cst.BaseNumber | cst.SimpleString)
+            may_probe_name = line.parent and line.parent.first_word == "try"
+            if may_probe_name or not is_plain:
                 raise DoubtError(f"make sure that the argument at {place(line)} has no effect")
             steps.append(on_node("drop", line, argument))
     return steps

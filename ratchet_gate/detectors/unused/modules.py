@@ -69,11 +69,7 @@ def may_be_looked_into(subject: Subject, facts: Facts) -> bool:
         return True
     if subject.kind == "constant" and "settings" in module.path.lower():
         return True  # a framework reads them, from whichever module a deployment chooses
-    return is_loaded_by_name(module, facts)
-
-
-def is_loaded_by_name(module: Module, facts: Facts) -> bool:
-    return _is_named_in_settings(module, facts) or _is_in_scanned_folder(module, facts)
+    return _is_named_in_settings(module, facts) or is_in_scanned_folder(module, facts)
 
 
 def is_handed_out(subject: Subject, facts: Facts) -> bool:
@@ -254,7 +250,7 @@ def _is_in_settings(path: str, name: str, facts: Facts) -> bool:
 
 
 @memoized
-def _is_in_scanned_folder(module: Module, facts: Facts) -> bool:
+def is_in_scanned_folder(module: Module, facts: Facts) -> bool:
     """Whether code beside it, or code that names its folder, loads modules by computed names."""
     folder = paths.parent(module.path.removesuffix("/__init__.py"))
     names_folder = re.compile(rf"""["'./(]{re.escape(paths.name(folder) or "?")}["'./]""")
