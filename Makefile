@@ -29,6 +29,7 @@ bench: .venv/dev
 	$(RUN) python benchmarks/growth.py
 	$(RUN) python benchmarks/growth_files.py
 	$(RUN) python benchmarks/growth_manifests.py
+	$(RUN) python benchmarks/fix_speed.py
 
 # Real clients, which get no network but the loopback address. It needs Linux and Node.js 20.
 agents: .venv/test

@@ -18,6 +18,7 @@ from ratchet_gate.python.cst import fragments, syntax
 from ratchet_gate.python.cst.mentions import How
 from ratchet_gate.python.facts.codebase import Codebase
 from ratchet_gate.python.facts.facts import Facts
+from ratchet_gate.python.facts.loading import loaded_by
 from ratchet_gate.python.text.lexer import NAME
 from ratchet_gate.python.text.memo import memoized, memoized_by_word
 from ratchet_gate.python.text.outline import Module
@@ -62,7 +63,7 @@ def require_unseen(parameter: cst.Param, function: Statement, facts: Facts) -> N
     """A library may read its caller's variables, as pandas does for "size > @limit"."""
     name = parameter.name.value
     _require_in_no_string(name, function.module, [], facts)
-    if _is_in_source(facts.codebase, _FINDS_ITS_CALLER):
+    if _may_be_seen_as_caller(function.module, facts.codebase):
         raise DoubtError(f"make sure that no code looks `{name}` up by a computed name")
     if function.first_word == "async" or function.mentioning("yield"):
         raise DoubtError(f"make sure that `{name}` is not there to keep an object alive")
@@ -94,16 +95,24 @@ def _may_be_spelt(name: str, codebase: Codebase) -> bool:
 
 def _may_be_listed(module: Module, facts: Facts) -> bool:
     codebase = facts.codebase
-    if _is_in_source(codebase, _FINDS_ITS_CALLER) or modules.is_in_scanned_folder(module, facts):
+    if _may_be_seen_as_caller(module, codebase) or modules.is_in_scanned_folder(module, facts):
         return True
     if modules.is_imported(module, facts):
         return False
-    return _is_in_source(codebase, _LOADS_MODULES) and _is_in_source(codebase, _LISTS_NAMES)
+    return all(_sources_with(codebase, pattern) for pattern in (_LOADS_MODULES, _LISTS_NAMES))
+
+
+@memoized
+def _may_be_seen_as_caller(module: Module, codebase: Codebase) -> bool:
+    """By code that it imports: through a frame, or a function or class that it hands over."""
+    finders = _sources_with(codebase, _FINDS_ITS_CALLER)
+    return bool(finders and finders.intersection(loaded_by([module.path], "", codebase).files))
 
 
 @memoized_by_word
-def _is_in_source(codebase: Codebase, pattern: str) -> bool:
-    return any(map(re.compile(pattern.encode()).search, codebase.searchable.values()))
+def _sources_with(codebase: Codebase, pattern: str) -> set[str]:
+    search = re.compile(pattern.encode()).search
+    return {path for path, data in codebase.searchable.items() if search(data)}
 
 
 @memoized
