@@ -35,6 +35,7 @@ class Plan(NamedTuple):
     unpatched: tuple[str, ...] = ()  # no code may replace what these names mean
     old_imports: tuple[tuple[_Position, str], ...] = ()  # each name that leaves an import
     new_imports: tuple[tuple[_Position, str], ...] = ()  # each file that a statement comes to need
+    moved: tuple[_Position, ...] = ()  # functions whose work is then done from another module
     rewired: tuple[str, ...] = ()  # the files whose imports it changes
     loaded: tuple[str, ...] = ()  # the files whose imports it relies on
     advice: str = ""  # in place of the detector's usual advice
@@ -52,6 +53,7 @@ def joined(parts: Iterable[Plan]) -> Plan:
         unpatched=_distinct(plan.unpatched for plan in plans),
         old_imports=_distinct(plan.old_imports for plan in plans),
         new_imports=_distinct(plan.new_imports for plan in plans),
+        moved=_distinct(plan.moved for plan in plans),
         rewired=_distinct(plan.rewired for plan in plans),
         loaded=_distinct(plan.loaded for plan in plans),
         advice=next((plan.advice for plan in plans if plan.advice), ""),

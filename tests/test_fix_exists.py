@@ -120,6 +120,37 @@ UNSAFE = [
 ]
 LEFT = [
     (
+        "inner functions have other types",
+        "types and docstrings",
+        """
+        def route(app, users):
+            def read(key) -> dict:
+                return users[key]
+            return app.get(read, len(users))
+        def _route(app, users):
+            def read(key) -> str:
+                return users[key]
+            return app.get(read, len(users))
+        """,
+    ),
+    (
+        "the twin's module is only half loaded",
+        "would make a cycle",
+        """
+        --- app/one.py
+        from app import two
+        def join(rows):
+            parts = [str(each) for each in rows if each]
+            return ",".join(sorted(parts)) + str(len(parts))
+        --- app/two.py
+        from app import one
+        def _join(rows):
+            parts = [str(each) for each in rows if each]
+            return ",".join(sorted(parts)) + str(len(parts))
+        EMPTY = _join([])
+        """,
+    ),
+    (
         "a string names a global",
         "`LIMIT` of app/one.py",
         """

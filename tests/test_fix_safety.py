@@ -17,6 +17,29 @@ JOBS = """
         """
 RISKS = [
     (
+        "a test that puts a private name together",
+        "computed name",
+        """
+        from app.jobs import daily
+        print(daily())
+        --- tests/test_jobs.py
+        for step in ["nightly"]:
+            patch(f"app.jobs._{step}")"""
+        + JOBS,
+    ),
+    (
+        "a test that patches a computed name",
+        "no test patches a name in main.py",
+        """
+        IMPORT
+        COPY
+        print(_pretty(61), load("a"))
+        --- tests/test_main.py
+        for name in NAMES:
+            patch.object(subject, name)
+        """,
+    ),
+    (
         "a parameter that a string names",
         "does not need `limit`",
         """
@@ -40,7 +63,7 @@ RISKS = [
     ),
     (
         "a constant that holds an object",
-        "keep it alive",
+        "Delete `_WARM`.",
         """
         class Conf:
             db = 1
@@ -246,6 +269,52 @@ RISKS = [
 ]
 # The unused function goes, and its import stays.
 IMPORTS_THAT_STAY = [
+    (
+        "what a star import passes on",
+        "from os import sep",
+        """
+        from app.base import *
+        sep += "!"
+        print(sep)
+        --- app/base.py
+        from os import sep
+        def _has(text):
+            return sep in text
+        """,
+    ),
+    (
+        "a setting that a tool may read",
+        "import post_fork",
+        """
+        import runpy
+        print(runpy.run_path("server.conf.PY".lower())["post" + "_fork"].__name__)
+        --- server.conf.py
+        from app.hooks import post_fork
+        workers = 2
+        def _hooks():
+            return [post_fork]
+        --- app/hooks.py
+        def post_fork(): ...
+        --- tests/test_hooks.py
+        from app.hooks import post_fork
+        """,
+    ),
+    (
+        "a module that would be loaded later",
+        "from app import places",
+        """
+        import os
+        from app import places
+        def _spare():
+            return [places.HERE]
+        os.chdir("app")
+        from app.places import HERE
+        print(os.path.basename(HERE))
+        --- app/places.py
+        import os
+        HERE = os.path.abspath(".")
+        """,
+    ),
     (
         "what a test gets through a variable",
         "import time",

@@ -1,5 +1,6 @@
 """No fix deletes a name that stands where the check has not looked."""
 
+import gzip
 import json
 import os
 import pickle
@@ -130,6 +131,12 @@ def test_an_unread_patch_of_the_callee_keeps_the_wrapper(jobs):
     assert "-def _fetch" in jobs.gate("--worktree", "--diff").stdout
     jobs.write({"local/settings.py": "import app.store\napp.store.load = print\n"})
     assert "may replace `load`" in " ".join(fix(jobs)["notes"])
+
+
+def test_a_compressed_pickle_may_name_anything(jobs):
+    jobs.write({"local/model.pkl.gz": gzip.compress(HOLDERS["local/model.pkl"])})
+    report = fix(jobs)
+    assert not fixed(report) and "local/model.pkl.gz is a compressed" in report["notes"][-1]
 
 
 def test_a_tree_past_the_limit_gets_only_unsafe_fixes(jobs):

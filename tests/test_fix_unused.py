@@ -151,6 +151,32 @@ UNSAFE = [
 ]
 LEFT = [
     (
+        "a field's annotation has an effect",
+        "has no effect",
+        """
+        class _Spare:
+            title: print("defined")
+        """,
+    ),
+    (
+        "the call is printed",
+        "may print another call",
+        """
+        def _show(rows, theme):
+            return rows
+        print(f"{_show(1, 2) = }")
+        """,
+    ),
+    (
+        "a call lacks the argument",
+        "meant to fail",
+        """
+        def _show(rows, theme):
+            return rows
+        print(_show(1))
+        """,
+    ),
+    (
         "it is kept for old users",
         "outside this repository",
         """

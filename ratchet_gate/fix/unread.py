@@ -19,6 +19,8 @@ _MOST_MEGABYTES = 500
 _WHOLE_WORD = r"{0}(?!\w)(?:(?<!\w{0})|(?<=\\[nrt]{0})|(?<=%\w\w{0}))"
 _PATCHED = r"""\.{0}\s*=[^=]|(?:patch|setattr).*\b{0}["']"""
 _LOOKED_INTO = r"\b(?:getattr|vars|dir|getmembers)\(\s*(?:\w+\.)*{0}\s*[,)]|\b{0}\.__dict__"
+_PICKLE_NAME = re.compile(r"(?i)\.(pkl|pickle|joblib)\b")
+_COMPRESSED = (b"\x1f\x8b", b"BZh", b"\xfd7zXZ", b"\x78", b"\x28\xb5\x2f\xfd")  # how they start
 _MAIN_IN_PICKLE = re.compile(rb"__main__[\n\x94]")
 _TAKEN_FROM = r"{0}(?:[.:]{1}\b|\s+as\s|\s+import\s+(?:\*|(?:\([^)]*|.*)\b{1}\b))"
 
@@ -96,6 +98,8 @@ class Unread:
             except OSError:
                 self._miss(f"{path} cannot be read")
                 continue
+            if _PICKLE_NAME.search(path) and data.startswith(_COMPRESSED):
+                self._miss(f"{path} is a compressed pickle")
             if path in python and _is_same_source(data, python[path]):
                 self._as_checked.add(path)
             else:

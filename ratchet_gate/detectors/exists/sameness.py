@@ -20,7 +20,7 @@ from ratchet_gate.python.text.statement import Statement
 # Code that can tell which function, class or module it stands in, or what its variables are called.
 _KNOWS_ITS_PLACE = re.compile(
     r"(?<![.\w])((locals|vars|dir|eval|exec)\(|global\b|class\b|__(?!import__)\w+)"
-    r"|\.__\w+(?<!__)\b|\b(_getframe|currentframe)\b"
+    r"|\.__\w+(?<!__)\b|\b(_getframe|currentframe|warn)\b"
 )
 _MUTABLE = (cst.List, cst.Dict, cst.Set, cst.BaseComp)
 _FREEZING = ("compile", "frozenset")
@@ -34,6 +34,8 @@ def require_same_meaning(copy: Statement, original: Statement, facts: Facts) -> 
     if _visible_names(copy) != _visible_names(original):
         raise DoubtError("give its inner functions and printed variables the names of the twin's")
     for function in (copy, original):
+        if any(map(_describes_itself, function.descendants())):
+            raise DoubtError("compare the types and docstrings of their inner functions")
         for name in _inner_variables(function):
             if binding(function.module, None, name) or hasattr(builtins, name):
                 raise DoubtError(f"rename the `{name}` in `{function.name}`, which hides a global")
@@ -50,6 +52,14 @@ def require_same_meaning(copy: Statement, original: Statement, facts: Facts) -> 
         if name in _OFTEN_PATCHED or not hasattr(builtins, name):
             names.require_unpatched(name, copy.module, facts)
             names.require_unpatched(name, original.module, facts)
+
+
+def _describes_itself(line: Statement) -> bool:
+    """A shape leaves these out, but a framework reads them."""
+    if line.keyword != "def":
+        return False
+    has_types = syntax.holds(definitions.signature_of(line), cst.Annotation)
+    return has_types or bool(definitions.docstring_of(line))
 
 
 def _globals_in_strings(function: Statement) -> set[str]:

@@ -13,10 +13,10 @@ from ratchet_gate.python.cst import definitions, syntax
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.text.statement import Statement
 
-_READS_FRAMES = re.compile(
-    r"\b(_getframe|currentframe|f_back|(extract|format|print|walk)_stack)\b|\bstack\(\)"
+_SEES_ITS_CALLER = re.compile(
+    r"\b(_getframe|currentframe|stacklevel|f_back|(extract|format|print|walk)_stack)\b"
+    r"|\bstack\(\)|\bwarn\(.*,.*,"
 )
-_BLAMES_ITS_CALLER = re.compile(r"\bstacklevel\b|\bwarn\(.*,.*,")
 
 
 def inline(wrapper: Statement, call: cst.Call, callee: Statement, facts: Facts) -> Plan:
@@ -24,8 +24,7 @@ def inline(wrapper: Statement, call: cst.Call, callee: Statement, facts: Facts) 
     spelling = syntax.dotted(call.func)
     if not names.is_settled(spelling, wrapper.module, facts):
         raise DoubtError(f"make sure that `{'.'.join(spelling)}` means the same for each caller")
-    blames_caller = _BLAMES_ITS_CALLER.search(callee.module.code, callee.start, callee.end)
-    if blames_caller or callee.module.has_match(_READS_FRAMES):  # perhaps in a helper
+    if callee.module.has_match(_SEES_ITS_CALLER):  # perhaps in a helper
         raise DoubtError(f"adjust `{callee.name}`, which may look at who calls it")
     if wrapper.owner:
         uses.require_no_namesake(wrapper, facts)

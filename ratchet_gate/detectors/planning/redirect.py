@@ -11,7 +11,7 @@ from ratchet_gate.detectors.unused.subjects import Subject
 from ratchet_gate.plan import Plan, joined
 from ratchet_gate.python.cst.bindings import imports_of
 from ratchet_gate.python.cst.mentions import How, Reference
-from ratchet_gate.python.facts import purity
+from ratchet_gate.python.facts import loading, purity
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.text.outline import Module
 from ratchet_gate.python.text.statement import Statement
@@ -48,6 +48,9 @@ def redirect(redirection: Redirection, facts: Facts, spelling: Sequence[str] = (
             raise DoubtError(f"import `{new.name}` for the call at {place(own[0].line)}")
         else:
             parts.append(_abroad(own, redirection, facts))
+    is_copy_abroad = not spelling and new.module is not old.module
+    if is_copy_abroad or by_module.keys() - {old.module}:
+        parts.append(Plan((), moved=(old.position,)))
     return joined(parts)
 
 
@@ -60,7 +63,13 @@ def name_in_scope(target: Statement, user: Statement, facts: Facts) -> tuple[str
         for imported in imports_of(line):
             for spelling in ((imported.name, *path[1:]), (imported.name, *path)):
                 is_it = facts.resolver.resolve_in(spelling, user.module, None) is target
-                if is_it and names.is_settled(spelling, user.module, facts):
+                # In a cycle, the other module may not have got that far when this one calls it.
+                is_early = (
+                    is_it
+                    and len(spelling) > len(path)
+                    and loading.is_in_cycle(user.module, facts.codebase)
+                )
+                if is_it and not is_early and names.is_settled(spelling, user.module, facts):
                     return spelling
     return ()
 

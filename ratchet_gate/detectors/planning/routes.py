@@ -59,7 +59,7 @@ def safe_name(user: Statement, home: Module, facts: Facts) -> tuple[str, Loaded]
             raise DoubtError(f"make sure that `{package}` is there wherever {importer.path} runs")
     for path in needed.files:
         if path not in at_hand.files:
-            _require_timeless_imports(facts.codebase.module(path), facts)
+            require_timeless_imports(facts.codebase.module(path), facts)
     relative = _relative_name(importer, home, facts)
     if relative and any(
         each.level for line in _imports(importer) for each in whole_imports_of(line)
@@ -125,12 +125,12 @@ def _at_hand(user: Statement, facts: Facts) -> Loaded:
     return loading.surely_loaded_by(lines, user.path, facts.codebase)
 
 
-def _require_timeless_imports(module: Module, facts: Facts) -> None:
-    """`from settings import LIMIT` keeps the value of its moment, which may come earlier now."""
+def require_timeless_imports(module: Module, facts: Facts) -> None:
+    """`from settings import LIMIT` keeps the value of its moment, which a fix may change."""
     for line in _imports(module):
         for imported in whole_imports_of(line):
             target = facts.resolver.resolve_import(imported, module)
-            if isinstance(target, Statement) and not target.keyword:
+            if isinstance(target, Statement):
                 require_unpatched(imported.target[-1], target.module, facts)
 
 

@@ -38,6 +38,8 @@ def _require_safe(plan: Plan, facts: Facts) -> None:
         _require_proof(step, plan, facts)
     for name in plan.names:
         names.require_unquoted(name, plan, facts)
+    for position in plan.moved:
+        names.require_movable(facts.codebase.statement_at(position), facts)
     dropped = defaultdict(list)
     for position, name in plan.old_imports:
         dropped[facts.codebase.statement_at(position)].append(name)

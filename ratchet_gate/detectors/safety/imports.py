@@ -9,6 +9,7 @@ from ratchet_gate import paths
 from ratchet_gate.detectors.planning import old_imports, routes
 from ratchet_gate.detectors.planning.names import files_naming
 from ratchet_gate.detectors.planning.steps import DoubtError, place
+from ratchet_gate.detectors.unused import modules
 from ratchet_gate.python.cst.bindings import imports_of, whole_imports_of
 from ratchet_gate.python.facts import loading
 from ratchet_gate.python.facts.codebase import Codebase
@@ -48,17 +49,21 @@ def require_not_missed(line: Statement, name: str, leaving: Collection[str], fac
     imports = list(zip(imports_of(line), whole_imports_of(line), strict=True))
     staying = [whole for bound, whole in imports if bound.name not in leaving]
     staying_files = {loading.file_of(each, line.module, codebase) for each in staying}
+    above = [each for each in routes.imports_up_to(line) if each is not line]
+    at_hand = loading.surely_loaded_by(above, line.path, codebase)
     lost = set()
     for imported in (whole for bound, whole in imports if bound.name == name):
         path = loading.file_of(imported, line.module, codebase)
         if not path:
             lost.add("." * imported.level + ".".join(imported.target))
         elif path not in staying_files:
-            lost |= loading.loaded_by([path], line.path, codebase).outside
-    above = [each for each in routes.imports_up_to(line) if each is not line]
-    lost -= loading.surely_loaded_by(above, line.path, codebase).outside
+            loaded = loading.loaded_by([path], line.path, codebase)
+            lost |= loaded.outside
+            for file in loaded.files.keys() - at_hand.files - {line.path}:
+                _require_same_if_later(codebase.module(file), facts)
+    lost -= at_hand.outside
     for dotted in sorted(lost):  # there is no telling what an outside package does when it loads
-        if not _is_standard(dotted) or dotted.partition(".")[0] in loading.ACTIVE_STANDARD_MODULES:
+        if not is_standard(dotted) or dotted.partition(".")[0] in loading.ACTIVE_STANDARD_MODULES:
             raise DoubtError(f"make sure that {place(line)} need not load `{dotted}`")
     if lost and _takes_modules_for_granted(codebase):
         raise DoubtError("import each module of the standard library wherever it is used")
@@ -76,7 +81,9 @@ def require_not_taken(line: Statement, name: str, facts: Facts) -> None:
     taking = rf"""(?m)^(?!\s*(from|import) ).*(\.WORD\b{not_called}|(patch|attr).*["']WORD["'])"""
     if codebase.matching(taking, name, suspects):
         raise DoubtError
-    if loading.files_named_on(line, codebase) and _may_run_a_library(module, facts):
+    if _may_be_taken_whole(module.path, codebase):
+        raise DoubtError
+    if loading.files_named_on(line, codebase) and _may_be_read_by_a_tool(module, name, facts):
         raise DoubtError
 
 
@@ -97,14 +104,39 @@ def require_declared_python(module: Module, facts: Facts) -> None:
         raise DoubtError("make sure that its shebang never finds an older Python")
 
 
-def _may_run_a_library(module: Module, facts: Facts) -> bool:
-    """At its top level, from where a library can read all its names, as pydantic and Fire do."""
+def _require_same_if_later(module: Module, facts: Facts) -> None:
+    """It may now be loaded later, or not before some code looks into its package."""
+    for unit in module.units:
+        if not unit.keyword and "(" in unit.code.partition("=")[2] and not unit.scope:
+            raise DoubtError(f"make sure that {place(unit)} may run later")
+    routes.require_timeless_imports(module, facts)
+    package = paths.join(paths.parent(module.path), "__init__.py")
+    if package in facts.codebase.snapshot.files and _may_be_taken_whole(package, facts.codebase):
+        raise DoubtError(f"import {module.path} wherever it is reached through its package")
+
+
+def _may_be_taken_whole(path: str, codebase: Codebase) -> bool:
+    """As a value, by a star import, or by a path in a string. Tests count too."""
+    name = paths.module_name(path)
+    files = files_naming(codebase, name) - {path}
+    if codebase.matching(r"""WORD\.[{%"']""", name, files):
+        return True
+    return any(modules.may_name_as_value(file, name, codebase) for file in files)
+
+
+def _may_be_read_by_a_tool(module: Module, name: str, facts: Facts) -> bool:
+    """As a file of settings is. A library can also read the names of the module that calls it."""
+    own_name = paths.module_name(module.path)
+    if name.isupper() or not own_name.isidentifier():
+        return True
+    if any(facts.codebase.elsewhere.settings_with(name)):
+        return True
     if not module.is_script and not loading.work_on_import(module, facts):
-        return False
-    return not all(map(_is_standard, loading.loaded_by([module.path], "", facts.codebase).outside))
+        return not modules.is_imported(module, facts)
+    return not all(map(is_standard, loading.loaded_by([module.path], "", facts.codebase).outside))
 
 
-def _is_standard(dotted: str) -> bool:
+def is_standard(dotted: str) -> bool:
     return dotted.partition(".")[0] in sys.stdlib_module_names
 
 

@@ -5,17 +5,19 @@ risk.
 """
 
 import re
-import sys
 
 import libcst as cst
 
+from ratchet_gate import paths
 from ratchet_gate.detectors.planning.names import files_naming
 from ratchet_gate.detectors.planning.steps import DoubtError, place
+from ratchet_gate.detectors.safety.imports import is_standard
 from ratchet_gate.detectors.unused import modules
 from ratchet_gate.detectors.unused.subjects import Subject
 from ratchet_gate.plan import Plan, deletions
 from ratchet_gate.python.cst import fragments, syntax
 from ratchet_gate.python.cst.mentions import How
+from ratchet_gate.python.cst.shape import body_shape
 from ratchet_gate.python.facts.codebase import Codebase
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.facts.loading import loaded_by
@@ -31,9 +33,13 @@ _FINDS_ITS_CALLER = (
     r"""\.(f_globals|f_locals|__globals__)(?!(\.get\(|\[)["'])"""
     r"|getmodule\(|modules.*__module__|import __main__"
 )
+_COMPUTED_PATCH = (
+    r"""patch(?<![\w.]patch)(?<!def patch)\(\s*\w|(mock|mocker)\.patch\(\s*\w"""
+    r"""|patch\.(object|setattr)\(\s*(f["']|[\w.]+,\s*\w)"""
+)
 # As in "_on" + event and f"_on{event}". After an escape, a whole name looks like part of a word.
 _START_IN_STRING = re.compile(rb"""(_(?<=["'.:]_)\w+)["'{%]|\\(?:[nrt]|x\w\w)(_\w+)""")
-_UNDERSCORE_IN_FRONT = re.compile(rb"""["'.]_(?<!\+ ._)(?:[{%]|["']\s*\+)""")
+_UNDERSCORE_IN_FRONT = r"""_(?<=["'.]_)(?<!\+ ._)(?:[{%]|["']\s*\+)"""
 
 
 def require_unquoted(name: str, plan: Plan, facts: Facts) -> None:
@@ -54,8 +60,10 @@ def require_out_of_reach(subject: Subject, facts: Facts) -> None:
     if ">>>" in line.text:
         raise DoubtError("make sure that no test runs the example in its docstring")
     if subject.kind == "constant" and not _holds_only_literals(line, facts):
-        raise DoubtError("make sure that it is not there to load something, or to keep it alive")
-    if _may_be_spelt(subject.name, facts.codebase) or _may_be_listed(line.module, facts):
+        raise DoubtError  # it may load something, keep it alive, or be there to fail
+    if _may_be_spelt(subject.name, line.module, facts.codebase) or _may_be_listed(
+        line.module, facts
+    ):
         raise DoubtError(f"make sure that no code looks `{subject.name}` up by a computed name")
 
 
@@ -63,10 +71,29 @@ def require_unseen(parameter: cst.Param, function: Statement, facts: Facts) -> N
     """A library may read its caller's variables, as pandas does for "size > @limit"."""
     name = parameter.name.value
     _require_in_no_string(name, function.module, [], facts)
+    if _may_be_spelt(function.name, function.module, facts.codebase):
+        raise DoubtError(f"make sure that no code looks `{function.name}` up by a computed name")
     if _may_be_seen_as_caller(function.module, facts.codebase):
         raise DoubtError(f"make sure that no code looks `{name}` up by a computed name")
     if function.first_word == "async" or function.mentioning("yield"):
         raise DoubtError(f"make sure that `{name}` is not there to keep an object alive")
+
+
+def require_movable(function: Statement, facts: Facts) -> None:
+    """A patch holds for the names of one module, and a library may look at its caller's file."""
+    codebase = facts.codebase
+    if _patches_computed_names(codebase):
+        raise DoubtError(f"make sure that no test patches a name in {function.path}")
+    for name in body_shape(function).free_names:
+        target = facts.resolver.resolve_in((name,), function.module, function)
+        if isinstance(target, str) and target not in codebase.locations and not is_standard(target):
+            raise DoubtError
+
+
+@memoized
+def _patches_computed_names(codebase: Codebase) -> bool:
+    files = files_naming(codebase, "patch") | files_naming(codebase, "monkeypatch")
+    return bool(codebase.matching(_COMPUTED_PATCH, "", files))
 
 
 def _require_in_no_string(name: str, module: Module, doomed: list[Statement], facts: Facts) -> None:
@@ -78,19 +105,27 @@ def _require_in_no_string(name: str, module: Module, doomed: list[Statement], fa
 
 
 def _holds_only_literals(constant: Statement, facts: Facts) -> bool:
-    """The standard library may work on them."""
+    """Builtins and `re` may work on them."""
     assignment = fragments.assignment_of(constant)
     for name in syntax.names_in(assignment.value) if assignment else ():
-        target = facts.resolver.resolve((name,), constant)
-        is_standard = isinstance(target, str) and target.split(".")[0] in sys.stdlib_module_names
-        if target and not is_standard:
+        if facts.resolver.resolve((name,), constant) not in (None, "re"):
             return False
     return True
 
 
-def _may_be_spelt(name: str, codebase: Codebase) -> bool:
+def _may_be_spelt(name: str, module: Module, codebase: Codebase) -> bool:
     starts = _starts_in_strings(codebase)
-    return any(name[:length].encode() in starts for length in range(1, len(name) + 1))
+    if any(name[:length].encode() in starts for length in range(2, len(name) + 1)):
+        return True
+    return _has_underscore_in_front(module, codebase)
+
+
+@memoized
+def _has_underscore_in_front(module: Module, codebase: Codebase) -> bool:
+    """In a file that may get hold of the module."""
+    naming_it = files_naming(codebase, paths.module_name(module.path))
+    files = naming_it | _sources_with(codebase, _LOADS_MODULES)
+    return bool(codebase.matching(_UNDERSCORE_IN_FRONT, "", files))
 
 
 def _may_be_listed(module: Module, facts: Facts) -> bool:
@@ -120,9 +155,6 @@ def _starts_in_strings(codebase: Codebase) -> set[bytes]:
     starts: set[bytes] = set()
     for _, data in codebase.snapshot.stream(codebase.files):
         starts.update(map(b"".join, _START_IN_STRING.findall(data)))
-    for data in codebase.searchable.values():
-        if _UNDERSCORE_IN_FRONT.search(data) and re.search(_LOADS_MODULES.encode(), data):
-            starts.add(b"_")
     return starts
 
 

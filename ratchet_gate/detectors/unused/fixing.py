@@ -67,7 +67,7 @@ def drop_parameter(parameter: cst.Param, function: Subject, facts: Facts) -> Pla
     steps = [on_node("drop", unit, parameter)]
     for reference in _unexported_uses(function, facts):
         if reference.how is not How.IMPORTED:
-            steps += _without_argument(reference, name, unit)
+            steps += _without_argument(reference, parameter, unit)
     return Plan(tuple(steps), kept=(unit.position,), names=(function.name,))
 
 
@@ -138,11 +138,19 @@ def _without_import(line: Statement, subject: Subject, facts: Facts) -> Plan:
     return if_all_go._replace(steps=old_imports.remove(line, own, facts).steps, names=tuple(own))
 
 
-def _without_argument(reference: Reference, name: str, function: Statement) -> list[Step]:
+def _without_argument(
+    reference: Reference, parameter: cst.Param, function: Statement
+) -> list[Step]:
+    name = parameter.name.value
     line = reference.line
     call = reference.parent
     if reference.how is not How.CALLED or not isinstance(call, cst.Call):
         raise DoubtError(f"find out how the function is called through {place(line)}")
+    if any(
+        isinstance(node, cst.FormattedStringExpression) and node.equal
+        for node in reference.around()
+    ):
+        raise DoubtError(f"make sure that {place(line)} may print another call")
     positional = definitions.positional_names(function)
     steps = []
     for number, argument in enumerate(call.args):
@@ -155,4 +163,6 @@ def _without_argument(reference: Reference, name: str, function: Statement) -> l
             if may_probe_name or not is_plain:
                 raise DoubtError(f"make sure that the argument at {place(line)} has no effect")
             steps.append(on_node("drop", line, argument))
+    if not steps and not parameter.default:
+        raise DoubtError(f"find out whether the call at {place(line)} is meant to fail")
     return steps

@@ -126,8 +126,9 @@ def _is_binding(statement: cst.CSTNode, line: Statement, facts: Facts) -> bool:
         case cst.Assign(targets, value):
             are_names = all(isinstance(each.target, cst.Name) for each in targets)
             return are_names and is_pure(value, line, facts)
-        case cst.AnnAssign(cst.Name(), value=value):
-            return value is None or is_pure(value, line, facts)
+        case cst.AnnAssign(cst.Name(), annotation, value):
+            calls = [node for node in syntax.walk(annotation) if isinstance(node, cst.Call)]
+            return all(is_pure(each, line, facts) for each in (value, *calls) if each)
         case cst.Expr(value):
             return isinstance(value, cst.Ellipsis | cst.SimpleString)
     return isinstance(statement, (cst.Pass, cst.TypeAlias, *syntax.IMPORTS))
