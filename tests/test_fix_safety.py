@@ -495,7 +495,8 @@ def test_an_import_of_a_module_that_does_no_work_goes(app):
 
 def test_an_outside_import_goes_only_when_asked(app):
     app.write({"main.py": "import yaml\ndef _spare():\n    return [yaml]\nprint(1)\n"})
-    assert "-import yaml" not in app.gate("--diff").stdout
+    done = app.gate("--diff")
+    assert "-import yaml" not in done.stdout and "`yaml` at main.py:1 stays" in done.stderr
     assert "-import yaml" in app.gate("--diff", "--unsafe-fixes").stdout
 
 

@@ -1,6 +1,6 @@
 """Apply the fixes that fit together, check the result, and go on until none is left."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -25,6 +25,7 @@ class Fixer:
     def __init__(self, job: Job, *, takes_risks: bool) -> None:
         self.plain = engine.judge(job)
         self.draft = Draft(job, {}, {}, {})  # the files to write
+        self._untouched = self.draft
         self._job = job
         self._takes_risks = takes_risks
         self._left_out: dict[Finding, str] = {}  # of the last round, each with the reason
@@ -36,7 +37,7 @@ class Fixer:
         while done := self._one_round(result.findings):
             fixed += done
             result = engine.judge(self.draft.job)
-        notes = []
+        notes = list(self._on_imports_that_stay())
         findings = []
         for finding in result.findings:
             if finding in self._left_out:
@@ -114,6 +115,15 @@ class Fixer:
                     old, new, draft.facts, self._unread, takes_risks=self._takes_risks
                 )
         return draft
+
+    def _on_imports_that_stay(self) -> Iterator[str]:
+        for path in filter(self.draft.files.get, self.draft.files):
+            old = self._untouched.facts.codebase.module(path)
+            new = self.draft.facts.codebase.module(path)
+            for line, names in tidy.left_without_use(old, new, self.draft.facts):
+                for name in names:
+                    stays = f"The import of `{name}` at {path}:{line.line} stays"
+                    yield f"{stays}, though it has lost its use: it may matter in another way."
 
     def _as_on_disk(self, finding: Finding) -> Finding:
         """Earlier rounds have moved its lines."""

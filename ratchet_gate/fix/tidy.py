@@ -24,15 +24,11 @@ from ratchet_gate.python.text.statement import Statement
 def needless_imports(
     old: Module, new: Module, facts: Facts, unread: Unread, *, takes_risks: bool
 ) -> Iterator[Step]:
-    """One that was unused before is not the fix's business. One that is in doubt stays."""
+    """One that is in doubt stays."""
     if computed.reads_own_names(new.code):
         return
-    for line in new.mentioning("import"):
-        names = []
-        for name, _ in old_imports.aliases_on(line):
-            has_lost_use = _count_uses(name, old, facts) > _count_uses(name, new, facts)
-            if has_lost_use and _is_needless(name, line, facts):
-                names.append(name)
+    for line, names in left_without_use(old, new, facts):
+        names = [name for name in names if old_imports.can_go_unnoticed(line, name, facts)]
         names = [name for name in names if not unread.takes_from(new.path, name)]
         if not takes_risks:
             names = [name for name in names if not _may_be_missed(line, name, names, facts)]
@@ -41,6 +37,19 @@ def needless_imports(
                 plan = old_imports.remove(line, names, facts)
                 if not unread.conflict(plan._replace(names=())):
                     yield from plan.steps
+
+
+def left_without_use(
+    old: Module, new: Module, facts: Facts
+) -> Iterator[tuple[Statement, list[str]]]:
+    """Imported names, by line. One that was unused before is not the fix's business."""
+    for line in new.mentioning("import"):
+        names = []
+        for name, _ in old_imports.aliases_on(line):
+            has_lost_use = _count_uses(name, old, facts) > _count_uses(name, new, facts)
+            if has_lost_use and _is_needless(name, line, facts):
+                names.append(name)
+        yield line, names
 
 
 def _may_be_missed(line: Statement, name: str, leaving: list[str], facts: Facts) -> bool:
@@ -71,7 +80,7 @@ def _is_needless(name: str, line: Statement, facts: Facts) -> bool:
     for _, comment in module.comments_between(0, len(module.text)):
         if "type:" in comment and re.search(whole_word(name), comment):
             return False
-    return old_imports.can_go_unnoticed(line, name, facts)
+    return not old_imports.is_re_export(line, name)
 
 
 def _is_sentence(string: Reference, name: str) -> bool:
