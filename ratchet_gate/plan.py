@@ -34,7 +34,7 @@ class Plan(NamedTuple):
     names: tuple[str, ...] = ()  # it knows every use of these
     unpatched: tuple[str, ...] = ()  # no code may replace what these names mean
     old_imports: tuple[tuple[_Position, str], ...] = ()  # each name that leaves an import
-    new_imports: tuple[tuple[_Position, str], ...] = ()  # each file that a statement comes to need
+    new_imports: tuple[tuple[_Position, _Position], ...] = ()  # who imports which definition
     moved: tuple[_Position, ...] = ()  # functions whose work is then done from another module
     rewired: tuple[str, ...] = ()  # the files whose imports it changes
     loaded: tuple[str, ...] = ()  # the files whose imports it relies on

@@ -17,6 +17,38 @@ JOBS = """
         """
 RISKS = [
     (
+        "a new import that a test runner would collect",
+        "takes `test_link` for part of tests/test_views.py",
+        """
+        print(1)
+        --- app/net.py
+        def test_link(host):
+            return host.upper() + "!"
+        --- app/views.py
+        from app.net import test_link
+        def _ping(host):
+            return test_link(host)
+        --- tests/test_views.py
+        from app.views import _ping
+        print(_ping("h"))
+        """,
+    ),
+    (
+        "a new import in a module that is listed",
+        "takes `load` for part of app/rules.py",
+        """
+        from app import rules
+        print([name for name in vars(rules) if name[0] != "_"])
+        --- app/rules.py
+        from app.views import _fetch
+        def is_there():
+            return bool(_fetch("a"))
+        --- app/views.py
+        IMPORT
+        WRAPPER
+        """,
+    ),
+    (
         "a test that puts a private name together",
         "computed name",
         """
@@ -40,17 +72,8 @@ RISKS = [
         """,
     ),
     (
-        "a parameter that a string names",
-        "does not need `limit`",
-        """
-        def _large(table, limit):
-            return table.count("size > @limit")
-        print(_large("", 2))
-        """,
-    ),
-    (
         "a parameter that outlives its caller",
-        "keep an object alive",
+        "Remove `folder`",
         """
         import os, tempfile
         def _rows(path, folder):
@@ -269,6 +292,20 @@ RISKS = [
 ]
 # The unused function goes, and its import stays.
 IMPORTS_THAT_STAY = [
+    (
+        "a module that only some platforms have",
+        "import msvcrt",
+        """
+        import contextlib
+        with contextlib.suppress(ImportError):
+            import app.console
+        --- app/console.py
+        import msvcrt
+        def _read_key():
+            return [msvcrt.getwch()]
+        print("on Windows")
+        """,
+    ),
     (
         "what a star import passes on",
         "from os import sep",
@@ -501,7 +538,7 @@ def test_an_outside_import_goes_only_when_asked(app):
 
 
 def test_a_guard_goes_only_if_the_lowest_python_is_declared(app):
-    app.write({"main.py": "try:\n    import json\nexcept ImportError:\n    json = None\n"})
+    app.write({"app/io.py": "try:\n    import json\nexcept ImportError:\n    json = None\n"})
     assert [each.fix for each in app.check().findings] == ["safe"]
     app.write({"pyproject.toml": '[project]\nname = "app"\n'})
     assert [each.fix for each in app.check().findings] == ["unsafe"]

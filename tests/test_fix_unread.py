@@ -109,6 +109,18 @@ def test_a_look_up_in_an_unread_file_keeps_the_code(jobs):
     assert_left_out(fix(jobs), "local/run.py looks names up in app/jobs.py")
 
 
+def test_an_unread_file_may_put_the_name_together(jobs):
+    jobs.write({"local/run.py": "getattr(module, '_night' + 'ly')()\n"})
+    assert_left_out(fix(jobs), "may put `_nightly` together")
+
+
+def test_an_unread_patch_in_the_wrappers_module_keeps_it_for_callers_abroad(jobs):
+    views = f"from app import store\n{WRAPPER.replace('load', 'store.load')}"
+    jobs.stage({"app/views.py": views, "main.py": "from app.views import _fetch\n_fetch('a')\n"})
+    jobs.write({"tests/test_views.py": "patch('app.views.store')\n"})
+    assert "may replace `store`" in " ".join(fix(jobs, "--staged", "--unsafe-fixes")["notes"])
+
+
 def test_a_saved_patch_hides_no_finding(jobs):
     jobs.write({"fix.patch": jobs.gate("--diff").stdout})
     assert "_spare" in [each.symbol for each in jobs.check(scope="worktree").findings]
@@ -120,7 +132,10 @@ def test_a_chain_stays_below_what_is_left_out(jobs):
     assert_left_out(fix(jobs), "`_mark` was left out: the unused code that uses it stays")
 
 
-@pytest.mark.parametrize("taker", ["from app.jobs import *", "import app.jobs\napp.jobs.json"])
+@pytest.mark.parametrize(
+    "taker",
+    ["from app.jobs import *", "import app.jobs\napp.jobs.json", "import xml\nxml.dom.Node"],
+)
 def test_an_import_stays_if_an_unread_file_may_take_it(jobs, taker):
     jobs.write({"local/settings.py": taker})
     assert "_nightly" in fixed(fix(jobs)) and "import json" in jobs.read("app/jobs.py")

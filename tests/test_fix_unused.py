@@ -99,20 +99,6 @@ FIXED = [
         """,
     ),
     (
-        "a parameter",
-        "_show(1, 3)\n_show(\n    1,\n    width=3,\n)",
-        """
-        def _show(rows, theme, width):
-            print(rows, width)
-        _show(1, "dark", 3)
-        _show(
-            1,
-            theme=None,
-            width=3,
-        )
-        """,
-    ),
-    (
         "a backslash in an import",
         "sep",
         r"""
@@ -126,6 +112,20 @@ FIXED = [
     ),
 ]
 UNSAFE = [
+    (
+        "a parameter",
+        "_show(1, 3)\n_show(\n    1,\n    width=3,\n)",
+        """
+        def _show(rows, theme, width):
+            print(rows, width)
+        _show(1, "dark", 3)
+        _show(
+            1,
+            theme=None,
+            width=3,
+        )
+        """,
+    ),
     (
         "the only method",
         "class Page:\n    pass\n",
@@ -150,6 +150,28 @@ UNSAFE = [
     ),
 ]
 LEFT = [
+    (
+        "a string names the parameter",
+        "through a string",
+        """
+        def _large(table, limit):
+            return table.query("size > @limit")
+        print(_large(1, 2))
+        """,
+    ),
+    (
+        "its base has another hook for subclasses",
+        "has no effect",
+        """
+        from pydantic import BaseModel
+        class Event(BaseModel):
+            @classmethod
+            def __pydantic_init_subclass__(cls):
+                print(cls)
+        class _Ping(Event): ...
+        print(Event)
+        """,
+    ),
     (
         "a field's annotation has an effect",
         "has no effect",

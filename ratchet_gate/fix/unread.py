@@ -4,9 +4,12 @@ import os
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import islice
 
 from ratchet_gate import paths
+from ratchet_gate.detectors.safety import names
+from ratchet_gate.detectors.safety.imports import takes_module_for_granted
 from ratchet_gate.errors import UnreadableError
 from ratchet_gate.fix import disk
 from ratchet_gate.fix.set_aside import edits_set_aside
@@ -15,6 +18,7 @@ from ratchet_gate.plan import Plan
 
 _MOST_FILES = 100_000
 _MOST_MEGABYTES = 500
+_EDIT = "an unstaged edit"
 # A name may follow an escape, as in a notebook's "\n" or a URL's "%3A".
 _WHOLE_WORD = r"{0}(?!\w)(?:(?<!\w{0})|(?<=\\[nrt]{0})|(?<=%\w\w{0}))"
 _PATCHED = r"""\.{0}\s*=[^=]|(?:patch|setattr).*\b{0}["']"""
@@ -42,7 +46,7 @@ class Unread:
         try:
             for edits in edits_set_aside(self._repository):
                 self._set_aside.update(edits.paths)
-                self._contents.append(("an unstaged edit", edits.patch))
+                self._contents.append((_EDIT, edits.patch))
             self._contents += self._on_disk()
             self._contents += self._checked_but_not_on_disk()
             self._read_index()
@@ -65,6 +69,8 @@ class Unread:
         for name in plan.names:
             if holder := _naming(name, self._contents) or _naming(name, committed):
                 return f"{holder} names `{name}`"
+            if names.starts_with_any(name, self._starts):
+                return f"Python that was not checked may put `{name}` together"
         for name in plan.unpatched:
             if holder := _matching(self._contents, _PATCHED, name):
                 return f"{holder} may replace `{name}`"
@@ -74,12 +80,26 @@ class Unread:
         return ""
 
     def takes_from(self, path: str, name: str) -> bool:
-        """Whether anything may get a name through the module that imports it."""
+        """Whether anything may rely on a module's import of a name."""
+        if self._takes_module_for_granted:
+            return True
         if _matching(self._contents, _TAKEN_FROM, paths.module_name(path), name):
             return True
         # A pickle has `__main__` for whichever script made it.
         pickles = [(label, data) for label, data in self._contents if _MAIN_IN_PICKLE.search(data)]
         return bool(_naming(name, pickles))
+
+    @cached_property
+    def _starts(self) -> set[bytes]:
+        return names.starts_in(data for data in self._python if b"getattr" in data)
+
+    @cached_property
+    def _takes_module_for_granted(self) -> bool:
+        return any(map(takes_module_for_granted, self._python))
+
+    @property
+    def _python(self) -> list[bytes]:
+        return [data for label, data in self._contents if label == _EDIT or paths.is_python(label)]
 
     def _on_disk(self) -> Iterator[_Content]:
         """The smallest come first, so that a limit cuts off the least."""

@@ -27,7 +27,7 @@ def add(target: Statement, user: Statement, facts: Facts, alias: str = "") -> Pl
     return Plan(
         (step,),
         kept=(target.position,),
-        new_imports=((user.position, target.path),),
+        new_imports=((user.position, target.position),),
         rewired=(user.path,),
         loaded=tuple(loaded.files),
     )

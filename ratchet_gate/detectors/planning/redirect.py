@@ -11,6 +11,7 @@ from ratchet_gate.detectors.unused.subjects import Subject
 from ratchet_gate.plan import Plan, joined
 from ratchet_gate.python.cst.bindings import imports_of
 from ratchet_gate.python.cst.mentions import How, Reference
+from ratchet_gate.python.cst.shape import body_shape
 from ratchet_gate.python.facts import loading, purity
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.text.outline import Module
@@ -50,7 +51,8 @@ def redirect(redirection: Redirection, facts: Facts, spelling: Sequence[str] = (
             parts.append(_abroad(own, redirection, facts))
     is_copy_abroad = not spelling and new.module is not old.module
     if is_copy_abroad or by_module.keys() - {old.module}:
-        parts.append(Plan((), moved=(old.position,)))
+        own_names = tuple(sorted(body_shape(old).free_names))
+        parts.append(Plan((), unpatched=own_names, moved=(old.position,)))
     return joined(parts)
 
 

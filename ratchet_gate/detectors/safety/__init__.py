@@ -48,8 +48,9 @@ def _require_safe(plan: Plan, facts: Facts) -> None:
             if not (name.startswith("_") or line.scope):
                 raise DoubtError
             imports.require_not_missed(line, name, leaving, facts)
-    for position, home in plan.new_imports:
-        imports.require_loaded_anyway(facts.codebase.statement_at(position), home, facts)
+    for positions in plan.new_imports:
+        user, target = map(facts.codebase.statement_at, positions)
+        imports.require_harmless(user, target, facts)
 
 
 def _require_proof(step: Step, plan: Plan, facts: Facts) -> None:
@@ -57,10 +58,8 @@ def _require_proof(step: Step, plan: Plan, facts: Facts) -> None:
         raise DoubtError
     line = facts.codebase.statement_at(step.position)
     if step.action == "drop" and line.keyword == "def":
-        parameter = list(syntax.walk(fragments.parse_line(line)))[step.node]
-        if isinstance(parameter, cst.Param):
-            names.require_unseen(parameter, line, facts)
-    elif step.action not in ("delete", "unwrap"):
+        raise DoubtError  # a library may read its caller's variables, as DuckDB and pandas do
+    if step.action not in ("delete", "unwrap"):
         if not plan.names:  # or else it only keeps up the uses of what the plan takes away
             raise DoubtError
     elif subject := subject_on(line):

@@ -4,12 +4,15 @@ import re
 import sys
 from collections import defaultdict
 from collections.abc import Collection
+from contextlib import suppress
 
 from ratchet_gate import paths
+from ratchet_gate.detectors.defensive.portable import FIRST_PYTHON
 from ratchet_gate.detectors.planning import old_imports, routes
 from ratchet_gate.detectors.planning.names import files_naming
 from ratchet_gate.detectors.planning.steps import DoubtError, place
-from ratchet_gate.detectors.unused import modules
+from ratchet_gate.detectors.unused import computed, modules
+from ratchet_gate.errors import UnreadableError
 from ratchet_gate.python.cst.bindings import imports_of, whole_imports_of
 from ratchet_gate.python.facts import loading
 from ratchet_gate.python.facts.codebase import Codebase
@@ -17,7 +20,9 @@ from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.text.memo import memoized
 from ratchet_gate.python.text.outline import Module
 from ratchet_gate.python.text.statement import Statement
+from ratchet_gate.text import decode
 
+_COLLECTED = re.compile(r"(?i)test|setup|teardown|pytest_|load_tests")  # by a test runner
 # The standard library's submodules that are not loaded with their packages.
 _SUBMODULES = {
     "collections": "abc",
@@ -62,8 +67,8 @@ def require_not_missed(line: Statement, name: str, leaving: Collection[str], fac
             for file in loaded.files.keys() - at_hand.files - {line.path}:
                 _require_same_if_later(codebase.module(file), facts)
     lost -= at_hand.outside
-    for dotted in sorted(lost):  # there is no telling what an outside package does when it loads
-        if not is_standard(dotted) or dotted.partition(".")[0] in loading.ACTIVE_STANDARD_MODULES:
+    for dotted in sorted(lost):  # any other may do work, or be there to fail on some platforms
+        if dotted.partition(".")[0] not in FIRST_PYTHON:
             raise DoubtError(f"make sure that {place(line)} need not load `{dotted}`")
     if lost and _takes_modules_for_granted(codebase):
         raise DoubtError("import each module of the standard library wherever it is used")
@@ -81,27 +86,44 @@ def require_not_taken(line: Statement, name: str, facts: Facts) -> None:
     taking = rf"""(?m)^(?!\s*(from|import) ).*(\.WORD\b{not_called}|(patch|attr).*["']WORD["'])"""
     if codebase.matching(taking, name, suspects):
         raise DoubtError
-    if _may_be_taken_whole(module.path, codebase):
+    if _may_be_taken_whole(module.path, codebase) or modules.is_in_scanned_folder(module, facts):
         raise DoubtError
     if loading.files_named_on(line, codebase) and _may_be_read_by_a_tool(module, name, facts):
         raise DoubtError
 
 
-def require_loaded_anyway(user: Statement, home: str, facts: Facts) -> None:
-    """Of a new import of the file `home`, above `user` or beside it.
+def require_harmless(user: Statement, target: Statement, facts: Facts) -> None:
+    """Of a new import of `target`, above `user` or beside it.
 
-    Only the imports that are there show how the file is found, and that it may be loaded now.
+    Only the imports that are there show how its file is found, and that it may be loaded now.
     """
+    module = user.module
     lines = [*routes.imports_up_to(user), user]
-    if home not in loading.surely_loaded_by(lines, user.path, facts.codebase).files:
-        raise DoubtError(f"make sure that {home} can be imported wherever {user.path} runs")
+    if target.path not in loading.surely_loaded_by(lines, user.path, facts.codebase).files:
+        raise DoubtError(f"make sure that {target.path} can be imported wherever {user.path} runs")
+    is_collected = paths.is_test(user.path) and _COLLECTED.match(target.name)
+    if is_collected or _may_be_listed(module, facts):
+        raise DoubtError(f"make sure that nothing takes `{target.name}` for part of {user.path}")
 
 
 def require_declared_python(module: Module, facts: Facts) -> None:
     if not facts.declared_python(module.path):
         raise DoubtError("declare the lowest Python that it must run on, as in `requires-python`")
-    if module.text.startswith("#!"):
-        raise DoubtError("make sure that its shebang never finds an older Python")
+    if module.text.startswith("#!") or not facts.codebase.locations.top_package_file(module.path):
+        raise DoubtError("make sure that this script never runs on an older Python")
+
+
+def _may_be_listed(module: Module, facts: Facts) -> bool:
+    if module.has_match(computed.OWN_NAMES) or modules.is_in_scanned_folder(module, facts):
+        return True
+    if _may_be_taken_whole(module.path, facts.codebase):
+        return True
+    return module.is_script and _loads_a_library(module, facts)
+
+
+def _loads_a_library(module: Module, facts: Facts) -> bool:
+    """One that its top level calls can read all its names, as pydantic and Fire do."""
+    return not all(map(is_standard, loading.loaded_by([module.path], "", facts.codebase).outside))
 
 
 def _require_same_if_later(module: Module, facts: Facts) -> None:
@@ -125,7 +147,7 @@ def _may_be_taken_whole(path: str, codebase: Codebase) -> bool:
 
 
 def _may_be_read_by_a_tool(module: Module, name: str, facts: Facts) -> bool:
-    """As a file of settings is. A library can also read the names of the module that calls it."""
+    """As a file of settings is."""
     own_name = paths.module_name(module.path)
     if name.isupper() or not own_name.isidentifier():
         return True
@@ -133,7 +155,7 @@ def _may_be_read_by_a_tool(module: Module, name: str, facts: Facts) -> bool:
         return True
     if not module.is_script and not loading.work_on_import(module, facts):
         return not modules.is_imported(module, facts)
-    return not all(map(is_standard, loading.loaded_by([module.path], "", facts.codebase).outside))
+    return _loads_a_library(module, facts)
 
 
 def is_standard(dotted: str) -> bool:
@@ -142,18 +164,19 @@ def is_standard(dotted: str) -> bool:
 
 @memoized
 def _takes_modules_for_granted(codebase: Codebase) -> bool:
+    files = {path for package in _SUBMODULES for path in codebase.files_mentioning(package)}
+    return any(takes_module_for_granted(data) for _, data in codebase.snapshot.stream(files))
+
+
+def takes_module_for_granted(source: bytes) -> bool:
     """As `logging.handlers` is after `import logging`. Any other import may be what loads it."""
     for package, submodules in _SUBMODULES.items():
-        files = codebase.files_mentioning(package)
-        for path in codebase.matching(_may_use(submodules), package, files):
-            if _lacks_import(package, codebase.module(path)):
-                return True
+        rest = rf"(?<!from {package})\.(?:{submodules})| as |(?<=from {package}) import "
+        if re.search(f"{package}(?:{rest})".encode(), source):  # spares outlining most files
+            with suppress(UnreadableError):
+                if _lacks_import(package, Module("", decode(source))):
+                    return True
     return False
-
-
-def _may_use(submodules: str) -> str:
-    """A pattern that spares outlining most files."""
-    return rf"WORD(?:(?<!from WORD)\.(?:{submodules})| as |(?<=from WORD) import )"
 
 
 def _lacks_import(package: str, module: Module) -> bool:

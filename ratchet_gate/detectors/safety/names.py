@@ -5,8 +5,7 @@ risk.
 """
 
 import re
-
-import libcst as cst
+from collections.abc import Iterable
 
 from ratchet_gate import paths
 from ratchet_gate.detectors.planning.names import files_naming
@@ -49,7 +48,11 @@ def require_unquoted(name: str, plan: Plan, facts: Facts) -> None:
         module = facts.codebase.module(path)
         if name in _words_in_type_comments(module):
             raise DoubtError(f"take `{name}` out of the type comments of {path}")
-        _require_in_no_string(name, module, doomed, facts)
+        for reference in facts.references.in_module(module, name):
+            line = reference.line
+            is_quoted = reference.how in (How.QUOTED, How.EXPORTED)
+            if is_quoted and not any(each.holds(line) for each in doomed):
+                raise DoubtError(f"make sure that the string at {place(line)} does not need it")
 
 
 def require_out_of_reach(subject: Subject, facts: Facts) -> None:
@@ -65,18 +68,6 @@ def require_out_of_reach(subject: Subject, facts: Facts) -> None:
         line.module, facts
     ):
         raise DoubtError(f"make sure that no code looks `{subject.name}` up by a computed name")
-
-
-def require_unseen(parameter: cst.Param, function: Statement, facts: Facts) -> None:
-    """A library may read its caller's variables, as pandas does for "size > @limit"."""
-    name = parameter.name.value
-    _require_in_no_string(name, function.module, [], facts)
-    if _may_be_spelt(function.name, function.module, facts.codebase):
-        raise DoubtError(f"make sure that no code looks `{function.name}` up by a computed name")
-    if _may_be_seen_as_caller(function.module, facts.codebase):
-        raise DoubtError(f"make sure that no code looks `{name}` up by a computed name")
-    if function.first_word == "async" or function.mentioning("yield"):
-        raise DoubtError(f"make sure that `{name}` is not there to keep an object alive")
 
 
 def require_movable(function: Statement, facts: Facts) -> None:
@@ -96,12 +87,13 @@ def _patches_computed_names(codebase: Codebase) -> bool:
     return bool(codebase.matching(_COMPUTED_PATCH, "", files))
 
 
-def _require_in_no_string(name: str, module: Module, doomed: list[Statement], facts: Facts) -> None:
-    for reference in facts.references.in_module(module, name):
-        line = reference.line
-        is_quoted = reference.how in (How.QUOTED, How.EXPORTED)
-        if is_quoted and not any(each.holds(line) for each in doomed):
-            raise DoubtError(f"make sure that the string at {place(line)} does not need `{name}`")
+def starts_in(contents: Iterable[bytes]) -> set[bytes]:
+    """The strings in some files from which a private name may be put together."""
+    return {b"".join(match) for data in contents for match in _START_IN_STRING.findall(data)}
+
+
+def starts_with_any(name: str, starts: set[bytes]) -> bool:
+    return any(name[:length].encode() in starts for length in range(2, len(name) + 1))
 
 
 def _holds_only_literals(constant: Statement, facts: Facts) -> bool:
@@ -114,8 +106,7 @@ def _holds_only_literals(constant: Statement, facts: Facts) -> bool:
 
 
 def _may_be_spelt(name: str, module: Module, codebase: Codebase) -> bool:
-    starts = _starts_in_strings(codebase)
-    if any(name[:length].encode() in starts for length in range(2, len(name) + 1)):
+    if starts_with_any(name, _starts_in_strings(codebase)):
         return True
     return _has_underscore_in_front(module, codebase)
 
@@ -152,10 +143,7 @@ def _sources_with(codebase: Codebase, pattern: str) -> set[str]:
 
 @memoized
 def _starts_in_strings(codebase: Codebase) -> set[bytes]:
-    starts: set[bytes] = set()
-    for _, data in codebase.snapshot.stream(codebase.files):
-        starts.update(map(b"".join, _START_IN_STRING.findall(data)))
-    return starts
+    return starts_in(data for _, data in codebase.snapshot.stream(codebase.files))
 
 
 @memoized

@@ -60,6 +60,8 @@ def drop_parameter(parameter: cst.Param, function: Subject, facts: Facts) -> Pla
         raise uses.may_have_outside_users(function)
     if re.search(whole_word(name), definitions.docstring_of(unit)):
         raise DoubtError(f"take `{name}` out of the docstring")
+    if any(each.how is How.QUOTED for each in facts.references.within(unit, name)):
+        raise DoubtError(f"make sure that no library reads `{name}` through a string")
     if comment_in(unit, unit.body[0].start, r"type:\s*\("):
         raise DoubtError(f"take `{name}` out of the type comment")
     if parameter.default and not purity.is_pure(parameter.default, unit, facts):

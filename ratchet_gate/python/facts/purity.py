@@ -78,9 +78,15 @@ def is_skipped_on_import(header: Statement) -> bool:
 
 def has_passive_bases(definition: Statement, facts: Facts) -> bool:
     line_of = facts.classes.line_of(definition)
-    if any("__init_subclass__" in base.members for base in line_of[1:]):
+    if any(name.endswith("_init_subclass__") for base in line_of[1:] for name in base.members):
         return False
-    return all(map(_PASSIVE_BASES.fullmatch, facts.classes.outside_bases(line_of)))
+    outside = facts.classes.outside_bases(line_of)
+    is_enum = any(base.startswith("enum.") for base in outside)  # which makes its members at once
+    if is_enum and any(
+        name in base.members for base in line_of for name in ("__init__", "__new__")
+    ):
+        return False
+    return all(map(_PASSIVE_BASES.fullmatch, outside))
 
 
 def has_pure_decorators(definition: Statement, facts: Facts) -> bool:
