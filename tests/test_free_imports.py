@@ -15,6 +15,10 @@ NAMED = {
 QUIET = {
     "a mention": ('"""See\nfrom tests.engine import N1"""', "tests/engine.py"),
     "another file": ("from tests import other", "tests/engine.py"),
+    "tests that mirror the package": (
+        "import sys, shop  # see tests\nsys.path.append('.')",
+        "tests/shop/test_main.py",
+    ),
     "a namesake": ("import engine, tests", "tests/fixtures/engine.py"),
 }
 

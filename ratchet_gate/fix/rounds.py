@@ -7,6 +7,7 @@ from functools import cached_property
 from ratchet_gate import engine
 from ratchet_gate.errors import UnreadableError
 from ratchet_gate.fix import returns, selection, tidy
+from ratchet_gate.fix.conflicts import Conflicts
 from ratchet_gate.fix.draft import Draft
 from ratchet_gate.fix.unread import Unread
 from ratchet_gate.pipeline.job import Job
@@ -40,10 +41,8 @@ class Fixer:
         notes = list(self._on_imports_that_stay())
         findings = []
         for finding in result.findings:
-            if finding in self._left_out:
-                notes.append(
-                    f"The fix for `{finding.symbol}` was left out: {self._left_out[finding]}."
-                )
+            if reason := self._left_out.get(finding):
+                notes.append(f"The fix for `{finding.symbol}` was left out: {reason}.")
                 finding = engine.unfixable(finding)
             findings.append(finding)
         return replace(
@@ -55,8 +54,8 @@ class Fixer:
         )
 
     @cached_property
-    def _unread(self) -> Unread:
-        return Unread(self._job.change.after, takes_risks=self._takes_risks)
+    def _conflicts(self) -> Conflicts:
+        return Conflicts(Unread(self._job.change.after, takes_risks=self._takes_risks))
 
     def _one_round(self, findings: Sequence[Finding]) -> list[Finding]:
         """Gives those that it has fixed."""
@@ -65,7 +64,7 @@ class Fixer:
         for finding in findings:
             if finding.plan and (finding.fixable or self._takes_risks):
                 plans[finding] = finding.plan
-                if reason := self._unread.conflict(finding.plan):
+                if reason := self._conflicts.with_plan(finding.plan):
                     self._left_out[finding] = reason
         groups = self._choose(plans)
         while groups:
@@ -112,7 +111,7 @@ class Fixer:
                 new = draft.facts.codebase.module(path)
                 steps += returns.needless_variables(old, new, draft.facts)
                 steps += tidy.needless_imports(
-                    old, new, draft.facts, self._unread, takes_risks=self._takes_risks
+                    old, new, draft.facts, self._conflicts, takes_risks=self._takes_risks
                 )
         return draft
 

@@ -12,7 +12,7 @@ from ratchet_gate.detectors.safety import imports
 from ratchet_gate.detectors.unused import computed
 from ratchet_gate.detectors.unused.uses import may_quote
 from ratchet_gate.errors import UnreadableError
-from ratchet_gate.fix.unread import Unread
+from ratchet_gate.fix.conflicts import Conflicts
 from ratchet_gate.plan import Step
 from ratchet_gate.python.cst.mentions import How, Reference
 from ratchet_gate.python.facts.facts import Facts
@@ -22,20 +22,20 @@ from ratchet_gate.python.text.statement import Statement
 
 
 def needless_imports(
-    old: Module, new: Module, facts: Facts, unread: Unread, *, takes_risks: bool
+    old: Module, new: Module, facts: Facts, conflicts: Conflicts, *, takes_risks: bool
 ) -> Iterator[Step]:
     """One that is in doubt stays."""
     if computed.reads_own_names(new.code):
         return
     for line, names in left_without_use(old, new, facts):
         names = [name for name in names if old_imports.can_go_unnoticed(line, name, facts)]
-        names = [name for name in names if not unread.takes_from(new.path, name)]
+        names = [name for name in names if not conflicts.with_import(new.path, name)]
         if not takes_risks:
             names = [name for name in names if not _may_be_missed(line, name, names, facts)]
         if names:
             with suppress(DoubtError, UnreadableError):
                 plan = old_imports.remove(line, names, facts)
-                if not unread.conflict(plan._replace(names=())):
+                if not conflicts.with_plan(plan._replace(names=())):
                     yield from plan.steps
 
 

@@ -47,11 +47,8 @@ def _free_name(path: str) -> str:
     parts = path.split("/")
     for number, part in enumerate(parts, 1):
         start = "/".join(parts[:number]) + ("/" if number < len(parts) else "")
-        if (
-            paths.is_test(start)
-            or paths.is_generated_or_vendored(start)
-            or paths.docs_folder(start)
-        ):
+        is_foreign = paths.is_generated_or_vendored(start)
+        if is_foreign or paths.is_test(start) or paths.docs_folder(start):
             return part.removesuffix(".py")
     return ""
 
@@ -62,10 +59,9 @@ def _possible_importers(grown: dict[str, int], change: Change, after: Sources) -
     if all(paths.is_test(paths.name(path)) for path in grown):
         files = [path for path in files if path in change.written]
     names = "|".join({re.escape(_free_name(path)) for path in grown})
-    sign = re.compile(os.fsencode(rf"(?:{names})\b|sys\.path"))
-    return list(
-        after.among(path for path, data in after.snapshot.stream(files) if sign.search(data))
-    )
+    sign = re.compile(os.fsencode(rf"(?:{names})\b"))
+    naming = [path for path, data in after.snapshot.stream(files) if sign.search(data)]
+    return list(after.among(naming))
 
 
 def _reached_from(importers: list[str], grown: dict[str, int], after: Sources) -> set[str]:
@@ -75,10 +71,10 @@ def _reached_from(importers: list[str], grown: dict[str, int], after: Sources) -
     for importer in importers:
         text = decode(after.snapshot.read(importer))
         found = set()
-        for level, names in _imports_in(Module(importer, text)):
+        for level, names in _imports_in(text):
             for length in range(len(names) + 1):  # each package on the way is loaded too
                 found.add(locations.file_of(level, names[:length], importer))
-            if "sys.path" in text and not level:
+            if "sys.path" in text and not level and not locations.importable(names[0], importer):
                 found.update(path for path in grown if names[0] in _names_below_root(path))
         if "import_module" in text:
             found.update(path for path in grown if _dotted(path) in text)
@@ -97,9 +93,13 @@ def _names_below_root(path: str) -> list[str]:
     return path.removesuffix(".py").split("/")[1:]
 
 
-def _imports_in(module: Module) -> Iterator[tuple[int, list[str]]]:
+def _imports_in(text: str) -> Iterator[tuple[int, list[str]]]:
     """Each with its number of leading dots. LibCST would take longer to load than all this."""
-    for line in module.mentioning("import"):
+    try:
+        lines = Module("", text).mentioning("import")
+    except RecursionError:  # such source is named as skipped
+        return
+    for line in lines:
         if line.first_word in ("from", "import"):
             with suppress(SyntaxError, ValueError):
                 match ast.parse(line.code).body:

@@ -1,7 +1,7 @@
 """The one place that calls a fix safe. It goes by a plan's steps, whichever tag made them.
 
 A step is unsafe unless a proof for its kind stands here. What only the files on disk can tell is
-left to `fix/unread.py`.
+left to `fix/conflicts.py`.
 """
 
 from collections import defaultdict
@@ -60,7 +60,7 @@ def _require_proof(step: Step, plan: Plan, facts: Facts) -> None:
     if step.action == "drop" and line.keyword == "def":
         raise DoubtError  # a library may read its caller's variables, as DuckDB and pandas do
     if step.action not in ("delete", "unwrap"):
-        if not plan.names:  # or else it only keeps up the uses of what the plan takes away
+        if not plan.names:  # an edit is proved only as the upkeep of a name's uses
             raise DoubtError
     elif subject := subject_on(line):
         names.require_out_of_reach(subject, facts)

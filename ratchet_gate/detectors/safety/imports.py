@@ -2,48 +2,23 @@
 
 import re
 import sys
-from collections import defaultdict
 from collections.abc import Collection
-from contextlib import suppress
 
 from ratchet_gate import paths
 from ratchet_gate.detectors.defensive.portable import FIRST_PYTHON
 from ratchet_gate.detectors.planning import old_imports, routes
 from ratchet_gate.detectors.planning.names import files_naming
 from ratchet_gate.detectors.planning.steps import DoubtError, place
+from ratchet_gate.detectors.safety import submodules
 from ratchet_gate.detectors.unused import computed, modules
-from ratchet_gate.errors import UnreadableError
 from ratchet_gate.python.cst.bindings import imports_of, whole_imports_of
 from ratchet_gate.python.facts import loading
 from ratchet_gate.python.facts.codebase import Codebase
 from ratchet_gate.python.facts.facts import Facts
-from ratchet_gate.python.text.memo import memoized
 from ratchet_gate.python.text.outline import Module
 from ratchet_gate.python.text.statement import Statement
-from ratchet_gate.text import decode
 
 _COLLECTED = re.compile(r"(?i)test|setup|teardown|pytest_|load_tests")  # by a test runner
-# The standard library's submodules that are not loaded with their packages.
-_SUBMODULES = {
-    "collections": "abc",
-    "concurrent": r"\w+",
-    "ctypes": "util|wintypes",
-    "curses": "ascii|panel|textpad",
-    "dbm": "dumb|gnu|ndbm|sqlite3",
-    "email": r"(?!message_from)\w+(?:\.(?:text|multipart|base|image|application))?",
-    "encodings": r"\w+",
-    "html": "parser|entities",
-    "http": "client|server|cookies|cookiejar",
-    "importlib": "abc|util|machinery|metadata|resources",
-    "logging": "config|handlers",
-    "multiprocessing": "connection|dummy|managers|pool|queues|shared_memory|synchronize|util",
-    "tkinter": r"ttk|font|\w*dialog|messagebox|colorchooser|scrolledtext",
-    "unittest": "mock",
-    "urllib": r"\w+",
-    "wsgiref": r"\w+",
-    "xml": r"\w+(?:\.(?:minidom|pulldom|ElementTree|expat|saxutils))?",
-    "xmlrpc": r"\w+",
-}
 
 
 def require_not_missed(line: Statement, name: str, leaving: Collection[str], facts: Facts) -> None:
@@ -70,7 +45,7 @@ def require_not_missed(line: Statement, name: str, leaving: Collection[str], fac
     for dotted in sorted(lost):  # any other may do work, or be there to fail on some platforms
         if dotted.partition(".")[0] not in FIRST_PYTHON:
             raise DoubtError(f"make sure that {place(line)} need not load `{dotted}`")
-    if lost and _takes_modules_for_granted(codebase):
+    if lost and submodules.are_taken_for_granted(codebase):
         raise DoubtError("import each module of the standard library wherever it is used")
 
 
@@ -160,35 +135,3 @@ def _may_be_read_by_a_tool(module: Module, name: str, facts: Facts) -> bool:
 
 def is_standard(dotted: str) -> bool:
     return dotted.partition(".")[0] in sys.stdlib_module_names
-
-
-@memoized
-def _takes_modules_for_granted(codebase: Codebase) -> bool:
-    files = {path for package in _SUBMODULES for path in codebase.files_mentioning(package)}
-    return any(takes_module_for_granted(data) for _, data in codebase.snapshot.stream(files))
-
-
-def takes_module_for_granted(source: bytes) -> bool:
-    """As `logging.handlers` is after `import logging`. Any other import may be what loads it."""
-    for package, submodules in _SUBMODULES.items():
-        rest = rf"(?<!from {package})\.(?:{submodules})| as |(?<=from {package}) import "
-        if re.search(f"{package}(?:{rest})".encode(), source):  # spares outlining most files
-            with suppress(UnreadableError):
-                if _lacks_import(package, Module("", decode(source))):
-                    return True
-    return False
-
-
-def _lacks_import(package: str, module: Module) -> bool:
-    """Whether a name reaches further than the imports that bind it."""
-    loaded = defaultdict(list)
-    for line in module.mentioning(package):
-        for bound, whole in zip(imports_of(line), whole_imports_of(line), strict=False):
-            if bound.target[:1] == (package,) and not bound.level:
-                loaded[bound.name, ".".join(bound.target)].append(".".join(whole.target) + ".")
-    for (name, meaning), own in loaded.items():
-        for rest in re.findall(rf"(?<![\w.])(?<!from ){re.escape(name)}(\.[\w.]+)", module.text):
-            needed = re.match(rf"{package}\.(?:{_SUBMODULES[package]})\b", meaning + rest)
-            if needed and not any(each.startswith(f"{needed[0]}.") for each in own):
-                return True
-    return False

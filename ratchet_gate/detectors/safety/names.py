@@ -64,9 +64,8 @@ def require_out_of_reach(subject: Subject, facts: Facts) -> None:
         raise DoubtError("make sure that no test runs the example in its docstring")
     if subject.kind == "constant" and not _holds_only_literals(line, facts):
         raise DoubtError  # it may load something, keep it alive, or be there to fail
-    if _may_be_spelt(subject.name, line.module, facts.codebase) or _may_be_listed(
-        line.module, facts
-    ):
+    module = line.module
+    if _may_be_spelt(subject.name, module, facts.codebase) or _may_be_listed(module, facts):
         raise DoubtError(f"make sure that no code looks `{subject.name}` up by a computed name")
 
 
