@@ -270,7 +270,7 @@ RISKS = [
         COPY
         print(_pretty(61))
         if not _pretty(1):
-            import app.store
+            from app.store import load
         """,
     ),
     (
@@ -292,6 +292,29 @@ RISKS = [
 ]
 # The unused function goes, and its import stays.
 IMPORTS_THAT_STAY = [
+    (
+        "a module that a function would be the first to load",
+        "from app.store import clock",
+        """
+        from app.store import clock
+        def _spare():
+            return [clock(1)]
+        def show():
+            import app.store
+            print(app.store.clock(2))
+        show()
+        """,
+    ),
+    (
+        "a module that code in a string uses",
+        "import json",
+        """
+        import json, cProfile
+        def _spare():
+            return [json.dumps(1)]
+        cProfile.Profile().run("for size in [1]: print(json.dumps(size))")
+        """,
+    ),
     (
         "a module that only some platforms have",
         "import msvcrt",

@@ -134,7 +134,12 @@ def test_a_chain_stays_below_what_is_left_out(jobs):
 
 @pytest.mark.parametrize(
     "taker",
-    ["from app.jobs import *", "import app.jobs\napp.jobs.json", "import xml\nxml.dom.Node"],
+    [
+        "from app.jobs import *",
+        "import app.jobs\napp.jobs.json",
+        "import xml\nxml.dom.Node",
+        "%run app/jobs.py",
+    ],
 )
 def test_an_import_stays_if_an_unread_file_may_take_it(jobs, taker):
     jobs.write({"local/settings.py": taker})

@@ -143,6 +143,17 @@ UNSAFE = [
 ]
 LEFT = [
     (
+        "a call that no import explains",
+        "whether notebook.py:2 means this",
+        """
+        IMPORT
+        WRAPPER
+        --- notebook.py
+        # MAGIC %run ./main
+        print(_fetch("a"))
+        """,
+    ),
+    (
         "the order of keywords shows",
         "fit the arguments",
         """

@@ -14,7 +14,7 @@ _WHOLE_WORD = r"{0}(?!\w)(?:(?<!\w{0})|(?<=\\[nrt]{0})|(?<=%\w\w{0}))"
 _PATCHED = r"""\.{0}\s*=[^=]|(?:patch|setattr).*\b{0}["']"""
 _LOOKED_INTO = r"\b(?:getattr|vars|dir|getmembers)\(\s*(?:\w+\.)*{0}\s*[,)]|\b{0}\.__dict__"
 _MAIN_IN_PICKLE = re.compile(rb"__main__[\n\x94]")
-_TAKEN_FROM = r"{0}(?:[.:]{1}\b|\s+as\s|\s+import\s+(?:\*|(?:\([^)]*|.*)\b{1}\b))"
+_TAKEN_FROM = r"{0}(?:[.:]{1}\b|\s+as\s|\s+import\s+(?:\*|(?:\([^)]*|.*)\b{1}\b))|%run .*{0}"
 
 
 class Conflicts:

@@ -130,7 +130,7 @@ def require_timeless_imports(module: Module, facts: Facts) -> None:
     for line in _imports(module):
         for imported in whole_imports_of(line):
             target = facts.resolver.resolve_import(imported, module)
-            if isinstance(target, Statement):
+            if isinstance(target, Statement) and not target.keyword:
                 require_unpatched(imported.target[-1], target.module, facts)
 
 

@@ -13,7 +13,7 @@ from ratchet_gate.detectors.unused.subjects import Subject, subject_on
 from ratchet_gate.detectors.unused.uses import may_quote
 from ratchet_gate.python.cst import strings, syntax
 from ratchet_gate.python.cst.bindings import star_imports
-from ratchet_gate.python.cst.mentions import How, Reference
+from ratchet_gate.python.cst.mentions import How, Reference, is_variable
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.facts.lineage import Novelty
 from ratchet_gate.python.facts.resolver import Target
@@ -116,7 +116,9 @@ def _means_it(reference: Reference, word: str, subject: Subject, facts: Facts) -
         return None
     if star_imports(line.module) and not subject.is_private:
         return None
-    return target is not None and _is_it(target, subject)
+    if target is None:  # it may come by way of `%run`, `exec` or a computed `__all__`
+        return False if is_variable(word, line) else None
+    return _is_it(target, subject)
 
 
 def _is_it(target: Target, subject: Subject) -> bool | None:

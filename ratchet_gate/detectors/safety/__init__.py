@@ -9,6 +9,7 @@ from collections import defaultdict
 import libcst as cst
 
 from ratchet_gate.detectors.model import Hit
+from ratchet_gate.detectors.planning.old_imports import is_re_export
 from ratchet_gate.detectors.planning.steps import DoubtError
 from ratchet_gate.detectors.safety import imports, names
 from ratchet_gate.detectors.unused.subjects import subject_on
@@ -39,13 +40,13 @@ def _require_safe(plan: Plan, facts: Facts) -> None:
     for name in plan.names:
         names.require_unquoted(name, plan, facts)
     for position in plan.moved:
-        names.require_movable(facts.codebase.statement_at(position), facts)
+        names.require_movable(facts.codebase.statement_at(position), plan, facts)
     dropped = defaultdict(list)
     for position, name in plan.old_imports:
         dropped[facts.codebase.statement_at(position)].append(name)
     for line, leaving in dropped.items():
         for name in leaving:
-            if not (name.startswith("_") or line.scope):
+            if not (name.startswith("_") or line.scope) or is_re_export(line, name):
                 raise DoubtError
             imports.require_not_missed(line, name, leaving, facts)
     for positions in plan.new_imports:

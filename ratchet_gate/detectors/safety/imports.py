@@ -4,6 +4,8 @@ import re
 import sys
 from collections.abc import Collection
 
+import libcst as cst
+
 from ratchet_gate import paths
 from ratchet_gate.detectors.defensive.portable import FIRST_PYTHON
 from ratchet_gate.detectors.planning import old_imports, routes
@@ -12,12 +14,13 @@ from ratchet_gate.detectors.planning.steps import DoubtError, place
 from ratchet_gate.detectors.safety import submodules
 from ratchet_gate.detectors.unused import computed, modules
 from ratchet_gate.python.cst.bindings import imports_of, whole_imports_of
+from ratchet_gate.python.cst.mentions import How, Reference
 from ratchet_gate.python.facts import loading
-from ratchet_gate.python.facts.codebase import Codebase
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.text.outline import Module
 from ratchet_gate.python.text.statement import Statement
 
+_REPLACED = r"""\.WORD(["']|\s*=[^=])|(patch|attr).*["']WORD["']"""
 _COLLECTED = re.compile(r"(?i)test|setup|teardown|pytest_|load_tests")  # by a test runner
 
 
@@ -61,7 +64,9 @@ def require_not_taken(line: Statement, name: str, facts: Facts) -> None:
     taking = rf"""(?m)^(?!\s*(from|import) ).*(\.WORD\b{not_called}|(patch|attr).*["']WORD["'])"""
     if codebase.matching(taking, name, suspects):
         raise DoubtError
-    if _may_be_taken_whole(module.path, codebase) or modules.is_in_scanned_folder(module, facts):
+    strings = [each for each in facts.references.in_module(module, name) if each.how is How.QUOTED]
+    may_be_run = any(f"{name}." in each.line.line_text for each in strings)
+    if may_be_run or _shares_its_names(module, facts):
         raise DoubtError
     if loading.files_named_on(line, codebase) and _may_be_read_by_a_tool(module, name, facts):
         raise DoubtError
@@ -77,7 +82,8 @@ def require_harmless(user: Statement, target: Statement, facts: Facts) -> None:
     if target.path not in loading.surely_loaded_by(lines, user.path, facts.codebase).files:
         raise DoubtError(f"make sure that {target.path} can be imported wherever {user.path} runs")
     is_collected = paths.is_test(user.path) and _COLLECTED.match(target.name)
-    if is_collected or _may_be_listed(module, facts):
+    may_be_read = module.is_script and _loads_a_library(module, facts)
+    if is_collected or may_be_read or _shares_its_names(module, facts):
         raise DoubtError(f"make sure that nothing takes `{target.name}` for part of {user.path}")
 
 
@@ -88,12 +94,21 @@ def require_declared_python(module: Module, facts: Facts) -> None:
         raise DoubtError("make sure that this script never runs on an older Python")
 
 
-def _may_be_listed(module: Module, facts: Facts) -> bool:
-    if module.has_match(computed.OWN_NAMES) or modules.is_in_scanned_folder(module, facts):
+def _shares_its_names(module: Module, facts: Facts) -> bool:
+    """A file outside any package may also be run in another's namespace."""
+    if module.has_match(computed.OWN_NAMES) or "dir()" in module.code:
         return True
-    if _may_be_taken_whole(module.path, facts.codebase):
+    if modules.is_in_scanned_folder(module, facts) or may_be_taken_whole(module.path, facts):
         return True
-    return module.is_script and _loads_a_library(module, facts)
+    if facts.codebase.locations.top_package_file(module.path) or paths.is_test(module.path):
+        return False
+    return _is_idle(module, facts) or bool(facts.codebase.sources_mentioning("exec"))
+
+
+def _is_idle(module: Module, facts: Facts) -> bool:
+    """Whether it does nothing by itself, and nothing imports it."""
+    does_work = module.is_script or loading.work_on_import(module, facts)
+    return not does_work and not modules.is_imported(module, facts)
 
 
 def _loads_a_library(module: Module, facts: Facts) -> bool:
@@ -104,21 +119,42 @@ def _loads_a_library(module: Module, facts: Facts) -> bool:
 def _require_same_if_later(module: Module, facts: Facts) -> None:
     """It may now be loaded later, or not before some code looks into its package."""
     for unit in module.units:
-        if not unit.keyword and "(" in unit.code.partition("=")[2] and not unit.scope:
+        if not unit.keyword and "(" in unit.code.partition("=")[2]:
             raise DoubtError(f"make sure that {place(unit)} may run later")
+    if late := next(facts.references.named(paths.module_name(module.path), _imports_late), None):
+        raise DoubtError(f"make sure that {place(late.line)} may be the first to load it")
+    for line in loading.import_lines(module):  # `from time import time` would keep a stand-in
+        for name in (each.target[-1] for each in imports_of(line) if len(each.target) > 1):
+            if facts.codebase.matching(_REPLACED, name, files_naming(facts.codebase, name)):
+                raise DoubtError(f"make sure that {place(line)} may run later")
     routes.require_timeless_imports(module, facts)
     package = paths.join(paths.parent(module.path), "__init__.py")
-    if package in facts.codebase.snapshot.files and _may_be_taken_whole(package, facts.codebase):
+    if package in facts.codebase.snapshot.files and may_be_taken_whole(package, facts):
         raise DoubtError(f"import {module.path} wherever it is reached through its package")
 
 
-def _may_be_taken_whole(path: str, codebase: Codebase) -> bool:
-    """As a value, by a star import, or by a path in a string. Tests count too."""
+def _imports_late(line: Statement) -> bool:
+    return bool(line.scope and imports_of(line))
+
+
+def may_be_taken_whole(path: str, facts: Facts) -> bool:
+    """As a value, by a star import or `%run`, or by a path in a string. Tests count too."""
+    codebase = facts.codebase
     name = paths.module_name(path)
     files = files_naming(codebase, name) - {path}
-    if codebase.matching(r"""WORD\.[{%"']""", name, files):
+    if codebase.matching(r"""WORD\.[{%"']|%run .*WORD|WORD as """, name, files):
         return True
-    return any(modules.may_name_as_value(file, name, codebase) for file in files)
+    suspects = [file for file in files if modules.may_name_as_value(file, name, codebase)]
+    return any(_is_whole(each, name) for each in facts.references.in_files(suspects, name))
+
+
+def _is_whole(reference: Reference, name: str) -> bool:
+    if reference.how is How.IMPORTED:
+        return reference.line.code.endswith("*")
+    if reference.how is How.QUOTED:
+        return not re.search(rf"{re.escape(name)}\.(?!py\b)", reference.line.line_text)
+    parent = reference.parent
+    return not isinstance(parent, cst.Attribute) or parent.attr.value == "__dict__"
 
 
 def _may_be_read_by_a_tool(module: Module, name: str, facts: Facts) -> bool:

@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from ratchet_gate import paths
 from ratchet_gate.detectors.planning.names import files_naming
 from ratchet_gate.detectors.planning.steps import DoubtError, place
-from ratchet_gate.detectors.safety.imports import is_standard
+from ratchet_gate.detectors.safety.imports import is_standard, may_be_taken_whole
 from ratchet_gate.detectors.unused import modules
 from ratchet_gate.detectors.unused.subjects import Subject
 from ratchet_gate.plan import Plan, deletions
@@ -69,11 +69,13 @@ def require_out_of_reach(subject: Subject, facts: Facts) -> None:
         raise DoubtError(f"make sure that no code looks `{subject.name}` up by a computed name")
 
 
-def require_movable(function: Statement, facts: Facts) -> None:
+def require_movable(function: Statement, plan: Plan, facts: Facts) -> None:
     """A patch holds for the names of one module, and a library may look at its caller's file."""
     codebase = facts.codebase
     if _patches_computed_names(codebase):
         raise DoubtError(f"make sure that no test patches a name in {function.path}")
+    if any(may_be_taken_whole(path, facts) for path, _ in plan.kept):
+        raise DoubtError  # other code may wrap all the functions of that module
     for name in body_shape(function).free_names:
         target = facts.resolver.resolve_in((name,), function.module, function)
         if isinstance(target, str) and target not in codebase.locations and not is_standard(target):

@@ -10,7 +10,7 @@ from ratchet_gate.detectors.planning.steps import DoubtError, delete, on_node, p
 from ratchet_gate.detectors.unused.liveness import is_used
 from ratchet_gate.detectors.unused.subjects import Subject, holder_of, subject_on
 from ratchet_gate.plan import Plan, Step, joined
-from ratchet_gate.python.cst import definitions
+from ratchet_gate.python.cst import definitions, fragments, syntax
 from ratchet_gate.python.cst.bindings import imports_of
 from ratchet_gate.python.cst.mentions import How, Reference
 from ratchet_gate.python.facts import loading, purity
@@ -118,9 +118,11 @@ def _unused_holder(reference: Reference, facts: Facts) -> Subject:
 def _deletions(line: Statement) -> list[Step]:
     """A string below a constant is its docstring."""
     following = line.following
-    if not line.keyword and following and following.is_docstring:
-        return [delete(line), delete(following)]
-    return [delete(line)]
+    if line.keyword or not following or not following.is_docstring:
+        return [delete(line)]
+    if syntax.holds(fragments.parse_line(following), cst.FormattedString):  # it may call something
+        return [delete(line)]
+    return [delete(line), delete(following)]
 
 
 def _without_import(line: Statement, subject: Subject, facts: Facts) -> Plan:
