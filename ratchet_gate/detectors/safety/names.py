@@ -25,19 +25,33 @@ from ratchet_gate.python.text.memo import memoized, memoized_by_word
 from ratchet_gate.python.text.outline import Module
 from ratchet_gate.python.text.statement import Statement
 
-# Each alternative starts with a literal, which makes a search several times as fast.
-_LISTS_NAMES = r"dir\((?<!\wdir\()|vars\((?<!\wvars\()|getmembers|__dict__"
-_LOADS_MODULES = r"import_module|__import__|sys\.modules|spec_from|runpy|load_module|pkgutil"
+# A pattern that starts with a literal is searched for ten times as fast as one with alternatives.
+_LISTS_NAMES = (r"dir\((?<!\wdir\()", r"vars\((?<!\wvars\()", "getmembers", "__dict__")
+_LOADS_MODULES = (
+    "import_module",
+    "__import__",
+    r"sys\.modules",
+    "spec_from",
+    "runpy",
+    "load_module",
+    "pkgutil",
+)
 _FINDS_ITS_CALLER = (
-    r"""\.(f_globals|f_locals|__globals__)(?!(\.get\(|\[)["'])"""
-    r"|getmodule\(|modules.*__module__|import __main__"
+    r"""f_(globals|locals)(?!(\.get\(|\[)["'])""",
+    r"\.__globals__",
+    r"getmodule\(",
+    "modules.*__module__",
+    "import __main__",
 )
 _COMPUTED_PATCH = (
     r"""patch(?<![\w.]patch)(?<!def patch)\(\s*\w|(mock|mocker)\.patch\(\s*\w"""
     r"""|patch\.(object|setattr)\(\s*(f["']|[\w.]+,\s*\w)"""
 )
 # As in "_on" + event and f"_on{event}". After an escape, a whole name looks like part of a word.
-_START_IN_STRING = re.compile(rb"""(_(?<=["'.:]_)\w+)["'{%]|\\(?:[nrt]|x\w\w)(_\w+)""")
+_STARTS_IN_STRINGS = (
+    re.compile(rb"""_(?<=["'.:]_)\w+(?=["'{%])"""),
+    re.compile(rb"\\(?:[nrt]|x\w\w)(_\w+)"),
+)
 _UNDERSCORE_IN_FRONT = r"""_(?<=["'.]_)(?<!\+ ._)(?:[{%]|["']\s*\+)"""
 
 
@@ -90,7 +104,11 @@ def _patches_computed_names(codebase: Codebase) -> bool:
 
 def starts_in(contents: Iterable[bytes]) -> set[bytes]:
     """The strings in some files from which a private name may be put together."""
-    return {b"".join(match) for data in contents for match in _START_IN_STRING.findall(data)}
+    starts = set()
+    for data in contents:
+        for pattern in _STARTS_IN_STRINGS:
+            starts.update(pattern.findall(data))
+    return starts
 
 
 def starts_with_any(name: str, starts: set[bytes]) -> bool:
@@ -126,7 +144,7 @@ def _may_be_listed(module: Module, facts: Facts) -> bool:
         return True
     if modules.is_imported(module, facts):
         return False
-    return all(_sources_with(codebase, pattern) for pattern in (_LOADS_MODULES, _LISTS_NAMES))
+    return all(_sources_with(codebase, signs) for signs in (_LOADS_MODULES, _LISTS_NAMES))
 
 
 @memoized
@@ -136,8 +154,12 @@ def _may_be_seen_as_caller(module: Module, codebase: Codebase) -> bool:
     return bool(finders and finders.intersection(loaded_by([module.path], "", codebase).files))
 
 
+def _sources_with(codebase: Codebase, patterns: Iterable[str]) -> set[str]:
+    return {path for pattern in patterns for path in _sources_matching(codebase, pattern)}
+
+
 @memoized_by_word
-def _sources_with(codebase: Codebase, pattern: str) -> set[str]:
+def _sources_matching(codebase: Codebase, pattern: str) -> set[str]:
     search = re.compile(pattern.encode()).search
     return {path for path, data in codebase.searchable.items() if search(data)}
 
