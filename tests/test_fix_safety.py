@@ -17,6 +17,31 @@ JOBS = """
         """
 RISKS = [
     (
+        "a private function of a package",
+        "no host looks for `_extension_points`",
+        """
+        import app
+        --- app/__init__.py
+        def _extension_points():
+            return [{"module": "app"}]
+        """,
+    ),
+    (
+        "a nested function beside a library",
+        "no library finds `t_error`",
+        """
+        try:
+            import lexers
+        except ImportError:
+            lexers = None
+        def make():
+            def t_error(token):
+                token.skip(1)
+            return lexers and lexers.build()
+        print(make())
+        """,
+    ),
+    (
         "a new import that a test runner would collect",
         "takes `test_link` for part of tests/test_views.py",
         """

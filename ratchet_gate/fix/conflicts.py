@@ -55,6 +55,8 @@ class Conflicts:
         contents = self._unread.contents
         if _matching(contents, _TAKEN_FROM, paths.module_name(path), name):
             return True
+        if _matching(contents, r":{0}\.\w", name):  # as in YAML's `!!python/name:statistics.mean`
+            return True
         # A pickle has `__main__` for whichever script made it.
         pickles = [(label, data) for label, data in contents if _MAIN_IN_PICKLE.search(data)]
         return bool(_naming(name, pickles))

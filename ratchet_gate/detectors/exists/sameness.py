@@ -81,7 +81,7 @@ def _inner_variables(function: Statement) -> list[str]:
 
 @memoized
 def _visible_names(function: Statement) -> list[str]:
-    """Those of its local names that callers can see: in `f"{total=}"`, or on an inner function."""
+    """What a shape leaves out and callers can see, such as a local name in `f"{total=}"`."""
     nodes = list(syntax.walk(definitions.function_of(function).body))
     arguments = [node.value for node in nodes if isinstance(node, cst.Arg)]
     found = []
@@ -92,7 +92,12 @@ def _visible_names(function: Statement) -> list[str]:
             found += sorted(syntax.names_in(node.params))
         elif isinstance(node, cst.FormattedStringExpression) and node.equal:
             found.append(syntax.source_of(node))
-    return found
+        elif isinstance(node, cst.Subscript):  # `table[key,]` has the shape of `table[key]`
+            found += ["," for each in node.slice[:1] if isinstance(each.comma, cst.Comma)]
+    shape = body_shape(function)
+    quoted = shape.words - shape.identifiers  # a library may look up a variable by these
+    variables = [node.value for node in nodes if isinstance(node, cst.Name)]
+    return found + [f"{number} {name}" for number, name in enumerate(variables) if name in quoted]
 
 
 def _is_one_thing(name: str, copy: Statement, original: Statement, facts: Facts) -> bool:

@@ -82,8 +82,12 @@ def require_harmless(user: Statement, target: Statement, facts: Facts) -> None:
     if target.path not in loading.surely_loaded_by(lines, user.path, facts.codebase).files:
         raise DoubtError(f"make sure that {target.path} can be imported wherever {user.path} runs")
     is_collected = paths.is_test(user.path) and _COLLECTED.match(target.name)
-    may_be_read = module.is_script and _loads_a_library(module, facts)
-    if is_collected or may_be_read or _shares_its_names(module, facts):
+    naming_it = files_naming(facts.codebase, target.name)
+    is_probed = facts.codebase.matching(
+        r"""(get|has)attr\(.*["']WORD["']""", target.name, naming_it
+    )
+    is_listed = runs_a_library(module, facts) or _shares_its_names(module, facts)
+    if is_collected or is_probed or is_listed:
         raise DoubtError(f"make sure that nothing takes `{target.name}` for part of {user.path}")
 
 
@@ -107,12 +111,20 @@ def _shares_its_names(module: Module, facts: Facts) -> bool:
 
 def _is_idle(module: Module, facts: Facts) -> bool:
     """Whether it does nothing by itself, and nothing imports it."""
-    does_work = module.is_script or loading.work_on_import(module, facts)
-    return not does_work and not modules.is_imported(module, facts)
+    return not _does_work(module, facts) and not modules.is_imported(module, facts)
 
 
-def _loads_a_library(module: Module, facts: Facts) -> bool:
-    """One that its top level calls can read all its names, as pydantic and Fire do."""
+def _does_work(module: Module, facts: Facts) -> bool:
+    return module.is_script or loading.work_on_import(module, facts) is not None
+
+
+def runs_a_library(module: Module, facts: Facts) -> bool:
+    """From its top level."""
+    return _does_work(module, facts) and loads_a_library(module, facts)
+
+
+def loads_a_library(module: Module, facts: Facts) -> bool:
+    """A library can read the names of the code that calls it, as pydantic, PLY and Fire do."""
     return not all(map(is_standard, loading.loaded_by([module.path], "", facts.codebase).outside))
 
 
@@ -164,9 +176,7 @@ def _may_be_read_by_a_tool(module: Module, name: str, facts: Facts) -> bool:
         return True
     if any(facts.codebase.elsewhere.settings_with(name)):
         return True
-    if not module.is_script and not loading.work_on_import(module, facts):
-        return not modules.is_imported(module, facts)
-    return _loads_a_library(module, facts)
+    return _is_idle(module, facts) or loads_a_library(module, facts)
 
 
 def is_standard(dotted: str) -> bool:

@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from ratchet_gate import paths
 from ratchet_gate.detectors.planning.names import files_naming
 from ratchet_gate.detectors.planning.steps import DoubtError, place
-from ratchet_gate.detectors.safety.imports import is_standard, may_be_taken_whole
+from ratchet_gate.detectors.safety import imports
 from ratchet_gate.detectors.unused import modules
 from ratchet_gate.detectors.unused.subjects import Subject
 from ratchet_gate.plan import Plan, deletions
@@ -79,6 +79,11 @@ def require_out_of_reach(subject: Subject, facts: Facts) -> None:
     if subject.kind == "constant" and not _holds_only_literals(line, facts):
         raise DoubtError  # it may load something, keep it alive, or be there to fail
     module = line.module
+    is_plain_local = not subject.name.startswith("_")
+    if is_plain_local and imports.loads_a_library(module, facts):
+        raise DoubtError(f"make sure that no library finds `{subject.name}` among the variables")
+    if paths.name(module.path) == "__init__.py":
+        raise DoubtError(f"make sure that no host looks for `{subject.name}` in the package")
     if _may_be_spelt(subject.name, module, facts.codebase) or _may_be_listed(module, facts):
         raise DoubtError(f"make sure that no code looks `{subject.name}` up by a computed name")
 
@@ -88,11 +93,14 @@ def require_movable(function: Statement, plan: Plan, facts: Facts) -> None:
     codebase = facts.codebase
     if _patches_computed_names(codebase):
         raise DoubtError(f"make sure that no test patches a name in {function.path}")
-    if any(may_be_taken_whole(path, facts) for path, _ in plan.kept):
+    if imports.runs_a_library(function.module, facts):
+        raise DoubtError  # that may list the script's functions, or send them to a worker
+    if any(imports.may_be_taken_whole(path, facts) for path, _ in plan.kept):
         raise DoubtError  # other code may wrap all the functions of that module
     for name in body_shape(function).free_names:
         target = facts.resolver.resolve_in((name,), function.module, function)
-        if isinstance(target, str) and target not in codebase.locations and not is_standard(target):
+        is_outside = isinstance(target, str) and target not in codebase.locations
+        if is_outside and not imports.is_standard(str(target)):
             raise DoubtError
 
 

@@ -29,7 +29,7 @@ _UNREGISTERING_BASES = re.compile(r"(builtins|abc|typing|enum|collections)\..*|p
 # What servers, runners and plug-in hosts call in a module that they are pointed at.
 _ENTRY_POINT = re.compile(
     r"(async\s+)?def\s+((create|make)_app\b|(async_)?setup(_entry|_platform)?\b|pytest_|"
-    r"(un)?load_\w+_extension\b|[^(]+\(\s*event\b[^,]*,\s*context\b)"
+    r"_?((un)?load|link)_\w+_extension\b|_jupyter_|[^(]+\(\s*event\b[^,]*,\s*context\b)"
 )
 _LOOKS_FOR_SUBCLASSES = re.compile(r"\b(issubclass|__subclasses__)\b")
 
