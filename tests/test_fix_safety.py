@@ -572,10 +572,12 @@ def test_fixed(app, program, expected):
     assert_fixed(app, program, expected)
 
 
-def test_an_import_of_a_module_that_does_no_work_goes(app):
-    app.write(files_in("IMPORT\ndef _spare():\n    return [load('a')]\nprint(1)\n"))
+def test_an_own_import_goes_unless_its_file_may_be_an_entry_point(app):
+    program = "IMPORT\ndef _spare():\n    return [load('a')]\nprint(1)\n"
+    app.write(files_in(f"import app.jobs\n--- app/jobs.py\n{program}--- wsgi.py\n{program}"))
     fix(app)
-    assert app.read("main.py") == "print(1)\n"
+    assert app.read("app/jobs.py") == "print(1)\n"
+    assert app.read("wsgi.py") == "from app.store import load\nprint(1)\n"
 
 
 def test_an_outside_import_goes_only_when_asked(app):

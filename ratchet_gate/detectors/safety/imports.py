@@ -170,13 +170,10 @@ def _is_whole(reference: Reference, name: str) -> bool:
 
 
 def _may_be_read_by_a_tool(module: Module, name: str, facts: Facts) -> bool:
-    """As a file of settings is."""
-    own_name = paths.module_name(module.path)
-    if name.isupper() or not own_name.isidentifier():
+    """As a file of settings is, or one that nothing imports and that a server is pointed at."""
+    if name.isupper() or any(facts.codebase.elsewhere.settings_with(name)):
         return True
-    if any(facts.codebase.elsewhere.settings_with(name)):
-        return True
-    return _is_idle(module, facts) or loads_a_library(module, facts)
+    return not modules.is_imported(module, facts) or loads_a_library(module, facts)
 
 
 def is_standard(dotted: str) -> bool:
