@@ -318,6 +318,27 @@ RISKS = [
 # The unused function goes, and its import stays.
 IMPORTS_THAT_STAY = [
     (
+        "what another file has only for its types",
+        "from datetime import date\nfrom app.events",
+        """
+        from datetime import date
+        from app.events import Event
+        def _spare():
+            return [date.today()]
+        print(Event.__annotations__)
+        --- app/events.py
+        from typing import TYPE_CHECKING
+        if TYPE_CHECKING:
+            from datetime import date
+        try:
+            import models
+        except ImportError:
+            pass
+        class Event:
+            at: "date"
+        """,
+    ),
+    (
         "a module that a function would be the first to load",
         "from app.store import clock",
         """

@@ -66,7 +66,7 @@ def require_not_taken(line: Statement, name: str, facts: Facts) -> None:
         raise DoubtError
     strings = [each for each in facts.references.in_module(module, name) if each.how is How.QUOTED]
     may_be_run = any(f"{name}." in each.line.line_text for each in strings)
-    if may_be_run or _shares_its_names(module, facts):
+    if may_be_run or _may_complete_a_type(module, name, facts) or _shares_its_names(module, facts):
         raise DoubtError
     if loading.files_named_on(line, codebase) and _may_be_read_by_a_tool(module, name, facts):
         raise DoubtError
@@ -96,6 +96,16 @@ def require_declared_python(module: Module, facts: Facts) -> None:
         raise DoubtError("declare the lowest Python that it must run on, as in `requires-python`")
     if module.text.startswith("#!") or not facts.codebase.locations.top_package_file(module.path):
         raise DoubtError("make sure that this script never runs on an older Python")
+
+
+def _may_complete_a_type(module: Module, name: str, facts: Facts) -> bool:
+    """A library looks up what another file's annotation lacks in the module that uses it."""
+    loaded = loading.loaded_by([module.path], "", facts.codebase).files
+    files = files_naming(facts.codebase, name).intersection(loaded) - {module.path}
+    for reference in facts.references.in_files(files, name):
+        if reference.how is How.QUOTED or old_imports.is_for_types(reference.line):
+            return loads_a_library(module, facts)
+    return False
 
 
 def _shares_its_names(module: Module, facts: Facts) -> bool:
