@@ -17,6 +17,21 @@ JOBS = """
         """
 RISKS = [
     (
+        "a module and a name that settings put together",
+        "computed name",
+        """
+        import importlib, pathlib
+        module, start, end = pathlib.Path("jobs.txt").read_text().split()
+        print(getattr(importlib.import_module(module), start + end)())
+        --- jobs.txt
+        app.jobs _night ly
+        --- app/jobs.py
+        def _nightly():
+            return "swept" + "!"
+        print("ready")
+        """,
+    ),
+    (
         "a private function of a package",
         "no host looks for `_extension_points`",
         """

@@ -26,7 +26,13 @@ from ratchet_gate.python.text.outline import Module
 from ratchet_gate.python.text.statement import Statement
 
 # A pattern that starts with a literal is searched for ten times as fast as one with alternatives.
-_LISTS_NAMES = (r"dir\((?<!\wdir\()", r"vars\((?<!\wvars\()", "getmembers", "__dict__")
+_LOOKS_UP_NAMES = (
+    r"dir\((?<!\wdir\()",
+    r"vars\((?<!\wvars\()",
+    "getmembers",
+    "__dict__",
+    "getattr",
+)
 _LOADS_MODULES = (
     "import_module",
     "__import__",
@@ -152,7 +158,7 @@ def _may_be_listed(module: Module, facts: Facts) -> bool:
         return True
     if modules.is_imported(module, facts):
         return False
-    return all(_sources_with(codebase, signs) for signs in (_LOADS_MODULES, _LISTS_NAMES))
+    return all(_sources_with(codebase, signs) for signs in (_LOADS_MODULES, _LOOKS_UP_NAMES))
 
 
 @memoized
