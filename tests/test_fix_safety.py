@@ -654,3 +654,30 @@ def test_a_long_chain_goes_whole_and_each_link_keeps_its_line(app):
 def test_code_stays_while_its_user_is_not_reported(app):
     app.write(files_in(CHAINS[1][2]))
     assert [each.fix for each in app.check(paths=["app/jobs.py"]).findings] == [None, None]
+
+
+def test_a_class_that_holds_a_descriptor_has_no_safe_fix(app):
+    program = """
+        class Field:
+            def __set_name__(self, owner, name):
+                print(name)
+        field = Field()
+        class _Row:
+            size = field
+        """
+    app.write(files_in(program))
+    report = fix(app)
+    assert ([each["fix"] for each in report["findings"]], fixed(report)) == (["unsafe"], [])
+
+
+def test_twins_whose_inner_parameters_are_swapped_have_no_fix(app):
+    twin = """
+        def {}(rows):
+            def gap({}):
+                return {}
+            return [gap(a=row, b=1) for row in sorted(rows)]
+        """
+    program = twin.format("first", "a, b", "a - b") + twin.format("_second", "b, a", "b - a")
+    app.write(files_in(program + "print(first([5]), _second([5]))\n"))
+    report = fix(app, "--unsafe-fixes")
+    assert ([each["tag"] for each in report["findings"]], fixed(report)) == (["exists"], [])

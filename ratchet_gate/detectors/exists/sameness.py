@@ -87,9 +87,9 @@ def _visible_names(function: Statement) -> list[str]:
     found = []
     for node in nodes:
         if isinstance(node, cst.FunctionDef):
-            found += [node.name.value, *sorted(syntax.names_in(node.params))]
+            found += [node.name.value, *_names_in_order(node.params)]
         elif isinstance(node, cst.Lambda) and node not in arguments:
-            found += sorted(syntax.names_in(node.params))
+            found += _names_in_order(node.params)
         elif isinstance(node, cst.FormattedStringExpression) and node.equal:
             found.append(syntax.source_of(node))
         elif isinstance(node, cst.Subscript):  # `table[key,]` has the shape of `table[key]`
@@ -98,6 +98,10 @@ def _visible_names(function: Statement) -> list[str]:
     quoted = shape.words - shape.identifiers  # a library may look up a variable by these
     variables = [node.value for node in nodes if isinstance(node, cst.Name)]
     return found + [f"{number} {name}" for number, name in enumerate(variables) if name in quoted]
+
+
+def _names_in_order(params: cst.Parameters) -> list[str]:
+    return [node.value for node in syntax.walk(params) if isinstance(node, cst.Name)]
 
 
 def _is_one_thing(name: str, copy: Statement, original: Statement, facts: Facts) -> bool:

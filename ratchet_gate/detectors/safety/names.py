@@ -84,6 +84,8 @@ def require_out_of_reach(subject: Subject, facts: Facts) -> None:
         raise DoubtError("make sure that no test runs the example in its docstring")
     if subject.kind == "constant" and not _holds_only_literals(line, facts):
         raise DoubtError  # it may load something, keep it alive, or be there to fail
+    if subject.kind == "class" and not all(_holds_only_literals(each, facts) for each in line.body):
+        raise DoubtError  # a descriptor is told of each class that holds it
     module = line.module
     is_plain_local = not subject.name.startswith("_")
     if is_plain_local and imports.loads_a_library(module, facts):
@@ -131,7 +133,7 @@ def starts_with_any(name: str, starts: set[bytes]) -> bool:
 
 def _holds_only_literals(constant: Statement, facts: Facts) -> bool:
     """Builtins and `re` may work on them."""
-    assignment = fragments.assignment_of(constant)
+    assignment = None if constant.keyword else fragments.assignment_of(constant)
     for name in syntax.names_in(assignment.value) if assignment else ():
         if facts.resolver.resolve((name,), constant) not in (None, "re"):
             return False
