@@ -18,11 +18,19 @@ Action = Literal[
 ]
 
 
+class DoubtError(Exception):
+    """A fix may not be safe. The message, if any, completes "First ..." in the advice."""
+
+
+class ObstacleError(DoubtError):
+    """The usual advice would break the code. The message says what to do instead."""
+
+
 class Step(NamedTuple):
     action: Action
     position: _Position
     text: str = ""  # the new code
-    node: int = 0  # its number in a walk of the logical line
+    span: tuple[int, int] = (0, 0)  # the offsets of the node in its file
 
 
 class Plan(NamedTuple):

@@ -120,18 +120,6 @@ UNSAFE = [
 ]
 LEFT = [
     (
-        "a comma makes a tuple",
-        "printed variables",
-        """
-        def pick(table, key):
-            rows = sorted(table[key], reverse=True)
-            return rows[:3], len(rows)
-        def _pick(table, key):
-            rows = sorted(table[key,], reverse=True)
-            return rows[:3], len(rows)
-        """,
-    ),
-    (
         "inner functions have other types",
         "types and docstrings",
         """

@@ -175,5 +175,5 @@ def test_ctrl_c_between_two_files_changes_nothing(app, monkeypatch):
 def test_a_check_plans_but_never_loads_the_rewriting_code(app):
     app.stage({"main.py": BEFORE})
     done = app.gate(PYTHONPROFILEIMPORTTIME="1")
-    assert "--fix" in done.stdout and "ratchet_gate.detectors.planning.redirect" in done.stderr
+    assert "--fix" in done.stdout and "ratchet_gate.planning.redirect" in done.stderr
     assert "ratchet_gate.fix" not in done.stderr

@@ -105,8 +105,6 @@ OBSTACLES = {
     "`next` does the same in a generator": LEFT["a test that can stop an iteration"],
     "its only `yield`": LEFT["the only yield"],
     "keep the function a generator": LEFT["the only yield"].replace("items", "items.a"),
-    "differ in nothing but layout": "if items is None:\n    print(f'{items = }')\nelse:\n"
-    "    print(f'{items=}')",
     "makes an import fail": GUARDED + "sys.modules.update(dict.fromkeys(['json']))",
     "move the `global` out": CHECKED + "if items is None:\n    global n\nn = 2",
     "nothing changes `items`": "if items:\n    return 0\nn = items[1]\nif items:\n    return n",

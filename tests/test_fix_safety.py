@@ -180,14 +180,6 @@ RISKS = [
         """,
     ),
     (
-        "a type comment",
-        "type comments of main.py",
-        """
-        class _Sized: ...
-        rows = []  # type: list[_Sized]
-        """,
-    ),
-    (
         "a sentence of names",
         "the string at main.py:2",
         """

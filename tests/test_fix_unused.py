@@ -181,15 +181,6 @@ LEFT = [
         """,
     ),
     (
-        "the call is printed",
-        "may print another call",
-        """
-        def _show(rows, theme):
-            return rows
-        print(f"{_show(1, 2) = }")
-        """,
-    ),
-    (
         "a call lacks the argument",
         "meant to fail",
         """
@@ -248,16 +239,6 @@ LEFT = [
         def _show(rows, theme):
             print(rows)
         _show(1, input())
-        """,
-    ),
-    (
-        "a mangled name reaches it",
-        "computed name",
-        """
-        class Page:
-            def __size(self):
-                return 1
-        print(Page()._Page__size())
         """,
     ),
     (

@@ -269,7 +269,7 @@ LEFT = [
     ),
     (
         "its name is printed",
-        "another function's name",
+        "whether main.py:4 means this",
         """
         IMPORT
         WRAPPER

@@ -1,4 +1,4 @@
-"""Importing LibCST takes longer than checking a commit that has no Python."""
+"""LibCST is slow to import, so a check does that only when there is work for it."""
 
 import json
 
@@ -42,6 +42,12 @@ def test_nor_does_its_sarif_report(project, files, tags):
     [run] = json.loads(report)["runs"]
     assert [result["ruleId"] for result in run["results"]] == tags
     assert "libcst" not in packages
+
+
+def test_nor_does_python_without_a_finding(project):
+    project.stage({"shop/cart.py": "from shop.prices import net_price\nprint(net_price(9, 0.2))\n"})
+    _, packages = run_gate(project)
+    assert "ast" in packages and "libcst" not in packages
 
 
 def test_a_commit_with_a_finding_in_python_imports_libcst(project):

@@ -19,7 +19,7 @@ from ruamel.yaml import YAML
 from samples import every_example
 from scratch import DEBT, WRAPPER, assert_no_crash
 
-from ratchet_gate.python.facts import outlines
+from ratchet_gate.python.facts import modules
 
 BASELINE = ".ratchet/baseline.jsonl"
 BULK = {
@@ -82,9 +82,9 @@ def test_workers_change_no_result(large, scope):
 def test_freeing_memory_changes_no_result(large, monkeypatch, kept):
     large.stage({f"a/{name}": code for files in every_example() for name, code in files.items()})
     result = large.check(scope="all")
-    monkeypatch.setattr(outlines, "_MOST_OBJECTS", 0)
-    monkeypatch.setattr(outlines, "_FEWEST_NEW_OBJECTS", -math.inf)
-    monkeypatch.setattr(outlines, "_MOST_KEPT", kept)
+    monkeypatch.setattr(modules, "_MOST_OBJECTS", 0)
+    monkeypatch.setattr(modules, "_FEWEST_NEW_OBJECTS", -math.inf)
+    monkeypatch.setattr(modules, "_MOST_KEPT", kept)
     assert large.check(scope="all") == result
 
 

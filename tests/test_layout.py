@@ -6,8 +6,8 @@ import sys
 import pytest
 from scratch import COPY, PRICES, WRAPPER, found
 
-from ratchet_gate.python.text.outline import Module
-from ratchet_gate.python.text.spelling import spelling
+from ratchet_gate.python.model import Module
+from ratchet_gate.python.model.shape import line_key
 
 CRAMPED = """\
 from shop.prices import net_price
@@ -67,12 +67,15 @@ def test_a_formatter_changes_no_finding(project, every_tag, width):
 
 @pytest.mark.parametrize(("line", "statements"), STATEMENTS.items())
 def test_statements_on_one_line_are_divided(line, statements):
-    assert [each.code for each in Module("a.py", line + "\n").statements] == statements
+    found = Module("a.py", line + "\n").statements
+    apart = [Module("a.py", each + " _" * each.endswith(":")).statements[0] for each in statements]
+    assert list(map(line_key, found)) == list(map(line_key, apart))
 
 
 @pytest.mark.parametrize(("one", "other"), SPELLINGS)
 def test_spelling(one, other):
-    assert spelling(one) == spelling(other) != spelling(f"not {other}")
+    keys = [line_key(Module("a.py", each).statements[0]) for each in (one, other, f"not {other}")]
+    assert keys[0] == keys[1] != keys[2]
 
 
 def test_joined_ignore_comments_both_work(project):

@@ -1,4 +1,4 @@
-"""Text only chooses what LibCST reads, so no shortcut may change a finding."""
+"""Text only chooses what is parsed, so no shortcut may change a finding."""
 
 import math
 from dataclasses import replace
@@ -12,14 +12,13 @@ from reformatting import reformatted
 from samples import every_example
 from scratch import PRICES, WRAPPER, found
 
-from ratchet_gate import detectors
-from ratchet_gate.detectors.unused import modules, namesakes, orphans
-from ratchet_gate.pipeline import code_change, runner
-from ratchet_gate.python.cst import bindings
-from ratchet_gate.python.facts import lookalikes
+from ratchet_gate.detectors.unused import orphans
+from ratchet_gate.pipeline import runner
+from ratchet_gate.python.facts import similar, uses
 from ratchet_gate.python.facts.codebase import Codebase
-from ratchet_gate.python.text import bodies, outline, search
-from ratchet_gate.python.text.statement import Statement
+from ratchet_gate.python.facts.exposure import whole_modules
+from ratchet_gate.python.model import Module, module
+from ratchet_gate.python.text import search
 
 MODERN = {"pyproject.toml": 'project.requires-python = ">=3.12"'}
 NESTED = """\
@@ -90,35 +89,21 @@ ONCE_HIDDEN = {
 
 
 def turn_shortcuts_off(monkeypatch):
-    def unfiltered(tags):
-        every = detectors.code_detectors(tags)
-        return [detector._replace(prefilter=lambda unit: True) for detector in every]
+    def every_unit(self, key, keys_of, clue):
+        files = filter(self._codebase.is_source, self._codebase.searchable)
+        return (unit for unit in self._codebase.units_in(files) if key in keys_of(unit))
 
-    def every_line(unit, is_likely, needs=()):
-        return unit.own_lines()
-
-    def every_other_file(function, codebase):
-        return [path for path in codebase.searchable if path != function.path]
-
-    def every_unit(clue, codebase):
-        return codebase.units_in(filter(codebase.is_source, codebase.searchable))
-
-    monkeypatch.setattr(code_change, "code_detectors", unfiltered)
-    monkeypatch.setattr(search, "lines_where", every_line)
     monkeypatch.setattr(search, "holding", lambda word, files: [path for path, _ in files])
     monkeypatch.setattr(search, "_SEARCHES_BEFORE_INDEX", math.inf)
     monkeypatch.setattr(runner, "_MANY_FUNCTIONS", math.inf)
-    monkeypatch.setattr(bindings, "may_bind", lambda line, name: True)
-    monkeypatch.setattr(bodies, "sketch", lambda unit: "")
-    monkeypatch.setattr(bodies, "copy_key", lambda function: "")
-    monkeypatch.setattr(Codebase, "may_subclass_or_rename", lambda *_: True)
-    monkeypatch.setattr(Codebase, "matching", lambda self, pattern, word, files: list(files))
-    monkeypatch.setattr(Codebase, "naming_in", lambda self, pattern, name, files: list(files))
-    monkeypatch.setattr(orphans, "_may_hold_definition", lambda *_: True)
-    monkeypatch.setattr(Statement, "only_defines", lambda *_: False)
-    monkeypatch.setattr(modules, "_may_name_whole", lambda *_: True)
-    monkeypatch.setattr(lookalikes, "units_with_together", every_unit)
-    monkeypatch.setattr(lookalikes, "files_that_may_hold_copy", every_other_file)
+    monkeypatch.setattr(Module, "near", lambda self, word: self.statements)
+    monkeypatch.setattr(Codebase, "matching", lambda self, pattern, word, files: iter(files))
+    monkeypatch.setattr(Codebase, "naming_in", lambda self, pattern, name: iter(self.files))
+    monkeypatch.setattr(orphans, "_is_used_on_anything", lambda *_: False)
+    monkeypatch.setattr(orphans, "_may_define", lambda *_: True)
+    monkeypatch.setattr(whole_modules, "may_name_as_value", lambda *_: True)
+    monkeypatch.setattr(similar, "_body_key", lambda function: (0,))
+    monkeypatch.setattr(similar.Similar, "_units_with", every_unit)
 
 
 def without_plans(result):
@@ -160,7 +145,7 @@ def test_searching_and_indexing_agree(project, monkeypatch, scope):
     monkeypatch.setattr(search, "_SEARCHES_BEFORE_INDEX", 0)
     monkeypatch.setattr(search, "_SEARCHES_BEFORE_VOCABULARY", 0)
     monkeypatch.setattr(runner, "_MANY_FUNCTIONS", 0)
-    monkeypatch.setattr(outline, "_SEARCHES_BEFORE_INDEX", 0)
+    monkeypatch.setattr(module, "_SEARCHES_BEFORE_INDEX", 0)
     assert project.check(scope=scope) == searched
 
 
@@ -193,8 +178,8 @@ def test_sorting_the_mentions_of_common_names_changes_no_finding(project, every_
     samples = [case[0] for case in test_unused_findings.REPORTED.values()]
     samples += test_unused_exemptions.IN_ONE_FILE.values()
     project.stage({f"shop/m{number}.py": code for number, code in enumerate(samples)})
-    monkeypatch.setattr(namesakes, "_MANY", math.inf)
-    unsorted = project.check(scope="all")
-    assert len(unsorted.findings) > 10
-    monkeypatch.setattr(namesakes, "_MANY", 0)
-    assert project.check(scope="all") == unsorted
+    result = project.check(scope="all")
+    assert len(result.findings) > 10
+    monkeypatch.setattr(uses._Index, "among", lambda self, *_: self._codebase.uses(self._word))
+    monkeypatch.setattr(uses._Index, "has_others", lambda *_: False)
+    assert project.check(scope="all") == result

@@ -17,7 +17,9 @@ def factory(*bodies):
 @pytest.fixture
 def broken_detector(monkeypatch):
     def rule(unit, facts):
-        raise KeyError("odd")
+        if unit.is_private:
+            raise KeyError("odd")
+        return ()
 
     monkeypatch.setattr(wrapper, "DETECTOR", wrapper.DETECTOR._replace(rule=rule))
 
@@ -39,9 +41,9 @@ def test_an_edit_in_a_nested_function_does_not_parse_the_function_around_it(proj
     bodies = [f"return items.part{number}(app)" for number in range(100)]
     project.commit({"shop/tools.py": factory(*bodies)})
     sizes = []
-    parse = fragments._parse_text
+    parse = fragments.parse_module
     monkeypatch.setattr(
-        fragments, "_parse_text", lambda text: sizes.append(len(text)) or parse(text)
+        fragments, "parse_module", lambda text: sizes.append(len(text)) or parse(text)
     )
     bodies[50] = ANY
     result = project.judge({"shop/tools.py": factory(*bodies)})

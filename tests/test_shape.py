@@ -6,8 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ratchet_gate.python.cst.shape import body_shape
-from ratchet_gate.python.text.outline import Module
+from ratchet_gate.python.cst import digests
+from ratchet_gate.python.model import Module
+from ratchet_gate.python.model.shape import body_shape
 
 GOLDEN = {
     "call": ("def f(a, /, b=1, *c, d, **e):\n    return g(a, b, *c, d=d, **e)", "a8da2bf7a95c9fee"),
@@ -75,7 +76,11 @@ GOLDEN = {
 
 
 def digest_of(code):
-    return body_shape(Module("a.py", code + "\n").statements[0]).digest
+    return digests.of_body(function_in(code))
+
+
+def function_in(code):
+    return Module("a.py", code + "\n").statements[0]
 
 
 @pytest.mark.parametrize(("code", "digest"), GOLDEN.values(), ids=GOLDEN)
@@ -144,4 +149,6 @@ def test_every_difference_in_meaning_matters():
         "a < b",
         "a <= b",
     ]
-    assert len({digest_of(f"def f(a, b):\n    return {body}") for body in bodies}) == len(bodies)
+    functions = [function_in(f"def f(a, b):\n    return {body}") for body in bodies]
+    assert len(set(map(digests.of_body, functions))) == len(bodies)
+    assert len({body_shape(each).key for each in functions}) == len(bodies)

@@ -45,8 +45,8 @@ def test_unreadable_file_is_named_and_the_rest_is_judged(project, data, reason):
 
 
 def test_valid_code_that_libcst_rejects_skips_one_definition(project):
-    long_string = "def text():\n    return len([" + '"a@b" ' * 5000 + "]) + len([1, 2, 3])\n"
-    result = project.judge({"shop/cart.py": WRAPPER + long_string})
+    odd = "def text(a):\n    for (b) in a:\n        if b: (c): int; return True\n    return False\n"
+    result = project.judge({"shop/cart.py": WRAPPER + odd})
     assert found(result) == ["wrapper shop/cart.py:4 _net"]
     assert "`text` was not checked" in result.skipped[0].reason
 

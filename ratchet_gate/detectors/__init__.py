@@ -8,7 +8,7 @@ from typing import Any
 from ratchet_gate.detectors.model import CodeDetector, ManifestDetector
 
 # Each module here that defines a DETECTOR, and its kind. The name starts with the tag. A module is
-# imported only when a change needs its kind, because LibCST is slow to load.
+# imported only when a change needs its kind.
 _DETECTORS: dict[str, type[CodeDetector | ManifestDetector]] = {
     "dep": ManifestDetector,
     "native.packages": ManifestDetector,
@@ -28,20 +28,12 @@ TAGS = (*dict.fromkeys(name.partition(".")[0] for name in _DETECTORS), BUDGET)
 # The detectors of these have `keys`, and their evidence may stand in any file at all.
 # One may hide the findings of another, so they always run together.
 COMPARING_TAGS = ("exists", "copy")
-# These search all tests, settings and docs for the uses of a name.
-_SEARCHING_TAGS = ("unused", "wrapper", "yagni")
 
 
 def single_unit_tags() -> list[str]:
     """Those of the other detectors of code."""
     tags = [_tag_of(name) for name, kind in _DETECTORS.items() if kind is CodeDetector]
     return [tag for tag in tags if tag not in COMPARING_TAGS]
-
-
-def tags_that_share_work() -> list[Collection[str]]:
-    """Every tag of code, in groups that are best run in one process. The slowest comes first."""
-    others = [tag for tag in single_unit_tags() if tag not in _SEARCHING_TAGS]
-    return [COMPARING_TAGS, _SEARCHING_TAGS, others]
 
 
 def code_detectors(tags: Collection[str]) -> list[CodeDetector]:

@@ -5,13 +5,17 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from ratchet_gate.errors import UnreadableError
+from ratchet_gate.plan import DoubtError, ObstacleError, Plan
+
 if TYPE_CHECKING:  # every check imports this file, and few need all of these
     from ratchet_gate.manifests.declarations import Declaration
     from ratchet_gate.manifests.model import Version
-    from ratchet_gate.plan import Plan
     from ratchet_gate.python.facts.facts import Facts
-    from ratchet_gate.python.text.statement import Statement
+    from ratchet_gate.python.model import Statement
     from ratchet_gate.result import Excuse, Place
+
+_MOST_REMARKS = 4
 
 
 class Hit(NamedTuple):
@@ -36,10 +40,25 @@ class Hit(NamedTuple):
     excuse: Excuse | None = None  # then it is waived, and named as such
 
 
+def planned(hit: Hit, make_plan: Callable[[], Plan]) -> Hit:
+    """The hit with its plan, or with advice on what stands in the way."""
+    try:
+        plan = make_plan()
+    except UnreadableError:  # in other code, which must not cost the finding
+        return hit
+    except ObstacleError as obstacle:
+        return hit._replace(advice=str(obstacle))
+    except DoubtError as doubt:
+        if not doubt.args:
+            return hit
+        then = hit.advice[0].lower() + hit.advice[1:]
+        return hit._replace(advice=f"First {doubt}. Then {then}")
+    advice = " ".join([plan.advice or hit.advice, *plan.remarks[:_MOST_REMARKS]])
+    return hit._replace(plan=plan, advice=advice)
+
+
 class CodeDetector(NamedTuple):
     tag: str
-    # Whether a unit is worth parsing, by its text. It only saves time: no rule may rely on it.
-    prefilter: Callable[[Statement], bool]
     rule: Callable[[Statement, Facts], Iterable[Hit]]
     # For a rule that compares units: a unit that shares none of its keys with another has no hit.
     # A large job indexes the keys of all units, so that the rule need not search. Its tag must

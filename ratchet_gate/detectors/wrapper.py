@@ -1,47 +1,29 @@
 """`wrapper`: a function that only passes its arguments to another function of the repository."""
 
+import ast
 import re
 from collections.abc import Iterator
 
-import libcst as cst
-
 from ratchet_gate import paths
-from ratchet_gate.detectors.model import CodeDetector, Hit
-from ratchet_gate.detectors.planning.steps import planned
-from ratchet_gate.python.cst import definitions, strings, syntax
-from ratchet_gate.python.cst.mentions import How, Reference
-from ratchet_gate.python.cst.shape import body_shape, plain_shape, same
+from ratchet_gate.detectors.model import CodeDetector, Hit, planned
+from ratchet_gate.planning.inline import inline
+from ratchet_gate.python import cst
+from ratchet_gate.python.facts.classes import PASSIVE_BASES
 from ratchet_gate.python.facts.equivalence import names_agree
+from ratchet_gate.python.facts.exposure import exports
 from ratchet_gate.python.facts.facts import Facts
-from ratchet_gate.python.facts.outlines import Outlines
-from ratchet_gate.python.text import bodies
-from ratchet_gate.python.text.lexer import NAME_CHARACTER
-from ratchet_gate.python.text.memo import memoized_by_word
-from ratchet_gate.python.text.statement import Statement
+from ratchet_gate.python.facts.modules import Modules
+from ratchet_gate.python.model import Role, Statement, Use, definitions, memoized_by_word, nodes
+from ratchet_gate.python.model.nodes import Parameter
+from ratchet_gate.python.model.shape import plain_shape, same
 
 # This many modules with one public function name follow a convention, such as a plug-in's.
 _CONVENTION_FILES = 3
-_BASES_WITHOUT_HOOKS = ("abc.ABC", "typing.Generic")
-_CALL_OF_PLAIN_NAMES = re.compile(rf"({NAME_CHARACTER}|[\s.,=*()])*\)")
-_RETURN_OF_NAME = re.compile(rf"return[\s\\(]+{NAME_CHARACTER}+[\s)]*")
-_CALL_ON_RECEIVER = re.compile(r"(?:return|await|[\s(])*(self|cls)\.")
-
-
-def may_forward(unit: Statement) -> bool:
-    if not _could_be_wrapper(unit):
-        return False
-    statements = bodies.first_statements(unit, 3)
-    if len(statements) == 2 and _RETURN_OF_NAME.fullmatch(statements[1]):
-        statements.pop()
-    if len(statements) != 1 or not _CALL_OF_PLAIN_NAMES.fullmatch(statements[0]):
-        return False
-    return not (unit.owner and _CALL_ON_RECEIVER.match(statements[0]))
+_REPLACES_OR_QUOTES = r"""WORD["']|\.WORD\s*(=[^=]|[,:)]|$)|del\b.*WORD"""
 
 
 def find(unit: Statement, facts: Facts) -> Iterator[Hit]:
-    if not _could_be_wrapper(unit):
-        return
-    call = _lone_call(unit)
+    call = _lone_call(unit) if _could_be_wrapper(unit) else None
     if not call:
         return
     callee = _callee(unit, call, facts)
@@ -49,115 +31,84 @@ def find(unit: Statement, facts: Facts) -> Iterator[Hit]:
         return
     if _earns_its_place(unit, facts):
         return
-    has_temporary = len(syntax.statements_of(definitions.function_of(unit).body)) > 1
+    has_temporary = len(nodes.effective(unit.node.body)) > 1
     where = f" in {callee.path}" if callee.name == unit.name else ""
     hit = Hit(
         grade="likely" if unit.is_private and not has_temporary else "heuristic",
         message=f"`{unit.name}` only passes its arguments on to `{callee.symbol}`{where}.",
-        advice=f"Call `{'.'.join(syntax.dotted(call.func))}` directly, and delete `{unit.name}`.",
-        shape=body_shape(unit).digest,
+        advice=f"Call `{'.'.join(nodes.dotted(call.func))}` directly, and delete `{unit.name}`.",
+        shape=cst.digests.of_body(unit),
         related=[callee.place],
     )
-    if not unit.owner and not callee.owner and _is_public_face(unit, callee, facts):
+    if not unit.owner and not callee.owner and _is_public_face(unit, callee):
         advice = f"Rename `{callee.name}` to `{unit.name}`, and delete this definition."
         yield hit._replace(advice=advice)
     else:
-        from ratchet_gate.detectors.planning.inline import inline  # few checks need it
-
         yield planned(hit, lambda: inline(unit, call, callee, facts))
 
 
 def _could_be_wrapper(unit: Statement) -> bool:
-    if unit.keyword != "def" or unit.is_dunder or not unit.is_unconditional:
+    if unit.kind != "def" or unit.is_dunder or not unit.is_unconditional:
         return False
     return unit.is_private or not unit.owner
 
 
-def _is_public_face(function: Statement, callee: Statement, facts: Facts) -> bool:
+def _is_public_face(function: Statement, callee: Statement) -> bool:
     """Whether it is the one user of a private function beside it."""
     if callee.module is not function.module or not callee.is_private or function.is_private:
         return False
-    for reference in facts.references.in_module(callee.module, callee.name):
-        if reference.line is not callee and not function.holds(reference.line):
-            return False
-    return True
+    uses = callee.module.uses(callee.name)
+    return all(use.line is callee or function.holds(use.line) for use in uses)
 
 
-def _lone_call(function: Statement) -> cst.Call | None:
+def _lone_call(function: Statement) -> ast.Call | None:
     """The call that is the whole body: awaited in a coroutine, and plain in any other function."""
-    node = definitions.function_of(function)
-    if definitions.decorator_names(function) - definitions.BINDING_DECORATORS:
+    match nodes.effective(function.node.body):
+        case [ast.Return(value) | ast.Expr(value)]:
+            pass
+        # An annotated variable is there for a type checker.
+        case [ast.Assign([ast.Name(name)], value), ast.Return(ast.Name(result))] if name == result:
+            pass
+        case _:
+            return None
+    if isinstance(value, ast.Await) != function.is_async or definitions.is_decorated(function):
         return None
-    if node.returns and {"TypeGuard", "TypeIs"} & plain_shape([node.returns.annotation]).words:
+    returns = function.node.returns
+    if returns and {"TypeGuard", "TypeIs"} & plain_shape([returns]).words:
         return None
-    match _without_temporary(syntax.statements_of(node.body)):
-        case [cst.Return(cst.Await(cst.Call() as call)) | cst.Expr(cst.Await(cst.Call() as call))]:
-            return call if node.asynchronous else None
-        case [cst.Return(cst.Call() as call) | cst.Expr(cst.Call() as call)]:
-            return None if node.asynchronous else call
-    return None
+    call = value.value if isinstance(value, ast.Await) else value
+    return call if isinstance(call, ast.Call) else None
 
 
-def _without_temporary(statements: list[cst.CSTNode]) -> list[cst.CSTNode]:
-    """`return f()` for `rows = f(); return rows`. An annotated one is there for a type checker."""
-    match statements:
-        case [cst.Assign([cst.AssignTarget(cst.Name(name))], value), cst.Return(cst.Name(result))]:
-            if name == result:
-                return [cst.Return(value)]
-    return statements
-
-
-def _callee(function: Statement, call: cst.Call, facts: Facts) -> Statement | None:
+def _callee(function: Statement, call: ast.Call, facts: Facts) -> Statement | None:
     """The function in our own source that is called, if it is not reached through an object."""
-    names = syntax.dotted(call.func)
-    own_names = [definitions.receiver_of(function), *definitions.parameter_names(function)]
-    if not names or names[0] in own_names:
+    if not all(isinstance(item.value, ast.Name) for item in nodes.items_of(call)):
         return None
-    callee = facts.resolver.resolve_in(names, function.module, function)
-    if not isinstance(callee, Statement) or callee.keyword != "def" or callee is function:
+    callee = facts.resolver.meaning_in(nodes.dotted(call.func), function.inner_scope)
+    if not isinstance(callee, Statement) or callee.kind != "def" or callee is function:
         return None
     if not callee.is_unconditional or not facts.codebase.is_source(callee.path):
         return None
     if callee.owner and not definitions.is_static_or_class_method(callee):
         return None
-    if _is_async(callee) != _is_async(function):
-        return None
-    return callee
+    return callee if callee.is_async == function.is_async else None
 
 
-def _is_async(function: Statement) -> bool:
-    return definitions.function_of(function).asynchronous is not None
-
-
-def _passes_unchanged(function: Statement, call: cst.Call, callee: Statement, facts: Facts) -> bool:
+def _passes_unchanged(function: Statement, call: ast.Call, callee: Statement, facts: Facts) -> bool:
     """Whether each call of the function would work on the callee, names of positionals aside."""
     parameters = definitions.parameters_of(function)
-    if len(call.args) != len(parameters):
+    arguments = nodes.items_of(call)
+    given = sorted((each.star, each.value.id) for each in arguments)
+    if given != sorted((each.star, each.name) for each in parameters):
         return False
-    arguments = {
-        (str(argument.star), syntax.dotted(argument.value)): argument for argument in call.args
-    }
-    for parameter in parameters:
-        argument = arguments.get((str(parameter.star), (parameter.name.value,)))
-        if not argument:
-            return False
-        if parameter.star:
-            continue
-        if not _is_passed_in_place(argument, call, function, callee):
-            return False
-        if not _has_same_default(parameter, function, callee, facts):
-            return False
-    return True
-
-
-def _is_passed_in_place(
-    argument: cst.Arg, call: cst.Call, function: Statement, callee: Statement
-) -> bool:
-    name = syntax.last_name(argument.value)
-    if argument.keyword:
-        return argument.keyword.value == _counterpart(name, function, callee)
     positional = definitions.positional_names(function)
-    return name in positional and positional.index(name) == call.args.index(argument)
+    for number, argument in enumerate(arguments):
+        name = argument.value.id
+        if argument.keyword and argument.keyword != _counterpart(name, function, callee):
+            return False
+        if not (argument.keyword or argument.star) and positional[number : number + 1] != [name]:
+            return False
+    return all(_has_same_default(each, function, callee, facts) for each in parameters)
 
 
 def _counterpart(name: str, function: Statement, callee: Statement) -> str:
@@ -169,13 +120,13 @@ def _counterpart(name: str, function: Statement, callee: Statement) -> str:
 
 
 def _has_same_default(
-    parameter: cst.Param, function: Statement, callee: Statement, facts: Facts
+    parameter: Parameter, function: Statement, callee: Statement, facts: Facts
 ) -> bool:
     if not parameter.default:
         return True
-    counterpart = _counterpart(parameter.name.value, function, callee)
+    counterpart = _counterpart(parameter.name, function, callee)
     for theirs in definitions.parameters_of(callee):
-        if theirs.name.value == counterpart and same(parameter.default, theirs.default):
+        if theirs.name == counterpart and same(parameter.default, theirs.default):
             names = plain_shape([parameter.default]).free_names
             return names_agree(names, function, callee, facts)
     return False
@@ -187,70 +138,52 @@ def _earns_its_place(function: Statement, facts: Facts) -> bool:
     if function.owner and _is_hook(function, function.owner, facts):
         return True
     if not function.is_private:
-        files = {other.path for other in facts.lookalikes.with_its_name(function)}
+        files = {other.path for other in facts.similar.with_its_name(function)}
         files.add(function.path)
-        if len(files) >= _CONVENTION_FILES or facts.references.is_public(function):
+        if len(files) >= _CONVENTION_FILES or exports.is_public(function, facts):
             return True
-    references = _quoted_or_set(facts.codebase.outlines, function.name, facts)
-    return any(_looks_up_or_patches(each, function, facts) for each in references)
+    uses = _quoted_or_set(facts.codebase.modules, function.name, facts)
+    return any(_looks_up_or_patches(use, function, facts) for use in uses)
 
 
 @memoized_by_word
-def _quoted_or_set(_: Outlines, name: str, facts: Facts) -> list[Reference]:
-    return [each for each in facts.references.named(name) if each.how in (How.QUOTED, How.ASSIGNED)]
+def _quoted_or_set(_: Modules, name: str, facts: Facts) -> list[Use]:
+    uses = facts.codebase.uses_like(f"(?m){_REPLACES_OR_QUOTES}", name)
+    return [use for use in uses if use.role is Role.QUOTED or (use.is_set and use.is_attribute)]
 
 
 def _is_overloaded(function: Statement) -> bool:
-    for line in function.module.mentioning("overload"):
-        while line.code.startswith("@") and line.following:
-            line = line.following
-        if line.name == function.name and "overload" in definitions.decorator_names(line):
-            return True
-    return False
+    versions = [binding.line for binding in function.scope.bindings(function.name)]
+    return any("overload" in definitions.decorator_names(line) for line in versions)
 
 
 def _is_hook(method: Statement, owner: Statement, facts: Facts) -> bool:
     """Whether a base or subclass has the name too, or a base that is out of sight may call it."""
-    for base in facts.resolver.ancestors(owner):
-        if isinstance(base, Statement):
-            if method.name in base.members:
-                return True
-        elif base not in _BASES_WITHOUT_HOOKS and not _is_called_as_static(method, facts):
-            return True
-    return any(method.name in child.members for child in facts.references.subclasses(owner))
-
-
-def _is_called_as_static(method: Statement, facts: Facts) -> bool:
-    references = facts.references.in_module(method.module, method.name)
-    return bool(method.decorators) and any(each.line is not method for each in references)
-
-
-def _looks_up_or_patches(reference: Reference, function: Statement, facts: Facts) -> bool:
-    """Whether it reaches the function by its name in a string, or replaces it."""
-    if reference.how is How.ASSIGNED and isinstance(reference.node, cst.Attribute):
-        return _may_concern(reference.line, function, facts)
-    if reference.how is not How.QUOTED:
-        return False
-    ending = strings.content_of(reference.node)[-1]
-    if not isinstance(ending, str):
-        return False
-    names = tuple(ending.replace(":", ".").split("."))
-    if names[-1] != function.name:
-        return False
-    target = facts.resolver.resolve_absolute(names, reference.line.module)
-    if isinstance(target, Statement):
-        return target is function
-    return _may_concern(reference.line, function, facts)
-
-
-def _may_concern(line: Statement, function: Statement, facts: Facts) -> bool:
-    """Source may look a name up on anything. A test that replaces one names its module or class."""
-    if not paths.is_test(line.path):
+    lineage = facts.classes.lineage(owner)
+    if any(method.name in base.members for base in lineage[1:]):
         return True
-    homes = [paths.module_name(function.path)]
-    if function.owner:
-        homes.append(function.owner.name)
-    return any(any(facts.references.in_module(line.module, home)) for home in homes)
+    if facts.classes.outside_bases(lineage) - PASSIVE_BASES and not _is_called_as_static(method):
+        return True
+    return any(method.name in child.members for child in facts.classes.subclasses(owner))
 
 
-DETECTOR = CodeDetector(tag="wrapper", prefilter=may_forward, rule=find)
+def _is_called_as_static(method: Statement) -> bool:
+    uses = method.module.uses(method.name)
+    return bool(method.decorators) and any(use.line is not method for use in uses)
+
+
+def _looks_up_or_patches(use: Use, function: Statement, facts: Facts) -> bool:
+    """Whether it reaches the function by its name in a string, or replaces it."""
+    if use.is_string:
+        path = tuple(re.split(r"[.:]", nodes.text_around_fields(use.node, ".*.").removeprefix(".")))
+        if path[-1] != function.name:
+            return False
+        target = facts.resolver.absolute(path, use.line.module)
+        if isinstance(target, Statement):
+            return target is function
+    # Source may look a name up on anything. A test that replaces one names its module or class.
+    homes = [paths.module_name(function.path), function.owner.name if function.owner else ""]
+    return not paths.is_test(use.line.path) or any(map(use.line.module.uses, homes))
+
+
+DETECTOR = CodeDetector(tag="wrapper", rule=find)

@@ -3,36 +3,30 @@
 from collections.abc import Iterator
 from itertools import islice
 
-import libcst as cst
-
 from ratchet_gate import paths
 from ratchet_gate.detectors.model import CodeDetector, Hit
-from ratchet_gate.python.cst import definitions, fragments, strings, syntax
-from ratchet_gate.python.cst.mentions import How, Reference
+from ratchet_gate.python import cst
+from ratchet_gate.python.facts.exposure import exports
 from ratchet_gate.python.facts.facts import Facts
-from ratchet_gate.python.text.statement import Statement
-from ratchet_gate.result import digest
+from ratchet_gate.python.facts.subjects import defined_by
+from ratchet_gate.python.model import Role, Statement, Use, definitions, nodes
+from ratchet_gate.python.text.lexer import PROSE
 
 _INTERFACE_MAKERS = ("abc", "ABC", "ABCMeta", "Protocol")
-_PROTOCOLS = ("typing.Protocol", "typing_extensions.Protocol")
 _PLAIN_DECORATORS = {"dataclass", "runtime_checkable"}  # any other may register the class somewhere
 _DISCOVERY_HOOKS = {"__init_subclass__", "__subclasshook__"}
 _RUN_TIME_CALLS = {"cast", "isinstance", "issubclass", "register", "__subclasses__"}
 
 
-def may_be_interface(unit: Statement) -> bool:
-    if unit.keyword != "class" or "(" not in unit.code:
-        return False
-    return any(word in unit.module.text for word in _INTERFACE_MAKERS)
-
-
 def find(unit: Statement, facts: Facts) -> Iterator[Hit]:
-    if unit.keyword != "class" or unit.parent:
+    if (
+        unit.kind != "class" or unit.parent or not unit.module.names_any(*_INTERFACE_MAKERS)
+    ):  # not under another name
         return
     is_protocol = _is_protocol(unit, facts)
-    if not (is_protocol or _is_abc(unit, facts)) or not _names_an_interface_maker(unit, facts):
+    if not (is_protocol or _is_abc(unit, facts)):
         return
-    children = list(islice(facts.references.subclasses(unit), 2))
+    children = list(islice(facts.classes.subclasses(unit), 2))
     if len(children) == 2 or _is_open(unit, facts):
         return
     child = children[0] if children else None
@@ -60,26 +54,20 @@ def find(unit: Statement, facts: Facts) -> Iterator[Hit]:
         grade="likely" if is_plain and not uses else "heuristic",
         message=message,
         advice=advice,
-        shape=digest(*sorted(unit.members or [unit.name])),
+        shape=cst.digests.of_members(unit),
         related=[child.place for child in children],
     )
 
 
 def _is_protocol(definition: Statement, facts: Facts) -> bool:
-    return any(base in _PROTOCOLS for base in facts.resolver.bases(definition))
+    return "typing.Protocol" in facts.classes.bases(definition)
 
 
 def _is_abc(definition: Statement, facts: Facts) -> bool:
-    for keyword in definitions.header_of(definition).keywords:
-        if facts.resolver.resolve(syntax.dotted(keyword.value), definition) == "abc.ABCMeta":
+    for keyword in definition.node.keywords:
+        if facts.resolver.meaning(keyword.value, definition) == "abc.ABCMeta":
             return True
-    return "abc.ABC" in facts.resolver.bases(definition)
-
-
-def _names_an_interface_maker(definition: Statement, facts: Facts) -> bool:
-    """A base that another module has renamed is that module's own kind of class."""
-    module = definition.module
-    return any(any(facts.references.in_module(module, word)) for word in _INTERFACE_MAKERS)
+    return "abc.ABC" in facts.classes.bases(definition)
 
 
 def _is_open(definition: Statement, facts: Facts) -> bool:
@@ -88,24 +76,24 @@ def _is_open(definition: Statement, facts: Facts) -> bool:
         return True
     if _DISCOVERY_HOOKS.intersection(definition.members):
         return True
-    for reference in facts.references.in_module(definition.module, definition.name):
-        if reference.how is How.EXPORTED:
+    for use in definition.module.uses(definition.name):
+        if use.role is Role.EXPORTED:
             return True
-    return facts.references.is_public(definition)
+    return exports.is_public(definition, facts)
 
 
-def _uses(definition: Statement, facts: Facts) -> list[Reference]:
+def _uses(definition: Statement, facts: Facts) -> list[Use]:
     """As against importing or inheriting it. Its own body does not count."""
     uses = []
-    for reference in facts.references.to(definition):
-        is_use = reference.how not in (How.IMPORTED, How.INHERITED)
-        if is_use and not definition.holds(reference.line):
-            uses.append(reference)
+    for use in facts.uses.of(defined_by(definition)):
+        is_prose = use.is_string and PROSE.search(nodes.text_of(use.node) or "")
+        if (use.is_string and not is_prose) or use.role in (Role.READ, Role.CALLED):
+            uses += [] if definition.holds(use.line) else [use]
     return uses
 
 
 def _is_needed(
-    definition: Statement, child: Statement | None, uses: list[Reference], facts: Facts
+    definition: Statement, child: Statement | None, uses: list[Use], facts: Facts
 ) -> bool:
     """Whether an interface that is in use does more than its one implementation could."""
     if any(_is_run_time_use(use, definition, facts) for use in uses):
@@ -115,22 +103,15 @@ def _is_needed(
     return not _has_abstract_method(definition)
 
 
-def _is_run_time_use(use: Reference, definition: Statement, facts: Facts) -> bool:
+def _is_run_time_use(use: Use, definition: Statement, facts: Facts) -> bool:
     """Whether it instantiates or aliases the class, or checks, casts or registers against it."""
-    names = use.names or tuple((strings.text_of(use.node) or "").split("."))
-    if facts.resolver.resolve(names, use.line) is not definition:
+    names = use.names or tuple((nodes.text_of(use.node) or "").split("."))
+    if facts.resolver.meaning_in(names, use.scope) is not definition:
         return False
-    if use.how is How.CALLED:
+    if use.role is Role.CALLED or (use.names and definitions.value_of(use.line) is use.node):
         return True
-    assignment = fragments.assignment_of(use.line)
-    if assignment and assignment.value is use.node and use.names:
-        return True
-    for outer in use.around():
-        match outer:
-            case cst.Call(func=callee) | cst.Decorator(decorator=callee):
-                if syntax.last_name(callee) in _RUN_TIME_CALLS:
-                    return True
-    return False
+    callees = [nodes.called_name(node) or nodes.last_name(node) for node in use.around()]
+    return not _RUN_TIME_CALLS.isdisjoint(callees)
 
 
 def _is_structural(protocol: Statement, child: Statement, facts: Facts) -> bool:
@@ -141,15 +122,14 @@ def _is_structural(protocol: Statement, child: Statement, facts: Facts) -> bool:
     if "runtime_checkable" in definitions.decorator_names(protocol):
         return True
     rarest = max(protocol.members, key=len)
-    for namesake in facts.references.definitions(rarest):
-        other = namesake.owner
+    for other in (method.owner for method in facts.classes.methods_named(rarest)):
         if other and other not in (protocol, child) and methods.issubset(other.members):
             return True
     return False
 
 
 def _methods(definition: Statement) -> list[Statement]:
-    return [member for member in definition.members.values() if member.keyword == "def"]
+    return [member for member in definition.members.values() if member.kind == "def"]
 
 
 def _has_abstract_method(definition: Statement) -> bool:
@@ -164,4 +144,4 @@ def _has_only_stubs(definition: Statement) -> bool:
     return bool(methods) and all(map(definitions.is_placeholder, methods))
 
 
-DETECTOR = CodeDetector(tag="yagni", prefilter=may_be_interface, rule=find)
+DETECTOR = CodeDetector(tag="yagni", rule=find)

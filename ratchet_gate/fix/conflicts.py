@@ -5,9 +5,9 @@ import re
 from functools import cached_property
 
 from ratchet_gate import paths
-from ratchet_gate.detectors.safety import names, submodules
 from ratchet_gate.fix.unread import Content, Unread
 from ratchet_gate.plan import Plan
+from ratchet_gate.planning.safety import names, submodules
 
 # A name may follow an escape, as in a notebook's "\n" or a URL's "%3A".
 _WHOLE_WORD = r"{0}(?!\w)(?:(?<!\w{0})|(?<=\\[nrt]{0})|(?<=%\w\w{0}))"

@@ -13,7 +13,6 @@ from ratchet_gate.git.change import Snapshot
 from ratchet_gate.git.patches import Files, with_files
 from ratchet_gate.pipeline.code_change import CodeChange
 from ratchet_gate.pipeline.job import Job
-from ratchet_gate.pipeline.runner import facts_of
 from ratchet_gate.plan import Step
 from ratchet_gate.python.facts.facts import Facts
 
@@ -33,7 +32,7 @@ class Draft:
 
     @cached_property
     def facts(self) -> Facts:
-        return facts_of(CodeChange(self.job, ()).side)
+        return CodeChange(self.job, ()).facts()
 
     def line_on_disk(self, path: str, number: int) -> int:
         origins = self._origins.get(path)

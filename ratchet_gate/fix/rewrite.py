@@ -11,9 +11,8 @@ from typing import NamedTuple
 from ratchet_gate.errors import UnreadableError
 from ratchet_gate.fix import nodes
 from ratchet_gate.plan import Step
-from ratchet_gate.python.facts.purity import is_skipped_on_import
-from ratchet_gate.python.text.outline import Module
-from ratchet_gate.python.text.statement import Statement
+from ratchet_gate.python.facts import purity
+from ratchet_gate.python.model import Module, Statement
 
 _ROW = re.compile(r"([^\r\n]*)(\r\n|\r|\n|\Z)")
 
@@ -37,7 +36,7 @@ class _Line(NamedTuple):
 
 
 def rewritten(data: bytes, module: Module, steps: Iterable[Step]) -> tuple[bytes, list[int]]:
-    """`module` is the outline of `data`. It also gives the number that each line had."""
+    """`module` is that of `data`. It also gives the number that each line had."""
     encoding = _encoding_of(data)
     text = data.decode(encoding)
     if text.encode(encoding) != data:
@@ -45,10 +44,10 @@ def rewritten(data: bytes, module: Module, steps: Iterable[Step]) -> tuple[bytes
     rows = [_Row(*match) for match in _ROW.findall(text) if any(match)]
     by_statement = defaultdict(list)
     for step in steps:
-        by_statement[module.statement_at(step.position[1])].append(step)
+        by_statement[module.statements[step.position[1]]].append(step)
     deleted = set()
     # From the end, so that a block is edited before it is moved to the left.
-    for statement in sorted(by_statement, key=lambda each: each.start, reverse=True):
+    for statement in sorted(by_statement, key=lambda each: each.number, reverse=True):
         if _apply(by_statement[statement], statement, rows):
             deleted.add(statement)
     _mend_empty_blocks(deleted, rows)
@@ -65,8 +64,8 @@ def _encoding_of(data: bytes) -> str:
 
 def _apply(steps: Sequence[Step], statement: Statement, rows: list[_Row]) -> bool:
     """Gives whether the statement is gone."""
-    indent = _indent_of(statement.line_text)
-    first = statement.module.line_at(statement.text_start) - 1
+    indent = _indent_of(statement.text)
+    first = statement.first_row - 1
     for step in steps:
         new_rows = [indent + row if row else "" for row in step.text.split("\n")]
         if step.action == "insert before":
@@ -76,11 +75,13 @@ def _apply(steps: Sequence[Step], statement: Statement, rows: list[_Row]) -> boo
         elif step.action == "unwrap":
             _unwrap(statement, rows)
     on_nodes = [step for step in steps if step.action in ("replace", "drop")]
-    if any(step.action == "delete" for step in steps) or nodes.empties_import(statement, on_nodes):
+    dropped = {step.span for step in steps if step.action == "drop"}
+    is_emptied = statement.imports and len(dropped) == len(statement.imports)
+    if is_emptied or any(step.action == "delete" for step in steps):
         _delete(statement, rows)
         return True
     if on_nodes:
-        _set_text(statement, nodes.edited(statement, on_nodes), rows)
+        _edit(statement, on_nodes, rows)
     return False
 
 
@@ -98,8 +99,8 @@ def _above_comments(index: int, rows: list[_Row]) -> int:
 
 def _delete(statement: Statement, rows: list[_Row]) -> None:
     """With the comments at the end of its block."""
-    depth = len(_indent_of(statement.line_text))
-    first = statement.module.line_at(statement.text_start) - 1
+    depth = len(_indent_of(statement.text))
+    first = statement.first_row - 1
     stop = statement.span[-1]
     for index in range(stop, len(rows) if statement.body else 0):
         text = rows[index].text
@@ -112,25 +113,21 @@ def _delete(statement: Statement, rows: list[_Row]) -> None:
 
 
 def _unwrap(header: Statement, rows: list[_Row]) -> None:
-    outer = _indent_of(header.line_text)
-    inner = _indent_of(header.body[0].line_text)
-    for number in header.line_span:
+    outer = _indent_of(header.text)
+    inner = _indent_of(header.body[0].text)
+    for number in header.header_span:
         rows[number - 1].is_deleted = True
-    for _, comment in header.module.comments_between(header.start, header.line_end):
+    for comment in header.module.comments_on(header.header_span):
         rows[header.line - 1].above.append(outer + comment)
-    for row in rows[header.line_span[-1] : header.span[-1]]:
+    for row in rows[header.header_span[-1] : header.span[-1]]:
         if row.text.startswith(inner):
             row.text = outer + row.text.removeprefix(inner)
 
 
-def _set_text(line: Statement, text: str, rows: list[_Row]) -> None:
+def _edit(line: Statement, steps: Sequence[Step], rows: list[_Row]) -> None:
     """The new text has no more rows than the old. The last keeps its line end."""
-    own = rows[line.line - 1 : line.line_span[-1]]
-    if line.shares_line:
-        column = line.start - line.module.text.rfind("\n", 0, line.start) - 1
-        whole = own[0].text
-        text = whole[:column] + text + whole[column + len(line.line_text) :]
-    new_texts = text.split("\n")
+    own = rows[line.first_row - 1 : line.header_end]
+    new_texts = nodes.edited("\n".join(row.text for row in own), line, steps).split("\n")
     kept = [*own[: len(new_texts) - 1], own[-1]]
     for row in own[len(new_texts) - 1 : -1]:
         row.text = row.ending = ""
@@ -140,17 +137,17 @@ def _set_text(line: Statement, text: str, rows: list[_Row]) -> None:
 
 def _mend_empty_blocks(deleted: set[Statement], rows: list[_Row]) -> None:
     for parent in {statement.parent for statement in deleted}:
-        if not parent or not all(each in deleted or each.code[0] == "@" for each in parent.body):
+        if not parent or not deleted.issuperset(parent.body):
             continue
         own = rows[parent.line - 1 : parent.span[-1]]
         if own[0].is_deleted or any(row.above or row.below for row in own[1:]):
             continue
-        if is_skipped_on_import(parent) and not parent.has_else:
+        if purity.is_skipped_on_import(parent) and not parent.has_else:
             _delete(parent, rows)
             _mend_empty_blocks(deleted | {parent}, rows)
         else:
             first = parent.body[0]
-            rows[first.line - 1].above.append(_indent_of(first.line_text) + "pass")
+            rows[first.first_row - 1].above.append(_indent_of(first.text) + "pass")
 
 
 def _closed_up(rows: list[_Row]) -> list[_Line]:

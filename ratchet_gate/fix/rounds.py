@@ -109,7 +109,7 @@ class Fixer:
             for path in filter(draft.files.get, edited):
                 old = before.module(path)
                 new = draft.facts.codebase.module(path)
-                steps += returns.needless_variables(old, new, draft.facts)
+                steps += returns.needless_variables(old, new)
                 steps += tidy.needless_imports(
                     old, new, draft.facts, self._conflicts, takes_risks=self._takes_risks
                 )
@@ -119,7 +119,7 @@ class Fixer:
         for path in filter(self.draft.files.get, self.draft.files):
             old = self._untouched.facts.codebase.module(path)
             new = self.draft.facts.codebase.module(path)
-            for line, names in tidy.left_without_use(old, new, self.draft.facts):
+            for line, names in tidy.left_without_use(old, new):
                 for name in names:
                     stays = f"The import of `{name}` at {path}:{line.line} stays"
                     yield f"{stays}, though it has lost its use: it may matter in another way."

@@ -52,13 +52,11 @@ def _changed_rows(steps: Iterable[Step], codebase: Codebase) -> _Rows:
     for step in steps:
         path, _ = step.position
         if step.action == "delete file":
-            module = codebase.module(path)
-            span = module.lines_between(0, len(module.text))
-        elif step.action in ("delete", "unwrap"):
-            statement = codebase.statement_at(step.position)
-            span = statement.module.lines_between(statement.text_start, statement.end)
+            span = range(1, len(codebase.module(path).rows) + 1)
         else:
-            span = codebase.statement_at(step.position).line_span
+            statement = codebase.statement_at(step.position)
+            last = statement.end if step.action in ("delete", "unwrap") else statement.header_end
+            span = range(statement.first_row, last + 1)
         rows.update((path, number) for number in span)
     return rows
 

@@ -1,33 +1,26 @@
 """Take out the imports that only deleted code needed."""
 
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 
-import libcst as cst
-
-from ratchet_gate.detectors.planning import old_imports
-from ratchet_gate.detectors.planning.steps import DoubtError
-from ratchet_gate.detectors.safety import imports
-from ratchet_gate.detectors.unused import computed
-from ratchet_gate.detectors.unused.uses import may_quote
 from ratchet_gate.errors import UnreadableError
 from ratchet_gate.fix.conflicts import Conflicts
-from ratchet_gate.plan import Step
-from ratchet_gate.python.cst.mentions import How, Reference
+from ratchet_gate.plan import DoubtError, Step
+from ratchet_gate.planning import hidden, old_imports
+from ratchet_gate.planning.safety import imports
+from ratchet_gate.python.facts.exposure import computed
 from ratchet_gate.python.facts.facts import Facts
-from ratchet_gate.python.text.lexer import whole_word
-from ratchet_gate.python.text.outline import Module
-from ratchet_gate.python.text.statement import Statement
+from ratchet_gate.python.facts.uses import may_quote
+from ratchet_gate.python.model import Module, Role, Statement
 
 
 def needless_imports(
     old: Module, new: Module, facts: Facts, conflicts: Conflicts, *, takes_risks: bool
 ) -> Iterator[Step]:
     """One that is in doubt stays."""
-    if computed.reads_own_names(new.code):
+    if computed.reads_globals(new):
         return
-    for line, names in left_without_use(old, new, facts):
+    for line, names in left_without_use(old, new):
         names = [name for name in names if old_imports.can_go_unnoticed(line, name, facts)]
         names = [name for name in names if not conflicts.with_import(new.path, name)]
         if not takes_risks:
@@ -39,17 +32,12 @@ def needless_imports(
                     yield from plan.steps
 
 
-def left_without_use(
-    old: Module, new: Module, facts: Facts
-) -> Iterator[tuple[Statement, list[str]]]:
+def left_without_use(old: Module, new: Module) -> Iterator[tuple[Statement, list[str]]]:
     """Imported names, by line. One that was unused before is not the fix's business."""
-    for line in new.mentioning("import"):
-        names = []
-        for name, _ in old_imports.aliases_on(line):
-            has_lost_use = _count_uses(name, old, facts) > _count_uses(name, new, facts)
-            if has_lost_use and _is_needless(name, line, facts):
-                names.append(name)
-        yield line, names
+    for line in new.import_lines:
+        names = [each.name for each in line.imports if each.name != "*"]
+        lost = [name for name in names if _count_uses(name, old) > _count_uses(name, new)]
+        yield line, [name for name in lost if _is_needless(name, line)]
 
 
 def _may_be_missed(line: Statement, name: str, leaving: list[str], facts: Facts) -> bool:
@@ -61,29 +49,17 @@ def _may_be_missed(line: Statement, name: str, leaving: list[str], facts: Facts)
     return False
 
 
-def _count_uses(name: str, module: Module, facts: Facts) -> int:
-    return sum(each.how is not How.IMPORTED for each in facts.references.in_module(module, name))
+def _count_uses(name: str, module: Module) -> int:
+    return sum(use.role is not Role.IMPORTED for use in module.uses(name))
 
 
-def _is_needless(name: str, line: Statement, facts: Facts) -> bool:
-    module = line.module
-    if line.owner:  # it is an attribute of the class
+def _is_needless(name: str, line: Statement) -> bool:
+    if line.owner or old_imports.is_re_export(line, name):  # in a class, it is an attribute
         return False
-    for reference in facts.references.beside(line, name):
-        is_attribute = len(reference.names) > 1
-        is_prose = reference.how is How.QUOTED and _is_sentence(reference, name)
-        if reference.how not in (How.IMPORTED, How.KEYWORD) and not (is_attribute or is_prose):
-            return False
-    for other in module.mentioning(name):
-        if other.is_docstring and ">>>" in other.line_text:
-            return False
-    for _, comment in module.comments_between(0, len(module.text)):
-        if "type:" in comment and re.search(whole_word(name), comment):
-            return False
-    return not old_imports.is_re_export(line, name)
-
-
-def _is_sentence(string: Reference, name: str) -> bool:
-    """As against a quoted annotation."""
-    is_type = any(isinstance(node, cst.Annotation) for node in string.around())
-    return not is_type and not may_quote(string, name)
+    if line.enclosing and computed.reads_locals(line.enclosing):
+        return False
+    if any(use.role is not Role.IMPORTED for use in line.scope.uses(name)):
+        return False
+    if any(use.is_string and may_quote(use) for use in (line.enclosing or line.module).uses(name)):
+        return False
+    return not any(map(hidden.is_example, line.module.near(name)))

@@ -2,13 +2,13 @@
 
 import ast
 import re
-import warnings
 from collections.abc import Iterator
 
 from ratchet_gate.errors import UnreadableError
 from ratchet_gate.manifests import literals
 from ratchet_gate.manifests.line_comments import split_comments
 from ratchet_gate.manifests.model import PYTHON, Format, Manifest, lowest_version
+from ratchet_gate.python.model import parsing
 from ratchet_gate.text import decode
 
 _BUILD_TOOL = r"\b(setuptools|distutils|skbuild)\b"
@@ -25,13 +25,7 @@ def _parse(data: bytes) -> Manifest:
     text = decode(data)
     if "\0" in text:
         raise UnreadableError("holds NUL bytes")
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            tree = ast.parse(text)
-    except SyntaxError as error:
-        return _with_newer_syntax(text, error)
-
+    tree = parsing.parse(text)
     lines = text.split("\n")
     _, comments = split_comments(lines)
     manifest = Manifest(lines=lines, comments=comments)
@@ -43,16 +37,6 @@ def _parse(data: bytes) -> Manifest:
 
         manifest.guessed_includes = lists_behind(_DEPENDENCY_KEYWORDS, tree)
     return manifest
-
-
-def _with_newer_syntax(text: str, error: SyntaxError) -> Manifest:
-    """A file that `ast` refuses is only unchecked if LibCST takes it. Otherwise it is malformed."""
-    from ratchet_gate.python.cst.fragments import require_valid
-    from ratchet_gate.python.text.outline import Module
-
-    require_valid(Module("setup.py", text))
-    reason = f"its syntax is newer than the Python that runs the gate: {error}"
-    return Manifest(lines=[], unchecked=[reason])
 
 
 def _setup_calls(tree: ast.Module) -> Iterator[ast.Call]:

@@ -11,15 +11,15 @@ from ratchet_gate.pipeline import process
 from ratchet_gate.pipeline.code_change import CodeChange, StepResult
 from ratchet_gate.pipeline.runner import index_of
 from ratchet_gate.python.facts.codebase import Index
-from ratchet_gate.python.text.statement import Position
+from ratchet_gate.python.model import Position
 
 _BYTES_PER_WORKER = 1_500_000  # less does not pay for starting one
 _BYTES_PER_BATCH = 100_000
 _UNITS_PER_BATCH = 50
 
 _Batch = tuple[Sequence[Position], Index]
-_Step = Callable[[CodeChange, Any], StepResult]
-_Map = Callable[[_Step, Iterable[Any]], Iterator[StepResult]]
+_Step = Callable[[CodeChange, Any], Any]
+_Map = Callable[[_Step, Iterable[Any]], Iterator[Any]]
 
 
 def detect_in_batches(code: CodeChange) -> StepResult:

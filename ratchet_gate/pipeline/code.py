@@ -1,13 +1,9 @@
 """Find what is new in the Python that a change touches."""
 
-from collections.abc import Collection, Iterator, Sequence
-from functools import partial
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
 
-from ratchet_gate.detectors import TAGS, tags_that_share_work
-from ratchet_gate.detectors.model import CodeDetector
+from ratchet_gate.detectors import TAGS
 from ratchet_gate.git.renames import Edit
-from ratchet_gate.pipeline import forks
 from ratchet_gate.pipeline.affected import caused_elsewhere
 from ratchet_gate.pipeline.batches import detect_in_batches
 from ratchet_gate.pipeline.code_change import CodeChange, StepResult
@@ -15,31 +11,30 @@ from ratchet_gate.pipeline.job import Detected, Job
 from ratchet_gate.pipeline.old_debt import new_and_resolved
 from ratchet_gate.pipeline.runner import are_many, run_detectors
 from ratchet_gate.policy.baseline import Entry
-from ratchet_gate.policy.ignores import Ignore
-from ratchet_gate.python.facts.faults import Fault, as_skipped
-from ratchet_gate.python.text.statement import Statement
+from ratchet_gate.python.facts.faults import as_skipped
+from ratchet_gate.python.model import Statement
 from ratchet_gate.result import Finding
 
 _MANY_BYTES = 3_000_000  # of changed files
 _MANY_UNITS = 10  # each leads to a few searches
-_FILES_WORTH_A_FORK = 50  # of Python, in the repository
 
 
-class _Outcome(NamedTuple):
-    """What some of the detectors say of a change."""
-
-    new: list[Finding]
-    resolved: list[Finding]
-    ignores: dict[str, list[Ignore]]
-    faults: set[Fault]
-
-
-def detect_in_code(job: Job, baseline: Sequence[Entry]) -> Detected:
+def prepared(job: Job) -> CodeChange:
+    """All that can be done before the rest of the repository has been read."""
     code = CodeChange(job, list(_source_edits(job)))
-    outcomes = _outcomes(code)
-    findings = [finding for each in outcomes for finding in each.new]
-    resolved = [finding for each in outcomes for finding in each.resolved]
-    ignores = outcomes[0].ignores
+    code.detectors(TAGS)
+    if not job.is_audit:
+        _touched(code)
+    return code
+
+
+def detect_in_code(code: CodeChange, baseline: Sequence[Entry]) -> Detected:
+    job = code.job
+    detectors = code.detectors(TAGS)
+    step = _detect(code)
+    findings, resolved = new_and_resolved(step.found, detectors, code)
+    findings += caused_elsewhere(detectors, code)
+    ignores = step.ignores
     detected = Detected(findings, ignores=dict(ignores))
 
     is_whole_audit = job.is_audit and not job.only
@@ -53,7 +48,7 @@ def detect_in_code(job: Job, baseline: Sequence[Entry]) -> Detected:
     for edit in code.edits:
         if edit.old:
             detected.old_ignores += code.ignores(edit.old, code.before)
-    faults = code.after.faults.union(*(each.faults for each in outcomes))
+    faults = code.after.faults | step.faults
     detected.skipped += as_skipped(fault for fault in faults if job.is_wanted(fault.path))
 
     # Code that can no longer be read has not been removed.
@@ -65,38 +60,13 @@ def detect_in_code(job: Job, baseline: Sequence[Entry]) -> Detected:
     return detected
 
 
-def _outcomes(code: CodeChange) -> Sequence[_Outcome]:
-    if _is_large(code):
-        return [_in_batches(code), _elsewhere(code)]
-    has_many_units = len(_touched(code)) > _MANY_UNITS
-    if has_many_units:
+def _detect(code: CodeChange) -> StepResult:
+    size = sum(len(data) for _, data in code.after.snapshot.stream(code.judged_files))
+    if size > _MANY_BYTES or are_many(_touched(code)):
+        return detect_in_batches(code)
+    if len(_touched(code)) > _MANY_UNITS:
         code.after.texts.in_main.expect_many()
-
-    tasks = [partial(_in_one_step, code, tags) for tags in tags_that_share_work()]
-    tasks.append(partial(_elsewhere, code))
-    if has_many_units or len(code.after.files) >= _FILES_WORTH_A_FORK:
-        return forks.side_by_side(tasks)
-    return [task() for task in tasks]
-
-
-def _in_one_step(code: CodeChange, tags: Collection[str]) -> _Outcome:
-    detectors = code.detectors(tags)
-    return _without_old_debt(code, detectors, code.detect(code.judged_files, detectors))
-
-
-def _in_batches(code: CodeChange) -> _Outcome:
-    return _without_old_debt(code, code.detectors(TAGS), detect_in_batches(code))
-
-
-def _without_old_debt(
-    code: CodeChange, detectors: Sequence[CodeDetector], step: StepResult
-) -> _Outcome:
-    new, resolved = new_and_resolved(step.found, detectors, code)
-    return _Outcome(new, resolved, step.ignores, step.faults | code.after.faults)
-
-
-def _elsewhere(code: CodeChange) -> _Outcome:
-    return _Outcome(caused_elsewhere(code), [], {}, code.after.faults)
+    return code.detect(code.judged_files, code.detectors(TAGS))
 
 
 def _files_that_may_waive(findings: Sequence[Finding]) -> set[str]:
@@ -116,13 +86,6 @@ def _source_edits(job: Job) -> Iterator[Edit]:
         new = new_sources.get(edit.new or "")
         if old != new:
             yield Edit(None if old is None else edit.old, None if new is None else edit.new)
-
-
-def _is_large(code: CodeChange) -> bool:
-    size = sum(len(data) for _, data in code.after.snapshot.stream(code.judged_files))
-    if size > _MANY_BYTES:
-        return True
-    return are_many(_touched(code))
 
 
 def _touched(code: CodeChange) -> list[Statement]:
@@ -150,6 +113,6 @@ def _other_owners_of_entries(
 
     detectors = code.detectors({entry.tag for entry in entries})
     units = list(code.after.units_in(code.after.sources_among(sorted(files))))
-    found = run_detectors(detectors, units, code.side._replace(wants_old=True))
+    found = run_detectors(detectors, units, code.facts(wants_old=True))
     reported = set(findings)
     return [finding for _, finding in found if finding not in reported]

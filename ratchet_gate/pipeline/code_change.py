@@ -8,20 +8,20 @@ from dataclasses import dataclass, field
 
 from ratchet_gate.detectors import COMPARING_TAGS, code_detectors, single_unit_tags
 from ratchet_gate.detectors.model import CodeDetector
-from ratchet_gate.errors import UnreadableError
 from ratchet_gate.git.renames import Edit
 from ratchet_gate.manifests import script_block
 from ratchet_gate.pipeline.job import Job
-from ratchet_gate.pipeline.runner import Found, Keyed, Side, keys_in, run_detectors
+from ratchet_gate.pipeline.projects import Projects
+from ratchet_gate.pipeline.runner import Found, Keyed, keys_in, run_detectors
 from ratchet_gate.policy.ignores import Ignore, ignores_in, may_hold_ignores
 from ratchet_gate.policy.waivers import by_place
-from ratchet_gate.python.cst import docstrings, fragments
 from ratchet_gate.python.facts.codebase import Codebase, Index
-from ratchet_gate.python.facts.facts import Newness
+from ratchet_gate.python.facts.facts import Facts, Newness
 from ratchet_gate.python.facts.faults import Fault
 from ratchet_gate.python.facts.lineage import Lineage
 from ratchet_gate.python.facts.texts import Texts
-from ratchet_gate.python.text.statement import Position, Statement
+from ratchet_gate.python.model import Position, Statement
+from ratchet_gate.python.model.excuses import as_duplicate
 from ratchet_gate.result import Place
 
 
@@ -61,26 +61,42 @@ class CodeChange:
         enabled = set(tags).difference(self.job.config.disable)
         return [each for each in code_detectors(enabled) if _is_due(each, self.job)]
 
-    @property
-    def side(self) -> Side:
-        return self.side_of(self.after, self.lineage, self._newness)
+    def facts(self, *, wants_old: bool = False) -> Facts:
+        return self._facts(self.after, self.lineage, self._newness, wants_old)
 
-    def side_of(self, codebase: Codebase, lineage: Lineage, newness: Newness) -> Side:
+    def old_facts(self, newness: Newness | None = None) -> Facts:
+        """Those of the change that would take this one back."""
+        return self._facts(self.before, self.lineage.undone, newness or self._newness, False)
+
+    def _facts(
+        self, codebase: Codebase, lineage: Lineage, newness: Newness, wants_old: bool
+    ) -> Facts:
         def has_reason(unit: Statement, tag: str, line: int) -> bool:
             return config.ignore_comments and self._has_comment(codebase, unit.path, tag, line)
 
         config = self.job.config
-        return Side(codebase, lineage, newness, has_reason, config.used_names, self.job.is_audit)
+        projects = Projects(codebase.sources)
+        return Facts(
+            codebase,
+            lineage,
+            projects,
+            newness,
+            has_reason,
+            config.used_names,
+            self.job.is_audit,
+            wants_old,
+        )
 
     def detect(self, files: Iterable[str], detectors: Sequence[CodeDetector]) -> StepResult:
         """The one step of a small job."""
         result = StepResult(faults=self.after.faults)
         units: list[Statement] = []
-        for path in files:
-            if path in self.judged_files and self._is_valid(path):
-                units += self.lineage.touched(path)
-                result.ignores[path] = self.ignores(path)
-        result.found = run_detectors(detectors, units, self.side)
+        for path in filter(self.judged_files.__contains__, files):
+            if fault := self.after.module(path).fault:
+                self.after.faults.add(Fault(path, fault))
+            units += self.lineage.touched(path)
+            result.ignores[path] = self.ignores(path)
+        result.found = run_detectors(detectors, units, self.facts())
         result.touched = {unit.position for unit in units}
         return result
 
@@ -88,7 +104,7 @@ class CodeChange:
         """The first step of a large job. It also gathers the keys for the index."""
         self._free_memory()
         result = self.detect(files, self.detectors(single_unit_tags()))
-        result.keys = keys_in(files, self.detectors(COMPARING_TAGS), self.side)
+        result.keys = keys_in(files, self.detectors(COMPARING_TAGS), self.facts())
         result.touched.intersection_update(unit.position for unit in result.keys)
         return result
 
@@ -97,14 +113,14 @@ class CodeChange:
         self._free_memory()
         positions, self.after.index = batch
         units = [self.after.statement_at(position) for position in positions]
-        found = run_detectors(self.detectors(COMPARING_TAGS), units, self.side)
+        found = run_detectors(self.detectors(COMPARING_TAGS), units, self.facts())
         self.after.index = None
         return StepResult(found, faults=self.after.faults)
 
     def _newness(self, unit: Statement, tag: str, line: int) -> tuple[int, bool]:
         """Of equally new copies, one with a written reason is taken as the copy."""
         has_comment = self._has_comment(self.after, unit.path, tag, line)
-        return self.lineage.novelty(unit), has_comment or bool(docstrings.as_duplicate(unit))
+        return self.lineage.novelty(unit), has_comment or bool(as_duplicate(unit))
 
     def _has_comment(self, codebase: Codebase, path: str, tag: str, line: int) -> bool:
         if (codebase, path) not in self._by_place:
@@ -119,18 +135,9 @@ class CodeChange:
             self._ignores[codebase, path] = _ignores_of(path, codebase)
         return self._ignores[codebase, path]
 
-    def _is_valid(self, path: str) -> bool:
-        module = self.after.module(path)
-        try:
-            fragments.require_valid(module)
-        except UnreadableError as error:
-            self.after.faults.add(Fault(path, str(error)))
-            return False
-        return bool(module.text)
-
     def _free_memory(self) -> None:
         # Any other change pairs old and new statements across all its files, so it must keep them.
-        if self.job.is_audit and self.after.outlines.clear_if_full():
+        if self.job.is_audit and self.after.modules.clear_if_full():
             self.lineage = Lineage(self.before, self.after, self.edits)
 
 

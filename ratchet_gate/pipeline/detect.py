@@ -1,16 +1,15 @@
 """Run the detectors that a change needs.
 
-Each kind is imported only when it is needed: loading LibCST takes longer than most checks.
+Each kind is imported only when it is needed, since loading is a large part of most checks.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
 
 from ratchet_gate import paths
 from ratchet_gate.git.blobs import BLOBS_AHEAD
 from ratchet_gate.git.change import Snapshot
 from ratchet_gate.manifests.formats import may_declare_dependencies
-from ratchet_gate.pipeline import forks
 from ratchet_gate.pipeline.job import Detected, Job
 from ratchet_gate.policy import notes
 from ratchet_gate.policy.waivers import WaiverFiles, by_place, comment_for
@@ -35,23 +34,22 @@ def _subject(finding: Finding) -> tuple[str, str, str]:
 
 
 def _detect_against_one_parent(job: Job, waiver_files: WaiverFiles) -> Detected:
-    tasks: list[Callable[[], Detected]] = []
-    if _has_python_to_judge(job):
-        tasks.append(lambda: _in_code(job, waiver_files))
-    if may_declare_dependencies(job.changed_paths, job.change.after):
-        tasks.append(lambda: _in_manifests(job))
     detected = Detected()
-    for part in forks.side_by_side(tasks):
-        detected.add(part)
+    if _has_python_to_judge(job):
+        detected.add(_in_code(job, waiver_files))
+    if may_declare_dependencies(job.changed_paths, job.change.after):
+        detected.add(_in_manifests(job))
     detected.notes += _notes_on_waivers(job, detected, waiver_files)
     return detected
 
 
 def _in_code(job: Job, waiver_files: WaiverFiles) -> Detected:
     blobs = _evidence(job.change.after)
-    with job.repository.reading_ahead(blobs):  # git works while LibCST is loading
-        from ratchet_gate.pipeline.code import detect_in_code
-    return detect_in_code(job, waiver_files.entries)
+    with job.repository.reading_ahead(blobs):  # git works meanwhile
+        from ratchet_gate.pipeline.code import detect_in_code, prepared
+
+        code = prepared(job)
+    return detect_in_code(code, waiver_files.entries)
 
 
 def _evidence(snapshot: Snapshot) -> list[str]:

@@ -11,7 +11,7 @@ from ratchet_gate.detectors.model import CodeDetector
 from ratchet_gate.pipeline.code_change import CodeChange
 from ratchet_gate.pipeline.runner import Found, run_detectors
 from ratchet_gate.python.facts.lineage import Lineage, Novelty
-from ratchet_gate.python.text.statement import Statement
+from ratchet_gate.python.model import Statement
 from ratchet_gate.result import Finding, at_least
 
 
@@ -30,9 +30,9 @@ def new_and_resolved(
     if not (found or code.job.gives_credit) or not lineage.old_touched:
         return [finding for _, finding in found], []
     # Sorted, so that it makes no difference which batch found what.
-    found = sorted(found, key=lambda each: each.position)
+    found = sorted(found, key=lambda each: (each.position, each.finding.tag))
     news = [_Debt(code.after.statement_at(position), finding) for position, finding in found]
-    undone = lineage.undone()
+    undone = lineage.undone
     olds = _old_debts(news, detectors, code, undone)
     if news and olds:
         _excuse_all(news, olds, lineage.predecessors)
@@ -58,7 +58,7 @@ def _old_debts(
     if not code.job.gives_credit:
         tags = {new.finding.tag for new in news}
         detectors = [detector for detector in detectors if detector.tag in tags]
-    found = run_detectors(detectors, old_touched, code.side_of(code.before, undone, newness))
+    found = run_detectors(detectors, old_touched, code.old_facts(newness))
     return [_Debt(code.before.statement_at(position), finding) for position, finding in found]
 
 

@@ -2,23 +2,18 @@
 
 import os
 from collections import Counter, defaultdict
-from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
-from functools import cache
-from typing import Literal, NamedTuple
+from collections.abc import Collection, Hashable, Iterable, Sequence
+from typing import NamedTuple
 
 from ratchet_gate.detectors.model import CodeDetector, Hit
 from ratchet_gate.errors import GateError, UnreadableError
-from ratchet_gate.manifests.model import Version
-from ratchet_gate.python.facts.classes import Classes
-from ratchet_gate.python.facts.codebase import Codebase, Index
-from ratchet_gate.python.facts.facts import Facts, HasReason, Newness
+from ratchet_gate.plan import DoubtError
+from ratchet_gate.planning.safety import require_safe
+from ratchet_gate.python.facts.codebase import Index
+from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.facts.faults import Fault
-from ratchet_gate.python.facts.lineage import Lineage
-from ratchet_gate.python.facts.lookalikes import Lookalikes
-from ratchet_gate.python.facts.references import References
-from ratchet_gate.python.facts.resolver import Resolver
-from ratchet_gate.python.facts.values import Values
-from ratchet_gate.python.text.statement import Position, Statement
+from ratchet_gate.python.model import Position, Statement
+from ratchet_gate.python.text.limits import TOO_DEEP
 from ratchet_gate.result import Finding
 
 # Past this many functions, indexing every file costs less than a search for each.
@@ -32,18 +27,6 @@ class Found(NamedTuple):
     finding: Finding
 
 
-class Side(NamedTuple):
-    """One snapshot of a change, as the detectors see it. `Facts` explains the fields."""
-
-    codebase: Codebase
-    lineage: Lineage
-    newness: Newness
-    has_reason: HasReason
-    used_names: Collection[str]
-    is_audit: bool
-    wants_old: bool = False
-
-
 class Keyed(NamedTuple):
     """A unit's entry for the index. Sorting these gives the order of the index."""
 
@@ -53,16 +36,15 @@ class Keyed(NamedTuple):
 
 
 def run_detectors(
-    detectors: Sequence[CodeDetector], units: Collection[Statement], side: Side
+    detectors: Sequence[CodeDetector], units: Collection[Statement], facts: Facts
 ) -> list[Found]:
-    codebase = side.codebase
+    codebase = facts.codebase
     if codebase.index is None and needs_index(detectors) and are_many(units):
         sources = codebase.sources_among(codebase.files)
-        codebase.index = index_of(keys_in(sources, detectors, side))
-    facts = facts_of(side)
+        codebase.index = index_of(keys_in(sources, detectors, facts))
     found = []
     for detector in detectors:
-        for unit in filter(detector.prefilter, units):
+        for unit in units:
             for hit in _hits(detector, unit, facts):
                 found.append(Found(unit.position, _finding(hit, detector.tag, unit)))
     return _without_hidden(found, detectors)
@@ -85,22 +67,22 @@ def _without_hidden(found: list[Found], detectors: Iterable[CodeDetector]) -> li
 
 
 def are_many(units: Iterable[Statement]) -> bool:
-    return sum(unit.keyword == "def" for unit in units) > _MANY_FUNCTIONS
+    return sum(unit.kind == "def" for unit in units) > _MANY_FUNCTIONS
 
 
 def needs_index(detectors: Iterable[CodeDetector]) -> bool:
     return any(detector.keys for detector in detectors)
 
 
-def keys_in(files: Iterable[str], detectors: Sequence[CodeDetector], side: Side) -> list[Keyed]:
+def keys_in(files: Iterable[str], detectors: Sequence[CodeDetector], facts: Facts) -> list[Keyed]:
     key_functions = [detector.keys for detector in detectors if detector.keys]
     keyed = []
-    for unit in side.codebase.units_in(files):
+    for unit in facts.codebase.units_in(files):
         keys: list[Hashable] = []
         for keys_of in key_functions:
             keys += keys_of(unit)
         if keys:
-            keyed.append(Keyed(side.lineage.is_touched(unit), unit.position, keys))
+            keyed.append(Keyed(facts.lineage.is_touched(unit), unit.position, keys))
     return keyed
 
 
@@ -117,48 +99,6 @@ def index_of(keyed: Sequence[Keyed]) -> Index:
     return dict(index)
 
 
-def facts_of(side: Side) -> Facts:
-    codebase = side.codebase
-
-    @cache
-    def lowest_python(path: str) -> Version:
-        from ratchet_gate.manifests import discovery  # slow to load, and seldom needed
-
-        return discovery.lowest_python(codebase.sources, path)
-
-    def declared_python(path: str) -> Version | None:
-        from ratchet_gate.manifests import discovery
-
-        return discovery.declared_python(codebase.sources, path)
-
-    @cache
-    def libraries() -> Mapping[str, Collection[str]]:
-        from ratchet_gate.manifests import siblings  # slow to load, and seldom needed
-
-        return siblings.libraries_by_project(codebase.sources)
-
-    resolver = Resolver(codebase)
-    references = References(codebase, resolver)
-    classes = Classes(resolver, references)
-    return Facts(
-        codebase=codebase,
-        resolver=resolver,
-        references=references,
-        classes=classes,
-        values=Values(resolver, references, classes),
-        lookalikes=Lookalikes(codebase, side.lineage),
-        lineage=side.lineage,
-        lowest_python=lowest_python,
-        declared_python=declared_python,
-        newness=side.newness,
-        has_reason=side.has_reason,
-        used_names=side.used_names,
-        wants_old=side.wants_old,
-        is_audit=side.is_audit,
-        libraries=libraries,
-    )
-
-
 def _hits(detector: CodeDetector, unit: Statement, facts: Facts) -> Iterable[Hit]:
     """One odd definition must not cost the whole check, so it is named as skipped."""
     try:
@@ -167,6 +107,8 @@ def _hits(detector: CodeDetector, unit: Statement, facts: Facts) -> Iterable[Hit
         raise
     except UnreadableError as error:
         reason = str(error)
+    except RecursionError:
+        reason = TOO_DEEP
     except Exception as error:
         if os.environ.get("RATCHET_DEBUG"):
             raise
@@ -176,17 +118,14 @@ def _hits(detector: CodeDetector, unit: Statement, facts: Facts) -> Iterable[Hit
 
 
 def _with_safety(hit: Hit, facts: Facts) -> Hit:
-    if not hit.plan:
+    """The hit as safe, or with a word on the risk that its advice runs."""
+    if not hit.plan or hit.grade != "likely":
         return hit
-    from ratchet_gate.detectors import safety  # few checks need it
-
-    return safety.judged(hit, facts)
-
-
-def _kind_of_fix(hit: Hit) -> Literal["safe", "unsafe"] | None:
-    if not hit.plan:
-        return None
-    return "safe" if hit.is_safe else "unsafe"
+    try:
+        require_safe(hit.plan, facts)
+    except DoubtError as risk:
+        return hit._replace(advice=f"{hit.advice} But first {risk}.") if risk.args else hit
+    return hit._replace(is_safe=True)
 
 
 def _finding(hit: Hit, tag: str, unit: Statement) -> Finding:
@@ -210,6 +149,6 @@ def _finding(hit: Hit, tag: str, unit: Statement) -> Finding:
         hides=tuple(hit.hides),
         excuse=hit.excuse,
         plan=hit.plan,
-        fix=_kind_of_fix(hit),
+        fix=("safe" if hit.is_safe else "unsafe") if hit.plan else None,
         excerpt=tuple(row for row in statement.excerpt() if row[0] in span),
     )

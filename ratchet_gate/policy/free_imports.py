@@ -1,16 +1,14 @@
 """Name the new code in tests, docs or vendored folders that source imports. No budget counts it."""
 
-import ast
 import os
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 
 from ratchet_gate import paths
 from ratchet_gate.git.change import Change
 from ratchet_gate.policy.counting import lines_of
 from ratchet_gate.python.facts.locations import Locations
-from ratchet_gate.python.text.outline import Module
+from ratchet_gate.python.model import Module
 from ratchet_gate.sources import Sources
 from ratchet_gate.text import decode, listed
 
@@ -71,7 +69,8 @@ def _reached_from(importers: list[str], grown: dict[str, int], after: Sources) -
     for importer in importers:
         text = decode(after.snapshot.read(importer))
         found = set()
-        for level, names in _imports_in(text):
+        imports = [each for line in Module(importer, text).import_lines for each in line.imports]
+        for _, level, _, names, _ in imports:
             for length in range(len(names) + 1):  # each package on the way is loaded too
                 found.add(locations.file_of(level, names[:length], importer))
             if "sys.path" in text and not level and not locations.importable(names[0], importer):
@@ -91,20 +90,3 @@ def _dotted(path: str) -> str:
 
 def _names_below_root(path: str) -> list[str]:
     return path.removesuffix(".py").split("/")[1:]
-
-
-def _imports_in(text: str) -> Iterator[tuple[int, list[str]]]:
-    """Each with its number of leading dots. LibCST would take longer to load than all this."""
-    try:
-        lines = Module("", text).mentioning("import")
-    except RecursionError:  # such source is named as skipped
-        return
-    for line in lines:
-        if line.first_word in ("from", "import"):
-            with suppress(SyntaxError, ValueError):
-                match ast.parse(line.code).body:
-                    case [ast.Import(aliases)]:
-                        yield from ((0, each.name.split(".")) for each in aliases)
-                    case [ast.ImportFrom(source, aliases, level)]:
-                        start = source.split(".") if source else []
-                        yield from ((level, [*start, each.name]) for each in aliases)

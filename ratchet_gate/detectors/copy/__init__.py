@@ -5,11 +5,7 @@ from collections.abc import Iterator
 from ratchet_gate.detectors.copy import blocks, seeds, tables
 from ratchet_gate.detectors.model import CodeDetector, Hit
 from ratchet_gate.python.facts.facts import Facts
-from ratchet_gate.python.text.statement import Statement
-
-
-def may_be_long_enough(unit: Statement) -> bool:
-    return unit.keyword == "def" or "," in unit.code or '"' in unit.code
+from ratchet_gate.python.model import Statement
 
 
 def find(unit: Statement, facts: Facts) -> Iterator[Hit]:
@@ -24,7 +20,6 @@ def find(unit: Statement, facts: Facts) -> Iterator[Hit]:
 
 DETECTOR = CodeDetector(
     tag="copy",
-    prefilter=may_be_long_enough,
     rule=find,
     keys=seeds.starts_by_key,
     hidden_by=["exists"],

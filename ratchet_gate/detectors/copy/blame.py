@@ -3,8 +3,9 @@
 from typing import NamedTuple
 
 from ratchet_gate import paths
+from ratchet_gate.planning import routes
 from ratchet_gate.python.facts.facts import Facts
-from ratchet_gate.python.text.statement import Statement
+from ratchet_gate.python.model import Statement
 
 SEPARATE_PROJECTS = (
     "The two are in separate projects. If they must stay in step, move the code to a package that "
@@ -54,18 +55,14 @@ def are_backends(unit: Statement, other: Statement) -> bool:
 
 def way_to(definition: Statement, name: str, unit: Statement, facts: Facts) -> str | None:
     """Words to follow a module-level name in advice. None if it is out of reach."""
-    from ratchet_gate.detectors.planning import routes  # few checks need it
-
     if definition.module is unit.module:
-        return "" if unit.keyword == "def" or definition.start < unit.start else None
+        return "" if unit.kind == "def" or definition.number < unit.number else None
     if name.startswith("_") or routes.obstacle(unit, definition.module, facts):
         return None
     return f" (import it from `{routes.full_name(unit.module, definition.module, facts)}`)"
 
 
 def shared_home(unit: Statement, other: Statement, facts: Facts) -> str:
-    from ratchet_gate.detectors.planning import routes
-
     return routes.shared_home(unit.module, other.module, facts)
 
 

@@ -10,15 +10,13 @@ from ratchet_gate.detectors.copy import blame, runs, seeds, wording
 from ratchet_gate.detectors.copy.differences import Comparison, compare
 from ratchet_gate.detectors.copy.runs import Pair, Run, Stretch
 from ratchet_gate.detectors.model import Hit
-from ratchet_gate.python.cst import fragments
-from ratchet_gate.python.cst.docstrings import as_duplicate_of
-from ratchet_gate.python.cst.mentions import How
-from ratchet_gate.python.cst.shape import skeleton_digest
+from ratchet_gate.python import cst
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.facts.lineage import Part
-from ratchet_gate.python.text.memo import memoized
-from ratchet_gate.python.text.statement import Statement
-from ratchet_gate.python.text.steps import steps_of
+from ratchet_gate.python.model import Statement, memoized
+from ratchet_gate.python.model.excuses import as_duplicate_of
+from ratchet_gate.python.model.shape import line_key
+from ratchet_gate.python.model.steps import steps_of
 from ratchet_gate.result import Excuse
 
 # What sharing must save, in tokens: the equal code, less a charge for each difference.
@@ -88,13 +86,13 @@ def _nearest(starts: Sequence[int], start: int) -> Sequence[int]:
 
 @memoized
 def _parts_of(unit: Statement) -> list[Part]:
-    return [Part(step.spelling, step.key) for step in steps_of(unit)]
+    return [Part(line_key(step.line), step.key) for step in steps_of(unit)]
 
 
 def _order(run: Run, facts: Facts) -> tuple[object, ...]:
     """Within the project, the longest and most faithful first; of those, the original's."""
     is_elsewhere = not blame.is_in_reach(run.copy.unit, run.original.unit, facts)
-    word_for_word = sum(step.spelling == other.spelling for step, other in run.pairs)
+    word_for_word = sum(line_key(step.line) == line_key(other.line) for step, other in run.pairs)
     return is_elsewhere, -run.tokens - word_for_word, blame.rank(_site(run.original, facts), facts)
 
 
@@ -134,7 +132,7 @@ def _judge(run: Run, candidates: Sequence[Run], facts: Facts) -> Hit | None:
         grade="likely" if is_likely else "heuristic",
         message=wording.message(run, comparison),
         advice=wording.advice(run, comparison, facts),
-        shape=skeleton_digest([fragments.node_of(step.line) for step in run.copy.steps]),
+        shape=cst.digests.of_skeleton(step.line for step in run.copy.steps),
         related=[stretch.place for stretch in [run.original, *others]],
         span=span,
         saves=max(len(span) - 1 - len(comparison.changed), 1),
@@ -193,5 +191,4 @@ def _is_in_script(unit: Statement, facts: Facts) -> bool:
     """Whether its file has a `__main__` guard, and stands in no package."""
     if paths.join(paths.parent(unit.path), "__init__.py") in facts.codebase.snapshot.files:
         return False
-    references = facts.references.in_module(unit.module, "__main__")
-    return any(each.how is How.QUOTED and not each.line.scope for each in references)
+    return any(use.is_string and not use.line.enclosing for use in unit.module.uses("__main__"))

@@ -1,24 +1,24 @@
-"""Compare the paired steps of a run on their LibCST nodes, and say what differs."""
+"""Compare the paired steps of a run on their nodes, and say what differs."""
 
+import ast
 import re
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
-from typing import NamedTuple
-
-import libcst as cst
+from typing import Any, NamedTuple
 
 from ratchet_gate.detectors.copy.runs import Run
-from ratchet_gate.python.cst import fragments, strings, syntax, tokens
-from ratchet_gate.python.cst.mentions import is_variable
 from ratchet_gate.python.facts.equivalence import names_agree
 from ratchet_gate.python.facts.facts import Facts
+from ratchet_gate.python.model import Statement, nodes, tokens
+from ratchet_gate.python.model.nodes import Item
+from ratchet_gate.python.model.shape import line_key, variables_of
+from ratchet_gate.python.model.steps import Step
 from ratchet_gate.python.text.lexer import NAME_CHARACTER
-from ratchet_gate.python.text.spelling import spelling
-from ratchet_gate.python.text.statement import Statement
-from ratchet_gate.python.text.steps import Step
 
 _WORD = re.compile(rf"[^\W_](?:(?!_){NAME_CHARACTER})*")
+# What sharing saves beside the tokens of a shape: an annotation, and the frame of a `try`.
+_UNSPELT = {"AnnAssign": 1, "Try": 3, "TryStar": 3}
 
 
 class Value(NamedTuple):
@@ -31,14 +31,25 @@ class Value(NamedTuple):
 @dataclass
 class Comparison:
     size: int = 0  # of what is equal, in tokens
-    values: dict[Value, None] = field(default_factory=dict)  # that differ, as a set in order
+    # Those that differ, each with the words that set its two sides apart.
+    values: dict[Value, Hashable] = field(default_factory=dict)
     changed: set[Step] = field(default_factory=set)  # steps that one side lacks, or has otherwise
     names: list[tuple[str, str]] = field(default_factory=list)  # each, with its counterpart
 
     @property
     def parameters(self) -> int:
         """`"gift"` for `"card"`, and `"No gift found"` for `"No card found"`, need only one."""
-        return len(set(map(_words_that_differ, self.values)))
+        return len(set(self.values.values()))
+
+    def add_value(self, own: str, theirs: str, words: Sequence[Iterable[str]] = ()) -> None:
+        """`words` are those of the two values, if they are not just names."""
+        ours, others = (
+            frozenset(_WORD.findall(" ".join(each).lower())) for each in words or ([own], [theirs])
+        )
+        spelt_otherwise = own.replace("'", '"'), theirs.replace("'", '"')
+        self.values[Value(own, theirs)] = (
+            (ours - others, others - ours) if ours != others else spelt_otherwise
+        )
 
 
 def compare(run: Run, facts: Facts) -> Comparison:
@@ -60,8 +71,7 @@ def compare(run: Run, facts: Facts) -> Comparison:
 
 
 def _compare_steps(step: Step, counterpart: Step) -> Comparison:
-    text = step.line.line_text.strip()
-    if text != counterpart.line.line_text.strip():
+    if line_key(step.line) != line_key(counterpart.line):
         return _compare_nodes(step, counterpart)
     # Most pasted lines are word for word. Then only the original is read, once for all its copies.
     known = counterpart.line.memo
@@ -72,91 +82,92 @@ def _compare_steps(step: Step, counterpart: Step) -> Comparison:
 
 
 def _compare_nodes(step: Step, counterpart: Step) -> Comparison:
-    own = fragments.node_of(step.line)
-    theirs = fragments.node_of(counterpart.line)
+    own = step.line.node
+    theirs = counterpart.line.node
     if type(own) is not type(theirs):
         # One value may be returned here, and assigned there.
         own = getattr(own, "value", None) or own
         theirs = getattr(theirs, "value", None) or theirs
     comparison = Comparison()
-    if not _compare_trees(own, theirs, comparison):
-        comparison.changed.add(step)
+    if type(own) is type(theirs):
+        comparison.size = _UNSPELT.get(type(own).__name__, 0)
+    stack: list[tuple[Any, Any]] = [(own, theirs)]
+    while stack:
+        one, other = stack.pop()
+        if isinstance(one, str) or isinstance(other, str):
+            if one == other:
+                comparison.size += 1
+            elif isinstance(one, tokens.Word) and isinstance(other, tokens.Word):
+                comparison.add_value(one, other)
+        elif type(one) is ast.Name and type(other) is ast.Name:
+            comparison.names.append((one.id, other.id))
+            comparison.size += 1
+        elif not _hand_on_one_name(one, other):
+            own_parts, their_parts = _parts_of(one), _parts_of(other)
+            if _outline(own_parts) == _outline(their_parts):
+                stack += reversed(list(zip(own_parts, their_parts, strict=True)))
+            elif _are_variable_and_attribute(one, other):
+                comparison.size += 1
+            elif _is_value(one) and _is_value(other):
+                sources = step.line.source_of(one), counterpart.line.source_of(other)
+                comparison.add_value(*sources, [_words_in(one), _words_in(other)])
+            else:
+                comparison.changed.add(step)
+                if type(one) is type(other):
+                    stack += _matching_parts(own_parts, their_parts)
     if _only_passes_on(own):
         comparison.size = 0
     return comparison
 
 
-def _only_passes_on(node: cst.CSTNode) -> bool:
+def _parts_of(node: Any) -> list[tokens.Part]:
+    return [node.id] if type(node) is ast.Name else tokens.parts_of(node)
+
+
+def _words_in(value: ast.AST) -> list[str]:
+    words: list[str] = []
+    for node in nodes.walk(value):
+        is_other = isinstance(node, ast.Constant) and not nodes.is_string(node)
+        words += map(str, tokens.parts_of(node)) if is_other else ()
+        words.append(nodes.last_name(node) or nodes.text_around_fields(node, " "))
+    return words
+
+
+def _only_passes_on(node: ast.AST) -> bool:
     """`self.a = a` and `super().__init__(a)` only repeat a signature: they are no logic."""
     match node:
-        case cst.Assign([cst.AssignTarget(cst.Attribute())], value):
-            return isinstance(value, cst.Name)
-        case cst.AnnAssign(cst.Attribute(), value=value):
-            return isinstance(value, cst.Name)
-        case cst.Expr(cst.Call(cst.Attribute(cst.Call(cst.Name("super"))), arguments)):
-            return all(isinstance(argument.value, cst.Name) for argument in arguments)
+        case ast.Assign([ast.Attribute()], value) | ast.AnnAssign(ast.Attribute(), value=value):
+            return isinstance(value, ast.Name) or nodes.is_constant(value, None, True, False)
+        case ast.Expr(ast.Call(ast.Attribute(ast.Call(ast.Name("super")))) as call):
+            return all(isinstance(item.value, ast.Name) for item in nodes.items_of(call))
     return False
 
 
-def _compare_trees(own: cst.CSTNode, theirs: cst.CSTNode, comparison: Comparison) -> bool:
-    """Adds to the comparison. Gives whether the two are equal but for names and values."""
-    is_alike = True
-    stack: list[tuple[tokens.Part, tokens.Part]] = [(own, theirs)]
-    while stack:
-        one, other = stack.pop()
-        if isinstance(one, tokens.Word) and isinstance(other, tokens.Word):
-            if one == other:
-                comparison.size += 1
-            else:
-                comparison.values[Value(one.value, other.value)] = None
-        elif isinstance(one, (str, tokens.Word)) or isinstance(other, (str, tokens.Word)):
-            continue
-        elif type(one) is cst.Name and type(other) is cst.Name:
-            comparison.names.append((one.value, other.value))
-            comparison.size += 1
-        elif not _hand_on_one_name(one, other):
-            own_parts = tokens.parts_of(one)
-            their_parts = tokens.parts_of(other)
-            if _outline(own_parts) == _outline(their_parts):
-                comparison.size += tokens.own_size(one)
-                stack += reversed(list(zip(own_parts, their_parts, strict=True)))
-            elif _are_variable_and_attribute(one, other):
-                comparison.size += 1
-            elif _is_value(one) and _is_value(other):
-                comparison.values[Value(syntax.bare_line(one), syntax.bare_line(other))] = None
-            else:
-                is_alike = False
-                if type(one) is type(other):
-                    stack += _matching_parts(own_parts, their_parts)
-    return is_alike
-
-
-def _hand_on_one_name(one: cst.CSTNode, other: cst.CSTNode) -> bool:
+def _hand_on_one_name(one: object, other: object) -> bool:
     """Whether both are an argument such as `a=a`. A row of those only repeats a signature."""
-    if type(one) is not cst.Arg or type(other) is not cst.Arg or not one.keyword:
+    if not isinstance(one, Item) or not isinstance(other, Item) or not one.keyword:
         return False
-    names = map(syntax.dotted, [one.value, other.keyword, other.value])
-    return set(names) == {(one.keyword.value,)}
+    return (
+        (one.keyword,) == (other.keyword,) == nodes.dotted(one.value) == nodes.dotted(other.value)
+    )
 
 
 def _outline(parts: Sequence[tokens.Part]) -> list[str | bool]:
     """A node's own spelling, without what its children and words say."""
-    return [part if isinstance(part, str) else isinstance(part, tokens.Word) for part in parts]
+    return [isinstance(part, tokens.Word) or (isinstance(part, str) and part) for part in parts]
 
 
-def _are_variable_and_attribute(one: cst.CSTNode, other: cst.CSTNode) -> bool:
+def _are_variable_and_attribute(one: ast.AST, other: ast.AST) -> bool:
     """`rows` and `self.rows`, as when a method is pasted into a function."""
-    name = syntax.last_name(one)
-    return {syntax.dotted(one), syntax.dotted(other)} == {(name,), ("self", name)}
+    name = nodes.last_name(one)
+    return {nodes.dotted(one), nodes.dotted(other)} == {(name,), ("self", name)}
 
 
-def _is_value(node: cst.CSTNode) -> bool:
+def _is_value(node: ast.AST) -> bool:
     """Whether it could be passed as an argument as it stands."""
-    if isinstance(node, (*strings.STRINGS, cst.BaseNumber)) or syntax.dotted(node):
-        return True
-    if isinstance(node, cst.List | cst.Tuple | cst.Set):
-        return all(_is_value(element.value) for element in node.elements)
-    return False
+    if isinstance(node, ast.List | ast.Tuple | ast.Set):
+        return all(_is_value(item.value) for item in nodes.items_of(node))
+    return isinstance(node, (ast.Constant, *nodes.TEMPLATES)) or bool(nodes.dotted(node))
 
 
 def _matching_parts(
@@ -167,16 +178,13 @@ def _matching_parts(
     pairs: list[tuple[tokens.Part, tokens.Part]] = []
     for start, their_start, length in matcher.get_matching_blocks():
         pairs += zip(own[start : start + length], theirs[their_start:], strict=False)
-    return pairs
+    return [pair for pair in pairs if type(pair[0]) is not str]
 
 
 def _label(part: tokens.Part) -> object:
-    match part:
-        case cst.Arg(keyword=cst.Name(name)):
-            return name
-        case cst.DictElement(key):
-            return strings.text_of(key)
-    return type(part) if isinstance(part, cst.CSTNode) else part
+    if isinstance(part, Item):
+        return part.keyword or nodes.text_of(part.key)
+    return part if isinstance(part, str) else type(part)
 
 
 def _compare_names(unit: Statement, other: Statement, comparison: Comparison, facts: Facts) -> None:
@@ -184,18 +192,10 @@ def _compare_names(unit: Statement, other: Statement, comparison: Comparison, fa
     renamed: dict[str, str] = {}
     for name, counterpart in dict.fromkeys(comparison.names):
         is_one_name = name == counterpart and unit.module is other.module
-        if is_one_name or (is_variable(name, unit) and is_variable(counterpart, other)):
+        if is_one_name or (name in variables_of(unit) and counterpart in variables_of(other)):
             first_counterpart = renamed.setdefault(name, counterpart)
             if counterpart != first_counterpart:
                 unexpected = first_counterpart if name == counterpart else counterpart
-                comparison.values[Value(name, unexpected)] = None
+                comparison.add_value(name, unexpected)
         elif name != counterpart or not names_agree([name], unit, other, facts):
-            comparison.values[Value(name, counterpart)] = None
-
-
-def _words_that_differ(value: Value) -> Hashable:
-    own = frozenset(_WORD.findall(spelling(value.own).lower()))
-    theirs = frozenset(_WORD.findall(spelling(value.theirs).lower()))
-    if own == theirs:
-        return value.own.replace("'", '"'), value.theirs.replace("'", '"')
-    return own - theirs, theirs - own
+            comparison.add_value(name, counterpart)

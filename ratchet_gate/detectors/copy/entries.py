@@ -1,121 +1,83 @@
 """The tables in a statement: its dictionaries, lists, tuples, sets, calls and long strings."""
 
-from collections.abc import Collection, Sequence
+import ast
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 
-import libcst as cst
-
-from ratchet_gate.detectors.copy.seeds import LONG_TEXT
-from ratchet_gate.python.cst import fragments, strings, syntax
-from ratchet_gate.python.cst.shape import Shape, plain_shape
+from ratchet_gate.detectors.copy.seeds import is_long_text
+from ratchet_gate.python.model import Statement, definitions, memoized, nodes
+from ratchet_gate.python.model.nodes import Item
+from ratchet_gate.python.model.shape import Shape, plain_shape
 from ratchet_gate.python.text.lexer import WORD
-from ratchet_gate.python.text.memo import memoized
-from ratchet_gate.python.text.statement import Statement
-
-_LITERAL_NAMES = {"True", "False", "None"}
 
 
 @dataclass(frozen=True, eq=False)
 class Entry:
     shape: Shape
     size: int  # in tokens; of a long text, in words
-    start: int  # offsets into the module's text
-    end: int
+    item: Item
+    number: int  # in its table
     is_text: bool  # a string alone
 
     @property
-    def is_constant(self) -> bool:
-        return self.shape.free_names <= _LITERAL_NAMES
+    def span(self) -> range:
+        return range(self.item.node.lineno, self.item.value.end_lineno + 1)
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
     line: Statement
-    node: cst.CSTNode
-    entries: dict[Shape, Entry]
+    node: ast.AST
+    entries: dict[str, Entry]  # by the keys of their shapes
 
     @cached_property
-    def shape(self) -> Shape:
-        return plain_shape([self.node])
+    def key(self) -> str:
+        return plain_shape([self.node]).key
 
     @property
     def noun(self) -> str:
-        if isinstance(self.node, strings.STRINGS):
+        if nodes.is_string(self.node):
             return "text"
-        return "call" if isinstance(self.node, cst.Call) else "table"
+        return "call" if isinstance(self.node, ast.Call) else "table"
 
     @property
     def name(self) -> str:
         """That of the module-level constant which it is, if any."""
-        assignment = fragments.assignment_of(self.line)
-        if assignment and assignment.value is self.node and not self.line.scope:
-            return syntax.last_name(assignment.targets[0].target)
+        assignment = nodes.assignment_in(self.line.node)
+        if assignment and assignment[1] is self.node and not self.line.enclosing:
+            return nodes.last_name(assignment[0])
         return ""
 
     def span_of(self, entries: Collection[Entry]) -> range:
-        """The lines that hold these entries. If they are all of an assignment, its own lines."""
-        module = self.line.module
-        assignment = fragments.assignment_of(self.line)
-        if len(entries) == len(self.entries) and assignment and assignment.value is self.node:
-            return module.lines_between(self.line.start, self.line.line_end)
-        start = min(entry.start for entry in entries)
-        return module.lines_between(start, max(entry.end for entry in entries))
+        """The rows that hold these entries. If they are all of an assignment, its own rows."""
+        if len(entries) == len(self.entries) and definitions.value_of(self.line) is self.node:
+            return self.line.span
+        rows = rows_of(entries)
+        return range(min(rows), max(rows) + 1)
 
-    def count_lines(self, entries: Collection[Entry]) -> int:
-        numbers: set[int] = set()
-        for entry in entries:
-            numbers.update(self.line.module.lines_between(entry.start, entry.end))
-        return len(numbers)
+
+def rows_of(entries: Collection[Entry]) -> set[int]:
+    return {row for entry in entries for row in entry.span}
 
 
 @memoized
 def tables_on(line: Statement) -> list[Table]:
     tables = []
-    for node in syntax.walk(fragments.parse_line(line), leaves=strings.STRINGS):
-        elements = _elements_of(node)
-        if elements:
-            tables.append(Table(line, node, _entries(node, elements, line)))
-        elif isinstance(node, strings.STRINGS):
-            tables += _as_long_text(node, line)
+    subscripts = set()  # `a[b, c]` holds no table
+    for node in nodes.walk(line.node, leaves=nodes.TEMPLATES):
+        entries = {}
+        if isinstance(node, ast.Subscript):
+            subscripts.add(node.slice)
+        elif is_long_text(node):  # it is a table with one entry
+            shape = plain_shape([node])
+            words = len(WORD.findall(nodes.text_around_fields(node, " ")))
+            entries[shape.key] = Entry(shape, words, Item(node, node), 0, is_text=True)
+        elif node not in subscripts or not isinstance(node, ast.Tuple):
+            for number, item in enumerate(nodes.items_of(node)):
+                shape = plain_shape([item])
+                is_text = nodes.is_string(item.node) and not isinstance(node, ast.Call | ast.Dict)
+                entries[shape.key] = Entry(shape, shape.size, item, number, is_text)
+        if entries:
+            tables.append(Table(line, node, entries))
     return tables
-
-
-def _as_long_text(node: cst.CSTNode, line: Statement) -> list[Table]:
-    """A long string is a table with one entry."""
-    words = len(WORD.findall(strings.text_around_fields(node, " ")))
-    if words < LONG_TEXT:
-        return []
-    source = syntax.source_of(node)
-    start = _offset_of(source, line, line.start)
-    shape = plain_shape([node])
-    entry = Entry(shape, words, start, start + len(source), is_text=True)
-    return [Table(line, node, {shape: entry})]
-
-
-def _offset_of(source: str, line: Statement, start: int) -> int:
-    """LibCST gives back a node's source exactly, so a search for it finds its place."""
-    return max(line.module.text.find(source, start, line.line_end), start)
-
-
-def _elements_of(node: cst.CSTNode) -> Sequence[cst.CSTNode]:
-    if isinstance(node, cst.Dict | cst.List | cst.Tuple | cst.Set):
-        return node.elements
-    if isinstance(node, cst.Call):
-        return node.args
-    return ()
-
-
-def _entries(
-    table: cst.CSTNode, elements: Sequence[cst.CSTNode], line: Statement
-) -> dict[Shape, Entry]:
-    position = _offset_of(syntax.source_of(table), line, line.start)
-    entries = {}
-    for element in elements:
-        source = syntax.source_of(element.with_changes(comma=cst.MaybeSentinel.DEFAULT)).rstrip()
-        start = _offset_of(source, line, position)
-        position = start + len(source)
-        is_text = isinstance(element, cst.Element) and isinstance(element.value, strings.STRINGS)
-        shape = plain_shape([element])
-        entries[shape] = Entry(shape, shape.size, start, position, is_text)
-    return entries

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
-from ratchet_gate.python.text.statement import Statement
-from ratchet_gate.python.text.steps import NESTED_FUNCTION, Step, are_similar, steps_of
+from ratchet_gate.python.model import Statement
+from ratchet_gate.python.model.steps import NESTED_FUNCTION, Step, are_similar, steps_of
 from ratchet_gate.result import Place
 
 Pair = tuple[int, int]  # the numbers of a step and of its counterpart
@@ -39,9 +39,14 @@ class Stretch:
 
     @cached_property
     def span(self) -> range:
-        return self.unit.module.lines_between(
-            self.steps[0].line.start, self.steps[-1].line.line_end
-        )
+        return range(self.steps[0].line.line, self.steps[-1].line.header_end + 1)
+
+    @property
+    def lines(self) -> list[Statement]:
+        """With those between its steps, such as logging."""
+        return self.unit.module.statements[
+            self.steps[0].line.number : self.steps[-1].line.number + 1
+        ]
 
     @property
     def is_whole_function(self) -> bool:
@@ -150,7 +155,7 @@ def _as_run(piece: list[Pair], unit: Statement, other: Statement) -> Iterator[Ru
 
 
 def _is_clause(step: Step) -> bool:
-    return step.is_header and step.line.first_word in _CLAUSES
+    return step.is_header and step.line.kind in _CLAUSES
 
 
 def _is_cut_short(steps: Sequence[Step], first: int, last: int) -> bool:

@@ -1,19 +1,17 @@
 """Seeds: short stretches of a unit that a copy must share with its original, to be found at all."""
 
-import re
-import zlib
+import ast
+import sys
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from keyword import kwlist
 from typing import NamedTuple
 
 from ratchet_gate.python.facts.facts import Facts
-from ratchet_gate.python.facts.lookalikes import Clue
-from ratchet_gate.python.text.lexer import WORD
-from ratchet_gate.python.text.memo import memoized
-from ratchet_gate.python.text.spelling import STRING_OR_NUMBER, pieces_at
-from ratchet_gate.python.text.statement import Statement
-from ratchet_gate.python.text.steps import is_aside, steps_of
+from ratchet_gate.python.facts.similar import Clue, hash_of
+from ratchet_gate.python.model import Statement, memoized, nodes
+from ratchet_gate.python.model.steps import gist_of, is_aside, steps_of
+from ratchet_gate.python.text.lexer import NAME, WORD
 
 _TELLING = 18  # tokens, with a bonus for each different name of a function, class or attribute
 _WORD_BONUS = 3
@@ -22,23 +20,19 @@ _KEYWORDS = frozenset(kwlist)
 LONG_TEXT = 30  # words
 _SEED_LITERALS = 4
 _FEWEST_LITERALS = 5
-_FEWEST_COMMAS = 2
-_COMMA = re.compile(r",(?!\s*[])}])")  # a formatter adds and removes those before a bracket
-_STRING_OR_NUMBER = re.compile(STRING_OR_NUMBER)
-# In a table, a constant or a member of an enumeration stands for a literal.
-_OR_CONSTANT = re.compile(rf"{STRING_OR_NUMBER}|\b[A-Z][A-Z\d_]+\b")
+_FEWEST_ITEMS = 3
 _SIGNS = '-+*/%&|^~<>=!@[{"'
 
 
 class Seed(NamedTuple):
     key: int
     start: int  # the number of its first step or literal
-    clue: Clue  # to search other files by
+    tokens: Sequence[str]  # to search other files by, if any
 
 
 class Literal(NamedTuple):
     line: Statement
-    offset: int
+    node: ast.expr
     words: tuple[str, ...]  # no formatter alters them, as it does the quotes and the pieces
 
 
@@ -59,7 +53,7 @@ def step_seeds(unit: Statement) -> list[Seed]:
         if telling:
             seeds.append(_seed_for_search(telling, start, unit))
         if len(ahead) >= _TOKENS_IN_ONE_FILE and not 0 < len(telling) <= _TOKENS_IN_ONE_FILE:
-            seeds.append(Seed(_hash([unit.path, *ahead[:_TOKENS_IN_ONE_FILE]]), start, Clue(())))
+            seeds.append(Seed(hash_of([unit.path, *ahead[:_TOKENS_IN_ONE_FILE]]), start, ()))
         if len(step.key) >= _TELLING:  # a long call may be pasted behind another start
             ending = _telling_start(step.key[::-1])[::-1]
             seeds.append(_seed_for_search(ending, start, unit))
@@ -87,17 +81,21 @@ def literals_of(unit: Statement) -> list[Literal]:
     """The strings and numbers of those statements that have several, or a long one."""
     literals: list[Literal] = []
     for line in unit.own_lines():
-        may_be_long = line.code.count('"') >= 2 * LONG_TEXT
-        is_list = "," in line.code and len(_COMMA.findall(line.code)) >= _FEWEST_COMMAS
-        if not is_list and not may_be_long:
+        if line.name or line.assigned_name.startswith("__") or is_aside(line):
             continue
-        if line.keyword or line.code.startswith(("@", "__")) or is_aside(line.code):
-            continue
-        on_line = list(_literals_on(line))
-        has_long_text = any(len(each.words) >= LONG_TEXT for each in on_line)
-        if has_long_text or (is_list and len(on_line) >= _FEWEST_LITERALS):
-            literals += on_line
+        gist = gist_of(line)
+        has_brackets = "{" in gist.key or "[" in gist.key  # then a constant stands for a literal
+        found = [each for each in gist.literals if has_brackets or not nodes.last_name(each)]
+        is_list = gist.items >= _FEWEST_ITEMS and len(found) >= _FEWEST_LITERALS
+        if is_list or any(map(is_long_text, found)):
+            found.sort(key=lambda node: (node.lineno, node.col_offset))
+            literals += [Literal(line, node, _words_of(node)) for node in found]
     return literals
+
+
+def is_long_text(node: ast.AST) -> bool:
+    text = nodes.text_around_fields(node, " ")
+    return len(text) > LONG_TEXT and len(WORD.findall(text)) >= LONG_TEXT
 
 
 @memoized
@@ -110,8 +108,20 @@ def starts_by_key(unit: Statement) -> dict[int, list[int]]:
 
 def units_with(seed: Seed, unit: Statement, facts: Facts) -> Sequence[Statement]:
     """The first few units that have a seed, and its own, which may have it twice."""
-    found = facts.lookalikes.sharing(seed.key, starts_by_key, unit, seed.clue)
+    found = facts.similar.sharing(seed.key, starts_by_key, unit, lambda: _clue(seed, unit))
     return found if unit in found else [*found, unit]
+
+
+def _clue(seed: Seed, unit: Statement) -> Clue:
+    """The tokens of one step stand side by side, but logging may stand between two steps."""
+    if seed.key < 0:
+        return Clue(seed.tokens)
+    rows = []
+    rest = seed.tokens
+    for step in steps_of(unit)[seed.start : seed.start + _TELLING]:
+        rows.append(rest[: len(step.key)])
+        rest = rest[len(step.key) :]
+    return Clue([token for token in seed.tokens if token != '"'], rows)
 
 
 def _telling_start(tokens: Sequence[str]) -> Sequence[str]:
@@ -126,32 +136,35 @@ def _telling_start(tokens: Sequence[str]) -> Sequence[str]:
 
 
 def _seed_for_search(tokens: Sequence[str], start: int, unit: Statement) -> Seed:
-    # The key spells `elif` as `if`, so no search may ask for that word.
-    words = [token for token in tokens if token[0] not in _SIGNS and token != "if"]
-    return Seed(_hash(tokens if words else [unit.path, *tokens]), start, Clue(words, tokens))
+    if all(token[0] in _SIGNS or token == "if" for token in tokens):
+        return Seed(hash_of([unit.path, *tokens]), start, ())
+    return Seed(hash_of(tokens), start, tokens)
 
 
 def _literal_seed(row: Sequence[Literal], start: int) -> Seed:
     spellings = ["".join(literal.words) for literal in row]
-    spellings = [each.lower() if each[:1].isdigit() else each for each in spellings]  # as 0xFF
-    words = []
+    written = _words_written_on(row[0].line)
+    clue = []
     for literal in row:
-        if literal.words and "def" not in literal.words:  # a search takes that for a boundary
-            words.append(max(literal.words, key=len))
-    if not words:
+        words = [word for word in literal.words if word in written]
+        if words and "def" not in words:  # a search takes that for a boundary
+            clue.append(max(words, key=len))
+    if not clue:
         spellings.append(row[0].line.path)
-    return Seed(-_hash(spellings), start, Clue(words))  # negative, so that no step's key is equal
+    return Seed(-hash_of(spellings), start, clue)  # negative, so that no step's key is equal
 
 
-def _literals_on(line: Statement) -> Iterator[Literal]:
-    """Strings that stand side by side are one."""
-    module = line.module
-    pattern = _OR_CONSTANT if "{" in line.code or "[" in line.code else _STRING_OR_NUMBER
-    for match in pattern.finditer(module.code, line.start, line.line_end):
-        words = WORD.findall(" ".join(pieces_at(match, module.text)))
-        yield Literal(line, match.start(), tuple(words))
+@memoized
+def _words_written_on(line: Statement) -> set[str]:
+    """A search finds no word that follows an escape, and no number that is spelt another way."""
+    return set(NAME.findall(" ".join(line.module.rows[line.line - 1 : line.header_end])))
 
 
-def _hash(tokens: Sequence[str]) -> int:
-    """Equal in every process, and small enough to index a whole repository."""
-    return zlib.crc32(" ".join(tokens).encode(errors="replace"))
+def _words_of(literal: ast.expr) -> tuple[str, ...]:
+    if nodes.is_string(literal):
+        return tuple(WORD.findall(nodes.text_around_fields(literal, " ")))
+    if isinstance(literal, ast.Constant):
+        value = literal.value
+        is_huge = isinstance(value, int) and value > sys.maxsize  # its `repr` may be refused
+        return tuple(WORD.findall(format(value, "x") if is_huge else repr(value)))
+    return (nodes.last_name(literal),)

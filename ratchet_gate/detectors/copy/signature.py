@@ -1,16 +1,14 @@
 """What a helper would take and return, if some steps of a function were moved into it."""
 
+import ast
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-import libcst as cst
-
 from ratchet_gate.detectors.copy.runs import Stretch
-from ratchet_gate.python.cst.mentions import How, Reference, is_variable, references_on
-from ratchet_gate.python.facts.facts import Facts
-from ratchet_gate.python.text.statement import Statement
+from ratchet_gate.python.model import Statement, Use
+from ratchet_gate.python.model.shape import variables_of
 
 
 class Signature(NamedTuple):
@@ -18,22 +16,22 @@ class Signature(NamedTuple):
     results: Sequence[str]
 
 
-def signature_of(stretch: Stretch, facts: Facts) -> Signature:
+def signature_of(stretch: Stretch) -> Signature:
     first = stretch.steps[0].line
     last = stretch.steps[-1].line
     inputs: dict[str, None] = {}
     assigning_lines: dict[str, list[Statement]] = defaultdict(list)
-    for line in [first, *first.module.statements_between(first.start, last.line_end)]:
-        for name, references in _variables_on(line, stretch.unit):
+    for line in stretch.lines:
+        for name, uses in _variables_on(line, stretch.unit):
             is_set_here = any(_always_runs_before(each, line) for each in assigning_lines[name])
-            if any(map(_reads, references)) and not is_set_here:
+            if any(map(_reads, uses)) and not is_set_here:
                 inputs[name] = None
-            if any(each.how is How.ASSIGNED for each in references):
+            if any(use.is_set for use in uses):
                 assigning_lines[name].append(line)
 
     results = []
     for name, lines in assigning_lines.items():
-        if lines and _is_read_after(last, name, stretch.unit, facts):
+        if lines and _is_read_after(last, name):
             results.append(name)
             is_always_set = any(line.parent is first.parent and not line.body for line in lines)
             if not is_always_set:  # then its old value may have to come back
@@ -41,59 +39,37 @@ def signature_of(stretch: Stretch, facts: Facts) -> Signature:
     # A variable that each branch sets for itself has no value yet that could be passed in.
     passed = []
     for name in inputs:
-        if not assigning_lines[name] or _is_named_before(first, name, stretch.unit, facts):
+        if not assigning_lines[name] or first.scope.uses(name)[0].line.number < first.number:
             passed.append(name)
     return Signature(passed, results)
 
 
-def _variables_on(line: Statement, unit: Statement) -> Iterator[tuple[str, list[Reference]]]:
-    for name, references in sorted(references_on(line).items()):
-        plain = [each for each in references if each.names == (name,)]
-        is_placeholder = name == "_"  # the parser's, or the code's own
-        if not plain or is_placeholder or any(map(_is_bound_in_expression, plain)):
-            continue
-        if is_variable(name, unit):
-            yield name, plain
+def _variables_on(line: Statement, unit: Statement) -> Iterator[tuple[str, list[Use]]]:
+    for name, uses in sorted(line.own_uses.items()):
+        own = [use for use in uses if use.is_bare and use.scope.home_of(name).kind == "function"]
+        if own and name != "_" and name in variables_of(unit):
+            yield name, own
 
 
-def _is_bound_in_expression(reference: Reference) -> bool:
-    """As the variable of a comprehension or a lambda is."""
-    if reference.how is How.ASSIGNED:
-        return any(isinstance(node, cst.CompFor) for node in reference.around())
-    return reference.how is How.DEFINED
-
-
-def _reads(reference: Reference) -> bool:
-    if reference.how is How.ASSIGNED:
-        return isinstance(reference.parent, cst.AugAssign)
-    return reference.how in (How.READ, How.CALLED)
+def _reads(use: Use) -> bool:
+    return use.is_read or (use.is_set and isinstance(use.line.node, ast.AugAssign))
 
 
 def _always_runs_before(earlier: Statement, line: Statement) -> bool:
-    return earlier.start < line.start and bool(earlier.parent and earlier.parent.holds(line))
+    return earlier.number < line.number and bool(earlier.parent and earlier.parent.holds(line))
 
 
-def _is_named_before(line: Statement, name: str, unit: Statement, facts: Facts) -> bool:
-    for reference in facts.references.within(unit, name):
-        if reference.names == (name,):
-            return reference.line.start < line.start
-    return False
-
-
-def _is_read_after(line: Statement, name: str, unit: Statement, facts: Facts) -> bool:
+def _is_read_after(line: Statement, name: str) -> bool:
     """Whether later code can see the value that a variable has on this line."""
     assigning_lines: list[Statement] = []
-    lines = unit.mentioning(name)
-    first = bisect_right(lines, line.start, key=lambda each: each.start)
-    for reference in facts.references.on_lines(lines[first:], name):
-        later = reference.line
-        if reference.names != (name,):
-            continue
-        if any(each.parent is unit and each is not later for each in assigning_lines[-1:]):
+    uses = line.scope.uses(name)
+    for use in uses[bisect_right(uses, line.number, key=lambda each: each.line.number) :]:
+        later = use.line
+        if any(each.parent is line.unit and each is not later for each in assigning_lines[-1:]):
             return False  # it is set anew for all that follows
         is_set_anew = any(_always_runs_before(each, later) for each in assigning_lines)
-        if _reads(reference) and not is_set_anew:
+        if _reads(use) and not is_set_anew:
             return True
-        if reference.how is How.ASSIGNED:
+        if use.is_set:
             assigning_lines.append(later)
     return False

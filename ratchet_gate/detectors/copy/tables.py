@@ -7,15 +7,15 @@ from dataclasses import dataclass
 from itertools import islice
 
 from ratchet_gate.detectors.copy import blame, seeds
-from ratchet_gate.detectors.copy.entries import Entry, Table, tables_on
+from ratchet_gate.detectors.copy.entries import Entry, Table, rows_of, tables_on
 from ratchet_gate.detectors.model import Hit
-from ratchet_gate.python.cst.mentions import is_variable
+from ratchet_gate.python import cst
 from ratchet_gate.python.facts.equivalence import is_changed, names_agree
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.facts.lineage import Part
-from ratchet_gate.python.text.memo import memoized
-from ratchet_gate.python.text.statement import Statement
-from ratchet_gate.result import Place, digest
+from ratchet_gate.python.model import Statement, memoized
+from ratchet_gate.python.model.shape import variables_of
+from ratchet_gate.result import Place
 from ratchet_gate.text import count
 
 # The size of the shared entries, in tokens.
@@ -48,7 +48,7 @@ class _Overlap:
     @property
     def is_whole(self) -> bool:
         """Whether the order, the repeats and the kind of table are the same too."""
-        return self.has_every_entry and self.table.shape == self.original.shape
+        return self.has_every_entry and self.table.key == self.original.key
 
     @property
     def is_most(self) -> bool:
@@ -62,7 +62,7 @@ def find(unit: Statement, facts: Facts) -> Iterator[Hit]:
             is_their_setting = (
                 blame.are_backends(unit, other_unit) and unit.symbol == other_unit.symbol
             )
-            if not is_their_setting and facts.codebase.can_parse(other_line, whole=False):
+            if not is_their_setting:
                 overlaps += _overlaps(unit, line, other_unit, other_line, facts)
         worth_a_look = list(filter(_is_worth_a_look, overlaps))
         if worth_a_look:
@@ -106,12 +106,12 @@ def _overlaps(
     """Only those entries count for which the first line is to blame."""
     theirs = defaultdict(list)
     for original in tables_on(other_line):
-        for shape, entry in original.entries.items():
-            theirs[shape].append((original, entry))
+        for key, entry in original.entries.items():
+            theirs[key].append((original, entry))
     for table in tables_on(line):
         pairs = defaultdict(list)
-        for shape, entry in table.entries.items():
-            for original, counterpart in theirs[shape][:_MOST_TRIES]:
+        for key, entry in table.entries.items():
+            for original, counterpart in theirs[key][:_MOST_TRIES]:
                 site = _site(entry, unit, line, facts)
                 their_site = _site(counterpart, other_unit, other_line, facts)
                 is_copy = blame.is_copy_of(site, their_site, facts)
@@ -122,19 +122,27 @@ def _overlaps(
 
 
 def _means_the_same(entry: Entry, unit: Statement, other: Statement, facts: Facts) -> bool:
-    names = [name for name in entry.shape.free_names if not is_variable(name, unit)]
+    names = [name for name in entry.shape.free_names if name not in variables_of(unit)]
     return unit.module is other.module or names_agree(names, unit, other, facts)
 
 
 def _site(entry: Entry, unit: Statement, line: Statement, facts: Facts) -> blame.Site:
     """An entry is new if most of its literals are. One without any goes by its neighbours."""
     literals = seeds.literals_of(unit)
-    first = bisect_left(literals, entry.start, key=lambda literal: literal.offset)
-    stop = bisect_left(literals, entry.end, key=lambda literal: literal.offset)
+    first = bisect_left(
+        literals, (entry.item.node.lineno, entry.item.node.col_offset), key=_start_of
+    )
+    stop = bisect_left(
+        literals, (entry.item.value.end_lineno, entry.item.value.end_col_offset), key=_start_of
+    )
     numbers = range(first, stop) or range(max(first - 1, 0), min(first + 1, len(literals)))
     added = facts.lineage.added_parts(unit, _parts_of)
     new = sum(number in added for number in numbers)
     return blame.Site(unit, line.line, is_new=2 * new > len(numbers))
+
+
+def _start_of(literal: seeds.Literal) -> tuple[int, int]:
+    return literal.node.lineno, literal.node.col_offset
 
 
 def _is_worth_a_look(overlap: _Overlap) -> bool:
@@ -164,16 +172,17 @@ def _hit(overlap: _Overlap, unit: Statement, facts: Facts) -> Hit:
         share = f"{len(own_entries)} of its {count(len(overlap.table.entries), 'entry', 'entries')}"
         message = f"This {noun} has {share} in common with {place}."
     is_in_reach = _is_in_reach(overlap, unit, facts)
+    numbers = [entry.number for entry in own_entries]
     is_large = overlap.size >= (_LIKELY if overlap.is_most else _PART_LIKELY)
     return Hit(
         grade="likely" if is_large and is_in_reach and noun != "text" else "heuristic",
         message=message,
         advice=_advice(overlap, unit, facts) if is_in_reach else blame.SEPARATE_PROJECTS,
-        shape=digest(*sorted(entry.shape.digest for entry in own_entries)),
+        shape=cst.digests.of_entries(overlap.table.node, numbers, overlap.table.line),
         related=[Place(original.line.path, their_span[0])],
         at=overlap.table.line,
         span=span,
-        saves=len(span) - 1 if overlap.is_whole else overlap.table.count_lines(own_entries) - 1,
+        saves=len(span) - 1 if overlap.is_whole else len(rows_of(own_entries)) - 1,
         symbol=unit.symbol,
         is_copy=True,
         original_symbol=overlap.original_unit.symbol,
@@ -184,20 +193,20 @@ def _hit(overlap: _Overlap, unit: Statement, facts: Facts) -> Hit:
 def _advice(overlap: _Overlap, unit: Statement, facts: Facts) -> str:
     original = overlap.original
     is_in_this_file = original.line.module is unit.module
-    is_state = _is_changed_later(overlap.table, facts) or _is_changed_later(original, facts)
+    is_state = _is_changed_later(overlap.table) or _is_changed_later(original)
     can_stand_in = original.name and not is_state and len(overlap.pairs) == len(original.entries)
     source = blame.way_to(original.line, original.name, unit, facts) if can_stand_in else None
     if source is not None:
         if overlap.is_whole:
             return f"Replace it with `{original.name}`{source}."
         return f"Build it from `{original.name}`{source}."
-    is_constant = all(entry.is_constant for entry, _ in overlap.pairs) and not is_state
+    is_constant = not any(entry.shape.free_names for entry, _ in overlap.pairs) and not is_state
     holder = "one constant" if is_constant else "one function that builds it"
     home = "" if is_in_this_file else f", in {blame.shared_home(unit, original.line, facts)}"
     return f"Move what they share to {holder}{home}, and use that in both places."
 
 
-def _is_changed_later(table: Table, facts: Facts) -> bool:
+def _is_changed_later(table: Table) -> bool:
     """Then each place needs an object of its own."""
     name = table.line.assigned_name
-    return bool(name) and is_changed(name, table.line, facts)
+    return bool(name) and is_changed(name, table.line)

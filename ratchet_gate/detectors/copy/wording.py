@@ -7,9 +7,8 @@ from ratchet_gate.detectors.copy import blame
 from ratchet_gate.detectors.copy.differences import Comparison, Value
 from ratchet_gate.detectors.copy.runs import Run, Stretch
 from ratchet_gate.detectors.copy.signature import Signature, signature_of
-from ratchet_gate.python.cst.mentions import is_variable
 from ratchet_gate.python.facts.facts import Facts
-from ratchet_gate.python.text.spelling import spelling_of
+from ratchet_gate.python.model.shape import line_key, variables_of
 from ratchet_gate.text import listed, quoted
 
 _MOST_SHOWN = 3
@@ -34,7 +33,7 @@ def message(run: Run, comparison: Comparison) -> str:
 def advice(run: Run, comparison: Comparison, facts: Facts) -> str:
     if not blame.is_in_reach(run.copy.unit, run.original.unit, facts):
         return blame.SEPARATE_PROJECTS
-    signature = signature_of(run.copy, facts)
+    signature = signature_of(run.copy)
     source = None
     if _can_call_the_original(run, comparison) and not signature.results:
         source = _way_to_the_original(run, facts)
@@ -71,16 +70,12 @@ def _value_for_value(own: str, theirs: str) -> str:
 def _asides(stretch: Stretch, run: Run) -> Counter[str]:
     """The lines among its steps that are no steps themselves, such as logging."""
     unit = stretch.unit
-    lines = unit.descendants()
-    if not run.is_whole_function:
-        lines = unit.module.statements_between(
-            stretch.steps[0].line.start, stretch.steps[-1].line.line_end
-        )
+    lines = unit.descendants() if run.is_whole_function else stretch.lines
     lines_with_steps = {step.line for step in stretch.steps}
     asides: Counter[str] = Counter()
     for line in lines:
         if line not in lines_with_steps and line.unit is unit and not line.is_docstring:
-            asides[spelling_of(line)] += 1
+            asides[line_key(line)] += 1
     return asides
 
 
@@ -90,7 +85,7 @@ def _can_call_the_original(run: Run, comparison: Comparison) -> bool:
     original = run.original.unit
     if not run.original.is_whole_function or original.decorators or original.is_dunder:
         return False
-    if original.first_word != unit.first_word:  # one of them is async
+    if original.is_async != unit.is_async:
         return False
     if run.copy.has("yield") and not run.copy.is_whole_function:
         return False
@@ -100,14 +95,14 @@ def _can_call_the_original(run: Run, comparison: Comparison) -> bool:
 def _way_to_the_original(run: Run, facts: Facts) -> str | None:
     unit = run.copy.unit
     original = run.original.unit
-    if original.scope:
-        return "" if original.scope is unit.scope else None
+    if original.enclosing:
+        return "" if original.enclosing is unit.enclosing else None
     return blame.way_to(original, original.name, unit, facts)
 
 
 def _local_values(run: Run, comparison: Comparison) -> list[Value]:
     """Those for which the original has one of its own variables, which no caller could pass."""
-    return [value for value in comparison.values if is_variable(value.theirs, run.original.unit)]
+    return [value for value in comparison.values if value.theirs in variables_of(run.original.unit)]
 
 
 def _call_the_original(run: Run, comparison: Comparison, source: str) -> str:

@@ -1,108 +1,105 @@
 """A branch that does the same as its neighbour, or as the code after it."""
 
-import re
+import ast
 from collections.abc import Iterator
 
-import libcst as cst
-
-from ratchet_gate.detectors.defensive import conditions, fixing
-from ratchet_gate.detectors.model import Hit
-from ratchet_gate.detectors.planning.steps import planned
-from ratchet_gate.python.cst import fragments, syntax
-from ratchet_gate.python.cst.effects import is_inert
-from ratchet_gate.python.cst.shape import fragment_digest, plain_shape, same
+from ratchet_gate.detectors.defensive import fixing
+from ratchet_gate.detectors.defensive.settled import conditional_expressions
+from ratchet_gate.detectors.model import Hit, planned
+from ratchet_gate.python import cst
+from ratchet_gate.python.facts import flow
 from ratchet_gate.python.facts.facts import Facts
-from ratchet_gate.python.text.prose import comment_in
-from ratchet_gate.python.text.spelling import spelling_of
-from ratchet_gate.python.text.statement import Statement
+from ratchet_gate.python.facts.resolver import Target
+from ratchet_gate.python.model import Statement, nodes
+from ratchet_gate.python.model.effects import is_inert
+from ratchet_gate.python.model.excuses import comment_in
+from ratchet_gate.python.model.shape import line_key, same
 
 _NEIGHBOURS = {"if": ("elif", "else"), "elif": ("elif", "else"), "except": ("except",)}
 _REMOVE = "Remove this test and its branch."
-_SLICE_FROM_START = re.compile(r"\[\s*:")
-_FOR_TYPE_CHECKERS = re.compile(r"TYPE_CHECKING|isinstance|version_info")
+_FOR_TYPE_CHECKERS = {"TYPE_CHECKING", "isinstance", "version_info"}
 
 
-def find(line: Statement, unit: Statement, facts: Facts) -> Iterator[Hit]:
-    if "else" in line.code and _SLICE_FROM_START.search(line.code):
-        yield from _needless_length_tests(line, unit)
-    if line.first_word == "except" and "Exception" in line.code:
-        yield from _errors_caught_anyway(line, unit)
-    if line.first_word not in _NEIGHBOURS or not line.body:
+def find(line: Statement, facts: Facts) -> Iterator[Hit]:
+    yield from _needless_length_tests(line)
+    if line.kind == "except":
+        yield from _errors_caught_anyway(line, facts)
+    if line.kind not in _NEIGHBOURS:
         return
     following = line.following
-    if following and following.first_word in _NEIGHBOURS[line.first_word]:
+    if following and following.kind in _NEIGHBOURS[line.kind]:
         hit = _equal_neighbours(line, following, facts)
-    elif line.first_word == "except":
+    elif line.kind == "except":
         return
     else:
-        hit = _equal_to_what_follows(line, facts)
+        hit = _equal_to_what_follows(line)
     if hit:
-        yield hit._replace(shape=fragment_digest(fragments.parse_line(line), unit), at=line)
+        yield hit._replace(shape=cst.digests.of_line(line), at=line)
 
 
 def _equal_neighbours(line: Statement, neighbour: Statement, facts: Facts) -> Hit | None:
     if not _are_equal(line.body, neighbour.body):
         return None
     message = f"This branch does the same as the one at line {neighbour.line}."
-    if neighbour.first_word == "else":
+    if neighbour.kind == "else":
         if not _can_go(line):
             return None
         hit = _hit("likely", message, _REMOVE, line, neighbour)
-        return _removable(hit, line, neighbour.body, facts)
-    catches_all = neighbour.first_word == "except" and _caught_by(neighbour) == ["Exception"]
+        return _removable(hit, line)
+    catches_all = neighbour.kind == "except" and _caught_by(neighbour, facts) == [
+        "builtins.Exception"
+    ]
     # A list of cases may read best with one line for each.
     if len(line.descendants()) == 1 and not catches_all:
         return None
     if catches_all:
-        if not all(map(_is_kind_of_exception, _caught_by(line))):
+        if not all(_is_kind_of_exception(each, facts) for each in _caught_by(line, facts)):
             return None
         advice = "Remove this clause, since the next catches its errors too."
-    elif line.first_word == "except":
+    elif line.kind == "except":
         advice = "Catch both kinds of error in one `except` clause."
     else:
         advice = "Join the two conditions with `or`, and keep one branch."
     return _hit("heuristic", message, advice, line, neighbour)
 
 
-def _equal_to_what_follows(line: Statement, facts: Facts) -> Hit | None:
+def _equal_to_what_follows(line: Statement) -> Hit | None:
     """It is the last branch of its `if`."""
-    is_empty = [inner.code for inner in line.body] == ["pass"]
-    if is_empty and line.first_word == "elif" and _can_go(line):
+    is_empty = [inner.kind for inner in line.body] == ["pass"]
+    if is_empty and line.kind == "elif" and _can_go(line):
         hit = _hit("heuristic", "This last branch does nothing.", "Remove it.", line, line)
-        return _removable(hit, line, line.body, facts)
-    if not line.parent or not line.following or not conditions.ends_in_exit(line):
+        return _removable(hit, line)
+    if not line.parent or not line.following or not flow.ends_in_exit(line):
         return None
     siblings = line.parent.body
-    start = line.number + 1
+    start = line.index + 1
     after = siblings[start : start + len(line.body)]
     if not _are_equal(line.body, after) or not _can_go(line):
         return None
     message = f"This branch does the same as the code after it, at line {after[0].line}."
     # The last of several cases may be spelt out to show that it was thought of.
-    cases = [
-        each for each in siblings[max(start - 2, 0) : start] if each.first_word in ("if", "elif")
-    ]
+    cases = [each for each in siblings[max(start - 2, 0) : start] if each.kind in ("if", "elif")]
     grade = "heuristic" if len(cases) == 2 else "likely"
-    return _removable(_hit(grade, message, _REMOVE, line, after[-1]), line, after, facts)
+    return _removable(_hit(grade, message, _REMOVE, line, after[-1]), line)
 
 
-def _removable(hit: Hit, line: Statement, twin: list[Statement], facts: Facts) -> Hit:
-    return planned(hit, lambda: fixing.drop_equal_branch(line, twin, facts))
+def _removable(hit: Hit, line: Statement) -> Hit:
+    return planned(hit, lambda: fixing.drop_equal_branch(line))
 
 
 def _can_go(line: Statement) -> bool:
-    return is_inert(conditions.test_of(line)) and not _FOR_TYPE_CHECKERS.search(line.code)
+    return is_inert(line.node.test) and _FOR_TYPE_CHECKERS.isdisjoint(nodes.names_in(line.node))
 
 
 def _are_equal(block: list[Statement], other: list[Statement]) -> bool:
     if len(block) != len(other):
         return False
     for one, two in zip(block, other, strict=True):
-        if spelling_of(one) != spelling_of(two):  # saves parsing most
-            return False
-    for one, two in zip(block, other, strict=True):
-        shapes = [plain_shape([fragments.parse_line(each)]).digest for each in (one, two)]
-        if shapes[0] != shapes[1] or not _are_equal(one.body, two.body):
+        if (
+            one.kind != two.kind
+            or line_key(one) != line_key(two)
+            or not _are_equal(one.body, two.body)
+        ):
             return False
     return True
 
@@ -120,49 +117,49 @@ def _hit(grade: str, message: str, advice: str, line: Statement, other: Statemen
     )
 
 
-def _needless_length_tests(line: Statement, unit: Statement) -> Iterator[Hit]:
+def _needless_length_tests(line: Statement) -> Iterator[Hit]:
     """As in `text[:80] if len(text) > 80 else text`."""
-    for node in syntax.walk(fragments.parse_line(line)):
+    for node in conditional_expressions(line):
         match node:
-            case cst.IfExp(
-                cst.Comparison(
-                    cst.Call(cst.Name("len"), [cst.Arg(measured)]),
-                    [cst.ComparisonTarget(cst.GreaterThan() | cst.GreaterThanEqual(), limit)],
-                ),
-                cst.Subscript(cut, [cst.SubscriptElement(cst.Slice(None, end, None))]) as sliced,
+            case ast.IfExp(
+                ast.Compare(ast.Call(ast.Name("len"), [measured]), [ast.Gt() | ast.GtE()], [limit]),
+                ast.Subscript(cut, ast.Slice(None, end, None)) as sliced,
                 whole,
             ) if same(measured, cut) and same(cut, whole) and same(limit, end):
                 message = "Both branches give the same: a slice of a shorter value is all of it."
-                advice = f"Write `{syntax.one_line(sliced)}`."
-                yield _on_part(message, advice, node, line, unit)
+                advice = f"Write `{line.source_of(sliced)}`."
+                yield _on_part(message, advice, cst.digests.of_expression(node, line), line)
 
 
-def _errors_caught_anyway(line: Statement, unit: Statement) -> Iterator[Hit]:
+def _errors_caught_anyway(line: Statement, facts: Facts) -> Iterator[Hit]:
     """As in `except (ImportError, Exception)`."""
-    names = _caught_by(line)
-    if "Exception" not in names:
-        return
-    for name in names:
-        if _is_kind_of_exception(name):
+    caught = _caught_by(line, facts) if isinstance(line.node.type, ast.Tuple) else []
+    for number, error in enumerate(caught):
+        if "builtins.Exception" in caught and _is_kind_of_exception(error, facts):
+            name = line.source_of(line.node.type.elts[number])
             message = f"`{name}` is a kind of `Exception`, which this clause catches anyway."
             advice = f"Catch `{name}` alone if that is what can happen, else `Exception` alone."
-            yield _on_part(message, advice, fragments.parse_line(line), line, unit)
+            yield _on_part(message, advice, cst.digests.of_line(line), line)
             return
 
 
-def _caught_by(handler: Statement) -> list[str]:
-    match fragments.clause_of(handler):
-        case cst.ExceptHandler(type=cst.Tuple(elements)):
-            return [syntax.bare_line(element.value) for element in elements]
-        case cst.ExceptHandler(type=cst.BaseExpression() as caught):
-            return [syntax.bare_line(caught)]
-    return ["BaseException"]
+def _caught_by(handler: Statement, facts: Facts) -> list[Target]:
+    caught = handler.node.type
+    kinds = caught.elts if isinstance(caught, ast.Tuple) else [caught]
+    return [facts.resolver.meaning(each, handler) for each in kinds]
 
 
-def _is_kind_of_exception(name: str) -> bool:
-    return name.endswith("Error") and not name.endswith("CancelledError")
+def _is_kind_of_exception(error: Target, facts: Facts) -> bool:
+    """A class from outside is judged by its name."""
+    if isinstance(error, Statement) and error.kind == "class":
+        bases = facts.classes.outside_bases(facts.classes.lineage(error))
+        return "builtins.Exception" in bases or any(
+            _is_kind_of_exception(each, facts) for each in bases
+        )
+    return (
+        isinstance(error, str) and error.endswith("Error") and not error.endswith("CancelledError")
+    )
 
 
-def _on_part(message: str, advice: str, part: cst.CSTNode, line: Statement, unit: Statement) -> Hit:
-    shape = fragment_digest(part, unit)
-    return Hit("heuristic", message, advice, shape, at=line, span=line.line_span, saves=0)
+def _on_part(message: str, advice: str, shape: str, line: Statement) -> Hit:
+    return Hit("heuristic", message, advice, shape, at=line, span=line.header_span, saves=0)

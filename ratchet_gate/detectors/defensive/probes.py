@@ -1,90 +1,101 @@
 """`hasattr`, or `getattr` with a default, for an attribute that is always or never there."""
 
-import re
+import ast
+from collections import defaultdict
 from collections.abc import Iterator
+from itertools import chain
 
-import libcst as cst
-
-from ratchet_gate.detectors.defensive import conditions
 from ratchet_gate.detectors.model import Hit
-from ratchet_gate.python.cst import definitions, fragments, strings, syntax
-from ratchet_gate.python.cst.mentions import How
-from ratchet_gate.python.cst.shape import fragment_digest
+from ratchet_gate.python import cst
+from ratchet_gate.python.facts import exposure, flow
+from ratchet_gate.python.facts.classes import PASSIVE_BASES
 from ratchet_gate.python.facts.codebase import Codebase
+from ratchet_gate.python.facts.exposure import exports
 from ratchet_gate.python.facts.facts import Facts
-from ratchet_gate.python.facts.values import receiver_class
-from ratchet_gate.python.text.lexer import NAME_CHARACTER
-from ratchet_gate.python.text.memo import memoized_by_word
-from ratchet_gate.python.text.prose import without_prose
-from ratchet_gate.python.text.statement import Statement
-
-_PLAIN_BASES = {"abc.ABC", "abc.ABCMeta", "typing.Generic"}
-_RECORD_BASES = {"typing.NamedTuple", "pydantic.BaseModel", "pydantic_settings.BaseSettings"}
-_OPEN_ENDED = re.compile(r"\b(__getattr__|__getattribute__|__dict__|setattr|vars|extra)\b")
-_DELETION = r"del(?<!\wdel)(?:attr)?\b(?s:.){0,1000}?WORD"
-_PICKLES = re.compile("pickle")  # a stored object may be older than its field
-_FILLS_IN = re.compile(r"\b(setattr|__dict__|namespace)\b")
-# An object of such a class may be in use though its constructor has not run to its end.
-_BYPASSES_CONSTRUCTOR = re.compile(r"\b(__del__|__[gs]etstate__|__dict__|__new__)\b")
-_CALL_ON_SELF = re.compile(rf"\bself\s*\.{NAME_CHARACTER}+\s*\(")
-_HANDS_SELF_ON = re.compile(
-    rf"\bself\b(?!\s*\.)|{_CALL_ON_SELF.pattern}|\bsuper\b(?!\(\)\s*\.__init__\(\))"
+from ratchet_gate.python.facts.values import method_receiving
+from ratchet_gate.python.model import (
+    Module,
+    Role,
+    Statement,
+    Use,
+    definitions,
+    memoized,
+    memoized_by_word,
+    nodes,
 )
+from ratchet_gate.python.model.shape import same
+
+_RECORD_BASES = {"typing.NamedTuple", "pydantic.BaseModel", "pydantic_settings.BaseSettings"}
+_OPEN_ENDED = ("__getattr__", "__getattribute__", "__dict__", "setattr", "vars", "extra")
+_DELETION = r"del(?<!\wdel)(?:attr)?\b(?s:.){0,1000}?WORD"
+_FILLS_IN = ("setattr", "__dict__", "namespace")
+# An object of such a class may be in use though its constructor has not run to its end.
+_BYPASSES_CONSTRUCTOR = ("__del__", "__getstate__", "__setstate__", "__dict__", "__new__")
+_ARGUMENTS = {"hasattr": 2, "getattr": 3}
 
 
-def find(line: Statement, unit: Statement, facts: Facts) -> Iterator[Hit]:
-    if "attr" not in line.line_text:
-        return
-    for node in syntax.walk(fragments.parse_line(line), leaves=(cst.Assert,)):
-        match node:
-            case cst.Call(cst.Name("hasattr"), [value, name]):
-                hit = _judge(value.value, name.value, line, facts, has_default=False)
-            case cst.Call(cst.Name("getattr"), [value, name, _]):
-                hit = _judge(value.value, name.value, line, facts, has_default=True)
-            case _:
-                continue
+def find(line: Statement, facts: Facts) -> Iterator[Hit]:
+    for use in _probes_by_line(line.module).get(line, ()):
+        call = use.parent
+        hit = _judge(call.args[0], call.args[1], line, facts, has_default=use.name == "getattr")
         if hit:
-            span = _lines_of(name.value, line)
-            yield hit._replace(shape=fragment_digest(node, unit), at=line, span=span)
+            span = (
+                line.header_span
+                if line.is_in_template(call)
+                else range(call.lineno, call.args[1].end_lineno + 1)
+            )
+            yield hit._replace(shape=cst.digests.of_expression(call, line), at=line, span=span)
 
 
-def _lines_of(quoted: cst.CSTNode, line: Statement) -> range:
-    """One statement can hold many probes."""
-    name = re.escape(syntax.source_of(quoted))
-    probe = re.search(rf"attr\([^,]*,\s*{name}", line.line_text)
-    if not probe:
-        return line.line_span
-    return line.module.lines_between(line.start + probe.start(), line.start + probe.end())
+@memoized
+def _probes_by_line(module: Module) -> dict[Statement, list[Use]]:
+    found = defaultdict(list)
+    for name, arguments in _ARGUMENTS.items():
+        for use in module.uses(name):
+            is_probe = use.is_bare and use.call and len(use.call.args) == arguments
+            if (
+                is_probe
+                and not use.scope.bindings(name)
+                and not isinstance(use.line.node, ast.Assert)
+            ):
+                found[use.line].append(use)
+    return found
 
 
 def _judge(
-    value: cst.CSTNode, quoted: cst.CSTNode, line: Statement, facts: Facts, *, has_default: bool
+    value: ast.expr, quoted: ast.expr, line: Statement, facts: Facts, *, has_default: bool
 ) -> Hit | None:
-    name = strings.text_of(quoted)
-    if not name or name.startswith("__") or _is_tested_for_its_class(value, line):
+    name = nodes.text_of(quoted)
+    instance = facts.values.class_of(value, line) if name and "__" not in name else None
+    if not name or not instance or _is_tested_for_its_class(value, line):
         return None
-    known = facts.values.class_of(value, line)
-    if not known or line.module.has_match(_PICKLES):
+    definition = instance.definition
+    lineage = facts.classes.lineage(definition)
+    bases = facts.classes.outside_bases(lineage)
+    if bases - PASSIVE_BASES - _RECORD_BASES or _unpickles(line.module):
         return None
-    definition = known.definition
-    bases = facts.classes.outside_bases(facts.classes.line_of(definition))
-    if bases - _PLAIN_BASES - _RECORD_BASES:
+    if any(exposure.has_active_decorator(each, facts) for each in lineage):
         return None
-    access = f"{syntax.one_line(value)}.{name}"
+    access = f"{line.source_of(value)}.{name}"
     declarations = facts.classes.declarations(definition, name)
     if not declarations:
-        if not bases & _RECORD_BASES and _is_never_given(name, definition, line, facts):
+        if _is_never_given(name, definition, line, facts):
             return _never_there(access, definition, has_default=has_default)
         return None
-    if known.may_be_none and not conditions.is_known_to_be_there(value, line):
+    if instance.may_be_none and not flow.is_not_none(value, line, facts):
         return None
-    is_own = receiver_class(value, line) is not None
+    method = method_receiving(value, line)
     for declaration in declarations:
-        if _always_gives(declaration, line, facts, is_own=is_own) and not _is_deleted(
-            facts.codebase, name, facts
-        ):
+        is_given = _always_gives(declaration, name, definition, method, facts)
+        if is_given and not _may_be_taken_away(name, definition, facts):
             return _always_there(access, definition, declaration, has_default=has_default)
     return None
+
+
+def _unpickles(module: Module) -> bool:
+    """A stored object may be older than its field."""
+    imports = [each for line in module.import_lines for each in line.imports]
+    return any("pickle" in name.lower() for each in imports for name in each.path)
 
 
 def _never_there(access: str, definition: Statement, *, has_default: bool) -> Hit:
@@ -114,93 +125,139 @@ def _always_there(
     )
 
 
-def _is_tested_for_its_class(value: cst.CSTNode, line: Statement) -> bool:
+def _is_tested_for_its_class(value: ast.expr, line: Statement) -> bool:
     """Then the function takes more than its annotation says."""
-    name = re.escape(syntax.bare_line(value))
-    return bool(re.search(rf"isinstance\({name},", without_prose(line.unit)))
+    calls = [use.call for use in line.unit.uses("isinstance")]
+    return any(call and call.args and same(call.args[0], value) for call in calls)
 
 
 def _is_never_given(name: str, definition: Statement, line: Statement, facts: Facts) -> bool:
     """Not by any subclass either, be it in tests or, as the manual may say, in a user's code."""
-    if facts.codebase.elsewhere.is_published(name) or facts.references.is_public(definition):
+    codebase = facts.codebase
+    if codebase.other_files.is_published(name) or exports.is_public(definition, facts):
         return False
-    for reference in facts.references.named(name):
-        is_read = reference.how in (How.READ, How.CALLED)
-        if not is_read and not _is_probed(reference.line, name):
+    for use in codebase.uses(name):
+        if not use.is_read and not (use.is_string and nodes.called_name(use.parent) in _ARGUMENTS):
             return False
-    if any(_OPEN_ENDED.search(without_prose(each)) for each in facts.classes.family(definition)):
+    family = facts.classes.family(definition)
+    if facts.classes.outside_bases(family) - PASSIVE_BASES or codebase.is_in_unreadable_file(name):
         return False
-    for path in facts.codebase.sources_mentioning(definition.name):
-        if facts.codebase.module(path).has_match(_FILLS_IN):
+    if any(
+        each.names_any(*_OPEN_ENDED) or exposure.has_active_decorator(each, facts)
+        for each in family
+    ):
+        return False
+    for path in codebase.sources_mentioning(definition.name):
+        if codebase.module(path).names_any(*_FILLS_IN):
             return False
-    return receiver_class(cst.Name("self"), line) is not definition or not _is_mixin(definition)
+    is_mixin = "__init__" not in definition.members
+    return not (is_mixin and definition.holds(line))
 
 
-def _is_probed(line: Statement, name: str) -> bool:
-    return bool(re.search(rf"""(has|get)attr\([^()]*["']{re.escape(name)}["']""", line.line_text))
-
-
-def _is_mixin(definition: Statement) -> bool:
-    return "__init__" not in definition.members
-
-
-def _always_gives(declaration: Statement, probe: Statement, facts: Facts, *, is_own: bool) -> bool:
+def _always_gives(
+    declaration: Statement, name: str, definition: Statement, method: Statement | None, facts: Facts
+) -> bool:
+    """`method` is that whose `self` or `cls` is probed, if any."""
     holder = declaration.owner
+    is_of_class = method is not None and definitions.receiver_of(method) == "cls"
     if not holder:
-        return _is_set_by_constructor(declaration, probe, facts, is_own=is_own)
+        return not is_of_class and _is_set_by_constructor(declaration, method, facts)
     if declaration.parent is not holder:
         return False
-    if declaration.keyword:  # a property may raise AttributeError
-        return not definitions.decorator_names(declaration) - definitions.BINDING_DECORATORS
-    bases = facts.classes.outside_bases(facts.classes.line_of(holder))
-    is_record = bool(bases & _RECORD_BASES) or "dataclass" in definitions.decorator_names(holder)
-    assignment = fragments.assignment_of(declaration)
-    if is_record and "__init__" not in holder.members:
-        return not re.search(r"init\s*=\s*False|InitVar|ClassVar|PrivateAttr", declaration.code)
-    return assignment is not None and not isinstance(assignment.value, cst.Call)  # no descriptor
+    if declaration.name:  # a property may raise AttributeError
+        return not definitions.is_decorated(declaration)
+    value = definitions.value_of(declaration)
+    if facts.classes.outside_bases(facts.classes.lineage(holder)) & _RECORD_BASES:
+        is_field = not name.startswith("_")  # pydantic leaves private attributes unset
+    else:
+        is_field = "dataclass" in definitions.decorator_names(holder)
+    if is_field and not is_of_class and _always_sets_its_fields(definition, holder, facts):
+        return not declaration.names_any("init", "InitVar", "ClassVar", "PrivateAttr")
+    return value is not None and not isinstance(value, ast.Call)  # no descriptor
 
 
-def _is_set_by_constructor(
-    assignment: Statement, probe: Statement, facts: Facts, *, is_own: bool
-) -> bool:
+def _always_sets_its_fields(definition: Statement, record: Statement, facts: Facts) -> bool:
+    """Whether each object of a class is made by the constructor that a record is given."""
+    for relative in facts.classes.family(definition):
+        options = [item.keyword for each in relative.decorators for item in nodes.items_of(each)]
+        own = relative.members.get("__init__")
+        if "init" in options or "__new__" in relative.members:
+            return False
+        if own and relative is record and "dataclass" in definitions.decorator_names(record):
+            return False
+        if own and not any(use.call for use in own.uses("__init__")):
+            return False
+    calls = [use for use in facts.codebase.source_uses("model_construct") if use.is_attribute]
+    return all(facts.resolver.meaning(use.node.value, use.line) is not definition for use in calls)
+
+
+def _is_set_by_constructor(assignment: Statement, method: Statement | None, facts: Facts) -> bool:
     constructor = assignment.unit
     owner = constructor.owner
     if not owner or constructor.name != "__init__" or assignment.parent is not constructor:
         return False
-    if not fragments.assignment_of(assignment):
+    before = constructor.module.statements[constructor.number + 1 : assignment.number]
+    if not definitions.value_of(assignment) or any(line.kind == "return" for line in before):
         return False
-    before = constructor.module.code[constructor.line_end : assignment.start]
-    if re.search(r"\breturn\b", before):
+    # Other code may run before the object is complete, or after its constructor has failed.
+    if (method and method.is_dunder) or any(map(_hands_self_on, [*before, assignment])):
         return False
-    # The object's own code may run before it is complete, or after its constructor has failed.
-    if is_own and (probe.unit.is_dunder or _HANDS_SELF_ON.search(before)):
-        return False
-    for relative in facts.classes.family(owner):
-        if _BYPASSES_CONSTRUCTOR.search(without_prose(relative)):
+    for heir in chain([owner], facts.classes.subclasses(owner)):
+        if any(map(_may_bypass_constructor, facts.classes.lineage(heir))):
             return False
-        is_heir = relative is not owner and owner in facts.classes.line_of(relative)
-        if is_heir and not _starts_with_inherited_constructor(relative):
+        if heir is not owner and not _starts_with_inherited_constructor(heir):
             return False
     return True
+
+
+@memoized
+def _may_bypass_constructor(definition: Statement) -> bool:
+    return definition.names_any(*_BYPASSES_CONSTRUCTOR)
+
+
+def _hands_self_on(line: Statement) -> bool:
+    for use in line.own_uses.get("self", ()):
+        attribute, outer = (*use.around(), None)[:2]
+        if use.is_bare and (
+            not isinstance(attribute, ast.Attribute) or getattr(outer, "func", None) is attribute
+        ):
+            return True
+    calls = [use.around()[2:3] for use in line.own_uses.get("super", ())]
+    return any(
+        nodes.called_name(call) != "__init__" or nodes.items_of(call)
+        for found in calls
+        for call in found
+    )
 
 
 def _starts_with_inherited_constructor(heir: Statement) -> bool:
     own = heir.members.get("__init__")
     if not own:
         return not heir.decorators  # `dataclass` writes one of its own
-    before, call, _ = heir.module.code[own.line_end : own.end].partition(".__init__")
-    return bool(call) and not _CALL_ON_SELF.search(before)
-
-
-@memoized_by_word
-def _is_deleted(codebase: Codebase, name: str, facts: Facts) -> bool:
-    files = codebase.matching(_DELETION, name, codebase.sources_mentioning(name))
-    for reference in facts.references.in_files(files, name, _may_delete):
-        is_target = reference.how is How.ASSIGNED and isinstance(reference.node, cst.Attribute)
-        if is_target if reference.line.first_word == "del" else reference.how is How.QUOTED:
+    for line in own.body:
+        if any(use.call for use in line.own_uses.get("__init__", ())):
             return True
+        if line.kind == "return" or any(map(_hands_self_on, line.lines())):
+            return False
     return False
 
 
-def _may_delete(line: Statement) -> bool:
-    return line.first_word == "del" or "delattr" in line.code
+def _may_be_taken_away(name: str, definition: Statement, facts: Facts) -> bool:
+    """By `del`, or by a property of a subclass that raises."""
+    for method in facts.classes.methods_named(name):
+        raises = method.decorators and any(line.kind == "raise" for line in method.lines())
+        if raises and facts.classes.is_member_for(method, definition):
+            return True
+    return _is_deleted(facts.codebase, name)
+
+
+@memoized_by_word
+def _is_deleted(codebase: Codebase, name: str) -> bool:
+    for use in codebase.uses(
+        name, codebase.matching(_DELETION, name, codebase.sources_mentioning(name))
+    ):
+        if use.role is Role.DELETED and use.is_attribute:
+            return True
+        if use.is_string and nodes.called_name(use.parent) == "delattr":
+            return True
+    return False

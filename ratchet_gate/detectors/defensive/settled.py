@@ -1,109 +1,61 @@
 """A test that an earlier one has settled."""
 
-import re
+import ast
 from collections.abc import Iterator
 
-import libcst as cst
-
-from ratchet_gate.detectors.defensive import changes, conditions, fixing
-from ratchet_gate.detectors.defensive.conditions import Passed
-from ratchet_gate.detectors.model import Hit
-from ratchet_gate.detectors.planning.steps import planned
-from ratchet_gate.python.cst import fragments, syntax
-from ratchet_gate.python.cst.shape import fragment_digest
+from ratchet_gate.detectors.defensive import fixing
+from ratchet_gate.detectors.model import Hit, planned
+from ratchet_gate.python import cst
+from ratchet_gate.python.facts import flow
 from ratchet_gate.python.facts.facts import Facts
-from ratchet_gate.python.text.memo import memoized
-from ratchet_gate.python.text.statement import Statement
-
-_TESTS = re.compile(r"\bif\b|^elif\b")
-_JOIN = re.compile(r"\b(?:and|or|if|elif|else|return|for)\b|[^=!<>]=(?!=)|:")
-_NEGATION = re.compile(r"\bnot\b|\blen\b|[\s\\(),]")
-_STRING = re.compile(r'"["\s]*')
-_COMPARED = re.compile(r"\b(?:is|in)\b|[=!<>]=?")
+from ratchet_gate.python.model import Module, Statement, memoized, nodes
 
 
-def find(line: Statement, unit: Statement, facts: Facts) -> Iterator[Hit]:
-    if unit.keyword != "def" or line is unit or not _TESTS.search(line.code):
+def find(line: Statement, facts: Facts) -> Iterator[Hit]:
+    if line.unit.kind != "def" or line.name:
         return
-    subjects = _subjects_by_text(line)
-    headers = []
-    for header, outcome in conditions.branches_before(line):
-        if set(subjects).intersection(_subjects_by_text(header)):
-            headers.append((header, outcome))
-    if not headers and len(set(subjects)) == len(subjects):
-        return
-    passed = [Passed(conditions.test_of(header), outcome, header) for header, outcome in headers]
-    for test in _tests_on(line):
-        for part, on_the_way in _simple_tests(test, passed, line):
-            hit = _judge(part, on_the_way, line, facts, is_whole=part is test)
-            if hit:
-                yield hit._replace(shape=fragment_digest(part, unit))
+    if line.kind in ("if", "elif"):
+        tests = [line.node.test]
+    else:  # a lambda runs later, and a comprehension has variables of its own
+        tests = [
+            node.test for node in conditional_expressions(line, (ast.Lambda, *nodes.COMPREHENSIONS))
+        ]
+    known = list(flow.known_at(line)) if tests else []
+    for test in tests:
+        for part, on_the_way in _simple_tests(test, known, line):
+            if found := flow.settled(part, on_the_way, line, facts):
+                yield _hit(part, found, line, is_whole=part is test)
                 return
 
 
+def conditional_expressions(line: Statement, leaves: tuple[type, ...] = ()) -> list[ast.IfExp]:
+    parts = nodes.walk(line.node, leaves=leaves) if line in _lines_with_else(line.module) else ()
+    return [node for node in parts if isinstance(node, ast.IfExp)]
+
+
 @memoized
-def _subjects_by_text(line: Statement) -> list[str]:
-    """What each test on a line is about. Only lines that share one are worth parsing."""
-    subjects = []
-    for piece in _JOIN.split(_STRING.sub('" ', line.code)):
-        subject = _NEGATION.sub("", _COMPARED.split(piece)[0])
-        if subject:
-            subjects.append(subject)
-    return subjects
-
-
-def _tests_on(line: Statement) -> Iterator[cst.BaseExpression]:
-    """A lambda runs later, and a comprehension has variables of its own."""
-    if line.first_word in ("if", "elif"):
-        yield conditions.test_of(line)
-        return
-    for node in syntax.walk(fragments.clause_of(line), leaves=(cst.Lambda, cst.BaseComp)):
-        if isinstance(node, cst.IfExp):
-            yield node.test
+def _lines_with_else(module: Module) -> set[Statement]:
+    return set(module.near("else"))
 
 
 def _simple_tests(
-    test: cst.BaseExpression, passed: list[Passed], line: Statement
-) -> Iterator[tuple[cst.BaseExpression, list[Passed]]]:
+    test: ast.expr, known: list[flow.Known], line: Statement
+) -> Iterator[tuple[ast.expr, list[flow.Known]]]:
     """Each with all that was tested on the way to it, the nearest first."""
     match test:
-        case cst.BooleanOperation(left, operator, right):
-            yield from _simple_tests(left, passed, line)
-            before = Passed(left, isinstance(operator, cst.And), line)
-            yield from _simple_tests(right, [before, *passed], line)
-        case cst.UnaryOperation(cst.Not(), cst.BooleanOperation() as inner):
-            yield from _simple_tests(inner, passed, line)
+        case ast.BoolOp(operator, values):
+            for value in values:
+                yield from _simple_tests(value, known, line)
+                known = flow.shown_by(value, isinstance(operator, ast.And), line) + known
+        case ast.UnaryOp(ast.Not(), ast.BoolOp() as inner):
+            yield from _simple_tests(inner, known, line)
         case _:
-            yield test, passed
+            yield test, known
 
 
-def _judge(
-    test: cst.BaseExpression, passed: list[Passed], line: Statement, facts: Facts, *, is_whole: bool
-) -> Hit | None:
-    [(bare, is_affirmed)] = conditions.parts_of(test, True)
-    asked = conditions.claim_of(bare, is_affirmed)
-    if not asked:
-        return None
-    for earlier in passed:
-        for part, known in conditions.claims_in(earlier):
-            outcome = conditions.outcome_given(asked, known)
-            lasting = bare if asked.relation == "is" else part  # what is not None stays so
-            if outcome is not None and not changes.may_change(lasting, earlier, line, facts):
-                return _hit(test, outcome, part, earlier.line, line, facts, is_whole=is_whole)
-    return None
-
-
-def _hit(
-    test: cst.BaseExpression,
-    outcome: bool,
-    proof: cst.BaseExpression,
-    earlier: Statement,
-    line: Statement,
-    facts: Facts,
-    *,
-    is_whole: bool,
-) -> Hit:
-    source = syntax.bare_line(test)
+def _hit(test: ast.expr, found: flow.Settled, line: Statement, *, is_whole: bool) -> Hit:
+    outcome, (_, proof, earlier, _) = found
+    source = line.source_of(test)
     where = "just before it" if earlier is line else f"at line {earlier.line}"
     if not is_whole:
         advice = f"Take `{source}` as {outcome}, and shorten the condition."
@@ -111,18 +63,18 @@ def _hit(
         advice = "Remove the test, and keep only the code that runs when it holds."
     else:
         advice = "Remove the test, with the code that runs when it holds."
-    is_plain_repeat = earlier is not line and line.first_word != "elif"
+    is_plain_repeat = earlier is not line and line.kind != "elif"
     hit = Hit(
         grade="likely" if is_plain_repeat and is_whole else "heuristic",
         message=f"`{source}` is always {str(outcome).lower()} here: "
-        f"the test of `{syntax.bare_line(proof)}` {where} has settled it.",
+        f"the test of `{earlier.source_of(proof)}` {where} has settled it.",
         advice=advice,
-        shape="",
+        shape=cst.digests.of_expression(test, line),
         related=[] if earlier is line else [earlier.place],
         at=line,
-        span=line.line_span,
+        span=line.header_span,
         saves=len(line.span) if is_whole and not outcome else int(is_whole and bool(line.body)),
     )
-    if is_whole and line.first_word in ("if", "elif"):
-        return planned(hit, lambda: fixing.drop_settled_test(line, outcome, proof, earlier, facts))
+    if is_whole and line.kind in ("if", "elif"):
+        return planned(hit, lambda: fixing.drop_settled_test(line, found))
     return hit

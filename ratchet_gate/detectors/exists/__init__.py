@@ -1,45 +1,34 @@
 """`exists`: a function whose body, or whose name and job, the repository already has."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 
 from ratchet_gate import paths
-from ratchet_gate.detectors.exists import namesakes, twins
-from ratchet_gate.detectors.model import CodeDetector, Hit
-from ratchet_gate.detectors.planning.steps import planned
-from ratchet_gate.python.cst.docstrings import as_duplicate_of
-from ratchet_gate.python.cst.shape import body_shape
-from ratchet_gate.python.facts import lookalikes
+from ratchet_gate.detectors.exists import fixing, same_name, twins
+from ratchet_gate.detectors.model import CodeDetector, Hit, planned
+from ratchet_gate.python import cst
+from ratchet_gate.python.facts import similar
 from ratchet_gate.python.facts.codebase import normalised
 from ratchet_gate.python.facts.facts import Facts
-from ratchet_gate.python.text import bodies
-from ratchet_gate.python.text.statement import Statement
+from ratchet_gate.python.model import Statement
+from ratchet_gate.python.model.excuses import as_duplicate_of
 from ratchet_gate.result import digest
 
 
-def may_be_large_enough(unit: Statement) -> bool:
-    if unit.keyword != "def" or unit.is_dunder or unit.outermost is not unit:
-        return False
-    if not unit.owner:
-        return bodies.largest_size(unit) >= twins.SMALL
-    is_one_statement = len(bodies.first_statements(unit, 2)) == 1
-    return bodies.largest_size(unit) >= twins.METHOD and not is_one_statement
-
-
-def keys(unit: Statement) -> list[str]:
-    return lookalikes.keys_of(unit) if may_be_large_enough(unit) else []
+def keys(unit: Statement) -> list[Hashable]:
+    return similar.keys_of(unit) if twins.is_candidate(unit) else []
 
 
 def find(unit: Statement, facts: Facts) -> Iterator[Hit]:
     """Every copy is reported but one: the least new, and of those the easiest to reuse."""
     if not twins.is_candidate(unit):
         return
-    alike = facts.lookalikes.with_its_body(unit, order=lambda other: _rank(other, facts))
+    alike = facts.similar.with_its_body(unit, order=lambda other: _rank(other, facts))
     inherited = twins.repeated_parent_method(unit, alike, facts)
     if inherited:
         yield _with_excuse(_repeats_its_parent(unit, inherited, facts), unit, [inherited])
         return
     equal = twins.among(alike, unit, facts)
-    others = equal or namesakes.with_the_same_job(unit, facts)
+    others = equal or same_name.with_the_same_job(unit, facts)
     if not others:
         return
     others.sort(key=lambda other: _rank(other, facts))
@@ -69,13 +58,11 @@ def _rank(function: Statement, facts: Facts) -> tuple[object, ...]:
 
 
 def _repeats_its_parent(method: Statement, inherited: Statement, facts: Facts) -> Hit:
-    from ratchet_gate.detectors.exists import fixing  # few checks need it
-
     hit = Hit(
         grade="likely",
         message=f"`{method.symbol}` repeats `{inherited.symbol}`, which it inherits.",
         advice="Delete the override.",
-        shape=body_shape(method).digest,
+        shape=cst.digests.of_body(method),
         related=[inherited.place],
         is_copy=True,
     )
@@ -83,8 +70,6 @@ def _repeats_its_parent(method: Statement, inherited: Statement, facts: Facts) -
 
 
 def _has_the_same_body(function: Statement, others: list[Statement], facts: Facts) -> Hit:
-    from ratchet_gate.detectors.exists import fixing  # few checks need it
-
     original = others[0]
     is_likely = (
         twins.stands_alone(function)
@@ -97,7 +82,7 @@ def _has_the_same_body(function: Statement, others: list[Statement], facts: Fact
         grade="likely" if is_likely else "heuristic",
         message=f"`{function.symbol}` has the same body as `{original.symbol}` in {where}.",
         advice=fixing.advice(function, original, facts),
-        shape=body_shape(function).digest,
+        shape=cst.digests.of_body(function),
         related=[other.place for other in others],
         is_copy=True,
     )
@@ -118,4 +103,4 @@ def _has_the_same_job(function: Statement, others: list[Statement]) -> Hit:
     )
 
 
-DETECTOR = CodeDetector(tag="exists", prefilter=may_be_large_enough, rule=find, keys=keys)
+DETECTOR = CodeDetector(tag="exists", rule=find, keys=keys)

@@ -1,20 +1,17 @@
 """Whether a copy can give way to its twin, and how."""
 
-import libcst as cst
+import ast
 
 from ratchet_gate import paths
 from ratchet_gate.detectors.exists.sameness import require_same_meaning
-from ratchet_gate.detectors.planning import hidden, names, routes, uses
-from ratchet_gate.detectors.planning.calls import Redirection, require_same_defaults
-from ratchet_gate.detectors.planning.redirect import name_in_scope, redirect
-from ratchet_gate.detectors.planning.steps import DoubtError, ObstacleError, delete, place
-from ratchet_gate.plan import Plan
-from ratchet_gate.python.cst import definitions
-from ratchet_gate.python.cst.mentions import How
+from ratchet_gate.plan import DoubtError, ObstacleError, Plan
+from ratchet_gate.planning import hidden, names, routes, uses
+from ratchet_gate.planning.calls import Redirection, require_same_defaults
+from ratchet_gate.planning.redirect import name_in_scope, redirect
+from ratchet_gate.planning.steps import delete, place
 from ratchet_gate.python.facts import purity
 from ratchet_gate.python.facts.facts import Facts
-from ratchet_gate.python.text.memo import memoized
-from ratchet_gate.python.text.statement import Statement
+from ratchet_gate.python.model import Statement, definitions, memoized, nodes
 
 _PLAIN_DECORATORS = {"staticmethod", "classmethod", "property"}
 
@@ -58,15 +55,15 @@ def delete_override(method: Statement, inherited: Statement, facts: Facts) -> Pl
         raise DoubtError(f"make sure that the two can share the decorator of `{method.name}`")
     if definitions.docstring_of(method) not in ("", definitions.docstring_of(inherited)):
         raise DoubtError(f"move what its docstring adds to `{inherited.symbol}`")
-    for heir in facts.references.subclasses(owner):
-        if len(definitions.base_names(heir)) > 1:
+    for heir in facts.classes.subclasses(owner):
+        if len(definitions.bases_of(heir)) > 1:
             raise ObstacleError(
                 f"Delete the override only if `{heir.name}` ({place(heir)}) would not then "
                 "inherit the method from another of its bases."
             )
     if _may_tell_them_apart(method, inherited, facts):
         raise DoubtError(f"make sure that nothing looks at which class defines `{method.name}`")
-    if not names.is_settled(definitions.base_names(owner)[0], owner.module, facts):
+    if not names.is_settled(nodes.dotted(definitions.bases_of(owner)[0]), owner.module, facts):
         raise DoubtError(f"make sure that `{owner.name}` always inherits `{inherited.symbol}`")
     names.require_unpatched(method.name, inherited.module, facts)
     require_same_defaults(_redirection(method, inherited), facts)
@@ -82,8 +79,8 @@ def _may_tell_them_apart(method: Statement, inherited: Statement, facts: Facts) 
         if not purity.has_pure_decorators(owner, facts):
             return True
     assert method.owner
-    for reference in facts.references.within(method.owner, method.name):
-        if reference.line.scope is method.owner and reference.line is not method:
+    for use in method.owner.uses(method.name):
+        if use.line.enclosing is method.owner and use.line is not method:
             return True
     return _is_compared(inherited, facts)
 
@@ -93,10 +90,10 @@ def _is_compared(method: Statement, facts: Facts) -> bool:
     """As in `type(self).show is Base.show`, which tells whether it is overridden."""
     if "property" in definitions.decorator_names(method):
         return False
-    for reference in facts.references.named(method.name, lambda line: not line.keyword):
-        if reference.how is How.QUOTED and "__dict__" in reference.line.code:
+    for use in facts.codebase.uses(method.name):
+        if use.is_string and "__dict__" in use.line.own_uses:
             return True
-        if isinstance(reference.parent, cst.Comparison | cst.ComparisonTarget):
+        if isinstance(use.parent, ast.Compare):
             return True
     return False
 
@@ -116,5 +113,5 @@ def _redirection(copy: Statement, original: Statement) -> Redirection:
     theirs = definitions.parameters_of(original)
     if [each.star for each in own] != [each.star for each in theirs]:
         raise DoubtError(f"give `{copy.name}` the same parameters as `{original.name}`")
-    pairs = {a.name.value: b.name.value for a, b in zip(own, theirs, strict=True) if not a.star}
+    pairs = {a.name: b.name for a, b in zip(own, theirs, strict=True) if not a.star}
     return Redirection(copy, original, pairs)

@@ -1,39 +1,43 @@
 """`exists`, by body: which functions are equal, and which of those are worth sharing."""
 
+import ast
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
 
-import libcst as cst
-
-from ratchet_gate.python.cst import definitions, syntax
-from ratchet_gate.python.cst.shape import body_shape, same, signature_digest
 from ratchet_gate.python.facts.codebase import normalised
 from ratchet_gate.python.facts.equivalence import does_the_same, rough_meaning
 from ratchet_gate.python.facts.facts import Facts
-from ratchet_gate.python.text.memo import memoized
-from ratchet_gate.python.text.statement import Statement
+from ratchet_gate.python.model import Statement, definitions, memoized, nodes
+from ratchet_gate.python.model.shape import body_shape, same, signature_key
+from ratchet_gate.python.model.steps import steps_of
 from ratchet_gate.result import MOST_RELATED
 
 # Sizes in tokens. Below them, equal bodies are mostly the one obvious way to say something.
-SMALL = 9
+_SMALL = 9
 _FUNCTION = 14
 _ONE_STATEMENT = 25
-METHOD = 30
+_METHOD = 30
 _MIRRORED = 60  # a method that is tied to its class; siblings mirror shorter ones on purpose
 
 
 def is_candidate(unit: Statement) -> bool:
-    return unit.keyword == "def" and not unit.is_dunder and unit.is_unconditional
+    if unit.kind != "def" or unit.is_dunder or not unit.is_unconditional:
+        return False
+    if unit.owner and len(unit.descendants()) < 2:
+        return False
+    smallest = _METHOD if unit.owner else _SMALL
+    is_plainly_larger = sum(len(step.key) for step in steps_of(unit)) >= smallest
+    return is_plainly_larger or body_shape(unit).size >= smallest
 
 
-def among(lookalikes: Sequence[Statement], function: Statement, facts: Facts) -> list[Statement]:
+def among(alike: Sequence[Statement], function: Statement, facts: Facts) -> list[Statement]:
     """The first few of those that a function could be replaced by, or could replace."""
     twins: list[Statement] = []
-    if len(lookalikes) == 1 or not _is_worth_sharing(function, facts):
+    if len(alike) == 1 or not _is_worth_sharing(function, facts):
         return twins
-    if len(lookalikes) > MOST_RELATED:  # or each would be compared with all that differ from it
-        lookalikes = _by_meaning(lookalikes[0], lookalikes, facts)[rough_meaning(function, facts)]
-    for other in lookalikes:
+    if len(alike) > MOST_RELATED:  # or each would be compared with all that differ from it
+        alike = _by_meaning(alike[0], alike, facts)[rough_meaning(function, facts)]
+    for other in alike:
         is_redefinition = other.module is function.module and other.symbol == function.symbol
         if is_redefinition or not is_candidate(other):
             continue
@@ -48,29 +52,29 @@ def among(lookalikes: Sequence[Statement], function: Statement, facts: Facts) ->
 
 @memoized
 def _by_meaning(
-    _first: Statement, lookalikes: Sequence[Statement], facts: Facts
+    _first: Statement, alike: Sequence[Statement], facts: Facts
 ) -> dict[Hashable, list[Statement]]:
     groups = defaultdict(list)
-    for function in lookalikes:
+    for function in alike:
         groups[rough_meaning(function, facts)].append(function)
     return groups
 
 
 def repeated_parent_method(
-    method: Statement, lookalikes: Sequence[Statement], facts: Facts
+    method: Statement, alike: Sequence[Statement], facts: Facts
 ) -> Statement | None:
-    if not method.owner or len(lookalikes) == 1:
+    if not method.owner or len(alike) == 1:
         return None
     # Only the first base is sure to be next in line: another may sit behind a different version.
-    bases = facts.resolver.bases(method.owner)
+    bases = facts.classes.bases(method.owner)
     if not bases or not isinstance(bases[0], Statement):
         return None
     inherited = bases[0].members.get(method.name)
-    if inherited is None or inherited is method or inherited not in lookalikes:
+    if inherited is None or inherited is method or inherited not in alike:
         return None
     is_repeat = (
         does_the_same(method, inherited, facts)
-        and signature_digest(method) == signature_digest(inherited)
+        and signature_key(method) == signature_key(inherited)
         and is_substantial(method)
     )
     return inherited if is_repeat else None
@@ -86,9 +90,9 @@ def is_large(function: Statement) -> bool:
 def is_substantial(function: Statement) -> bool:
     """Neither tiny, a placeholder, nor tied to its class by `super()`."""
     shape = body_shape(function)
-    if shape.size < SMALL:
+    if shape.size < _SMALL:
         return False
-    if function.owner and (shape.size < METHOD or shape.statements < 2):
+    if function.owner and (shape.size < _METHOD or shape.statements < 2):
         return False
     if definitions.is_placeholder(function) or _is_empty_hook(function):
         return False
@@ -107,18 +111,15 @@ def stands_alone(function: Statement) -> bool:
 
 def _is_empty_hook(function: Statement) -> bool:
     """Whether it is small, calls nothing and returns an empty value."""
-    body = definitions.function_of(function).body
-    if body_shape(function).size >= _ONE_STATEMENT:
+    if body_shape(function).size >= _ONE_STATEMENT or any(line.body for line in function.body):
         return False
-    if syntax.holds(body, cst.Call, cst.BaseCompoundStatement):
+    if any(nodes.holds(line.node, ast.Call) for line in function.body):
         return False
-    match syntax.statements_of(body)[-1]:
-        case cst.Return(cst.List([]) | cst.Dict([]) | cst.Tuple([])):
+    match function.body[-1].node:
+        case ast.Return(None | ast.List([]) | ast.Dict([]) | ast.Tuple([])):
             return True
-        case cst.Return(None | cst.Name("None" | "False") | cst.Integer("0")):
-            return True
-        case cst.Return(cst.SimpleString('""' | "''")):
-            return True
+        case ast.Return(value):
+            return nodes.is_constant(value, None, False, 0, "")
     return False
 
 
@@ -130,7 +131,7 @@ def _is_worth_sharing(function: Statement, facts: Facts) -> bool:
     if not function.owner:
         return True
     # A method that fills its base's interface is one that each backend is meant to have.
-    bases = facts.resolver.own_ancestors(function.owner)
+    bases = facts.classes.lineage(function.owner)[1:]
     return not any(function.name in base.members for base in bases)
 
 
@@ -140,8 +141,7 @@ def _are_for_other_types(one: Statement, other: Statement) -> bool:
         return False
     pairs = zip(definitions.parameters_of(one), definitions.parameters_of(other), strict=False)
     for own, theirs in pairs:
-        if not own.annotation or not theirs.annotation:
-            continue
-        if not same(own.annotation.annotation, theirs.annotation.annotation):
+        types = own.node.annotation, theirs.node.annotation
+        if all(types) and not same(*types):
             return True
     return False

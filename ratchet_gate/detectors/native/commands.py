@@ -1,16 +1,13 @@
 """`native`, for code that starts a process for what `os` or `shutil` does."""
 
+import ast
 import re
 from collections.abc import Iterator
 
-import libcst as cst
-
 from ratchet_gate.detectors.model import CodeDetector, Hit
-from ratchet_gate.python.cst import fragments, strings, syntax
-from ratchet_gate.python.cst.shape import fragment_digest
+from ratchet_gate.python import cst
 from ratchet_gate.python.facts.facts import Facts
-from ratchet_gate.python.text import search
-from ratchet_gate.python.text.statement import Statement
+from ratchet_gate.python.model import Statement, nodes
 
 _RUNNERS = {
     "os.popen",
@@ -68,16 +65,12 @@ _SHELL_SYNTAX_OR_SYMBOLIC_MODE = re.compile(
 _OTHER_SETTING = {"cwd", "user", "group", "env", "executable"}
 
 
-def may_run_a_command(unit: Statement) -> bool:
-    return bool(_QUOTED_COMMAND.search(unit.own_text))
-
-
 def find(unit: Statement, facts: Facts) -> Iterator[Hit]:
-    for line in search.lines_where(unit, lambda line: _QUOTED_COMMAND.search(line.line_text)):
-        for call in syntax.walk(fragments.parse_line(line)):
-            if not isinstance(call, cst.Call) or not call.args:
+    for line in unit.own_lines() if _QUOTED_COMMAND.search(unit.text) else ():
+        for call in nodes.walk(line.node):
+            if not isinstance(call, ast.Call) or not nodes.items_of(call):
                 continue
-            command, *arguments = _words(call.args[0].value)
+            command, *arguments = _words(nodes.items_of(call)[0].value)
             advice = _advice(command, arguments)
             if advice and _runs_it_plainly(call, line, facts):
                 yield Hit(
@@ -85,9 +78,9 @@ def find(unit: Statement, facts: Facts) -> Iterator[Hit]:
                     message=f"This starts a process to run `{command}`, "
                     "which Python does itself on every platform.",
                     advice=advice,
-                    shape=fragment_digest(call, unit),
+                    shape=cst.digests.of_expression(call, line),
                     at=line,
-                    span=line.line_span,
+                    span=line.header_span,
                     saves=0,
                 )
 
@@ -104,36 +97,32 @@ def _advice(command: str, arguments: list[str]) -> str | None:
     return _ADVICE.get((name, "".join(sorted(flags))))
 
 
-def _runs_it_plainly(call: cst.Call, line: Statement, facts: Facts) -> bool:
-    for argument in call.args:
-        if syntax.last_name(argument.keyword) in _OTHER_SETTING:
-            return False
-    return facts.resolver.resolve(syntax.dotted(call.func), line) in _RUNNERS
+def _runs_it_plainly(call: ast.Call, line: Statement, facts: Facts) -> bool:
+    if any(keyword.arg in _OTHER_SETTING for keyword in call.keywords):
+        return False
+    return facts.resolver.meaning(call.func, line) in _RUNNERS
 
 
-def _words(command: cst.BaseExpression) -> list[str]:
+def _words(command: ast.expr) -> list[str]:
     """A command's words, with `_` for what is computed."""
-    if not isinstance(command, cst.List | cst.Tuple):
+    if not isinstance(command, ast.List | ast.Tuple):
         return _text(command).split(" ")
-    words = []
-    for element in command.elements:
-        if isinstance(element, cst.StarredElement):  # it may hold any flag
-            return ["_"]
-        words.append(strings.text_of(element.value) or "_")
-    return words or ["_"]
+    if any(isinstance(each, ast.Starred) for each in command.elts):  # it may hold any flag
+        return ["_"]
+    return [nodes.text_of(each) or "_" for each in command.elts] or ["_"]
 
 
-def _text(node: cst.CSTNode) -> str:
+def _text(node: ast.expr) -> str:
     match node:
-        case cst.BinaryOperation(left, cst.Add(), right):
+        case ast.BinOp(left, ast.Add(), right):
             return _text(left) + _text(right)
-        case cst.BinaryOperation(template, cst.Modulo()):
+        case ast.BinOp(template, ast.Mod()):
             return _text(template)
-        case cst.Call(cst.Attribute(cst.Name("shlex"), cst.Name("split")), [cst.Arg(line), *_]):
+        case ast.Call(ast.Attribute(ast.Name("shlex"), "split"), [line, *_]):
             return _text(line)
-        case cst.Call(cst.Attribute(template, cst.Name("format" | "split"))):
+        case ast.Call(ast.Attribute(template, "format" | "split")):
             return _text(template)
-    return strings.text_around_fields(node, "_") or "_"
+    return nodes.text_around_fields(node, "_") or "_"
 
 
-DETECTOR = CodeDetector(tag="native", prefilter=may_run_a_command, rule=find)
+DETECTOR = CodeDetector(tag="native", rule=find)

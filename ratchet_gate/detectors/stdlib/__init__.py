@@ -1,18 +1,15 @@
 """`stdlib`: hand-written code for what the standard library has."""
 
+from collections import defaultdict
 from collections.abc import Iterator
-from functools import partial
 
-from ratchet_gate.detectors.model import CodeDetector, Hit
-from ratchet_gate.detectors.planning.steps import DoubtError, planned
+from ratchet_gate.detectors.model import CodeDetector, Hit, planned
 from ratchet_gate.detectors.stdlib import dictionaries, fixing, lazy, searches, slices, unique
-from ratchet_gate.detectors.stdlib.matching import Suggestion
-from ratchet_gate.plan import Plan
-from ratchet_gate.python.cst import fragments
-from ratchet_gate.python.cst.shape import fragment_digest
+from ratchet_gate.detectors.stdlib.matching import Idiom, Suggestion
+from ratchet_gate.plan import DoubtError, Plan
+from ratchet_gate.python import cst
 from ratchet_gate.python.facts.facts import Facts
-from ratchet_gate.python.text import search
-from ratchet_gate.python.text.statement import Statement
+from ratchet_gate.python.model import Module, Statement, memoized
 
 IDIOMS = (
     dictionaries.COUNTER,
@@ -25,39 +22,45 @@ IDIOMS = (
     slices.PAIRWISE,
     searches.WHICH,
 )
-_WORDS = {word for idiom in IDIOMS for word in idiom.words}
-
-
-def may_hold_an_idiom(unit: Statement) -> bool:
-    text = unit.own_text
-    return any(word in text for word in _WORDS)
 
 
 def find(unit: Statement, facts: Facts) -> Iterator[Hit]:
-    for idiom in IDIOMS:
-        for line in search.lines_where(unit, idiom.may_match, needs=idiom.words):
+    for line in unit.own_lines():
+        for idiom in _idioms_by_line(line.module).get(line, ()):
             suggestion = idiom.rule(line, facts)
-            if suggestion and idiom.since <= facts.lowest_python(unit.path):
-                hit = Hit(
-                    grade="heuristic",
-                    message=f"This code {suggestion.does}, "
-                    f"which `{suggestion.replacement}` does already.",
-                    advice=suggestion.advice,
-                    shape=fragment_digest(fragments.parse_block(line), unit),
-                    at=line,
-                    line=suggestion.line,
-                    saves=0 if suggestion.keeps_its_lines else len(line.span) - 1,
-                )
-                yield planned(hit, partial(_plan, suggestion, line, facts))
+            if suggestion and idiom.since <= facts.projects.lowest_python(unit.path):
+                yield _hit(suggestion, line)
 
 
-def _plan(suggestion: Suggestion, line: Statement, facts: Facts) -> Plan:
+@memoized
+def _idioms_by_line(module: Module) -> dict[Statement, list[Idiom]]:
+    found = defaultdict(list)
+    for idiom in IDIOMS:
+        for line in dict.fromkeys(line for word in idiom.words for line in module.near(word)):
+            found[line].append(idiom)
+    return found
+
+
+def _hit(suggestion: Suggestion, line: Statement) -> Hit:
+    hit = Hit(
+        grade="heuristic",
+        message=f"This code {suggestion.does}, which `{suggestion.replacement}` does already.",
+        advice=suggestion.advice,
+        shape=cst.digests.of_block(line),
+        at=line,
+        line=suggestion.line,
+        saves=0 if suggestion.keeps_its_lines else len(line.span) - 1,
+    )
+    return planned(hit, lambda: _plan(suggestion, line))
+
+
+def _plan(suggestion: Suggestion, line: Statement) -> Plan:
     """Where there is none, the advice must still say what stands in its way."""
-    if line.first_word == "for" and not suggestion.keeps_its_lines:
-        fixing.require_needless_variables(line, facts)
+    if line.kind == "for" and not suggestion.keeps_its_lines:
+        fixing.require_needless_variables(line)
     if not suggestion.make_plan:
         raise DoubtError
     return suggestion.make_plan()
 
 
-DETECTOR = CodeDetector(tag="stdlib", prefilter=may_hold_an_idiom, rule=find)
+DETECTOR = CodeDetector(tag="stdlib", rule=find)

@@ -1,109 +1,102 @@
 """The idioms whose replacement does exactly the same, and when it does."""
 
-import libcst as cst
+import ast
 
-from ratchet_gate.detectors.planning import clauses
-from ratchet_gate.detectors.planning.steps import DoubtError, on_node, place
 from ratchet_gate.detectors.stdlib import matching
-from ratchet_gate.plan import Plan
-from ratchet_gate.python.cst import fragments, syntax
-from ratchet_gate.python.cst.bindings import star_imports
-from ratchet_gate.python.cst.mentions import How
-from ratchet_gate.python.facts.facts import Facts
-from ratchet_gate.python.text.statement import Statement
+from ratchet_gate.plan import DoubtError, Plan
+from ratchet_gate.planning import clauses
+from ratchet_gate.planning.steps import on_node, place
+from ratchet_gate.python.facts.exposure import computed
+from ratchet_gate.python.model import Role, Statement, nodes
 
 # These act otherwise in a generator, which has its own variables and cannot pass StopIteration on.
 _NEED_THE_FUNCTION = {"super", "locals", "vars", "eval", "exec", "next", "__next__"}
 
 
-def answer_at_once(line: Statement, loop: cst.For, code: str, facts: Facts) -> Plan:
+def answer_at_once(line: Statement, code: str) -> Plan:
     assert line.following
-    if calls := _NEED_THE_FUNCTION & syntax.names_in(loop.body):
+    if calls := {name for name in _NEED_THE_FUNCTION if line.body[0].names_any(name)}:
         raise DoubtError(f"make sure that `{min(calls)}` does the same in a generator")
-    _require_plain_loop(line, loop, facts)
+    _require_plain_loop(line)
     return Plan(tuple(clauses.replace([line, line.following], line, code)))
 
 
-def drop_repeats(line: Statement, loop: cst.For, names: list[str], code: str, facts: Facts) -> Plan:
+def drop_repeats(line: Statement, names: list[str], code: str) -> Plan:
     """`names` are those of the list and the set, which start empty above the loop."""
-    _require_plain_loop(line, loop, facts)
-    if len(names) == 1 or set(names) & syntax.names_in(loop.iter):
+    _require_plain_loop(line)
+    if len(names) == 1 or set(names) & nodes.names_in(line.node.iter):
         raise DoubtError  # only an annotation says that the items can be hashed
     starts = []
     for name in names:
-        *earlier, start = [each for each in line.unit.mentioning(name) if each.start < line.start]
+        *earlier, start = [
+            use.line for use in line.unit.uses(name) if use.line.number < line.number
+        ]
         if earlier:
             raise DoubtError
         starts.append(start)
-    match fragments.parse_line(starts[0]):
-        case cst.SimpleStatementLine([cst.AnnAssign(annotation=cst.Annotation(kind))]):
-            code = code.replace(" =", f": {syntax.one_line(kind)} =", 1)
+    if isinstance(starts[0].node, ast.AnnAssign):
+        code = code.replace(" =", f": {starts[0].source_of(starts[0].node.annotation)} =", 1)
     return Plan(tuple(clauses.replace([*starts, line], line, code)))
 
 
-def add_to_default(guard: Statement, entry: cst.Subscript, call: str, facts: Facts) -> Plan:
+def add_to_default(guard: Statement, entry: ast.Subscript, call: str) -> Plan:
     adder = guard.following
     assert adder
-    if not _is_plain_dictionary(entry.value, guard, facts):
-        raise DoubtError
-    is_computed = any(
-        syntax.holds(part, cst.Call, cst.Attribute, cst.Subscript, cst.NamedExpr, cst.Await)
-        for part in entry.slice
+    is_computed = nodes.holds(
+        entry.slice, ast.Call, ast.Attribute, ast.Subscript, ast.NamedExpr, ast.Await
     )
-    if is_computed or guard.module.comments_between(guard.start, guard.end):
+    if (
+        is_computed
+        or guard.module.comments_on(guard.span)
+        or not _is_plain_dictionary(entry.value, guard)
+    ):
         raise DoubtError
-    match fragments.parse_line(adder):
-        case cst.SimpleStatementLine([cst.Expr(cst.Call(cst.Attribute(container)))]):
+    match adder.node:
+        case ast.Expr(ast.Call(ast.Attribute(container))):
             return Plan((clauses.remove(guard), on_node("replace", adder, container, call)))
     raise DoubtError  # an assignment works out its value first, and that may read the entry
 
 
-def require_needless_variables(line: Statement, facts: Facts) -> None:
+def require_needless_variables(loop: Statement) -> None:
     """What takes a loop's place sets none of its variables."""
-    nodes = syntax.walk(fragments.parse_block(line))
-    for name in sorted({name for node in nodes for name in syntax.names_bound_by(node)}):
-        for reference in facts.references.beside(line, name):
-            if reference.how is How.DECLARED:
-                kind = reference.line.first_word
+    uses = [use for line in loop.lines() for own in line.own_uses.values() for use in own]
+    for name in sorted(
+        {use.name for use in uses if use.is_bare and use.is_set and use.scope is loop.scope}
+    ):
+        for binding in loop.scope.bindings(name):
+            if binding.role is Role.DECLARED:
+                kind = binding.line.kind
                 raise DoubtError(
                     f"set the {kind} `{name}` in another way, as only the loop sets it"
                 )
-        later = matching.first_use_after(line, name, facts)
-        if later and later.how in (How.READ, How.CALLED) and later.names == (name,):
+        later = matching.first_use_after(loop, name)
+        if later and later.is_read:
             raise DoubtError(
                 f"make sure that {place(later.line)} does not need the loop's `{name}`"
             )
 
 
-def _require_plain_loop(line: Statement, loop: cst.For, facts: Facts) -> None:
+def _require_plain_loop(line: Statement) -> None:
     """Nothing may see its variables, or what it leaves half done."""
     function = line.unit
-    if line.scope is not function or star_imports(line.module):
+    target = line.node.target
+    if (
+        line.enclosing is not function
+        or line.module.star_imports
+        or computed.reads_locals(function)
+    ):
         raise DoubtError
-    if syntax.holds(loop.target, cst.Attribute, cst.Subscript):
+    if nodes.holds(target, ast.Attribute, ast.Subscript):
         raise DoubtError
-    for name in syntax.names_in(loop.target):
-        for reference in facts.references.within(function, name):
-            if reference.names == (name,) and not line.holds(reference.line):
-                raise DoubtError
-    if any(function.mentioning(word) for word in ("locals", "vars")):
-        raise DoubtError
-    holder = line.parent
-    while holder and holder is not function:
-        if holder.first_word in ("try", "with", "async"):
+    for name in nodes.names_in(target):
+        if not all(line.holds(use.line) for use in line.scope.uses(name)):
             raise DoubtError
-        holder = holder.parent
+    if any(each.kind in ("try", "with") and function.holds(each) for each in line.ancestors()):
+        raise DoubtError
 
 
-def _is_plain_dictionary(table: cst.CSTNode, line: Statement, facts: Facts) -> bool:
+def _is_plain_dictionary(table: ast.expr, line: Statement) -> bool:
     """Any other mapping may store a copy, or have its own `setdefault`."""
-    if not isinstance(table, cst.Name) or line.unit.keyword != "def":
+    if not isinstance(table, ast.Name) or not line.scope.home_of(table.id).is_local:
         return False
-    bindings = facts.values.bindings(table.value, line.outermost)
-    assignments = [fragments.assignment_of(each.line) for each in bindings]
-    return bool(assignments) and all(
-        each
-        and isinstance(each.targets[0].target, cst.Name)
-        and matching.empty_kind(each.value) == "dict"
-        for each in assignments
-    )
+    return all(matching.empty_kind(each.value) == "dict" for each in line.scope.bindings(table.id))

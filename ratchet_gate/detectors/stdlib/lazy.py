@@ -1,126 +1,101 @@
 """A value that is computed on first use and then kept."""
 
-import re
+import ast
 
-import libcst as cst
-
-from ratchet_gate.detectors.planning.scope import spell
 from ratchet_gate.detectors.stdlib.matching import Idiom, Suggestion
-from ratchet_gate.python.cst import definitions, fragments, strings, syntax
-from ratchet_gate.python.cst.mentions import How
-from ratchet_gate.python.cst.shape import same
-from ratchet_gate.python.cst.syntax import statements_of
+from ratchet_gate.detectors.stdlib.spelling import spell
 from ratchet_gate.python.facts.facts import Facts
-from ratchet_gate.python.text.search import squeezed
-from ratchet_gate.python.text.statement import Statement
-
-# Squeezed forms of `if self._a is None: self._a` and `if not hasattr(self, "_a"): self._a`.
-_FILLS_AN_ATTRIBUTE = re.compile(r"""(isNone|hasattrself"+):"*self\._""")
-_FILLS_A_GLOBAL = re.compile(r"global[^:]*isNone:")  # global a; if a is None:
-
-
-def _may_cache_a_property(line: Statement) -> bool:
-    return bool(line.decorators and _FILLS_AN_ATTRIBUTE.search(squeezed(line)))
+from ratchet_gate.python.model import Role, Statement, definitions, nodes
+from ratchet_gate.python.model.shape import same
 
 
 def _cached_property(line: Statement, facts: Facts) -> Suggestion | None:
     owner = line.owner
-    if line.keyword != "def" or not owner:
+    if line.kind != "def" or not owner:
         return None
-    if [syntax.dotted(each) for each in definitions.decorators_of(line)] != [("property",)]:
+    if [nodes.dotted(each) for each in line.decorators] != [("property",)]:
         return None
-    kept = _filled_once(statements_of(definitions.function_of(line).body))
-    attribute = syntax.last_name(kept)
-    if syntax.dotted(kept) != ("self", attribute) or not attribute.startswith("_"):
+    kept = _filled_once(nodes.effective(line.node.body))
+    attribute = nodes.last_name(kept)
+    if nodes.dotted(kept) != ("self", attribute) or not attribute.startswith("_"):
         return None
-    family = [owner, *facts.references.subclasses(owner), *facts.resolver.own_ancestors(owner)]
+    family = [*facts.classes.lineage(owner), *facts.classes.subclasses(owner)]
     for member in family:
-        if _has_setter(member, line.name, facts) or _has_slots(member, facts):
+        if _has_setter(member, line.name) or _has_slots(member):
             return None
-    for reference in facts.references.named(attribute):
-        if line.holds(reference.line) or _starts_as_none(reference.line):
+    for use in facts.codebase.uses(attribute):
+        if line.holds(use.line) or _starts_as_none(use.line):
             continue
         # Other classes have their own attribute of that name, but may reach ours from outside.
-        is_in_family = any(member.holds(reference.line) for member in family)
-        if is_in_family or reference.names != ("self", attribute):
+        is_in_family = any(member.holds(use.line) for member in family)
+        if is_in_family or use.names != ("self", attribute):
             return None
-    advice = _advice("cached_property", attribute, line, facts)
+    advice = _advice("cached_property", attribute, line)
     return Suggestion("caches a property by hand", "functools.cached_property", advice)
 
 
-def _has_setter(definition: Statement, name: str, facts: Facts) -> bool:
-    for reference in facts.references.within(definition, name):
-        if syntax.last_name(reference.parent) in ("setter", "deleter", "getter"):
+def _has_setter(definition: Statement, name: str) -> bool:
+    for use in definition.uses(name):
+        if nodes.last_name(use.parent) in ("setter", "deleter", "getter"):
             return True
     return False
 
 
-def _has_slots(definition: Statement, facts: Facts) -> bool:
-    for reference in facts.references.within(definition, "slots"):
-        match reference.parent:
-            case cst.Arg(value=cst.Name("True")) if reference.how is How.KEYWORD:
-                return True
-    return any(facts.references.within(definition, "__slots__"))
-
-
-def _may_cache_a_global(line: Statement) -> bool:
-    return line.keyword == "def" and bool(_FILLS_A_GLOBAL.search(squeezed(line)))
+def _has_slots(definition: Statement) -> bool:
+    options = [use.node for use in definition.uses("slots") if use.role is Role.KEYWORD]
+    is_asked_for = any(nodes.is_constant(option.value, True) for option in options)
+    return is_asked_for or bool(definition.uses("__slots__"))
 
 
 def _cache(line: Statement, facts: Facts) -> Suggestion | None:
-    if line.keyword != "def" or line.parent or line.decorators:
+    if line.kind != "def" or line.parent or line.decorators:
         return None
-    function = definitions.function_of(line)
-    if function.asynchronous or definitions.parameters_of(line):
+    if line.is_async or definitions.parameters_of(line):
         return None
-    match statements_of(function.body):
-        case [cst.Global([cst.NameItem(variable)]), *rest] if same(_filled_once(rest), variable):
-            name = variable.value
+    match nodes.effective(line.node.body):
+        case [ast.Global([name]), *rest] if nodes.dotted(_filled_once(rest)) == (name,):
+            pass
         case _:
             return None
-    for reference in facts.references.named(name):
-        if not line.holds(reference.line) and not _starts_as_none(reference.line):
+    for use in facts.codebase.uses(name):
+        if not line.holds(use.line) and not _starts_as_none(use.line):
             return None
-    advice = _advice("cache", name, line, facts)
+    advice = _advice("cache", name, line)
     return Suggestion("caches its result in a global", "functools.cache", advice)
 
 
-def _advice(decorator: str, holder: str, line: Statement, facts: Facts) -> str:
-    name, remark = spell("functools", decorator, line, facts)
+def _advice(decorator: str, holder: str, line: Statement) -> str:
+    name, remark = spell("functools", decorator, line)
     return f"Use `@{name}`, return the value, and delete `{holder}`. It keeps a None too.{remark}"
 
 
-def _filled_once(body: list[cst.CSTNode]) -> cst.BaseExpression | None:
+def _filled_once(body: list[ast.stmt]) -> ast.expr | None:
     """The `x` of `if x is None: x = value`, then `return x`."""
     match body:
-        case [cst.If(test, block, None), cst.Return(kept)] if kept and _is_unset(test, kept):
-            match statements_of(block):
-                case [cst.Assign([cst.AssignTarget(target)], value)]:
-                    if same(target, kept) and not syntax.holds(value, cst.Await):
+        case [ast.If(test, block, []), ast.Return(kept)] if kept and _is_unset(test, kept):
+            match nodes.effective(block):
+                case [ast.Assign([target], value)]:
+                    if same(target, kept) and not nodes.holds(value, ast.Await):
                         return kept
     return None
 
 
-def _is_unset(test: cst.CSTNode, kept: cst.BaseExpression) -> bool:
+def _is_unset(test: ast.expr, kept: ast.expr) -> bool:
     match test:
-        case cst.Comparison(left, [cst.ComparisonTarget(cst.Is(), cst.Name("None"))]):
+        case ast.Compare(left, [ast.Is()], [ast.Constant(None)]):
             return same(left, kept)
-        case cst.UnaryOperation(cst.Not(), cst.Call(cst.Name("hasattr"), [owner, name])):
-            probed = (*syntax.dotted(owner.value), strings.text_of(name.value))
-            return probed == syntax.dotted(kept)
+        case ast.UnaryOp(ast.Not(), ast.Call(ast.Name("hasattr"), [owner, name])):
+            return (*nodes.dotted(owner), nodes.text_of(name)) == nodes.dotted(kept)
     return False
 
 
 def _starts_as_none(line: Statement) -> bool:
     """As against a reset, which would need the cache to be cleared."""
-    scope = line.scope
-    if scope and scope.keyword == "def" and scope.name not in ("__init__", "__post_init__"):
+    holder = line.enclosing
+    if holder and holder.kind == "def" and holder.name not in ("__init__", "__post_init__"):
         return False
-    assignment = fragments.assignment_of(line)
-    return assignment is not None and syntax.dotted(assignment.value) == ("None",)
+    return nodes.is_constant(definitions.value_of(line), None)
 
 
-CACHED_PROPERTY = Idiom(
-    _cached_property, since=(3, 8), words=["property"], may_match=_may_cache_a_property
-)
-CACHE = Idiom(_cache, since=(3, 9), words=["global"], may_match=_may_cache_a_global)
+CACHED_PROPERTY = Idiom(_cached_property, since=(3, 8), words=["property"])
+CACHE = Idiom(_cache, since=(3, 9), words=["def"])

@@ -1,16 +1,13 @@
 """What an idiom is, and what the idioms share."""
 
+import ast
 from collections.abc import Callable, Collection
 from typing import NamedTuple
 
-import libcst as cst
-
 from ratchet_gate.plan import Plan
-from ratchet_gate.python.cst import fragments, syntax
-from ratchet_gate.python.cst.mentions import How, Reference
 from ratchet_gate.python.facts.facts import Facts
-from ratchet_gate.python.text.spelling import spelling
-from ratchet_gate.python.text.statement import Statement
+from ratchet_gate.python.model import Role, Statement, Use, definitions, nodes
+from ratchet_gate.python.model.shape import plain_shape
 
 _MAX_QUOTE = 50  # characters, without those of its layout
 
@@ -27,84 +24,68 @@ class Suggestion(NamedTuple):
 class Idiom(NamedTuple):
     rule: Callable[[Statement, Facts], Suggestion | None]  # of a logical line
     since: tuple[int, int]  # the first Python that has the replacement
-    # These two only save time: words of which the unit must hold one, and a test on a line's text.
-    words: Collection[str]
-    may_match: Callable[[Statement], bool]
+    words: Collection[str]  # of which that line must hold one
 
 
-def is_short(node: cst.CSTNode) -> bool:
-    return len(spelling(syntax.source_of(node))) <= _MAX_QUOTE
+def is_short(node: ast.AST) -> bool:
+    key = plain_shape([node]).key
+    return sum(len(token) for token in key.split() if token not in "(),") <= _MAX_QUOTE
 
 
-def operand(node: cst.CSTNode) -> str:
-    """An expression, written so that it can stand as an argument or in a generator's clause."""
-    source = syntax.one_line(node)
-    is_loose = (
-        isinstance(node, cst.Tuple | cst.IfExp | cst.Lambda | cst.NamedExpr) and not node.lpar
-    )
+def operand(node: ast.AST, line: Statement) -> str:
+    """An expression of a line or its block, as it can stand as an argument or in a generator."""
+    source = line.source_of(node)
+    is_bare_tuple = isinstance(node, ast.Tuple) and not source.startswith("(")
+    is_loose = is_bare_tuple or isinstance(node, ast.IfExp | ast.Lambda | ast.NamedExpr)
     return f"({source})" if is_loose else source
 
 
-def empty_kind(node: cst.CSTNode) -> str | None:
+def empty_kind(node: ast.AST | None) -> str | None:
     """`list`, `dict` or `set`, if the node makes an empty one."""
     match node:
-        case cst.List([]):
+        case ast.List([]):
             return "list"
-        case cst.Dict([]):
+        case ast.Dict([]):
             return "dict"
-        case cst.Call(cst.Name("list" | "dict" | "set" as kind), []):
+        case ast.Call(ast.Name("list" | "dict" | "set" as kind), [], []):
             return kind
     return None
 
 
-def starts_empty(name: str, kind: str, loop: Statement, facts: Facts) -> bool:
+def starts_empty(name: str, kind: str, loop: Statement) -> bool:
     """Whether a variable is made an empty container, and nothing touches it up to the loop."""
-    last_use = None
-    for reference in facts.references.beside(loop, name):
-        if reference.line.start >= loop.start:
-            break
-        if reference.how is How.DECLARED:
-            return False
-        last_use = reference.line
-    if not last_use or last_use.parent is not loop.parent:
+    earlier = [use for use in loop.scope.uses(name) if use.line.number < loop.number]
+    if not earlier or any(use.role is Role.DECLARED for use in earlier):
         return False
-    match fragments.assignment_of(last_use):
-        case cst.Assign([cst.AssignTarget(target)], value):
-            return syntax.dotted(target) == (name,) and empty_kind(value) == kind
-    return False
+    start = earlier[-1].line
+    is_beside = start.parent is loop.parent and definitions.declared_name(start) == name
+    return is_beside and empty_kind(definitions.value_of(start)) == kind
 
 
-def first_use_after(loop: Statement, name: str, facts: Facts) -> Reference | None:
-    for reference in facts.references.beside(loop, name):
-        if reference.line.start >= loop.end:
-            return reference
-    return None
+def first_use_after(loop: Statement, name: str) -> Use | None:
+    return next((use for use in loop.scope.uses(name) if use.line.number >= loop.stop), None)
 
 
-def annotation_of(reference: Reference) -> cst.BaseExpression | None:
-    """The type that a parameter or variable is declared with, if this is its declaration."""
-    match reference.parent:
-        case cst.Param(annotation=cst.Annotation(kind)) if reference.how is How.DEFINED:
-            return kind
-        case cst.AnnAssign(annotation=cst.Annotation(kind)) if reference.how is How.ASSIGNED:
-            return kind
-    return None
+def annotations_of(name: str, line: Statement) -> list[ast.expr]:
+    """The types that a variable or an attribute of this name is declared with, near a line."""
+    found = []
+    for use in (line.enclosing or line.module).uses(name):
+        declaration = use.node if use.role is Role.PARAMETER else use.parent if use.is_set else None
+        annotation = getattr(declaration, "annotation", None)
+        while isinstance(annotation, ast.BinOp):  # list[str] | None
+            annotation = annotation.left
+        found += [annotation] if annotation else []
+    return found
 
 
-def count_uses(name: str, tree: cst.CSTNode) -> int:
-    return sum(isinstance(node, cst.Name) and node.value == name for node in syntax.walk(tree))
-
-
-def plain_loop(line: Statement) -> cst.For | None:
+def plain_loop(line: Statement) -> ast.For | None:
     """A `for` loop that is not `async` and has no `else`."""
-    if line.first_word != "for" or line.has_else:
-        return None
-    return cst.ensure_type(fragments.parse_block(line), cst.For)
+    return line.node if isinstance(line.node, ast.For) and not line.node.orelse else None
 
 
-def only_skips(statement: cst.CSTNode) -> bool:
+def only_skips(statement: ast.AST) -> bool:
     """Whether it is `if ...: continue`."""
     match statement:
-        case cst.If(body=block, orelse=None):
-            return [type(inner) for inner in syntax.statements_of(block)] == [cst.Continue]
+        case ast.If(_, block, []):
+            return [type(inner) for inner in nodes.effective(block)] == [ast.Continue]
     return False

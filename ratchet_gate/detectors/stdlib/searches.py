@@ -1,25 +1,15 @@
 """Loops that stop at the first match, as `any`, `all` and `shutil.which` do."""
 
-import re
+import ast
 
-import libcst as cst
-
-from ratchet_gate.detectors.planning.scope import spell
 from ratchet_gate.detectors.stdlib import fixing, matching
 from ratchet_gate.detectors.stdlib.matching import Idiom, Suggestion, operand
-from ratchet_gate.python.cst import fragments, strings, syntax
-from ratchet_gate.python.cst.syntax import statements_of
+from ratchet_gate.detectors.stdlib.spelling import spell
 from ratchet_gate.python.facts.facts import Facts
-from ratchet_gate.python.text.search import squeezed
-from ratchet_gate.python.text.statement import Statement
+from ratchet_gate.python.model import Statement, nodes
 
-_ENDS_WITH_AN_ANSWER = re.compile(r'return(True|False)"*\Z')
 _WAYS_TO_READ_PATH = {"environ", "getenv", "get_exec_path"}
 _FILE_TESTS = {"isfile", "is_file", "exists", "access"}
-
-
-def _may_answer_yes_or_no(line: Statement) -> bool:
-    return line.code.startswith("for") and bool(_ENDS_WITH_AN_ANSWER.search(squeezed(line)))
 
 
 def _any_or_all(line: Statement, facts: Facts) -> Suggestion | None:
@@ -27,90 +17,71 @@ def _any_or_all(line: Statement, facts: Facts) -> Suggestion | None:
     loop = matching.plain_loop(line)
     if not loop or not line.following:
         return None
-    match statements_of(loop.body), fragments.parse_line(line.following):
-        case [cst.If(test, block, None)], cst.SimpleStatementLine(after):
-            at_match = _returned_name(statements_of(block))
-            otherwise = _returned_name(list(after))
+    match nodes.effective(loop.body), line.following.node:
+        case [ast.If(test, block, [])], ast.Return(ast.Constant(bool(otherwise))):
+            pass
         case _:
             return None
-    if {at_match, otherwise} != {"True", "False"}:
-        return None
-    if syntax.holds(loop, cst.Await, cst.Yield, cst.NamedExpr):
+    match nodes.effective(block):
+        case [ast.Return(answer)] if nodes.is_constant(answer, not otherwise):
+            pass
+        case _:
+            return None
+    if any(isinstance(node, (*nodes.SUSPENDING, ast.NamedExpr)) for node in line.walk()):
         return None
     if not matching.is_short(test):  # a long test reads better as a loop
         return None
 
     function = "any"
     negation = ""
-    if (
-        at_match == "False"
-        and isinstance(test, cst.UnaryOperation)
-        and isinstance(test.operator, cst.Not)
-    ):
+    if otherwise and isinstance(test, ast.UnaryOp) and isinstance(test.op, ast.Not):
         function = "all"
-        test = test.expression
-    elif at_match == "False":
+        test = test.operand
+    elif otherwise:
         negation = "not "
-    name, remark = spell("builtins", function, line, facts)
-    clause = f"for {syntax.one_line(loop.target)} in {operand(loop.iter)}"
-    code = f"return {negation}{name}({syntax.bare_line(test)} {clause})"
+    name, remark = spell("builtins", function, line)
+    clause = f"for {line.source_of(loop.target)} in {operand(loop.iter, line)}"
+    code = f"return {negation}{name}({operand(test, line)} {clause})"
     return Suggestion(
         does="loops only to answer yes or no",
         replacement=function,
         advice=f"Write `{code}`.{remark}",
-        make_plan=(lambda: fixing.answer_at_once(line, loop, code, facts))
-        if name == function
-        else None,
+        make_plan=(lambda: fixing.answer_at_once(line, code)) if name == function else None,
     )
 
 
-def _returned_name(statements: list[cst.CSTNode]) -> str | None:
-    match statements:
-        case [cst.Return(cst.Name(name))]:
-            return name
-    return None
-
-
-def _may_search_path(line: Statement) -> bool:
-    if line.keyword != "def":
-        return False
-    return any("PATH" in own.line_text or "get_exec_path" in own.code for own in line.own_lines())
-
-
-def _which(function: Statement, facts: Facts) -> Suggestion | None:
+def _which(line: Statement, facts: Facts) -> Suggestion | None:
     """A function that loops over PATH, and returns when a file is there."""
-    if function.keyword != "def":
+    if line.kind != "def" or not any(map(line.near, ("PATH", "get_exec_path"))):
         return None
-    names: set[str] = set()
+    if not line.names_any(*_WAYS_TO_READ_PATH) or (
+        line.name != "which" and line.names_any("which")
+    ):
+        return None
     holders = set()  # of PATH, or of a part of it
-    for line in function.own_lines():
-        for node in syntax.walk(fragments.parse_line(line)):
-            names.add(syntax.last_name(node))
-            if isinstance(node, cst.Assign) and _reads_path(node.value):
-                holders.add(syntax.last_name(node.targets[0].target))
-    if "which" in names - {function.name} or not names & _WAYS_TO_READ_PATH:
-        return None
-    for line in function.own_lines():
-        if line.first_word == "for" and _returns_a_file_on_path(line, holders):
-            name, remark = spell("shutil", "which", line, facts)
+    for inner in line.own_lines():
+        if isinstance(inner.node, ast.Assign) and _reads_path(inner.node.value):
+            holders.add(nodes.last_name(inner.node.targets[0]))
+    for inner in line.own_lines():
+        if inner.kind == "for" and _returns_a_file_on_path(inner, holders):
+            name, remark = spell("shutil", "which", inner)
             advice = f"Call `{name}`, which also checks that the file can be run.{remark}"
             return Suggestion("searches PATH for a program", "shutil.which", advice)
     return None
 
 
-def _returns_a_file_on_path(line: Statement, holders: set[str]) -> bool:
-    loop = cst.ensure_type(fragments.parse_block(line), cst.For)
-    if not _reads_path(loop.iter) and not holders & syntax.names_in(loop.iter):
+def _returns_a_file_on_path(loop: Statement, holders: set[str]) -> bool:
+    if not _reads_path(loop.node.iter) and not holders & nodes.names_in(loop.node.iter):
         return False
-    return syntax.holds(loop.body, cst.Return) and bool(_FILE_TESTS & syntax.names_in(loop.body))
+    return any(line.kind == "return" for line in loop.lines()) and loop.names_any(*_FILE_TESTS)
 
 
-def _reads_path(expression: cst.CSTNode) -> bool:
-    for node in syntax.walk(expression):
-        if syntax.last_name(node) == "get_exec_path" or strings.text_of(node) == "PATH":
+def _reads_path(expression: ast.expr) -> bool:
+    for node in nodes.walk(expression):
+        if nodes.last_name(node) == "get_exec_path" or nodes.text_of(node) == "PATH":
             return True
     return False
 
 
-ANY_OR_ALL = Idiom(_any_or_all, since=(3, 0), words=["for"], may_match=_may_answer_yes_or_no)
-WHICH = Idiom(_which, since=(3, 3), words=_WAYS_TO_READ_PATH, may_match=_may_search_path)
+ANY_OR_ALL = Idiom(_any_or_all, since=(3, 0), words=["for"])
+WHICH = Idiom(_which, since=(3, 3), words=["def"])

@@ -2,20 +2,17 @@
 
 from collections.abc import Iterator
 
-from ratchet_gate.detectors.model import CodeDetector, Hit
-from ratchet_gate.detectors.planning.steps import planned
-from ratchet_gate.detectors.unused import implicit, modules, orphans, parameters, wording
-from ratchet_gate.detectors.unused.excuses import excuse_for
+from ratchet_gate import paths
+from ratchet_gate.detectors.model import CodeDetector, Hit, planned
+from ratchet_gate.detectors.unused import fixing, orphans, parameters, wording
 from ratchet_gate.detectors.unused.liveness import TAG, is_only_tested, is_used
-from ratchet_gate.detectors.unused.subjects import Subject, subject_on, subjects_in
+from ratchet_gate.python.facts import exposure, purity
+from ratchet_gate.python.facts.exposure import whole_modules
+from ratchet_gate.python.facts.exposure.excuses import excuse_for
 from ratchet_gate.python.facts.facts import Facts
-from ratchet_gate.python.text.memo import memoized
-from ratchet_gate.python.text.outline import Module
-from ratchet_gate.python.text.statement import Statement
-
-
-def may_define(unit: Statement) -> bool:
-    return bool(unit.keyword) or "=" in unit.code or ":" in unit.code
+from ratchet_gate.python.facts.subjects import Subject, subject_on, subjects_in
+from ratchet_gate.python.model import Module, Statement, definitions, memoized
+from ratchet_gate.python.model.effects import is_inert
 
 
 def find(unit: Statement, facts: Facts) -> Iterator[Hit]:
@@ -25,14 +22,14 @@ def find(unit: Statement, facts: Facts) -> Iterator[Hit]:
 
 
 def _judge(subject: Subject, facts: Facts) -> Iterator[Hit]:
-    if implicit.has_protocol_name(subject):
+    if exposure.has_protocol_name(subject):
         return
     if not is_used(subject, facts):
         if not _is_in_unused_definition(subject.line, facts):
             yield from _report(subject, facts)
     elif is_only_tested(subject, facts):
         yield wording.on_tested(subject, facts)
-    elif subject.line.keyword == "def":
+    elif subject.line.kind == "def":
         yield from parameters.find(subject, facts)
 
 
@@ -42,19 +39,17 @@ def _stays(subject: Subject, facts: Facts) -> bool:
 
 def _is_in_unused_definition(line: Statement, facts: Facts) -> bool:
     """Then it goes with that, which has its own finding."""
-    scope = line.scope
-    while scope:
-        holder = subject_on(scope)
+    outer = line.enclosing
+    while outer:
+        holder = subject_on(outer)
         if holder and not _stays(holder, facts):
             return True
-        scope = scope.scope
+        outer = outer.enclosing
     return False
 
 
 def _report(subject: Subject, facts: Facts) -> Iterator[Hit]:
     """A module of which nothing is used gets one finding, which its first definition makes."""
-    from ratchet_gate.detectors.unused import fixing  # few checks need it
-
     everything = _definitions_if_all_unused(subject.line.module, facts)
     if not everything:
         hit = wording.on_definition(subject, facts)
@@ -66,13 +61,30 @@ def _report(subject: Subject, facts: Facts) -> Iterator[Hit]:
 
 @memoized
 def _definitions_if_all_unused(module: Module, facts: Facts) -> list[Subject]:
-    everything = modules.definitions_of_lone(module, facts)
-    return [] if any(_stays(each, facts) for each in everything) else everything
+    """All that a module defines, if it does nothing else and nothing imports it."""
+    if paths.name(module.path).startswith("__") or module.text.startswith("#!"):
+        return []
+    everything = []
+    for line in module.units:
+        subject = None if line.parent else subject_on(line)
+        if subject:
+            everything.append(subject)
+        elif not line.enclosing and not _is_preamble(line):
+            return []
+    if whole_modules.is_imported(module, facts) or any(_stays(each, facts) for each in everything):
+        return []
+    return everything
+
+
+def _is_preamble(line: Statement) -> bool:
+    value = definitions.value_of(line)
+    if value:
+        return (line.assigned_name == "__all__" or line.names_any("getLogger")) and is_inert(value)
+    return line.is_docstring or line.kind == "import" or purity.is_for_types(line)
 
 
 DETECTOR = CodeDetector(
     tag=TAG,
-    prefilter=may_define,
     rule=find,
     affected=orphans.affected,
     needs_finished_work=True,

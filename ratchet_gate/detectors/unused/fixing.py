@@ -1,23 +1,20 @@
 """Whether unused code can be deleted, and what goes with it."""
 
+import ast
 import re
 
-import libcst as cst
-
 from ratchet_gate import paths
-from ratchet_gate.detectors.planning import hidden, old_imports, uses
-from ratchet_gate.detectors.planning.steps import DoubtError, delete, on_node, place
 from ratchet_gate.detectors.unused.liveness import is_used
-from ratchet_gate.detectors.unused.subjects import Subject, holder_of, subject_on
-from ratchet_gate.plan import Plan, Step, joined
-from ratchet_gate.python.cst import definitions, fragments, syntax
-from ratchet_gate.python.cst.bindings import imports_of
-from ratchet_gate.python.cst.mentions import How, Reference
+from ratchet_gate.plan import DoubtError, Plan, Step, joined
+from ratchet_gate.planning import hidden, old_imports, uses
+from ratchet_gate.planning.steps import delete, on_node, place
 from ratchet_gate.python.facts import loading, purity
 from ratchet_gate.python.facts.facts import Facts
+from ratchet_gate.python.facts.subjects import Subject, holder_of, subject_on
+from ratchet_gate.python.model import Role, Statement, Use, definitions, nodes
+from ratchet_gate.python.model.excuses import comment_in
+from ratchet_gate.python.model.nodes import Parameter
 from ratchet_gate.python.text.lexer import whole_word
-from ratchet_gate.python.text.prose import comment_in
-from ratchet_gate.python.text.statement import Statement
 
 
 def delete_after_users(subject: Subject, facts: Facts) -> Plan:
@@ -25,13 +22,13 @@ def delete_after_users(subject: Subject, facts: Facts) -> Plan:
     _require_removable(subject, facts)
     users = []
     import_lines: dict[Statement, None] = {}
-    for reference in _unexported_uses(subject, facts):
-        if subject.holds(reference.line):
+    for use in _unexported_uses(subject, facts):
+        if subject.line.holds(use.line):
             continue
-        if reference.how is How.IMPORTED and not reference.line.scope:
-            import_lines[reference.line] = None
+        if use.role is Role.IMPORTED and not use.line.enclosing:
+            import_lines[use.line] = None
         else:
-            users.append(_unused_holder(reference, facts).line.position)
+            users.append(_unused_holder(use, facts).line.position)
     names = (subject.name, "__subclasses__") if _has_base(subject.line) else (subject.name,)
     plan = Plan(tuple(_deletions(subject.line)), needs=tuple(users), names=names)
     return joined([plan, *(_without_import(line, subject, facts) for line in import_lines)])
@@ -41,43 +38,45 @@ def delete_module(everything: list[Subject], facts: Facts) -> Plan:
     module = everything[0].line.module
     for subject in everything:
         _require_removable(subject, facts)
-        for reference in _unexported_uses(subject, facts):
-            if reference.line.module is not module:
-                raise DoubtError(f"take `{subject.name}` out of {place(reference.line)}")
+        for use in _unexported_uses(subject, facts):
+            if use.line.module is not module:
+                raise DoubtError(f"take `{subject.name}` out of {place(use.line)}")
     hidden.require_unnamed(module, facts)
     names = (paths.module_name(module.path), *(subject.name for subject in everything))
     return Plan((Step("delete file", (module.path, 0)),), names=names)
 
 
-def drop_parameter(parameter: cst.Param, function: Subject, facts: Facts) -> Plan:
+def drop_parameter(parameter: Parameter, function: Subject, facts: Facts) -> Plan:
     unit = function.line
-    name = parameter.name.value
-    params = definitions.signature_of(unit).params
-    is_last_of_its_kind = [parameter] in (list(params.kwonly_params), list(params.posonly_params))
-    if function.owner or unit.decorators or is_last_of_its_kind or params.star_kwarg:
+    name = parameter.name
+    is_last_of_its_kind = [parameter.node] in (
+        unit.node.args.kwonlyargs,
+        unit.node.args.posonlyargs,
+    )
+    if function.owner or unit.decorators or is_last_of_its_kind or unit.node.args.kwarg:
         raise DoubtError
     if not uses.is_ours_to_remove(function, facts):
         raise uses.may_have_outside_users(function)
     if re.search(whole_word(name), definitions.docstring_of(unit)):
         raise DoubtError(f"take `{name}` out of the docstring")
-    if any(each.how is How.QUOTED for each in facts.references.within(unit, name)):
+    if any(each.role is Role.QUOTED for each in unit.uses(name)):
         raise DoubtError(f"make sure that no library reads `{name}` through a string")
-    if comment_in(unit, unit.body[0].start, r"type:\s*\("):
+    if comment_in(unit, unit.body[0].first_row - 1, r"type:\s*\("):
         raise DoubtError(f"take `{name}` out of the type comment")
     if parameter.default and not purity.is_pure(parameter.default, unit, facts):
         raise DoubtError(f"make sure that the default of `{name}` has no effect that is needed")
-    steps = [on_node("drop", unit, parameter)]
-    for reference in _unexported_uses(function, facts):
-        if reference.how is not How.IMPORTED:
-            steps += _without_argument(reference, parameter, unit)
+    steps = [on_node("drop", unit, parameter.node)]
+    for use in _unexported_uses(function, facts):
+        if use.role is not Role.IMPORTED:
+            steps += _without_argument(use, parameter, unit)
     return Plan(tuple(steps), kept=(unit.position,), names=(function.name,))
 
 
-def _unexported_uses(subject: Subject, facts: Facts) -> list[Reference]:
-    references = uses.certain_uses(subject, facts)
-    if uses.is_exported(references):
+def _unexported_uses(subject: Subject, facts: Facts) -> list[Use]:
+    found = uses.certain_uses(subject, facts)
+    if uses.is_exported(found):
         raise uses.may_have_outside_users(subject)
-    return references
+    return found
 
 
 def _require_removable(subject: Subject, facts: Facts) -> None:
@@ -88,9 +87,9 @@ def _require_removable(subject: Subject, facts: Facts) -> None:
         raise uses.may_have_outside_users(subject)
     if not purity.only_binds(line, facts):
         raise DoubtError(f"make sure that defining `{subject.name}` has no effect that is needed")
-    if _has_base(line) and any(facts.codebase.files_mentioning("__subclasses__")):
+    if _has_base(line) and facts.codebase.files_naming("__subclasses__"):
         raise DoubtError(f"make sure that no call of `__subclasses__` needs `{subject.name}`")
-    if subject.kind == "constant" and loading.is_imported_on_trial(line.module, facts):
+    if subject.kind == "constant" and loading.is_imported_on_trial(line.module, facts.codebase):
         raise DoubtError(f"make sure that `{subject.name}` is not there to make the import fail")
     if subject.owner:
         uses.require_no_namesake(line, facts)
@@ -99,28 +98,26 @@ def _require_removable(subject: Subject, facts: Facts) -> None:
 
 
 def _has_base(line: Statement) -> bool:
-    return line.keyword == "class" and bool(definitions.base_names(line))
+    return line.kind == "class" and bool(definitions.bases_of(line))
 
 
-def _unused_holder(reference: Reference, facts: Facts) -> Subject:
+def _unused_holder(use: Use, facts: Facts) -> Subject:
     """The outermost unused definition around a use."""
     found = None
-    holder = holder_of(reference.line) if facts.codebase.is_source(reference.line.path) else None
+    holder = holder_of(use.line) if facts.codebase.is_source(use.line.path) else None
     while holder:
         if not is_used(holder, facts):
             found = holder
-        holder = subject_on(holder.line.scope) if holder.line.scope else None
+        holder = subject_on(holder.line.enclosing) if holder.line.enclosing else None
     if not found:
-        raise DoubtError(f"take it out of {place(reference.line)}")
+        raise DoubtError(f"take it out of {place(use.line)}")
     return found
 
 
 def _deletions(line: Statement) -> list[Step]:
     """A string below a constant is its docstring."""
     following = line.following
-    if line.keyword or not following or not following.is_docstring:
-        return [delete(line)]
-    if syntax.holds(fragments.parse_line(following), cst.FormattedString):  # it may call something
+    if line.name or not following or not following.is_docstring:
         return [delete(line)]
     return [delete(line), delete(following)]
 
@@ -128,8 +125,8 @@ def _deletions(line: Statement) -> list[Step]:
 def _without_import(line: Statement, subject: Subject, facts: Facts) -> Plan:
     own = []
     unused = []
-    for imported in imports_of(line):
-        target = facts.resolver.resolve_import(imported, line.module)
+    for imported in line.imports:
+        target, *_ = facts.resolver.imported(imported, line.module)
         other = subject_on(target) if isinstance(target, Statement) else None
         if other is subject:
             own.append(imported.name)
@@ -142,31 +139,23 @@ def _without_import(line: Statement, subject: Subject, facts: Facts) -> Plan:
     return if_all_go._replace(steps=old_imports.remove(line, own, facts).steps, names=tuple(own))
 
 
-def _without_argument(
-    reference: Reference, parameter: cst.Param, function: Statement
-) -> list[Step]:
-    name = parameter.name.value
-    line = reference.line
-    call = reference.parent
-    if reference.how is not How.CALLED or not isinstance(call, cst.Call):
+def _without_argument(use: Use, parameter: Parameter, function: Statement) -> list[Step]:
+    name = parameter.name
+    line = use.line
+    if not use.call:
         raise DoubtError(f"find out how the function is called through {place(line)}")
-    if any(
-        isinstance(node, cst.FormattedStringExpression) and node.equal
-        for node in reference.around()
-    ):
-        raise DoubtError(f"make sure that {place(line)} may print another call")
     positional = definitions.positional_names(function)
     steps = []
-    for number, argument in enumerate(call.args):
+    for number, argument in enumerate(nodes.items_of(use.call)):
         if argument.star:
             raise DoubtError(f"find out whether {place(line)} unpacks `{name}` into the call")
-        keyword = argument.keyword.value if argument.keyword else ""
+        keyword = argument.keyword
         if keyword == name or (not keyword and positional[number : number + 1] == [name]):
-            is_plain = isinstance(argument.value, cst.Name | cst.BaseNumber | cst.SimpleString)
-            may_probe_name = line.parent and line.parent.first_word == "try"
+            is_plain = isinstance(argument.value, ast.Name | ast.Constant)
+            may_probe_name = line.parent and line.parent.kind == "try"
             if may_probe_name or not is_plain:
                 raise DoubtError(f"make sure that the argument at {place(line)} has no effect")
-            steps.append(on_node("drop", line, argument))
+            steps.append(on_node("drop", line, argument.node))
     if not steps and not parameter.default:
         raise DoubtError(f"find out whether the call at {place(line)} is meant to fail")
     return steps

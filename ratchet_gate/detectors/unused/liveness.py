@@ -3,20 +3,36 @@
 import re
 from collections.abc import Callable, Iterator
 
-from ratchet_gate.detectors.unused import implicit, promises
-from ratchet_gate.detectors.unused.excuses import excuse_for
-from ratchet_gate.detectors.unused.subjects import Subject, holder_of, subject_on
-from ratchet_gate.detectors.unused.uses import uses_of
-from ratchet_gate.python.cst.mentions import How
+from ratchet_gate.python.facts import exposure, purity
 from ratchet_gate.python.facts.codebase import Codebase
+from ratchet_gate.python.facts.exposure import exports
+from ratchet_gate.python.facts.exposure.excuses import excuse_for
 from ratchet_gate.python.facts.facts import Facts
-from ratchet_gate.python.text.memo import memoized
-from ratchet_gate.python.text.statement import Position, Statement
+from ratchet_gate.python.facts.subjects import Subject, holder_of, subject_on
+from ratchet_gate.python.model import Position, Role, Statement, Use, memoized
 
 TAG = "unused"
 _PRIVATE_MODULE = re.compile(r"/_[^_]")
 _MOST_QUOTES = 50  # a string may mean any namesake, so each of them would follow every one
 _FOR_TESTS = re.compile(r"test|mock|fake|reset|clear", re.IGNORECASE)
+
+
+def uses_of(subject: Subject, facts: Facts) -> Iterator[Use]:
+    return (use for use in facts.uses.of(subject) if needs_it(use, subject, facts))
+
+
+def needs_it(use: Use, subject: Subject, facts: Facts) -> bool:
+    """As against only setting it, passing it on, or being a part of it."""
+    if subject.line.holds(use.line):
+        return False
+    if use.role is Role.IMPORTED:
+        # A test may import a fixture, and a fallback import binds a name that leads elsewhere.
+        parent = use.line.parent
+        is_plain = not parent or parent.name or purity.is_for_types(parent)
+        return not (is_plain and facts.codebase.is_source(use.line.path))
+    # Code that replaces a method or a constant relies on its being there.
+    is_replaced = use.is_set and use.is_attribute and subject.kind != "attribute"
+    return use.is_read or use.role is Role.QUOTED or is_replaced
 
 
 def is_used(subject: Subject, facts: Facts) -> bool:
@@ -68,13 +84,13 @@ def is_only_tested(subject: Subject, facts: Facts) -> bool:
     is_for_tests = _FOR_TESTS.search(subject.symbol) or "testing" in subject.line.path
     if not is_internal or is_for_tests or subject.kind == "attribute":
         return False
-    if implicit.is_registered(subject, facts) or implicit.is_hook(subject, facts):
+    if exposure.is_registered(subject, facts) or exposure.is_hook(subject, facts):
         return False
     if any(facts.codebase.is_source(use.line.path) for use in uses_of(subject, facts)):
         return False
-    if subject.owner and implicit.is_reached_through_object(subject, facts):
+    if exposure.is_reached_through_object(subject, facts):
         return False
-    return not implicit.is_reached_by_name(subject, facts)
+    return not exposure.is_reached_by_name(subject, facts)
 
 
 def _is_kept_on_purpose(user: Subject, subject: Subject, facts: Facts) -> bool:
@@ -86,17 +102,17 @@ def _is_kept_on_purpose(user: Subject, subject: Subject, facts: Facts) -> bool:
 
 def _users(subject: Subject, facts: Facts) -> Iterator[Subject | None]:
     """None stands for a user that needs no user itself. What is cheap to ask comes first."""
-    if implicit.is_registered(subject, facts) or promises.is_in_manual(subject, facts):
+    if exposure.is_registered(subject, facts) or exports.is_in_manual(subject, facts):
         yield None
-    is_hook = implicit.is_hook(subject, facts)
+    is_hook = exposure.is_hook(subject, facts)
     if not is_hook:
         quotes = 0
-        for reference in uses_of(subject, facts):
-            quotes += reference.how is How.QUOTED
-            yield None if quotes > _MOST_QUOTES else _user_on(reference.line, facts)
-    if is_hook or (subject.owner and implicit.is_reached_through_object(subject, facts)):
+        for use in uses_of(subject, facts):
+            quotes += use.role is Role.QUOTED
+            yield None if quotes > _MOST_QUOTES else _user_on(use.line, facts)
+    if is_hook or exposure.is_reached_through_object(subject, facts):
         yield subject_on(subject.owner) if subject.owner else None
-    if implicit.is_reached_by_name(subject, facts):
+    if exposure.is_reached_by_name(subject, facts):
         yield None
 
 

@@ -2,141 +2,138 @@
 
 import re
 from codecs import BOM_UTF8
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import chain
 
 from ratchet_gate.detectors.unused import liveness
-from ratchet_gate.detectors.unused.subjects import Subject, subject_on
+from ratchet_gate.python.facts.codebase import Codebase
 from ratchet_gate.python.facts.facts import Facts
-from ratchet_gate.python.text import pieces, search
-from ratchet_gate.python.text.lexer import NAME_CHARACTER, PROSE
-from ratchet_gate.python.text.memo import memoized
-from ratchet_gate.python.text.outline import Module
-from ratchet_gate.python.text.statement import Statement
+from ratchet_gate.python.facts.subjects import Subject, holder_of, subject_on
+from ratchet_gate.python.facts.uses import may_quote
+from ratchet_gate.python.model import Role, Statement, Use
+from ratchet_gate.python.text.search import folded
 
-_WORD = re.compile(f"{NAME_CHARACTER}+")
-_WORD_WITH_DOT = re.compile(rf"\.?{NAME_CHARACTER}+")
-_RENAMED = re.compile(rf"({NAME_CHARACTER}+)\s+as\s+({NAME_CHARACTER}+)")
-_AFTER_DEFINED = rb"[\s\\]*(?:[(\[]|(?P<assigns>:|=(?!=)))"
-_LAYOUT = b" \t\f\r\n\\"
-# A field, or a word with a sign beside it.
-_CODE_IN_SENTENCE = re.compile(
-    rf"\{{[^}}]*|(?:[.:@]|[|\[]\s*){NAME_CHARACTER}+|(?<!{NAME_CHARACTER}){NAME_CHARACTER}+[(\[]"
-)
-_STRING = re.compile('"+')  # in masked code
 _LONGEST_GAP = 80  # between `def` and its name
 
 
 def affected(facts: Facts) -> list[Statement]:
     """What an orphan used may have become an orphan too."""
-    words = _lost_words(facts)
-    asked = set(words)
+    uses = list(_lost_uses(facts))
+    searched: set[str] = set()
+    seen: set[Subject] = set()
     units: dict[Statement, None] = {}
-    for word in words:
-        for subject in _subjects_named(word, facts):
-            if liveness.is_used(subject, facts):
+    for use in uses:
+        for subject in _subjects_behind(use, searched, facts):
+            if subject in seen or liveness.is_used(subject, facts):
                 continue
+            seen.add(subject)
             units[subject.line.unit] = None
             for line in subject.line.module.units:
                 if line.parent is None and subject_on(line):  # its first stands for the module
                     units[line] = None
                     break
-            its_words = {word.lstrip(".#") for word in _words_in([subject.line])} - asked
-            asked |= its_words
-            words += sorted(its_words)
+            uses += chain(*_uses_in([subject.line]).values())
     return list(units)
 
 
-def _lost_words(facts: Facts) -> list[str]:
-    """Those that stand less often in a unit than before the change."""
+def _lost_uses(facts: Facts) -> Iterator[Use]:
+    """Those of each name that a unit uses less often than before the change."""
     successors = {old: new for new, old in facts.lineage.predecessors.items()}
-    lost: set[str] = set()
     for old in facts.lineage.old_touched:
-        kept = [successors[old]] if old in successors else []
-        for word in _words_in([old]) - _words_in(kept):
-            if word[0] in ".#" or _may_be_defined_for(old.module, word):
-                lost |= _names_behind(word.lstrip(".#"), old.module)
-    return sorted(lost)
+        uses = _uses_in([old])
+        kept = _uses_in([successors[old]] if old in successors else [])
+        for word, kind in _counted(uses) - _counted(kept):
+            yield from (use for use in uses[word] if type(use.node) is kind)
 
 
-def _may_be_defined_for(module: Module, word: str) -> bool:
-    """A bare name can be a use only of what its module defines or imports."""
-    names = _names_at_hand(module)
-    return word in names or "*" in names
+def _uses_in(units: Iterable[Statement]) -> dict[str, list[Use]]:
+    found: dict[str, list[Use]] = defaultdict(list)
+    for unit in units:
+        for line in unit.lines() if unit.name else [unit]:
+            for name, uses in line.own_uses.items():
+                found[name] += uses
+    return found
 
 
-@memoized
-def _names_at_hand(module: Module) -> set[str]:
-    names = set()
-    for line in module.statements:
-        if line.keyword:
-            names.add(line.name)
-        elif "import" in line.code:
-            names.update(_WORD.findall(line.code), "*" if line.code.endswith("*") else ())
-        elif line.unit is line:
-            names.add(line.first_word)
-    return names
+def _counted(uses: dict[str, list[Use]]) -> Counter[tuple[str, object]]:
+    """An attribute, a bare name and a string are counted apart."""
+    return Counter(
+        (use.name, type(use.node))
+        for own in uses.values()
+        for use in own
+        if type(use) is Use or use.role is Role.IMPORTED
+    )
 
 
-def _names_behind(word: str, module: Module) -> set[str]:
-    """It may be an alias."""
-    names = {word}
-    for line in module.mentioning(word):
-        if "import" in line.code:
-            names.update(name for name, alias in _RENAMED.findall(line.code) if alias == word)
-    return names
+def _subjects_behind(use: Use, searched: set[str], facts: Facts) -> Iterator[Subject]:
+    """The use may be from before the change, but they are from after it."""
+    word = use.name
+    module = use.line.module
+    if not use.is_bare:
+        is_use = use.is_attribute or (use.is_string and may_quote(use))
+        if is_use and word not in searched:
+            searched.add(word)
+            if not _is_used_on_anything(word, facts):
+                yield from _subjects_named(word, _files_defining(word, facts.codebase), facts)
+        return
+    bindings = use.scope.bindings(word)
+    imports = [each.imported for each in bindings if each.imported]
+    for star in () if bindings else module.star_imports:
+        imports.append(star._replace(target=(*star.target, word)))
+    for target in chain(*(facts.resolver.imported(each, module) for each in imports)):
+        if isinstance(target, Statement) and facts.codebase.is_source(target.path):
+            yield from filter(None, [subject_on(target)])
+    if bindings and not imports and not use.scope.home_of(word).is_local:
+        yield from _subjects_named(word, facts.lineage.paths_now(module.path), facts)
 
 
-def _words_in(statements: Iterable[Statement]) -> Counter[str]:
-    """Counted in the code, each with its dot, and in its strings after a `#`."""
-    words: Counter[str] = Counter()
-    for statement in statements:
-        for line in [statement, *statement.descendants()] if statement.name else [statement]:
-            if not line.is_docstring:
-                words.update(_WORD_WITH_DOT.findall(line.code))
-                words.update(f"#{word}" for word in _quoted_words(line))
-    return words
+def _is_used_on_anything(word: str, facts: Facts) -> bool:
+    """As `get` is. Then no definition of it is unused, and none of the many need be read."""
+    for use in facts.codebase.uses(word, facts.lineage.written):
+        if facts.uses.may_mean_any(use):
+            holder = holder_of(use.line)
+            if not holder or (holder.name != word and liveness.is_used(holder, facts)):
+                return True
+    return False
 
 
-def _quoted_words(line: Statement) -> Iterator[str]:
-    """Not those of a sentence, which are no uses."""
-    for string in _STRING.finditer(line.module.code, line.start, line.line_end):
-        text = line.module.text[string.start() : string.end()]
-        is_sentence = PROSE.search(text) and "import" not in text
-        yield from _WORD.findall(" ".join(_CODE_IN_SENTENCE.findall(text)) if is_sentence else text)
+def _subjects_named(word: str, files: Iterable[str], facts: Facts) -> Iterator[Subject]:
+    for path in files:
+        subjects = filter(None, map(subject_on, facts.codebase.module(path).near(word)))
+        yield from (subject for subject in subjects if subject.name == word)
 
 
-def _subjects_named(word: str, facts: Facts) -> Iterator[Subject]:
-    codebase = facts.codebase
+def _files_defining(word: str, codebase: Codebase) -> Iterator[str]:
     for path in codebase.files_that_may_hold([word]):
-        if not _may_hold_definition(codebase.searchable[path], word):
-            continue
-        if not codebase.is_source(path):
-            continue
-        for line in codebase.module(path).mentioning(word):
-            if _may_define(line, word) and codebase.can_parse(line, whole=False):
-                subject = subject_on(line)
-                if subject and subject.name == word:
-                    yield subject
+        if _may_define(codebase.searchable[path], word) and codebase.is_source(path):
+            yield path
 
 
-def _may_hold_definition(data: bytes, word: str) -> bool:
+def _may_define(data: bytes, word: str) -> bool:
+    """Whether a file is worth parsing for a definition, or for an assignment outside a function."""
     # A pattern that starts with the word is searched for many times faster.
-    for match in re.finditer(re.escape(search.folded(word)) + _AFTER_DEFINED, data):
+    for match in re.finditer(re.escape(folded(word)) + rb"[\s\\]*(?:[(\[]|(:|=(?!=)))", data):
         start = match.start()
-        before = data[data.rfind(b"\n", 0, start) + 1 : start]
-        if data[max(start - _LONGEST_GAP, 0) : start].rstrip(_LAYOUT).endswith((b"def", b"class")):
+        before = data[data.rfind(b"\n", 0, start) + 1 : start].lstrip(BOM_UTF8)
+        if (
+            data[max(start - _LONGEST_GAP, 0) : start]
+            .rstrip(b" \t\f\r\n\\")
+            .endswith((b"def", b"class"))
+        ):
             return True
-        if not match["assigns"]:
-            continue
-        if before.endswith(b"self.") or before.rstrip(b" \t").endswith((b":", b";", b"\r")):
+        if match[1] and (before.endswith(b"self.") or before.rstrip().endswith((b":", b";"))):
             return True
-        if not before.lstrip(BOM_UTF8).strip() and not pieces.is_surely_in_function(data, start):
+        if match[1] and not before.strip() and not _is_surely_in_function(data, start):
             return True
     return False
 
 
-def _may_define(line: Statement, word: str) -> bool:
-    if line.unit.keyword == "def" and not line.keyword:
-        return line.code.startswith(f"self.{word}")
-    return word in (line.name, line.first_word)
+def _is_surely_in_function(data: bytes, offset: int) -> bool:
+    """Of the first word of a row: it is deeper than the last `def`, with no class between."""
+    word = data.rfind(b"def ", 0, offset)
+    if word < 0 or data.find(b"class", word, offset) >= 0 or data.count(b'"""', word, offset) % 2:
+        return False
+    lead = data[data.rfind(b"\n", 0, word) + 1 : word]
+    indent = offset - data.rfind(b"\n", 0, offset) - 1
+    return indent > len(lead) - len(lead.lstrip()) and lead.strip() in (b"", b"async")

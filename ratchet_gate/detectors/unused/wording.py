@@ -1,26 +1,19 @@
 """What is said of an unused definition, and how sure that is."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from ratchet_gate import paths
 from ratchet_gate.detectors.model import Hit
-from ratchet_gate.detectors.unused import uses
-from ratchet_gate.detectors.unused.liveness import leads_to_root
-from ratchet_gate.detectors.unused.subjects import Subject, holder_of
-from ratchet_gate.python.cst.mentions import How, Reference
-from ratchet_gate.python.cst.shape import body_shape
+from ratchet_gate.detectors.unused.liveness import leads_to_root, needs_it
+from ratchet_gate.python import cst
 from ratchet_gate.python.facts.codebase import Codebase
 from ratchet_gate.python.facts.facts import Facts
-from ratchet_gate.python.text.lexer import NAME_CHARACTER
-from ratchet_gate.python.text.memo import memoized
-from ratchet_gate.python.text.statement import Position
+from ratchet_gate.python.facts.subjects import Subject, holder_of
+from ratchet_gate.python.model import Position, Role, Use, memoized
+from ratchet_gate.python.model.excuses import comment_in
 from ratchet_gate.result import digest
 
 _HIDES = ("copy", "defensive")
-_RE_EXPORT = re.compile(
-    rf"noqa|(?<!{NAME_CHARACTER})({NAME_CHARACTER}+)\s+as\s+\1(?!{NAME_CHARACTER})"
-)
 
 
 def on_definition(subject: Subject, facts: Facts) -> Hit:
@@ -40,12 +33,12 @@ def on_definition(subject: Subject, facts: Facts) -> Hit:
         what = "set" if subject.owner else "import or export"
         advice += f", and take it out of the lines that {what} it"
     places = [user.line.place for user in users] + [each.line.place for each in leftovers]
-    is_function = line.keyword == "def"
+    is_function = line.kind == "def"
     return Hit(
         grade="likely" if _is_sure_with_its_users(subject, facts) else "heuristic",
         message=message,
         advice=f"{advice}.",
-        shape=body_shape(line).digest if is_function else digest(subject.kind, subject.name),
+        shape=cst.digests.of_body(line) if is_function else digest(subject.kind, subject.name),
         related=list(dict.fromkeys(places)),
         at=line,
         symbol=subject.symbol,
@@ -55,7 +48,7 @@ def on_definition(subject: Subject, facts: Facts) -> Hit:
 
 
 def on_tested(subject: Subject, facts: Facts) -> Hit:
-    tests = [use.line.place for use in uses.uses_of(subject, facts)]
+    tests = [use.line.place for use in uses_in_order(subject, facts)]
     return on_definition(subject, facts)._replace(
         grade="heuristic",
         message=f"Only tests use the {subject.kind} `{subject.symbol}`.",
@@ -71,7 +64,7 @@ def on_module(everything: Sequence[Subject], facts: Facts) -> Hit:
     if len(everything) == 1:
         return on_definition(first, facts)._replace(advice=advice)
     is_beyond_doubt = all(_is_beyond_doubt(each, facts) for each in everything)
-    whole_file = module.lines_between(0, module.statements[-1].end)
+    whole_file = range(1, module.statements[-1].end + 1)
     return Hit(
         grade="likely" if is_beyond_doubt else "heuristic",
         message=f"Nothing imports this module, or uses any of its {len(everything)} definitions.",
@@ -85,30 +78,32 @@ def on_module(everything: Sequence[Subject], facts: Facts) -> Hit:
     )
 
 
+def uses_in_order(subject: Subject, facts: Facts) -> list[Use]:
+    return [use for use in _mentions(subject, facts) if needs_it(use, subject, facts)]
+
+
 @memoized
-def _leftovers(subject: Subject, facts: Facts) -> list[Reference]:
+def _mentions(subject: Subject, facts: Facts) -> list[Use]:
+    return [use for use in facts.uses.in_order(subject) if not subject.line.holds(use.line)]
+
+
+def _leftovers(subject: Subject, facts: Facts) -> list[Use]:
     """The lines that do not use it, but would break without it."""
-    found = []
-    for _, reference in uses.mentions_of(subject, facts):
-        line = reference.line
-        if subject.holds(line):
-            continue
-        if subject.owner:
-            is_set = reference.how in (How.ASSIGNED, How.KEYWORD) and subject.kind == "attribute"
-            if is_set and uses.may_set(reference, subject, facts):
-                found.append(reference)
-        elif reference.how is How.IMPORTED and not uses.leads_elsewhere(line, subject, facts):
-            found.append(reference)
-        elif reference.how is How.EXPORTED:
-            exported = facts.resolver.resolve((subject.name,), line)
-            if exported is subject.line:
-                found.append(reference)
-    return found
+    if not subject.owner:
+        roles = [Role.IMPORTED, Role.EXPORTED]
+    else:
+        roles = [Role.ASSIGNED, Role.DELETED, Role.KEYWORD] if subject.kind == "attribute" else []
+    return [use for use in _mentions(subject, facts) if use.role in roles]
+
+
+def _is_offered_on_purpose(use: Use) -> bool:
+    is_spelt_twice = use.role is Role.IMPORTED and use.node.name == use.node.asname
+    return is_spelt_twice or bool(comment_in(use.line, use.line.end, "noqa"))
 
 
 @memoized
 def _users(subject: Subject, facts: Facts) -> list[Subject]:
-    holders = dict.fromkeys(holder_of(use.line) for use in uses.uses_of(subject, facts))
+    holders = dict.fromkeys(holder_of(use.line) for use in uses_in_order(subject, facts))
     return [holder for holder in holders if holder]
 
 
@@ -133,12 +128,12 @@ def _is_beyond_doubt(subject: Subject, facts: Facts) -> bool:
     if subject.owner:
         return subject.is_private and subject.kind != "attribute"
     leftovers = _leftovers(subject, facts)
-    if any(_RE_EXPORT.search(reference.line.line_text) for reference in leftovers):
+    if any(_is_offered_on_purpose(use) for use in leftovers):
         return False
     if subject.is_private:
         return True
-    for reference in leftovers:
-        if reference.how is How.EXPORTED or paths.name(reference.line.path) == "__init__.py":
+    for use in leftovers:
+        if use.role is Role.EXPORTED or paths.name(use.line.path) == "__init__.py":
             return False
     is_in_package = facts.codebase.locations.top_package_file(subject.line.path) is not None
     return is_in_package or subject.line.module.is_script

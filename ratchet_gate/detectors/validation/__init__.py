@@ -1,19 +1,16 @@
 """`validation`: a home-made email validator, judged by what its pattern accepts."""
 
+import ast
 import re
 from collections.abc import Iterator
-
-import libcst as cst
 
 from ratchet_gate.detectors.model import CodeDetector, Hit
 from ratchet_gate.detectors.validation.samples import accepted_by
 from ratchet_gate.detectors.validation.uses import PatternUse, uses_of_pattern
-from ratchet_gate.python.cst import fragments, strings, syntax
+from ratchet_gate.python import cst
 from ratchet_gate.python.facts.facts import Facts
-from ratchet_gate.python.text import search
-from ratchet_gate.python.text.prose import comment_in
-from ratchet_gate.python.text.statement import Statement
-from ratchet_gate.result import digest
+from ratchet_gate.python.model import Statement, definitions, nodes
+from ratchet_gate.python.model.excuses import comment_in
 
 _PLAIN_ADDRESS = "ab@ex.com"
 _NO_ADDRESSES = ("a.co", "@ex.com", "ab@")
@@ -26,12 +23,8 @@ _WIDE_CLASS = re.compile(r"(?<!\\)\[(?:\\.|[^]\\]){3,}\]")  # an @ in one is all
 _CLASS_OR_ESCAPE = re.compile(r"\[\^?\]?(?:\\.|[^]\\])*\]|\\[^AZz]")  # where ^ and $ are no anchors
 
 
-def may_hold_a_pattern(unit: Statement) -> bool:
-    return "@" in unit.own_text
-
-
 def find(unit: Statement, facts: Facts) -> Iterator[Hit]:
-    for line in search.lines_where(unit, _may_quote_an_at_sign):
+    for line in unit.own_lines() if "@" in unit.text else ():
         for literal, pattern in _literals_on(line):
             if "@" not in _WIDE_CLASS.sub("", pattern) or not _REPETITION.search(pattern):
                 continue
@@ -41,17 +34,13 @@ def find(unit: Statement, facts: Facts) -> Iterator[Hit]:
                     break
 
 
-def _may_quote_an_at_sign(line: Statement) -> bool:
-    return '"' in line.code and "@" in line.line_text and not line.is_docstring
-
-
-def _literals_on(line: Statement) -> Iterator[tuple[cst.CSTNode, str]]:
+def _literals_on(line: Statement) -> Iterator[tuple[ast.expr, str]]:
     """Each constant string, with its value. Strings joined by `+` are one."""
-    joined: set[cst.CSTNode] = set()
-    for node in syntax.walk(fragments.parse_line(line), leaves=strings.STRINGS):
-        text = None if node in joined else strings.text_of(node)
-        if text is not None:
-            joined.update(syntax.walk(node))
+    joined: set[ast.AST] = set()
+    for node in nodes.walk(line.node, leaves=nodes.TEMPLATES) if "@" in line.text else ():
+        text = None if node in joined else nodes.text_of(node)
+        if text is not None and isinstance(node, ast.expr):
+            joined.update(nodes.walk(node))
             yield node, text
 
 
@@ -66,26 +55,25 @@ def _judges_whole_text(use: PatternUse, pattern: str) -> bool:
 
 
 def _judge(
-    literal: cst.CSTNode, pattern: str, line: Statement, use: PatternUse, unit: Statement
+    literal: ast.expr, pattern: str, line: Statement, use: PatternUse, unit: Statement
 ) -> Iterator[Hit]:
     accepted = accepted_by(pattern, use.flags, use.method, _SAMPLES)
     if _PLAIN_ADDRESS not in accepted or accepted.intersection(_NO_ADDRESSES):
         return
-    if _LOGIN in accepted and not _speaks_of_mail(unit.outermost, use.line.scope or use.line):
+    if _LOGIN in accepted and not _speaks_of_mail(unit.outermost, use.line.enclosing or use.line):
         return
     mistake = _first_mistake(accepted)
     if not mistake:
         return
-    start = line.module.text.index(strings.opening_of(literal), line.start)
     yield Hit(
         grade="likely",
         message=f"This home-made email validator {mistake}.",
         advice="Use your framework's email validator, "
         'or check for "@" and send a confirmation mail.',
-        shape=digest(pattern),
+        shape=cst.digests.of_text(literal, line),
         related=[] if use.line is line else [use.line.place],
         at=line,
-        span=line.module.lines_between(start, line.line_end),
+        span=range(literal.lineno, line.header_end + 1),
     )
 
 
@@ -94,10 +82,10 @@ def _speaks_of_mail(*statements: Statement) -> bool:
     for statement in statements:
         if comment_in(statement, statement.end, "(?i)mail"):
             return True
-        for node in syntax.walk(fragments.parse_block(statement)):
-            words = syntax.last_name(node) or strings.text_around_fields(node, " ")
-            if "mail" in words.lower():
-                return True
+        if any("mail" in word.lower() for line in statement.lines() for word in line.own_uses):
+            return True
+        if "mail" in definitions.docstring_of(statement).lower():
+            return True
     return False
 
 
@@ -111,4 +99,4 @@ def _first_mistake(accepted: set[str]) -> str | None:
     return None
 
 
-DETECTOR = CodeDetector(tag="validation", prefilter=may_hold_a_pattern, rule=find)
+DETECTOR = CodeDetector(tag="validation", rule=find)

@@ -1,15 +1,14 @@
 """Follow a string from where it is written to where it is matched as a regular expression."""
 
+import ast
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-import libcst as cst
-
-from ratchet_gate.python.cst import fragments, syntax
-from ratchet_gate.python.cst.mentions import How, Reference, parents_in
 from ratchet_gate.python.facts.facts import Facts
-from ratchet_gate.python.text.statement import Statement
+from ratchet_gate.python.facts.resolver import Certainty
+from ratchet_gate.python.facts.subjects import Subject
+from ratchet_gate.python.model import Role, Statement, Use, nodes
 
 _MATCHERS = ("fullmatch", "match", "search")
 _DECLARING_KEYWORDS = ("pattern", "regex")  # as in pydantic's Field and Django's RegexField
@@ -26,37 +25,34 @@ class PatternUse(NamedTuple):
 
 
 def uses_of_pattern(
-    node: cst.CSTNode, line: Statement, facts: Facts, flags: int = 0, hops: int = _MAX_HOPS
+    node: ast.AST, line: Statement, facts: Facts, flags: int = 0, hops: int = _MAX_HOPS
 ) -> Iterator[PatternUse]:
     """Where the value of `node`, a pattern's text or a compiled pattern, is matched."""
-    parents = parents_in(line)
-    parent = parents[node]
-    call = parents.get(parent)
-    assignment = fragments.assignment_of(line)
-    if isinstance(parent, cst.Attribute) and parent.attr.value in _MATCHERS:
-        has_one_argument = isinstance(call, cst.Call) and len(call.args) == 1
-        is_condition = has_one_argument and _is_condition(parents[parent], line)
-        yield PatternUse(line, parent.attr.value, flags, is_condition)
-    elif isinstance(parent, cst.Arg) and isinstance(call, cst.Call):
-        yield from _uses_as_argument(parent, call, line, facts, flags, hops)
-    elif hops and assignment and assignment.value is node:
-        for reader in _readers(assignment.targets[0].target, line, facts):
-            yield from uses_of_pattern(reader.node, reader.line, facts, flags, hops - 1)
+    match line.around(node):
+        case [ast.Attribute(attr=method), call, *_] if method in _MATCHERS:
+            has_one_argument = isinstance(call, ast.Call) and len(nodes.items_of(call)) == 1
+            yield PatternUse(line, method, flags, has_one_argument and _is_condition(call, line))
+        case [ast.Call(args=[first, *_]) as call, *_] if first is node:
+            yield from _uses_in_call(call, False, line, facts, flags, hops)
+        case [ast.keyword(keyword), ast.Call() as call, *_] if keyword in _DECLARING_KEYWORDS:
+            yield from _uses_in_call(call, True, line, facts, flags, hops)
+        case [ast.Assign([target]) | ast.AnnAssign(target)] if hops and line.node.value is node:
+            for reader in _readers(target, line, facts):
+                yield from uses_of_pattern(reader.node, reader.line, facts, flags, hops - 1)
 
 
-def _uses_as_argument(
-    argument: cst.Arg, call: cst.Call, line: Statement, facts: Facts, flags: int, hops: int
+def _uses_in_call(
+    call: ast.Call, is_declared: bool, line: Statement, facts: Facts, flags: int, hops: int
 ) -> Iterator[PatternUse]:
-    is_first = argument is call.args[0] and not argument.keyword
-    is_declared = syntax.last_name(argument.keyword) in _DECLARING_KEYWORDS
-    if not is_first and not is_declared:
-        return
-    callee = facts.resolver.resolve(syntax.dotted(call.func), line)
-    outside_name = callee if isinstance(callee, str) else ""
-    module, _, function = outside_name.rpartition(".")
-    flags |= _flags_in(call)
+    callee = facts.resolver.meaning(call.func, line)
+    module, _, function = (callee if isinstance(callee, str) else "").rpartition(".")
+    for argument in nodes.items_of(call)[1:]:
+        for name in nodes.names_in(argument.value):
+            flags |= int(_FLAGS.get(name, 0))
     if module not in ("re", "regex"):
-        if _declares_a_rule(call) and (is_declared or "Regex" in function):
+        name = nodes.last_name(call.func)
+        declares_a_rule = name[:1].isupper() or name == "constr"
+        if declares_a_rule and (is_declared or "Regex" in function):
             yield PatternUse(line, "search", flags)
     elif function == "compile":
         yield from uses_of_pattern(call, line, facts, flags, hops)
@@ -64,61 +60,44 @@ def _uses_as_argument(
         yield PatternUse(line, function, flags, _is_condition(call, line))
 
 
-def _declares_a_rule(call: cst.Call) -> bool:
-    name = syntax.last_name(call.func)
-    return name[:1].isupper() or name == "constr"
-
-
-def _readers(target: cst.CSTNode, line: Statement, facts: Facts) -> Iterator[Reference]:
+def _readers(target: ast.expr, line: Statement, facts: Facts) -> Iterator[Use]:
     """The places that read the variable or attribute which a line assigns."""
-    name = syntax.last_name(target)
-    if not name:
-        return
-    if isinstance(target, cst.Name) and line.scope and line.scope.keyword == "def":
-        yield from _local_readers(name, line, facts)
-        return
-    for _, reference in facts.references.named_or_aliased(line, name):
-        if reference.how is not How.READ:
-            continue
-        is_on_receiver = reference.names[:-1] in (("self",), ("cls",))
-        is_own_attribute = is_on_receiver and line.scope and reference.line.module is line.module
-        if is_own_attribute or facts.resolver.resolve(reference.names, reference.line) is line:
-            yield reference
+    name = nodes.last_name(target)
+    if isinstance(target, ast.Name) and line.scope.home_of(name).is_local:
+        yield from _local_readers(name, line)
+    elif name:
+        owner = line.unit.owner if isinstance(target, ast.Attribute) else line.owner
+        subject = Subject("attribute" if owner else "constant", name, line, owner)
+        for use in facts.uses.in_order(subject):
+            is_sure = facts.uses.certainty(use, subject) is Certainty.SURE
+            if use.role is Role.READ and (is_sure or line in facts.resolver.meanings_of(use)):
+                yield use
 
 
-def _local_readers(name: str, line: Statement, facts: Facts) -> Iterator[Reference]:
+def _local_readers(name: str, line: Statement) -> Iterator[Use]:
     """Up to where the variable is surely assigned again."""
     last_line = None
-    for reference in facts.references.beside(line, name):
-        other = reference.line
-        if other.start <= line.start or reference.names != (name,):
+    for use in line.scope.uses(name):
+        other = use.line
+        if other.number <= line.number:
             continue
         if last_line and other is not last_line:
             return
-        if reference.how is How.READ:
-            yield reference
-        elif reference.how is How.ASSIGNED and other.parent and other.parent.holds(line):
+        if use.role is Role.READ:
+            yield use
+        elif use.is_set and other.parent and other.parent.holds(line):
             last_line = other
 
 
-def _flags_in(call: cst.Call) -> int:
-    flags = 0
-    for argument in call.args[1:]:
-        for name in syntax.names_in(argument):
-            flags |= _FLAGS.get(name, 0)
-    return int(flags)
-
-
-def _is_condition(call: cst.CSTNode, line: Statement) -> bool:
-    parents = parents_in(line)
-    parent = parents[call]
+def _is_condition(call: ast.AST, line: Statement) -> bool:
+    parent = line.around(call)[0]
     match parent:
-        case cst.Arg():
-            outer = parents[parent]
-            return isinstance(outer, cst.Call) and syntax.dotted(outer.func) == ("bool",)
-        case cst.Return():
-            name = line.scope.name if line.scope else ""
-            return name.startswith(("is_", "_is_")) or "valid" in name
-        case cst.If() | cst.IfExp() | cst.CompIf() | cst.Assert() | cst.While():
-            return parent.test is call
-    return isinstance(parent, cst.UnaryOperation | cst.Comparison | cst.BooleanOperation)
+        case ast.Call(ast.Name("bool")):
+            return True
+        case ast.Return():
+            return line.unit.name.startswith(("is_", "_is_")) or "valid" in line.unit.name
+        case ast.If(test) | ast.IfExp(test) | ast.Assert(test) | ast.While(test):
+            return test is call
+        case ast.comprehension(ifs=tests):
+            return call in tests
+    return isinstance(parent, ast.UnaryOp | ast.Compare | ast.BoolOp)

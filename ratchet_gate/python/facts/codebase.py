@@ -1,4 +1,4 @@
-"""The Python files of one snapshot: searched as bytes, and outlined only when they are needed."""
+"""The Python files of one snapshot. A search on bytes chooses those that are parsed."""
 
 import re
 from collections import defaultdict
@@ -6,24 +6,16 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
-from ratchet_gate.errors import UnreadableError
-from ratchet_gate.python.cst import fragments
-from ratchet_gate.python.facts.elsewhere import Elsewhere
 from ratchet_gate.python.facts.faults import Fault
 from ratchet_gate.python.facts.locations import Locations
-from ratchet_gate.python.facts.outlines import Outlines
+from ratchet_gate.python.facts.modules import Modules
+from ratchet_gate.python.facts.other_files import OtherFiles
 from ratchet_gate.python.facts.texts import Texts
-from ratchet_gate.python.text.memo import memoized_by_word
-from ratchet_gate.python.text.outline import Module
-from ratchet_gate.python.text.pieces import Piece
+from ratchet_gate.python.model import Module, Position, Statement, Use, memoized_by_word
 from ratchet_gate.python.text.search import folded
-from ratchet_gate.python.text.statement import Position, Statement
 from ratchet_gate.sources import Sources
 
 _TOP_LEVEL_DEF = re.compile(rb"def(?<!  def)(?<!\tdef)(?<![ \t]async def)[ \t\\][\s\\]*([^\s(\[]+)")
-_IMPORT = re.compile(rb"import(?:[ \t]*\((?:#.*|[^)#])*|(?:\\\r?\n|.)*)")
-# With any body that stands on the same line.
-_CLASS_HEADER = re.compile(rb"class[ \t\\](?:#.*|[^#:]+|:(?![ \t\r]*[#\n]))*")
 
 Index = Mapping[Hashable, Sequence[Position]]  # the units that share each key, untouched ones first
 
@@ -42,8 +34,8 @@ class Codebase:
         self.locations = Locations(sources)
         self.faults: set[Fault] = set()
         self.index: Index | None = None  # without one, copies are searched for
-        self.outlines = Outlines(self.snapshot, self.faults)
-        self.memo: dict[object, Any] = {}  # it outlives the outlines, so it holds no statement
+        self.modules = Modules(self.snapshot, self.faults)
+        self.memo: dict[object, Any] = {}  # it outlives the modules, so it holds no statement
         self._is_source: dict[str, bool] = {}
 
     @property
@@ -52,8 +44,8 @@ class Codebase:
         return self.snapshot.python_files
 
     @cached_property
-    def elsewhere(self) -> Elsewhere:
-        return Elsewhere(self.snapshot)
+    def other_files(self) -> OtherFiles:
+        return OtherFiles(self.snapshot)
 
     @cached_property
     def searchable(self) -> dict[str, bytes]:
@@ -71,25 +63,33 @@ class Codebase:
         return self.sources.among(python, with_tests=self.scan_tests)
 
     def module(self, path: str) -> Module:
-        return self.outlines.of(path)
+        return self.modules.of(path)
 
     def units_in(self, files: Iterable[str]) -> Iterator[Statement]:
         for path in files:
             yield from self.module(path).units
 
     def statement_at(self, position: Position) -> Statement:
-        path, start = position
-        return self.module(path).statement_at(start)
+        path, number = position
+        return self.module(path).statements[number]
 
-    def can_parse(self, statement: Statement, *, whole: bool) -> bool:
-        """A broken statement elsewhere is recorded, and must not cost a finding here."""
-        parse = fragments.parse if whole else fragments.parse_line
-        try:
-            parse(statement)
-        except UnreadableError as error:
-            self.faults.add(Fault(statement.path, str(error), is_in_evidence=True))
-            return False
-        return True
+    def uses(self, word: str, files: Iterable[str] | None = None) -> Iterator[Use]:
+        """Each place where a name stands, whatever it means there. Tests count too."""
+        for path in self.files_mentioning(word) if files is None else files:
+            yield from self.module(path).uses(word)
+
+    def uses_like(self, pattern: str, word: str) -> Iterator[Use]:
+        """Like `uses`, but only in the files that `matching` chooses."""
+        return self.uses(word, self.matching(pattern, word, self.files_mentioning(word)))
+
+    def source_uses(self, word: str) -> Iterator[Use]:
+        return self.uses(word, self.sources_mentioning(word))
+
+    @memoized_by_word
+    def is_in_unreadable_file(self, word: str) -> bool:
+        return any(self.module(path).fault for path in self.files_mentioning(word))
+
+    # All that follows goes by bytes.
 
     @memoized_by_word
     def sources_mentioning(self, word: str) -> list[str]:
@@ -107,33 +107,38 @@ class Codebase:
             if path not in self.searchable:
                 yield path
 
-    def matching(self, pattern: str, word: str, files: Iterable[str]) -> list[str]:
-        """Those of the files whose text has a match of a pattern, in which `WORD` is the word."""
-        search = re.compile(pattern.encode().replace(b"WORD", re.escape(folded(word)))).search
-        return [path for path in files if search(self.texts.content(self.snapshot.files[path]))]
+    @memoized_by_word
+    def files_naming(self, word: str) -> frozenset[str]:
+        return frozenset(self.files_mentioning(word))
 
-    def naming_in(self, pattern: re.Pattern[bytes], name: str, files: Iterable[str]) -> list[str]:
-        """Those of the files in which some match of a pattern holds a name."""
+    def content(self, path: str) -> bytes:
+        return self.texts.content(self.snapshot.files[path])
+
+    def matching(self, pattern: str, word: str, files: Iterable[str]) -> Iterator[str]:
+        """Those of the files whose text has a match of a pattern, in which `WORD` is the word."""
+        search = None
+        for path in files:
+            search = search or re.compile(_filled(pattern, word)).search  # often there are none
+            if search(self.content(path)):
+                yield path
+
+    def words_in(self, pattern: re.Pattern[bytes], path: str) -> set[str]:
+        """The names and stars in all that a pattern matches in a file."""
+        return self.texts.words_in(pattern, self.snapshot.files[path])
+
+    def naming_in(self, pattern: re.Pattern[bytes], name: str) -> Iterator[str]:
+        """The files in which some match of a pattern holds a name."""
         word = folded(name).decode()
-        blobs = self.snapshot.files
-        return [path for path in files if word in self.texts.words_in(pattern, blobs[path])]
+        return (
+            path for path in self.files_mentioning(name) if word in self.words_in(pattern, path)
+        )
 
     def files_that_may_hold(self, words: Iterable[str]) -> list[str]:
         """Of the searchable ones. This is quicker than a search for each word, and less sure."""
         blobs = self.texts.in_main.may_hold_all(words)
         return [path for path in self._paths_of(blobs) if path in self.searchable]
 
-    def imported_names(self, path: str) -> set[str]:
-        """What a file names after `import`, `*` included. It goes by text, so it may give more."""
-        return self.texts.words_in(_IMPORT, self.snapshot.files[path])
-
-    def may_subclass_or_rename(self, path: str, name: str) -> bool:
-        blob = self.snapshot.files[path]
-        if not name.isascii() or name in self.texts.words_in(_CLASS_HEADER, blob):
-            return True
-        return bool(self.matching(r"WORD[\s\\]+as\b", name, [path]))
-
-    def pieces(self, path: str) -> list[Piece]:
+    def pieces(self, path: str) -> list[bytes]:
         return self.texts.pieces(self.snapshot.files[path])
 
     def files_defining(self, name: str) -> Iterable[str]:
@@ -167,3 +172,7 @@ class Codebase:
             for name in _TOP_LEVEL_DEF.findall(data):
                 found[normalised(name.decode(errors="replace"))][path] = None
         return found
+
+
+def _filled(pattern: str, word: str) -> bytes:
+    return pattern.encode().replace(b"WORD", re.escape(folded(word)))

@@ -1,18 +1,12 @@
 """Whether two functions of one shape also mean the same by the names that they use."""
 
-import builtins
+import ast
 from collections.abc import Hashable, Iterable
 
-import libcst as cst
-
-from ratchet_gate.python.cst import definitions, fragments, syntax
-from ratchet_gate.python.cst.bindings import star_imports
-from ratchet_gate.python.cst.mentions import How, Reference
-from ratchet_gate.python.cst.shape import Shape, body_shape, plain_shape
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.facts.resolver import Target
-from ratchet_gate.python.text.memo import memoized
-from ratchet_gate.python.text.statement import Statement
+from ratchet_gate.python.model import Role, Statement, Use, definitions, memoized, nodes
+from ratchet_gate.python.model.shape import Shape, body_shape, plain_shape
 
 _MODULE_STATE = {"__file__", "__name__", "__package__", "__path__", "globals"}
 _CONSTANT_MAKERS = {"compile", "frozenset"}
@@ -25,9 +19,9 @@ def does_the_same(
     one: Statement, other: Statement, facts: Facts, assumed: _Pairs = frozenset()
 ) -> bool:
     """`assumed` holds the pairs already being compared, which ends mutual recursion."""
-    if body_shape(one).digest != body_shape(other).digest:
+    if body_shape(one).key != body_shape(other).key:
         return False
-    if _run_when_defined(one).digest != _run_when_defined(other).digest:
+    if _run_when_defined(one).key != _run_when_defined(other).key:
         return False
     names = body_shape(one).free_names | _run_when_defined(one).free_names
     return names_agree(names, one, other, facts, assumed)
@@ -55,43 +49,38 @@ def rough_meaning(function: Statement, facts: Facts) -> Hashable:
     meanings: list[Hashable] = []
     for name in sorted(body_shape(function).free_names):
         target = _meaning(name, function, facts)
-        if not isinstance(target, Statement) or target.keyword == "class":
+        if not isinstance(target, Statement) or target.kind == "class":
             meanings.append(target)
-        elif target.keyword == "def":
-            meanings.append(body_shape(target).digest)
+        elif target.kind == "def":
+            meanings.append(body_shape(target).key)
         elif _makes_a_logger(target):
             meanings.append("a logger")
         else:
-            meanings.append(_constant_value(target, facts) or target)
+            meanings.append(_constant_value(target) or target)
     return tuple(meanings)
 
 
-def is_changed(name: str, assignment: Statement, facts: Facts) -> bool:
-    """Whether other code in its scope rebinds a variable, or changes what it holds."""
-    for reference in facts.references.beside(assignment, name):
-        if reference.line is not assignment and _changes_it(reference):
-            return True
-    return False
+def is_changed(name: str, assignment: Statement) -> bool:
+    """Whether other code rebinds a variable, or changes what it holds."""
+    uses = assignment.scope.uses(name)
+    return any(use.line is not assignment and _changes_it(use) for use in uses)
 
 
 @memoized
 def _run_when_defined(function: Statement) -> Shape:
     """Its decorators, and the calls among its parameters, such as `Depends(admin)`."""
-    node = definitions.function_of(function)
-    parts: list[cst.CSTNode] = []
-    for decorator in node.decorators:
-        if syntax.last_name(decorator.decorator) not in definitions.BINDING_DECORATORS:
-            parts.append(decorator.decorator)
-    parts += [part for part in syntax.walk(node.params) if isinstance(part, cst.Call)]
+    parts: list[ast.AST] = []
+    for decorator in function.decorators:
+        if nodes.last_name(decorator) not in definitions.BINDING_DECORATORS:
+            parts.append(decorator)
+    parts += [part for part in nodes.walk(function.node.args) if isinstance(part, ast.Call)]
     return plain_shape(parts)
 
 
 def _meaning(name: str, user: Statement, facts: Facts) -> Target:
-    scope = user if user.keyword else user.scope
-    target = facts.resolver.resolve_in((name,), user.module, scope)
-    if target is None and not hasattr(builtins, name):
-        return str(star_imports(user.module))  # it comes from one of these
-    return target
+    target = facts.resolver.meaning_in((name,), user.inner_scope if user.name else user.scope)
+    # What is not bound comes from one of the star imports.
+    return target or str([(each.level, each.target) for each in user.module.star_imports])
 
 
 def _equal(one: Target, other: Target, facts: Facts, assumed: _Pairs) -> bool:
@@ -99,53 +88,45 @@ def _equal(one: Target, other: Target, facts: Facts, assumed: _Pairs) -> bool:
         return True
     if not (isinstance(one, Statement) and isinstance(other, Statement)):
         return False
-    if one.keyword or other.keyword:
-        return one.keyword == other.keyword == "def" and does_the_same(one, other, facts, assumed)
+    if one.name or other.name:
+        return one.kind == other.kind == "def" and does_the_same(one, other, facts, assumed)
     if _makes_a_logger(one) and _makes_a_logger(other):
         return True  # each module has its own, but a shared function would log just as well
-    value = _constant_value(one, facts)
-    if value is None or value != _constant_value(other, facts):
+    value = _constant_value(one)
+    if value is None or value != _constant_value(other):
         return False
     return names_agree(value.free_names, one, other, facts, assumed)
 
 
 def _makes_a_logger(line: Statement) -> bool:
-    for node in syntax.walk(fragments.parse_line(line)):
-        if isinstance(node, cst.Call):
-            name = syntax.last_name(node.func).lower()
-            if name.endswith(("getlogger", "get_logger")):
-                return True
-    return False
+    called = map(nodes.called_name, nodes.walk(line.node))
+    return any(name.lower().endswith(("getlogger", "get_logger")) for name in called)
 
 
 @memoized
-def _constant_value(line: Statement, facts: Facts) -> Shape | None:
+def _constant_value(line: Statement) -> Shape | None:
     """What a line assigns, unless that is state: an object, or what is filled or changed later."""
-    match fragments.assignment_of(line):
-        case cst.Assign(value=cst.Call(func)) if syntax.last_name(func) not in _CONSTANT_MAKERS:
+    match nodes.assignment_in(line.node):
+        case _, ast.Call(function) if nodes.last_name(function) not in _CONSTANT_MAKERS:
             return None
-        case cst.Assign(value=cst.List([]) | cst.Dict([])):
+        case _, ast.List([]) | ast.Dict([]):
             return None
-        case cst.Assign([cst.AssignTarget(cst.Name(name))], value):
-            return None if is_changed(name, line, facts) else plain_shape([value])
+        case ast.Name(name), value:
+            return None if is_changed(name, line) else plain_shape([value])
     return None
 
 
-def _changes_it(reference: Reference) -> bool:
+def _changes_it(use: Use) -> bool:
     """As in `global a`, `a += b`, `a[b] = c` and `a[b].append(c)`."""
-    if not isinstance(reference.node, cst.Name):
-        return False
-    if reference.how in (How.ASSIGNED, How.DECLARED):
+    if use.is_set or use.role is Role.DECLARED:
         return True
-    changed: cst.CSTNode = reference.node
-    for outer in reference.around():
-        match outer:
-            case cst.Subscript():
-                changed = outer
-                continue
-            case cst.Attribute(attr=cst.Name(method)):
-                return method in _MUTATORS
-            case cst.AssignTarget(target) | cst.AugAssign(target) | cst.Del(target):
-                return target is changed
-        break
+    changed = use.node
+    for outer in use.around():
+        if isinstance(outer, ast.Attribute):
+            return outer.attr in _MUTATORS
+        if not isinstance(outer, ast.Subscript) or outer.value is not changed:
+            break
+        if not isinstance(outer.ctx, ast.Load):
+            return True
+        changed = outer
     return False

@@ -1,5 +1,6 @@
 """Which units a change adds, and what each of the others was before it."""
 
+import sys
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from difflib import SequenceMatcher
@@ -7,13 +8,11 @@ from enum import IntEnum
 from functools import cached_property
 from typing import NamedTuple
 
-from ratchet_gate.errors import UnreadableError
 from ratchet_gate.git.renames import Edit
-from ratchet_gate.python.cst.shape import content_digest
 from ratchet_gate.python.facts.codebase import Codebase
-from ratchet_gate.python.text import bodies
-from ratchet_gate.python.text.statement import Statement
-from ratchet_gate.python.text.steps import are_similar
+from ratchet_gate.python.model import Statement
+from ratchet_gate.python.model.shape import content_key
+from ratchet_gate.python.model.steps import are_similar, steps_of
 
 _LONG_KEY = 6
 _MOST_TRIED = 100  # of the deleted parts, for each that is inserted
@@ -67,12 +66,10 @@ class _Pairing:
         """Pair those of one group that are equal but for their layout and their own name."""
 
         def kind(unit: Statement) -> Hashable:
-            return within(unit), unit.keyword, bodies.sketch(unit)
+            return within(unit), unit.kind, _outline(unit)
 
         def content(unit: Statement) -> Hashable:
-            if kind(unit) not in on_both_sides:  # then it has no equal, and need not be parsed
-                return None
-            return within(unit), _content(unit)
+            return (within(unit), content_key(unit)) if kind(unit) in on_both_sides else None
 
         on_both_sides = set(map(kind, self.olds)) & set(map(kind, self.news))
         self.pair_by(content)
@@ -85,14 +82,21 @@ class Lineage:
         self._after = after
         self._edits = list(edits)
         self._edit_of = {edit.new: edit for edit in self._edits}
+        self.written = [edit.new for edit in self._edits if edit.new]
         self._differences: dict[Edit, _Pairing] = {}
         self._added_parts: dict[PartsOf, dict[Statement, set[int]]] = {}
 
+    @cached_property
     def undone(self) -> "Lineage":
         """That of the change which would take this one back."""
         return Lineage(
             self._after, self._before, [Edit(each.new, each.old) for each in self._edits]
         )
+
+    def paths_now(self, path: str) -> list[str]:
+        """Where a file is after the change, if anywhere."""
+        edits = [edit for edit in self._edits if edit.old == path]
+        return [edit.new for edit in edits if edit.new] if edits else [path]
 
     def touched(self, path: str) -> Collection[Statement]:
         """The units of a file whose text is new in it."""
@@ -114,12 +118,12 @@ class Lineage:
 
     @cached_property
     def predecessors(self) -> dict[Statement, Statement]:
-        """What each touched unit was before. This parses, so it waits until a finding needs it."""
+        """What each touched unit was before."""
         if not self.old_touched:
             return {}
         pairing = _Pairing(self.old_touched, self._all_touched())
         # The surest pairings come first.
-        pairing.pair_by(self._name_in_file_and_sketch)  # lightly edited where it stands
+        pairing.pair_by(self._name_in_file_and_outline)  # lightly edited where it stands
         pairing.pair_by_content(within=self._old_path)  # renamed or moved in its file
         pairing.pair_by(lambda unit: unit.text)  # moved to another file
         pairing.pair_by_content(within=lambda unit: unit.name)  # moved and reformatted
@@ -134,16 +138,15 @@ class Lineage:
         earlier = self.predecessors.get(unit)
         if not earlier:
             return Novelty.ADDED
-        if earlier.name != unit.name or bodies.sketch(earlier) != bodies.sketch(unit):
-            return Novelty.EDITED
-        return Novelty.MOVED if _content(earlier) == _content(unit) else Novelty.EDITED
+        is_same = earlier.name == unit.name and content_key(earlier) == content_key(unit)
+        return Novelty.MOVED if is_same else Novelty.EDITED
 
     def added_parts(self, unit: Statement, parts_of: PartsOf) -> Collection[int]:
         """The numbers of those parts of a unit that the change neither keeps nor moves there."""
         if not self.is_touched(unit):
             return ()
         if not self.old_touched:
-            return range(len(parts_of(unit)))
+            return range(sys.maxsize)
         if parts_of not in self._added_parts:
             self._added_parts[parts_of] = self._find_added_parts(parts_of)
         return self._added_parts[parts_of][unit]
@@ -174,9 +177,11 @@ class Lineage:
     def _difference(self, edit: Edit) -> _Pairing:
         """The units of one file that are not in its other version, word for word."""
         if edit not in self._differences:
-            olds = self._before.module(edit.old).units if edit.old else []
+            old = self._before.module(edit.old) if edit.old else None
             news = self._after.module(edit.new).units if edit.new else []
-            self._differences[edit] = _Pairing(olds, news)
+            if old and old.fault:  # to mend a syntax error adds only what it edits
+                news = [unit for unit in news if unit.text not in old.text]
+            self._differences[edit] = _Pairing(old.units if old else [], news)
             self._differences[edit].pair_by(_text_in_scope)
         return self._differences[edit]
 
@@ -190,9 +195,9 @@ class Lineage:
         name = _qualified_name(unit)
         return (self._old_path(unit), name) if name else None
 
-    def _name_in_file_and_sketch(self, unit: Statement) -> Hashable:
+    def _name_in_file_and_outline(self, unit: Statement) -> Hashable:
         name = self._name_in_file(unit)
-        return (name, bodies.sketch(unit)) if name else None
+        return (name, _outline(unit)) if name else None
 
 
 def _deleted_and_inserted(
@@ -238,16 +243,13 @@ def _not_edited_from(
 
 
 def _text_in_scope(unit: Statement) -> Hashable:
-    scope = unit.scope
-    return scope.name if scope else "", unit.text
+    return unit.enclosing.name if unit.enclosing else "", unit.text
 
 
 def _qualified_name(unit: Statement) -> str | None:
     return unit.symbol if unit.name or unit.assigned_name else None
 
 
-def _content(unit: Statement) -> str:
-    try:
-        return content_digest(unit)
-    except UnreadableError:
-        return unit.text
+def _outline(unit: Statement) -> Hashable:
+    """The kinds of its steps, which a light edit leaves as they are."""
+    return tuple((step.depth, step.line.kind) for step in steps_of(unit))

@@ -1,24 +1,21 @@
 """What an import loads: which files of the repository, and which outside packages."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from ratchet_gate import paths
-from ratchet_gate.python.cst.bindings import Import, whole_imports_of
 from ratchet_gate.python.facts.codebase import Codebase
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.facts.purity import is_skipped_on_import, only_binds
-from ratchet_gate.python.text.memo import memoized, memoized_by_word
-from ratchet_gate.python.text.outline import Module
-from ratchet_gate.python.text.statement import Statement
+from ratchet_gate.python.model import Import, Module, Statement, memoized, memoized_by_word
 
-ACTIVE_STANDARD_MODULES = {"readline", "rlcompleter", "this", "antigravity", "site"}
-_INNER_IMPORT = re.compile(
-    rb"(?:[\r\n][ \t\f]+|[:;][\s\\]*)(?:from|import)\b(?:\\\r?\n|[^\n(])*(?:\((?:#.*|[^)#])*)?"
-)
+# All that an import statement names, or all that an indented one does.
+_STATEMENT = rb"(?:from|import)\b(?:\\\r?\n|[^\n(])*(?:\((?:#.*|[^)#])*)?"
+IMPORT = re.compile(_STATEMENT)
+INNER_IMPORT = re.compile(rb"(?:[\r\n][ \t\f]+|[:;][\s\\]*)" + _STATEMENT)
 # What these give depends on when the module is imported.
-_SURROUNDINGS = re.compile(r"\b(environ|getenv|argv|stdin|stdout|stderr)\b")
+_SURROUNDINGS = ("environ", "getenv", "argv", "stdin", "stdout", "stderr")
 
 
 class Loaded(NamedTuple):
@@ -33,23 +30,32 @@ class _ImportLine(NamedTuple):
 
 
 @memoized
-def import_lines(module: Module) -> list[Statement]:
-    """Those that run when the module is imported."""
-    lines = module.mentioning("import")
-    return [line for line in lines if _runs_on_import(line) and whole_imports_of(line)]
+def imports_at_load(module: Module) -> list[Statement]:
+    """The import statements that run when the module is imported."""
+    eager = [line for line in module.import_lines if not getattr(line.node, "is_lazy", False)]
+    return list(filter(_runs_on_import, eager))
+
+
+def imports_naming(
+    name: str, codebase: Codebase, where: re.Pattern[bytes] = IMPORT
+) -> Iterator[Statement]:
+    """The import statements of all files that hold a name."""
+    for path in codebase.naming_in(where, name):
+        lines = codebase.module(path).near(name)
+        yield from (line for line in lines if line.kind == "import" and name in line.own_uses)
 
 
 @memoized
 def files_named_on(line: Statement, codebase: Codebase) -> list[str]:
-    files = [file_of(each, line.module, codebase) for each in whole_imports_of(line)]
+    files = [file_of(each, line.module, codebase) for each in line.imports]
     return [file for file in files if file]
 
 
 def file_of(imported: Import, module: Module, codebase: Codebase) -> str | None:
     """The file that an import takes its name from, if that is in the repository."""
     locations = codebase.locations
-    whole = locations.file_of(imported.level, imported.target, module.path)
-    return whole or locations.file_of(imported.level, imported.target[:-1], module.path)
+    whole = locations.file_of(imported.level, imported.path, module.path)
+    return whole or locations.file_of(imported.level, imported.path[:-1], module.path)
 
 
 def loaded_by(
@@ -84,30 +90,32 @@ def surely_loaded_by(lines: Sequence[Statement], importer: str, codebase: Codeba
 
 @memoized
 def is_in_cycle(module: Module, codebase: Codebase) -> bool:
-    files = {file for line in import_lines(module) for file in files_named_on(line, codebase)}
+    files = {file for line in imports_at_load(module) for file in files_named_on(line, codebase)}
     return module.path in loaded_by(files - {module.path}, module.path, codebase).files
 
 
 @memoized
-def is_star_imported(module: Module, facts: Facts) -> bool:
+def is_star_imported(module: Module, codebase: Codebase) -> bool:
     name = paths.module_name(module.path)
-    for reference in facts.references.named(name, lambda line: line.code.endswith("*")):
-        if module.path in files_named_on(reference.line, facts.codebase):
+    files = [
+        each for each in codebase.naming_in(IMPORT, name) if "*" in codebase.words_in(IMPORT, each)
+    ]
+    for other in map(codebase.module, files):
+        if any(file_of(star, other, codebase) == module.path for star in other.star_imports):
             return True
     return False
 
 
-def is_imported_on_trial(module: Module, facts: Facts) -> bool:
+def is_imported_on_trial(module: Module, codebase: Codebase) -> bool:
     """Under a `try`, so that it may be meant to fail."""
-    return module.path in _tried_files(facts.codebase, paths.module_name(module.path), facts)
+    return module.path in _tried_files(codebase, paths.module_name(module.path))
 
 
 @memoized_by_word
-def _tried_files(codebase: Codebase, name: str, facts: Facts) -> set[str]:
-    """What is imported under a `try`, on the lines that hold a name."""
-    files = codebase.naming_in(_INNER_IMPORT, name, codebase.files_mentioning(name))
-    references = facts.references.in_files(files, name, _is_import_in_try)
-    return {path for each in references for path in files_named_on(each.line, codebase)}
+def _tried_files(codebase: Codebase, name: str) -> set[str]:
+    lines = imports_naming(name, codebase, INNER_IMPORT)
+    tried = [line for line in lines if line.parent and line.parent.kind == "try"]
+    return {path for line in tried for path in files_named_on(line, codebase)}
 
 
 @memoized
@@ -116,10 +124,11 @@ def work_on_import(module: Module, facts: Facts) -> Statement | None:
     for line in module.units:
         if line.parent is None and not only_binds(line, facts):
             return line
-        if _runs_on_import(line) and not whole_imports_of(line) and _SURROUNDINGS.search(line.code):
+        uses = [use for name in _SURROUNDINGS for use in line.own_uses.get(name, ())]
+        if _runs_on_import(line) and any(use.is_read for use in uses):
             return line
-        is_subclass = line.keyword == "class" and facts.resolver.own_ancestors(line)
-        if is_subclass and any(facts.codebase.files_mentioning("__subclasses__")):
+        is_subclass = line.kind == "class" and facts.classes.lineage(line)[1:]
+        if is_subclass and facts.codebase.files_naming("__subclasses__"):
             return line
     return None
 
@@ -127,20 +136,16 @@ def work_on_import(module: Module, facts: Facts) -> Statement | None:
 @memoized_by_word
 def _loaded_directly(codebase: Codebase, path: str) -> list[_ImportLine]:
     found = []
-    with codebase.outlines.briefly(path) as module:  # one import can load most of a repository
-        for line in import_lines(module):
+    with codebase.modules.briefly(path) as module:  # one import can load most of a repository
+        for line in imports_at_load(module):
             files = files_named_on(line, codebase)
             found.append(_ImportLine(files, _outside_names_on(line, codebase), bool(line.parent)))
     return found
 
 
 def _outside_names_on(line: Statement, codebase: Codebase) -> list[str]:
-    imports = whole_imports_of(line)
-    return [".".join(each.target) for each in imports if not file_of(each, line.module, codebase)]
-
-
-def _is_import_in_try(line: Statement) -> bool:
-    return "import" in line.code and line.parent is not None and line.parent.first_word == "try"
+    outside = [each for each in line.imports if not file_of(each, line.module, codebase)]
+    return [".".join(each.path) for each in outside]
 
 
 @memoized_by_word
@@ -149,11 +154,5 @@ def _packages_above(codebase: Codebase, path: str) -> list[str]:
     return [package for package in packages if package in codebase.snapshot.files]
 
 
-@memoized
 def _runs_on_import(line: Statement) -> bool:
-    holder = line.parent
-    while holder:
-        if holder.keyword == "def" or is_skipped_on_import(holder):
-            return False
-        holder = holder.parent
-    return True
+    return not any(each.kind == "def" or is_skipped_on_import(each) for each in line.ancestors())

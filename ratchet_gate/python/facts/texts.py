@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 from ratchet_gate.git.change import Snapshot
-from ratchet_gate.python.facts.spellings import searchable_form
+from ratchet_gate.python.facts.normal_forms import searchable_form
+from ratchet_gate.python.model import Module, parsing, steps
 from ratchet_gate.python.text.lexer import NAME_CHARACTER
-from ratchet_gate.python.text.pieces import Piece, pieces_of
-from ratchet_gate.python.text.search import Files, WordSearch
+from ratchet_gate.python.text.search import Files, WordSearch, pieces_of
 
 _NAME_OR_STAR = re.compile(rf"{NAME_CHARACTER}+|\*")
 _MOST_FILES_IN_PIECES = 3000  # that are kept
@@ -21,7 +21,9 @@ class Texts:
         self._scan_tests = scan_tests
         self._folded: dict[str, bytes | None] = {}  # None where folding changes nothing
         self._words: dict[tuple[re.Pattern[bytes], str], set[str]] = {}
-        self._pieces: dict[str, list[Piece]] = {}
+        self._signs: dict[bytes, str] = {}
+        self._functions: dict[bytes, Module | None] = {}
+        self._pieces: dict[str, list[bytes]] = {}
 
     def main_files(self, snapshot: Snapshot) -> list[str]:
         """The sources, and a few more files: they are told apart once a search finds something."""
@@ -51,12 +53,24 @@ class Texts:
     def content(self, blob: str) -> bytes:
         return self.main.get(blob) or next(self._read([blob]))[1]
 
-    def pieces(self, blob: str) -> list[Piece]:
+    def pieces(self, blob: str) -> list[bytes]:
         if blob not in self._pieces:
             if len(self._pieces) == _MOST_FILES_IN_PIECES:
                 self._pieces.clear()
             self._pieces[blob] = pieces_of(self.main[blob])
         return self._pieces[blob]
+
+    def signs_in(self, piece: bytes) -> str:
+        if piece not in self._signs:
+            self._signs[piece] = steps.signs_in(piece.decode(errors="replace"))
+        return self._signs[piece]
+
+    def function_in(self, piece: bytes) -> Module | None:
+        """A piece by itself. None unless it is a function that the running Python can read."""
+        if piece not in self._functions:
+            found = parsing.as_function(piece)
+            self._functions[piece] = Module("", found[0]) if found else None
+        return self._functions[piece]
 
     def words_in(self, pattern: re.Pattern[bytes], blob: str) -> set[str]:
         """The names and stars in all that a pattern matches in a file."""

@@ -1,201 +1,183 @@
 """Which class of the repository a value has, where an annotation or a constructor call says so."""
 
-import re
+import ast
 from typing import NamedTuple
 
-import libcst as cst
-
-from ratchet_gate.python.cst import definitions, fragments, strings, syntax
-from ratchet_gate.python.cst.mentions import How, Reference
 from ratchet_gate.python.facts.classes import Classes
-from ratchet_gate.python.facts.references import References
 from ratchet_gate.python.facts.resolver import Resolver
-from ratchet_gate.python.text.statement import Statement
+from ratchet_gate.python.model import Binding, Role, Statement, definitions, nodes
 
 _COLLECTIONS = ("list", "set", "frozenset", "sequence", "iterable", "iterator", "collection")
 _MAPPINGS = ("dict", "defaultdict", "ordereddict", "mapping", "mutablemapping")
 _MOST_STEPS = 6  # variables can be assigned from each other in a circle
+_LOOPS = (ast.For, ast.AsyncFor, ast.comprehension)
 
 
-class Known(NamedTuple):
-    definition: Statement
+class Instance(NamedTuple):
+    definition: Statement  # its class, or an ancestor of that
     may_be_none: bool = False
 
 
 class _Type(NamedTuple):
-    """An annotation, and the line on which its names are to be looked up."""
+    """An annotation and the line on which its names are looked up, or a class and its own line."""
 
-    node: cst.CSTNode
+    node: ast.AST
     line: Statement
     may_be_none: bool = False
 
 
 class Values:
-    def __init__(self, resolver: Resolver, references: References, classes: Classes) -> None:
+    def __init__(self, resolver: Resolver, classes: Classes) -> None:
         self._resolver = resolver
-        self._references = references
         self._classes = classes
 
-    def class_of(self, node: cst.CSTNode, line: Statement, steps: int = 0) -> Known | None:
-        """The value may also be of a subclass."""
-        owner = receiver_class(node, line)
-        if owner:
-            return Known(owner)
+    def class_of(self, node: ast.AST, line: Statement, steps: int = 0) -> Instance | None:
+        if method := method_receiving(node, line):
+            return Instance(method.owner) if method.owner else None
         found = self._type_of(node, line, steps)
         if not found:
             return None
-        target = self._resolver.resolve(syntax.dotted(found.node), found.line)
-        if isinstance(target, Statement) and target.keyword == "class":
-            return Known(target, found.may_be_none)
+        if found.node is found.line.node:
+            return Instance(found.line)
+        match self._resolver.meanings(nodes.dotted(found.node), found.line.scope_of(found.node)):
+            case [Statement(kind="class") as definition, *others]:
+                if not any(isinstance(each, Statement) and each.name for each in others):
+                    return Instance(definition, found.may_be_none)
         return None
 
-    def bindings(self, name: str, function: Statement) -> list[Reference]:
-        """Each place in a function that gives a variable a value, its parameter included."""
-        found = []
-        for reference in self._references.within(function, name):
-            binds = reference.how in (How.ASSIGNED, How.DEFINED, How.IMPORTED, How.DECLARED)
-            if binds and reference.names == (name,):
-                found.append(reference)
-        return found
-
-    def _type_of(self, node: cst.CSTNode, line: Statement, steps: int) -> _Type | None:
+    def _type_of(self, node: ast.AST, line: Statement, steps: int) -> _Type | None:
         if steps > _MOST_STEPS:
             return None
+        steps += 1
         match node:
-            case cst.Await(inner):
-                return self._type_of(inner, line, steps)
-            case cst.Name(name) if line.unit.keyword == "def":
-                bindings = _in_effect(self.bindings(name, line.outermost), line)
-                if len(bindings) == 1:
-                    return self._type_bound_by(bindings[0], steps + 1)
-            case cst.Attribute():
-                return self._type_of_attribute(node, line, steps + 1)
-            case cst.Subscript(holder, [cst.SubscriptElement(cst.Index())]):
-                collection = self._type_of(holder, line, steps + 1)
-                return _element_of(collection, _COLLECTIONS + _MAPPINGS)
-            case cst.Call(cst.Name("sorted" | "reversed" | "list"), [cst.Arg(items), *_]):
-                collection = self._type_of(items, line, steps + 1)
+            case ast.Name(name):
+                home = line.scope_of(node).home_of(name)
+                bindings = _in_effect(home.bindings(name), line) if home.is_local else []
+                return self._type_bound_by(bindings[0], steps) if len(bindings) == 1 else None
+            case ast.Attribute():
+                return self._type_of_attribute(node, line, steps)
+            case ast.Subscript(holder, key) if not isinstance(key, ast.Slice | ast.Tuple):
+                return _element_of(self._type_of(holder, line, steps), _COLLECTIONS + _MAPPINGS)
+            case ast.Call(ast.Name("sorted" | "reversed" | "list"), [items, *_]):
+                collection = self._type_of(items, line, steps)
                 return collection if _element_of(collection, _COLLECTIONS) else None
-            case cst.Call(cst.Attribute(holder, cst.Name("get")), [_]):
-                value = _element_of(self._type_of(holder, line, steps + 1), _MAPPINGS)
+            case ast.Call(ast.Attribute(holder, "get"), [_], []):
+                value = _element_of(self._type_of(holder, line, steps), _MAPPINGS)
                 return value._replace(may_be_none=True) if value else None
-            case cst.Call(function):
-                return self._type_of_result(function, line, steps + 1)
+            case ast.Call(function) | ast.Await(ast.Call(function)):
+                return self._type_of_result(function, line, steps, isinstance(node, ast.Await))
         return None
 
-    def _type_bound_by(self, binding: Reference, steps: int) -> _Type | None:
+    def _type_bound_by(self, binding: Binding, steps: int) -> _Type | None:
         line = binding.line
-        match list(binding.around()):
-            case [cst.Param(annotation=cst.Annotation(node), star="", default=default), *_]:
-                return _annotated(node, line, may_be_none=syntax.dotted(default) == ("None",))
-            case [cst.AnnAssign(annotation=cst.Annotation(node)), *_]:
-                return _annotated(node, line)
-            case [cst.AssignTarget(), cst.Assign(value=value), *_]:
-                return self._type_of(value, line, steps)
-            case [cst.For(iter=items) | cst.CompFor(iter=items), *_]:
-                item = _element_of(self._type_of(items, line, steps), _COLLECTIONS)
-                return item or self._type_in_view(items, "values", line, steps)
-            case [element, cst.Tuple([_, last]), cst.For(iter=items) | cst.CompFor(iter=items), *_]:
-                return self._type_in_view(items, "items", line, steps) if element is last else None
+        parameter = binding.parameter
+        if parameter and parameter.star:
+            return None
+        if binding.annotation:
+            is_none = nodes.is_constant(parameter.default if parameter else binding.value, None)
+            return _annotated(binding.annotation, line, may_be_none=is_none)
+        if binding.value:
+            return self._type_of(binding.value, line, steps)
+        match binding.around():
+            case [loop, *_] if isinstance(loop, _LOOPS):
+                item = _element_of(self._type_of(loop.iter, line, steps), _COLLECTIONS)
+                return item or self._type_in_view(loop.iter, "values", line, steps)
+            case [ast.Tuple([_, last]), loop, *_] if isinstance(loop, _LOOPS):
+                if last is binding.node:
+                    return self._type_in_view(loop.iter, "items", line, steps)
         return None
 
-    def _type_in_view(
-        self, node: cst.CSTNode, view: str, line: Statement, steps: int
-    ) -> _Type | None:
+    def _type_in_view(self, node: ast.AST, view: str, line: Statement, steps: int) -> _Type | None:
         """Of the values in `mapping.values()`, or in pairs such as `mapping.items()` gives."""
         match node:
-            case cst.Call(cst.Name("enumerate"), [cst.Arg(items), *_]) if view == "items":
+            case ast.Call(ast.Name("enumerate"), [items, *_]) if view == "items":
                 return _element_of(self._type_of(items, line, steps), _COLLECTIONS)
-            case cst.Call(cst.Attribute(mapping, cst.Name(name)), []) if name == view:
+            case ast.Call(ast.Attribute(mapping, name), [], []) if name == view:
                 return _element_of(self._type_of(mapping, line, steps), _MAPPINGS)
         return None
 
-    def _type_of_attribute(self, node: cst.Attribute, line: Statement, steps: int) -> _Type | None:
+    def _type_of_attribute(self, node: ast.Attribute, line: Statement, steps: int) -> _Type | None:
         declaration = self._only_declaration(node, line, steps)
-        if not declaration or declaration.keyword:
-            return None
-        match fragments.parse_line(declaration):
-            case cst.SimpleStatementLine([cst.AnnAssign(_, cst.Annotation(annotation), value)]):
-                is_none = _is_set_to_none(node.attr.value, value, declaration)
+        match declaration:
+            case Statement(node=ast.AnnAssign(_, annotation, value)):
+                is_none = _is_set_to_none(node.attr, value, declaration)
                 return _annotated(annotation, declaration, may_be_none=is_none)
-            case cst.SimpleStatementLine([cst.Assign([_], value)]) if not declaration.owner:
-                return self._type_of(value, declaration, steps)
+            case Statement(node=ast.Assign([ast.Attribute()], value), owner=None):
+                found = self._type_of(value, declaration, steps)
+                if found and _is_set_to_none(node.attr, None, declaration):
+                    return None
+                return found
         return None
 
-    def _type_of_result(self, function: cst.CSTNode, line: Statement, steps: int) -> _Type | None:
-        callee = self._resolver.resolve(syntax.dotted(function), line)
-        if not (isinstance(callee, Statement) and callee.keyword):
+    def _type_of_result(
+        self, function: ast.AST, line: Statement, steps: int, is_awaited: bool
+    ) -> _Type | None:
+        callee = self._resolver.meaning(function, line)
+        if not (isinstance(callee, Statement) and callee.name):
             callee = self._only_declaration(function, line, steps)
-        if not isinstance(callee, Statement) or not callee.keyword:
+        if not callee or not callee.name or callee.is_async != is_awaited:
             return None
-        if callee.keyword == "class":
-            return _Type(cst.Name(callee.name), callee)
-        return _result_of(callee)
+        if callee.kind == "class":
+            return None if "__new__" in callee.members else _Type(callee.node, callee)
+        decorators = definitions.decorator_names(callee) - {"abstractmethod"}
+        if not callee.node.returns or decorators - definitions.BINDING_DECORATORS:
+            return None
+        return _annotated(callee.node.returns, callee)
 
-    def _only_declaration(self, node: cst.CSTNode, line: Statement, steps: int) -> Statement | None:
+    def _only_declaration(self, node: ast.AST, line: Statement, steps: int) -> Statement | None:
         """Of an attribute or method, in the class of the value that it is taken from."""
-        if not isinstance(node, cst.Attribute):
+        if not isinstance(node, ast.Attribute):
             return None
         holder = self.class_of(node.value, line, steps)
-        if not holder:
-            return None
-        found = self._classes.declarations(holder.definition, node.attr.value)
+        found = self._classes.declarations(holder.definition, node.attr) if holder else []
         return found[0] if len(found) == 1 else None
 
 
-def receiver_class(node: cst.CSTNode, line: Statement) -> Statement | None:
-    """The class whose `self` or `cls` this is."""
-    if syntax.dotted(node) not in (("self",), ("cls",)):
+def method_receiving(node: ast.AST, line: Statement) -> Statement | None:
+    """The method whose `self` or `cls` this is."""
+    if not isinstance(node, ast.Name) or node.id not in ("self", "cls"):
         return None
-    scope = line.scope
-    while scope and scope.keyword == "def" and not scope.owner:
-        scope = scope.scope
-    if not scope or scope.keyword != "def":
-        return None
-    return scope.owner if definitions.receiver_of(scope) == syntax.last_name(node) else None
+    match line.scope_of(node).bindings(node.id):
+        case [Binding(role=Role.PARAMETER) as binding] if binding.scope.kind == "function":
+            if definitions.receiver_of(binding.line) == node.id:
+                return binding.line
+    return None
 
 
-def _is_set_to_none(name: str, default: cst.CSTNode | None, declaration: Statement) -> bool:
+def _is_set_to_none(name: str, default: ast.AST | None, declaration: Statement) -> bool:
     """Whatever its annotation says."""
-    if default and "None" in syntax.names_in(default):
+    if default and any(nodes.is_constant(node, None) for node in nodes.walk(default)):
         return True
-    reset = re.compile(rf"\.{re.escape(name)}\s*=[\s(]*None\b")
-    return any(reset.search(line.code) for line in declaration.module.mentioning(name))
+    setters = [use for use in declaration.module.uses(name) if use.is_attribute and use.is_set]
+    return any(nodes.is_constant(getattr(use.line.node, "value", None), None) for use in setters)
 
 
-def _in_effect(bindings: list[Reference], line: Statement) -> list[Reference]:
+def _in_effect(bindings: list[Binding], line: Statement) -> list[Binding]:
     """Inside a loop, its variable has no value from elsewhere."""
     for binding in reversed(bindings):
         loop = binding.line
-        is_in_loop = loop.first_word == "for" and loop is not line and loop.holds(line)
+        is_in_loop = loop.kind == "for" and loop is not line and loop.holds(line)
         if is_in_loop and loop.unit is line.unit:
             return [each for each in bindings if loop.holds(each.line)]
     return bindings
 
 
-def _result_of(function: Statement) -> _Type | None:
-    if definitions.decorator_names(function) - definitions.BINDING_DECORATORS - {"abstractmethod"}:
-        return None
-    returns = definitions.signature_of(function).returns
-    return _annotated(returns.annotation, function) if returns else None
-
-
-def _annotated(node: cst.CSTNode, line: Statement, *, may_be_none: bool = False) -> _Type:
+def _annotated(node: ast.AST, line: Statement, *, may_be_none: bool = False) -> _Type:
     """Without quotes, `Optional` and `| None`."""
     match node:
-        case cst.BinaryOperation(inner, cst.BitOr(), cst.Name("None")):
+        case ast.BinOp(inner, ast.BitOr(), ast.Constant(None)):
             return _annotated(inner, line, may_be_none=True)
-        case cst.Subscript(outer, [cst.SubscriptElement(cst.Index(inner))]):
-            if syntax.last_name(outer) == "Optional":
-                return _annotated(inner, line, may_be_none=True)
-    text = strings.text_of(node) or ""
-    return _Type(cst.Name(text) if text.isidentifier() else node, line, may_be_none)
+        case ast.Subscript(outer, inner) if nodes.last_name(outer) == "Optional":
+            return _annotated(inner, line, may_be_none=True)
+        case ast.Constant(str(text)) if text.isidentifier():
+            return _Type(ast.Name(text), line, may_be_none)
+    return _Type(node, line, may_be_none)
 
 
 def _element_of(container: _Type | None, kinds: tuple[str, ...]) -> _Type | None:
     """The items of a collection and the values of a mapping are both named last."""
     match container:
-        case _Type(cst.Subscript(outer, [*_, cst.SubscriptElement(cst.Index(inner))]), line):
-            if syntax.last_name(outer).lower() in kinds:
+        case _Type(ast.Subscript(outer, ast.Tuple([*_, inner]) | inner), line):
+            if nodes.last_name(outer).lower() in kinds:
                 return _annotated(inner, line)
     return None

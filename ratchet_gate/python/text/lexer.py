@@ -1,15 +1,13 @@
-"""Blank out strings and comments, so that plain text operations see only code.
+"""Blank out strings and comments: to find comments, and to measure code before it is parsed.
 
 `tokenize` is several times slower and knows only the running interpreter's syntax. This never
 fails: whether a file is valid is the parser's question.
 """
 
 import re
-from collections.abc import Iterator
 
 # One character of a name. `\w` would miss the combining marks that many scripts need.
 NAME_CHARACTER = r"[^\x00-/:-@\[-^`{-\x7f]"
-NUMBER = r"0[xXbBoO][\da-fA-F_]+|\.?\d[\d_]*\.?[\d_]*(?:[eE][+-]?\d+)?[jJ]?"
 NAME = re.compile(f"{NAME_CHARACTER}+")
 # Of prose, where a dash or a quotation mark alone is no word.
 WORD = re.compile(rf"(?<!{NAME_CHARACTER})(?={NAME_CHARACTER}*?\w){NAME_CHARACTER}+")
@@ -27,13 +25,9 @@ _REST_OF_STRING = {
 _IN_TEMPLATE = {quote: re.compile(r"\\[^{}]|\{\{|\{|\n|" + quote) for quote in _REST_OF_STRING}
 _IN_FIELD = re.compile(r"""[][(){}:]|#.*|\"\"\"|'''|"|'""")
 _IN_FORMAT_SPEC = re.compile("[{}]")
-_ROUND_BRACKETS = str.maketrans("[]{}", "()()")
-_HEADER = re.compile(
-    r"\s*(?:if|elif|else|for|while|try|except|finally|with|async|def|class|case(?!\s*[:.]))"
-    rf"(?!{NAME_CHARACTER})"
-)
-_DIVIDER = re.compile(rf"[][(){{}};]|:(?!=)|(?<!{NAME_CHARACTER})lambda(?!{NAME_CHARACTER})")
-_CONTENT = re.compile(r"[^\s;](?:[^;]*[^\s;])?")
+_FIELD = re.compile(rf"{{({NAME.pattern})")  # of an f-string, which the mask hides
+_WRAPPING = re.compile(r"(?P<comma>,?) *\n\s*")
+_ONE_ITEM = re.compile(r"(?<![\w)\]])\([^(,]*\Z")  # the start of a tuple that needs its comma
 
 
 def whole_word(word: str) -> str:
@@ -65,79 +59,28 @@ def mask(text: str) -> tuple[str, list[tuple[int, str]]]:
     return "".join(pieces), comments
 
 
-def logical_lines(code: str) -> Iterator[tuple[int, int, int]]:
-    """The start, end and indentation of each logical line of masked code.
-
-    Statements that share a line are divided, as a formatter would divide them.
-    """
-    for start, end, indent in _lines_as_written(code):
-        line = code[start:end]
-        if ":" in line and not line.rstrip().endswith(":") and _HEADER.match(line):
-            body_start = _end_of_header(code, start, end)
-            if body_start:
-                yield start, body_start, indent
-                yield from _simple_statements(code, body_start, end, indent + 1)
-                continue
-        if ";" not in line:
-            yield start, end, indent
-        else:
-            yield from _simple_statements(code, start, end, indent)
+def unusual_names_in(text: str) -> set[str]:
+    """Those that are not ASCII."""
+    code, _ = mask(text)
+    words = {*NAME.findall(code), *_FIELD.findall(text)}
+    return {word for word in words if not word.isascii() and word.isidentifier()}
 
 
-def _end_of_header(code: str, start: int, end: int) -> int | None:
-    depth = 0
-    lambdas = 0
-    for token in _DIVIDER.finditer(code, start, end):
-        if token[0] in "([{":
-            depth += 1
-        elif token[0] in ")]}":
-            depth -= 1
-        elif depth:
-            continue
-        elif token[0] == ";":
-            break
-        elif token[0] == "lambda":
-            lambdas += 1
-        elif lambdas:
-            lambdas -= 1
-        else:
-            return token.end()
-    return None
-
-
-def _simple_statements(
-    code: str, start: int, end: int, indent: int
-) -> Iterator[tuple[int, int, int]]:
-    """The last of them holds the comment at the end of the line."""
-    spans = [statement.span() for statement in _CONTENT.finditer(code, start, end)]
-    for span in spans:
-        yield span[0], end if span is spans[-1] else span[1], indent
-
-
-def _lines_as_written(code: str) -> Iterator[tuple[int, int, int]]:
-    has_odd_indents = "\t" in code or "\f" in code
-    offset = 0
-    start = 0
-    indent = 0
-    open_brackets = 0
-    for line in code.translate(_ROUND_BRACKETS).split("\n"):
-        stripped = line.lstrip()
-        if stripped:
-            if open_brackets <= 0:
-                start = offset
-                open_brackets = 0
-                indent = len(line) - len(stripped)
-                if has_odd_indents:
-                    indent = _width(line[:indent])
-            open_brackets += stripped.count("(") - stripped.count(")")
-            if open_brackets <= 0:
-                yield start, offset + len(line), indent
-        offset += len(line) + 1
-
-
-def _width(indentation: str) -> int:
-    """As Python counts it: a form feed starts the count again."""
-    return len(indentation.rpartition("\f")[2].expandtabs())
+def on_one_line(source: str) -> str:
+    """An expression as it would be if it were not wrapped."""
+    if "\n" not in source:
+        return source
+    code, _ = mask(source)
+    pieces = []
+    done = 0
+    for gap in _WRAPPING.finditer(code):
+        is_at_bracket = code[gap.start() - 1] in "([{" or code[gap.end()] in ")]}"
+        keeps_comma = not is_at_bracket or _ONE_ITEM.search(code, 0, gap.start())
+        pieces.append(source[done : gap.start()])
+        pieces.append(gap["comma"] if keeps_comma else "")
+        pieces.append("" if is_at_bracket else " ")
+        done = gap.end()
+    return "".join([*pieces, source[done:]])
 
 
 def _string_span(text: str, quote: re.Match[str]) -> tuple[int, int]:

@@ -1,12 +1,11 @@
-"""Choose, by their text, the files and lines that are worth parsing."""
+"""Choose, by their text, the files that are worth parsing."""
 
 import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cached_property
+from typing import AnyStr
 
-from ratchet_gate.python.text.memo import memoized
-from ratchet_gate.python.text.statement import Statement
 from ratchet_gate.python.text.word_index import WordIndex
 
 Files = Iterable[tuple[str, bytes]]  # each path with its content
@@ -17,7 +16,7 @@ _SEARCHES_BEFORE_VOCABULARY = 10  # which says only whether a word stands anywhe
 _MOST_WORDS = 10  # that are asked for together; further ones rule out little more
 _ONLY_WORDS = re.sub(rb"\W", b" ", bytes(range(256)))  # a table for `bytes.translate`
 _ONLY_NAMES = re.sub(rb"[^\w\x80-\xff]", b" ", bytes(range(256)))
-_LAYOUT = str.maketrans("", "", " \t\n\f\\(),;")
+_DEF = re.compile(b"def ")
 
 
 class WordSearch:
@@ -125,28 +124,50 @@ def holding(needle: bytes, files: Files) -> Iterator[str]:
             start = data.find(needle, start + 1)
 
 
-def lines_where(
-    unit: Statement, is_likely: Callable[[Statement], object], *, needs: Iterable[str] = ("",)
-) -> list[Statement]:
-    """Those of a unit's lines that pass a test on their text, if it holds any text of `needs`."""
-    text = unit.own_text
-    for needed in needs:
-        if needed in text:
-            return list(filter(is_likely, unit.own_lines()))
-    return []
+def pieces_of(data: bytes) -> list[bytes]:
+    """A file cut into its outermost functions and the code between them, which comes first."""
+    pieces = []
+    done = 0
+    for word in _DEF.finditer(data):
+        start = data.rfind(b"\n", 0, word.start()) + 1
+        lead = data[start : word.start()]
+        if (
+            start >= done
+            and lead.strip() in (b"", b"async")
+            and not _is_in_string(data[done:start])
+        ):
+            end = _end_of_block(data, start, len(lead) - len(lead.lstrip()))
+            pieces += [data[done:start], data[start:end]]
+            done = end
+    return [*pieces, data[done:]]
 
 
-def line_has_match(line: Statement, pattern: re.Pattern[str]) -> bool:
-    """In its squeezed code, or in its squeezed text, since the mask hides an f-string's fields."""
-    return bool(pattern.search(squeeze(line.code)) or pattern.search(squeeze(line.line_text)))
+def _end_of_block(data: bytes, start: int, indent: int) -> int:
+    """If a bracket in a string misleads it, the end is later than it need be."""
+    open_brackets = 0
+    done = start
+    for row in re.compile(rb"\n(?<!\\\n)[ \t]{0,%d}[^\s#)]" % indent).finditer(data, start):
+        end = row.start() + 1
+        passed = data[done:end]
+        if not _is_in_string(passed):
+            done = end
+            open_brackets += len(passed.translate(None, b")]}")) - len(
+                passed.translate(None, b"([{")
+            )
+            if open_brackets <= 0:
+                return end
+    return len(data)
 
 
-@memoized
-def squeezed(statement: Statement) -> str:
-    """Its masked code, with its block, in a form that no formatter can change."""
-    return squeeze(statement.module.code[statement.text_start : statement.end])
+def _is_in_string(before: bytes) -> bool:
+    return bool(before.count(b'"""') % 2 or before.count(b"'''") % 2)
 
 
-def squeeze(code: str) -> str:
-    """Without spaces, round brackets, commas and semicolons: `f(a, b)` becomes `fab`."""
-    return code.translate(_LAYOUT)
+def holds_in_order(words: Sequence[AnyStr], data: AnyStr) -> bool:
+    position = 0
+    for word in words:
+        position = data.find(word, position)
+        if position < 0:
+            return False
+        position += len(word)
+    return True

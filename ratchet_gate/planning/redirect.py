@@ -1,0 +1,233 @@
+"""Point every caller of a function at another, and delete it."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from ratchet_gate import paths
+from ratchet_gate.plan import DoubtError, Plan, joined
+from ratchet_gate.planning import calls, names, new_imports, old_imports, routes, uses
+from ratchet_gate.planning.calls import Redirection
+from ratchet_gate.planning.steps import delete, place
+from ratchet_gate.python.facts import loading, purity
+from ratchet_gate.python.facts.exposure import exports
+from ratchet_gate.python.facts.facts import Facts
+from ratchet_gate.python.facts.subjects import Subject
+from ratchet_gate.python.model import Module, Role, Statement, Use
+from ratchet_gate.python.model.shape import body_shape
+
+
+def redirect(redirection: Redirection, facts: Facts, spelling: Sequence[str] = ()) -> Plan:
+    """`spelling` is how the old function's body names the new one, if it does."""
+    old, new, _, _ = redirection
+    subject = uses.subject_of(old)
+    for function in (old, new):
+        name = _top_level(function).name
+        if not names.is_bound_once(name, function.module.scope):
+            raise DoubtError(f"make sure that `{name}` has only one meaning in {function.path}")
+    uses.subject_of(new)
+    calls.require_same_defaults(redirection, facts)
+    names.require_unpatched(new.name, new.module, facts)
+    for name in spelling:
+        names.require_unpatched(name, old.module, facts)
+
+    callers = uses.certain_uses(subject, facts)
+    if uses.is_exported(callers) or _must_keep_its_name(subject, facts):
+        return _import_in_its_place(redirection, callers, facts)
+    by_module: defaultdict[Module, list[Use]] = defaultdict(list)
+    for use in callers:
+        if old.holds(use.line):
+            calls.require_only_called(use, facts)
+        else:
+            by_module[use.line.module].append(use)
+    parts = [_deletion(redirection)]
+    for module, own in by_module.items():
+        if module is old.module:
+            parts.append(_at_home(own, redirection, spelling, facts))
+        elif old.owner:
+            raise DoubtError(f"import `{new.name}` for the call at {place(own[0].line)}")
+        else:
+            parts.append(_abroad(own, redirection, facts))
+    is_copy_abroad = not spelling and new.module is not old.module
+    if is_copy_abroad or by_module.keys() - {old.module}:
+        own_names = tuple(sorted(body_shape(old).free_names))
+        parts.append(Plan((), unpatched=own_names, moved=(old.position,)))
+    return joined(parts)
+
+
+def name_in_scope(target: Statement, user: Statement, facts: Facts) -> tuple[str, ...]:
+    """How the imports up to a statement let it name a definition. Empty if they do not."""
+    path = tuple(target.symbol.split("."))
+    if target.module is user.module:
+        return path
+    for line in routes.imports_up_to(user):
+        for imported in line.imports:
+            for spelling in ((imported.name, *path[1:]), (imported.name, *path)):
+                is_it = facts.resolver.meaning_in(spelling, user.module.scope) is target
+                # In a cycle, the other module may not have got that far when this one calls it.
+                is_early = (
+                    is_it
+                    and len(spelling) > len(path)
+                    and loading.is_in_cycle(user.module, facts.codebase)
+                )
+                if is_it and not is_early and names.is_settled(spelling, user.module, facts):
+                    return spelling
+    return ()
+
+
+def _deletion(redirection: Redirection) -> Plan:
+    old, new, _, _ = redirection
+    return Plan((delete(old),), kept=(new.position,), names=(old.name,), unpatched=(new.name,))
+
+
+def _top_level(definition: Statement) -> Statement:
+    while definition.enclosing:
+        definition = definition.enclosing
+    return definition
+
+
+def _must_keep_its_name(subject: Subject, facts: Facts) -> bool:
+    """For the sake of users who are out of sight. A script in a folder of scripts has none."""
+    function = subject.line
+    if uses.is_kept_for_others(function):
+        return True
+    if subject.is_private:
+        return False
+    if exports.is_public(function, facts):
+        return True
+    folder = paths.parent(function.path)
+    project = facts.codebase.sources.project(function.path)
+    is_importable = facts.codebase.locations.top_package_file(function.path) or (
+        folder == project or paths.is_within(folder, paths.join(project, "src"))
+    )
+    if function.module.is_script and not is_importable:
+        return False
+    return not uses.is_ours_to_remove(subject, facts)
+
+
+def _import_in_its_place(redirection: Redirection, callers: list[Use], facts: Facts) -> Plan:
+    old, new, _, _ = redirection
+    if not redirection.is_drop_in or new.module is old.module or old.enclosing or new.enclosing:
+        raise uses.may_have_outside_users(uses.subject_of(old))
+    for use in callers:
+        if use.role not in (Role.IMPORTED, Role.EXPORTED):
+            calls.require_only_called(use, facts)
+    plan = new_imports.add(new, old, facts, alias=old.name)
+    alias = "" if old.name == new.name else f" as {old.name}"
+    source = routes.full_name(old.module, new.module, facts)
+    advice = f"Replace it with `from {source} import {new.name}{alias}`, so that its name stays."
+    return joined([plan, _deletion(redirection)._replace(advice=advice)])
+
+
+def _at_home(
+    callers: list[Use], redirection: Redirection, spelling: Sequence[str], facts: Facts
+) -> Plan:
+    """The callers in the old function's own module."""
+    old, new, _, _ = redirection
+    plan = Plan(())
+    user = _top_level(old)
+    if not spelling:
+        spelling = name_in_scope(new, user, facts)
+        if new.module is old.module:
+            _require_defined_in_time(user, new, facts)
+    if not spelling:
+        plan = new_imports.add(new, user, facts)
+        if new.name != old.name or old.owner:
+            new_imports.require_free_name(new.name, user, facts)
+        spelling = (new.name,)
+    return joined([plan, calls.respell(callers, spelling, redirection, old, facts)])
+
+
+def _require_defined_in_time(user: Statement, new: Statement, facts: Facts) -> None:
+    """No code that runs between the two definitions may call the first."""
+    for line in user.module.statements[user.stop : new.number]:
+        if line.parent is None:
+            may_call_it = purity.is_skipped_on_import(line) or line.imports
+            if may_call_it or not purity.only_binds(line, facts):
+                raise DoubtError(f"move `{new.name}` above `{user.name}`")
+
+
+def _abroad(callers: list[Use], redirection: Redirection, facts: Facts) -> Plan:
+    """The callers in one other module, by the import through which they reach it."""
+    old, new, _, _ = redirection
+    by_import: dict[Statement, list[Use]] = {}
+    for use in callers:
+        if use.role is Role.IMPORTED:
+            by_import.setdefault(use.line, [])
+        else:
+            by_import.setdefault(_import_behind(use), []).append(use)
+    parts = []
+    for line, users in by_import.items():
+        bound = _names_for(old, line, facts)
+        if new.module is old.module and not bound and _all_name_its_module(users, old, facts):
+            for user in users:
+                spelling = (*user.names[:-1], *new.symbol.split("."))
+                parts.append(calls.respell([user], spelling, redirection, line, facts))
+        else:
+            parts.append(_reimport(line, bound, users, redirection, facts))
+    return joined(parts)
+
+
+def _reimport(
+    line: Statement,
+    bound: list[str],
+    users: list[Use],
+    redirection: Redirection,
+    facts: Facts,
+) -> Plan:
+    """`bound` are the names that this import gives the old function."""
+    new = redirection.new
+    plan = old_imports.remove(line, bound, facts) if bound else Plan(())
+    if not users:
+        return plan
+    if new.module is line.module:
+        raise DoubtError(f"take out the import at {place(line)}, and call `{new.name}` there")
+    spelling = name_in_scope(new, line, facts)
+    if not spelling:
+        spelling = tuple(new.symbol.split("."))
+        plan = joined([plan, _import_beside(line, _top_level(new), facts)])
+        if spelling[0] not in bound:
+            new_imports.require_free_name(spelling[0], line, facts)
+    return joined([plan, calls.respell(users, spelling, redirection, line, facts)])
+
+
+def _import_beside(line: Statement, target: Statement, facts: Facts) -> Plan:
+    obstacle = routes.obstacle(line, target.module, facts)
+    if obstacle:
+        home = routes.shared_home(line.module, target.module, facts)
+        raise DoubtError(
+            f"move `{target.name}` to {home}, for the sake of {place(line)}, where {obstacle}"
+        )
+    source = routes.full_name(line.module, target.module, facts)
+    remark = f"In {line.path}, import `{target.name}` from `{source}`."
+    return new_imports.add(target, line, facts)._replace(remarks=(remark,))
+
+
+def _names_for(function: Statement, line: Statement, facts: Facts) -> list[str]:
+    """Those that an import gives a function."""
+    found = []
+    for imported in line.imports:
+        if function in facts.resolver.imported(imported, line.module):
+            _require_one_meaning(imported.name, line)
+            found.append(imported.name)
+    return found
+
+
+def _require_one_meaning(name: str, line: Statement) -> None:
+    if line.owner or not names.is_bound_once(name, line.scope):
+        raise DoubtError(f"make sure that `{name}` has no meaning but that from {place(line)}")
+
+
+def _all_name_its_module(users: list[Use], old: Statement, facts: Facts) -> bool:
+    """As `views._fetch()` does."""
+    holders = [facts.resolver.meaning_in(user.names[:-1], user.scope) for user in users]
+    return all(facts.resolver.file_of(holder) == old.path for holder in holders)
+
+
+def _import_behind(use: Use) -> Statement:
+    """That of the name with which a use starts."""
+    name = use.names[0]
+    lines = [each.line for each in use.scope.bindings(name) if each.imported]
+    if not lines:
+        raise DoubtError(f"import it by its name for {place(use.line)}")
+    _require_one_meaning(name, lines[0])
+    return lines[0]

@@ -1,0 +1,231 @@
+"""What ends the knowledge that a test gives: code on the way may change what it tested."""
+
+import ast
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ratchet_gate.python.facts.facts import Facts
+from ratchet_gate.python.facts.flow.claims import Claim
+from ratchet_gate.python.model import Binding, Role, Statement, Use, definitions, memoized, nodes
+
+_LOOKING_FUNCTIONS = (
+    "len isinstance str repr int float bool print abs round sum min max sorted any all"
+)
+_LOOKING_METHODS = "keys values items split strip lower upper format startswith endswith"
+_LOGS = re.compile(r"log\w*\.(debug|info|warning|error|exception)$", re.IGNORECASE)
+_IMMUTABLE = {"bool", "int", "float", "str", "bytes", "Optional"}
+_DISPLAYS = (ast.List, ast.Dict, ast.Set, ast.ListComp, ast.DictComp, ast.SetComp)
+_ITERATORS = re.compile(
+    r"(Async)?(Itera(ble|tor)|Generator)|\w*IO|iter|map|filter|zip|enumerate|open"
+)
+_CONTAINERS = re.compile(r"(?i)(frozen|default|ordered)?(dict|list|set|tuple|str|mapping|sequence)")
+
+
+class Way(NamedTuple):
+    """From the test on one line to a later line."""
+
+    start: Statement
+    is_inside: bool  # whether it leads through the block of its start
+    end: Statement
+
+
+def is_repeatable(test: ast.expr, claim: Claim, line: Statement, facts: Facts) -> bool:
+    """Whether to ask twice in a row gives the same answer. A property or an iterator may not."""
+    for node in nodes.walk(test):
+        if isinstance(node, ast.Attribute) and _may_be_property(node, line, facts):
+            return False
+        if isinstance(node, ast.Call) and not _only_looks(node, line):
+            return False
+    if claim.relation == "in" and claim.holds and isinstance(test, ast.Compare):
+        return _is_container(test.comparators[0], line)
+    return True
+
+
+def may_change(test: ast.expr, way: Way) -> bool:
+    line = way.end
+    between = list(_lines_on(way))
+    names = {node.id for node in nodes.walk(test) if isinstance(node, ast.Name)}
+    names -= {"len", "isinstance"}
+    lets_code_run = any(map(_may_do_anything, between))
+    for name in names:
+        for binding in line.scope.bindings(name):
+            if binding.line in between or (binding.role is Role.DECLARED and lets_code_run):
+                return True
+        if any(_may_add_key(use) for each in between for use in each.own_uses.get(name, ())):
+            return True
+    if nodes.holds(test, ast.Attribute):
+        return lets_code_run or any(map(_may_wait, between))
+    if not lets_code_run:
+        return False
+    match test:
+        case ast.Compare(ast.Name(name), [ast.Is() | ast.IsNot()]):
+            return not line.scope.home_of(name).is_local
+        case ast.Call(ast.Name("isinstance"), [ast.Name(name), _]):
+            return not line.scope.home_of(name).is_local
+    return not all(_is_out_of_reach(name, between, line) for name in names)
+
+
+def _lines_on(way: Way) -> Iterator[Statement]:
+    """Both ends too, and all of any loop that goes round after the earlier test."""
+    first, is_inside, line = way
+    yield first
+    stop = line.number
+    for holder in line.ancestors():
+        if holder.kind in ("for", "while") and not holder.holds(first):
+            stop = holder.stop
+    skipped_stop = 0
+    for other in line.module.statements[first.number + 1 if is_inside else first.stop : stop]:
+        if other.number < skipped_stop:
+            continue
+        yield other
+        is_left_for_good = stop == line.number and other.kind == "if" and not other.holds(line)
+        if is_left_for_good and other.body[-1].kind == "return" and _runs_straight(line.unit):
+            skipped_stop = other.stop
+    yield line
+
+
+@memoized
+def _runs_straight(function: Statement) -> bool:
+    """Whether no block can be left by a jump, or by an exception that a later handler catches."""
+    return not any(line.kind in ("try", "with", "break", "continue") for line in function.lines())
+
+
+@memoized
+def _may_do_anything(line: Statement) -> bool:
+    """A loop may advance an iterator, and other code runs while this code waits."""
+    if line.kind in ("with", "for", "import", "class") or line.decorators:
+        return True
+    for node in nodes.walk(line.node):
+        if isinstance(node, (*nodes.SUSPENDING, ast.comprehension, ast.AugAssign, ast.Delete)):
+            return True
+        if isinstance(node, ast.Call) and not _only_looks(node, line):
+            return True
+        is_stored = isinstance(getattr(node, "ctx", None), ast.Store)
+        if is_stored and not isinstance(node, ast.Name):
+            return True
+    return False
+
+
+def _may_wait(line: Statement) -> bool:
+    """As `session.get(url)` does, or a loop that another thread ends."""
+    calls = [use.call for use in line.own_uses.get("get", ()) if use.call]
+    return line.kind == "while" or not all(
+        any(map(nodes.is_string, each.args[:1])) for each in calls
+    )
+
+
+def _may_add_key(use: Use) -> bool:
+    """To read from a `defaultdict` does."""
+    values = [binding.value or binding.annotation for binding in use.scope.bindings(use.name)]
+    is_filling = any(
+        value and "defaultdict" in map(str.lower, nodes.names_in(value)) for value in values
+    )
+    return is_filling and use.is_bare and isinstance(use.parent, ast.Subscript)
+
+
+def _only_looks(call: ast.Call, line: Statement) -> bool:
+    match call.func:
+        case ast.Name(name):
+            return name in _LOOKING_FUNCTIONS.split() and not line.scope_of(call.func).bindings(
+                name
+            )
+        case ast.Attribute(separator, "join"):
+            return nodes.is_string(separator)
+        case ast.Attribute(_, "get"):
+            return bool(call.args) and not call.keywords
+    is_logging = bool(_LOGS.search(".".join(nodes.dotted(call.func))))
+    return is_logging or nodes.last_name(call.func) in _LOOKING_METHODS.split()
+
+
+def _may_be_property(node: ast.Attribute, line: Statement, facts: Facts) -> bool:
+    """Of the object's class or, if that is not known, of any class of the repository."""
+    classes = facts.classes
+    instance = facts.values.class_of(node.value, line)
+    found = list(classes.methods_named(node.attr))
+    if instance:
+        declarations = classes.declarations(instance.definition, node.attr)
+        lineage = classes.lineage(instance.definition)
+        if not declarations and any("__getattr__" in each.members for each in lineage):
+            return True
+        found = [each for each in found if classes.is_member_for(each, instance.definition)]
+        found += declarations
+    makers = set()
+    for each in found:
+        makers |= {
+            *definitions.decorator_names(each),
+            nodes.called_name(definitions.value_of(each)),
+        }
+    return any(name.endswith("property") and "cached" not in name for name in makers)
+
+
+def _is_container(node: ast.expr, line: Statement) -> bool:
+    """As against an iterator, which `in` uses up."""
+    if not isinstance(node, ast.Name):
+        return True
+    for binding in line.scope.bindings(node.id):
+        kinds = nodes.names_in(binding.annotation) if binding.annotation else set()
+        kinds.add(nodes.called_name(binding.value))
+        if any(map(_ITERATORS.fullmatch, kinds)):
+            return False
+        is_literal = isinstance(binding.value, (*_DISPLAYS, ast.Tuple, ast.Constant, ast.JoinedStr))
+        if is_literal or any(map(_CONTAINERS.fullmatch, kinds)):
+            return True
+    for use in line.scope.uses(node.id):
+        parent = use.parent
+        if isinstance(parent, ast.Subscript) and parent.value is use.node:
+            return True
+        if isinstance(parent, ast.Attribute) and any(
+            hasattr(each, parent.attr) for each in (str, dict, list, set)
+        ):
+            return True
+    return False
+
+
+def _is_out_of_reach(name: str, between: list[Statement], line: Statement) -> bool:
+    """Whether a variable's value cannot change, or is one that only this function holds."""
+    bindings = line.scope.bindings(name)
+    if not line.scope.home_of(name).is_local:
+        return False
+    if all(map(_is_immutable, bindings)):
+        return True
+    if not all(map(_is_fresh, bindings)):
+        return False
+    for use in line.scope.uses(name):
+        is_own = use.line.unit is line.unit and use.scope.kind != "lambda"
+        is_later = is_own and use.line.number > line.number and use.line not in between
+        if use.is_read and not is_later and not (is_own and _is_kept_here(use, between)):
+            return False
+    return True
+
+
+def _is_immutable(binding: Binding) -> bool:
+    parameter = binding.parameter
+    if not parameter:
+        return nodes.is_constant(binding.value, True, False, None)
+    if binding.annotation and not parameter.star:
+        return (
+            not nodes.is_string(binding.annotation)
+            and nodes.names_in(binding.annotation) <= _IMMUTABLE
+        )
+    return nodes.is_constant(parameter.default, True, False)
+
+
+def _is_fresh(binding: Binding) -> bool:
+    is_alone = nodes.assignment_in(binding.parent) is not None
+    return is_alone and isinstance(binding.value, (*_DISPLAYS, ast.Constant, ast.JoinedStr))
+
+
+def _is_kept_here(use: Use, between: list[Statement]) -> bool:
+    """Whether this use neither hands the value on nor, between the tests, changes it."""
+    match use.around():
+        case [ast.Call() as call, *_] | [ast.keyword(), ast.Call() as call, *_]:
+            return _only_looks(call, use.line)
+        case [ast.Attribute(), ast.Call() as call, *_]:
+            return _only_looks(call, use.line) or use.line not in between
+        case [ast.Subscript(), *_]:
+            return use.line not in between
+        case [ast.IfExp(test), *_]:
+            return test is use.node
+    tests = (ast.If, ast.UnaryOp, ast.Compare, ast.For, ast.comprehension, ast.FormattedValue)
+    return isinstance(use.parent, tests)

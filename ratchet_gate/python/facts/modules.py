@@ -1,0 +1,81 @@
+"""The parsed files of a snapshot: read when they are needed, and dropped when memory fills."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.util import decode_source
+from typing import Any
+
+from ratchet_gate.errors import UnreadableError, require_readable_size
+from ratchet_gate.git.change import Snapshot
+from ratchet_gate.python.facts.faults import Fault
+from ratchet_gate.python.facts.normal_forms import NormalForms
+from ratchet_gate.python.model import Module
+
+_MOST_OBJECTS = 5_000_000  # in one process; each takes about 90 bytes
+_FEWEST_NEW_OBJECTS = 1_200_000  # between two clearings, however many cannot be cleared
+_MOST_KEPT = 2_500_000  # characters; their trees take thirty times as many bytes
+
+
+class Modules:
+    def __init__(self, snapshot: Snapshot, faults: set[Fault]) -> None:
+        self._snapshot = snapshot
+        self._faults = faults
+        self._normal_forms = NormalForms(snapshot)
+        self._modules: dict[str, Module] = {}  # the last to be asked for stands last
+        self._kept_trees: list[object] = []  # a tree is not parsed again while it lives
+        self._objects_when_full = _MOST_OBJECTS
+        self.memo: dict[object, Any] = {}  # for results that hold statements
+
+    def __contains__(self, path: str) -> bool:
+        """Whether it is parsed already."""
+        return path in self._modules
+
+    def of(self, path: str) -> Module:
+        module = self._modules.pop(path, None) or self._read(path)
+        self._modules[path] = module
+        return module
+
+    @contextmanager
+    def briefly(self, path: str) -> Iterator[Module]:
+        """For one look at very many files. No statement of it may be used after the block."""
+        module = self._modules.get(path) or self._read(path)
+        yield module
+        if path not in self._modules:
+            module.dismantle()
+
+    def clear_if_full(self) -> bool:
+        """Afterwards, no statement that was taken before may be used."""
+        if sys.getallocatedblocks() < self._objects_when_full:
+            return False
+        self.memo.clear()
+        self._kept_trees = []
+        size = 0
+        while self._modules:
+            _, module = self._modules.popitem()
+            size += len(module.text)
+            if size <= _MOST_KEPT:
+                self._kept_trees.append(module.tree)
+            module.dismantle()
+        self._objects_when_full = max(_MOST_OBJECTS, sys.getallocatedblocks() + _FEWEST_NEW_OBJECTS)
+        return True
+
+    def _read(self, path: str) -> Module:
+        try:
+            module = Module(path, self._text_of(self._snapshot.read(path)))
+        except UnreadableError as error:
+            module = Module(path, "", fault=str(error))
+        if module.fault:
+            self._faults.add(Fault(path, module.fault, is_in_evidence=True))
+        return module
+
+    def _text_of(self, data: bytes) -> str:
+        require_readable_size(data)
+        if b"\0" in data:
+            raise UnreadableError("holds NUL bytes; Python source cannot be UTF-16 or binary")
+        try:
+            return self._normal_forms.unify(decode_source(data))
+        except (SyntaxError, UnicodeError, LookupError) as error:
+            raise UnreadableError(f"cannot be decoded: {error}") from None
+        except RecursionError:
+            raise UnreadableError("nested too deeply to parse") from None

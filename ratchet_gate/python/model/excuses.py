@@ -1,0 +1,47 @@
+"""What a docstring or a comment says that waives a finding."""
+
+import re
+from collections.abc import Iterable
+
+from ratchet_gate.python.model.definitions import docstring_of
+from ratchet_gate.python.model.memo import memoized
+from ratchet_gate.python.model.statement import Statement
+from ratchet_gate.python.text.lexer import whole_word
+from ratchet_gate.result import Excuse
+
+_END_OF_SENTENCE = re.compile(r"(?<=[.!?])\s+|\n\s*\n")
+_DENIAL = re.compile(r"(\b(not|no|never|nor)|n['\u2019]t)( [\w-]+){0,2} \Z", re.IGNORECASE)
+_DUPLICATE_OF = re.compile(r"\bduplicated? (of|from)\b", re.IGNORECASE)
+
+
+def excuse_in(definition: Statement, phrase: re.Pattern[str]) -> Excuse | None:
+    """The first sentence of its docstring that holds the phrase, and does not deny it."""
+    for wrapped in _END_OF_SENTENCE.split(docstring_of(definition)):
+        sentence = " ".join(wrapped.split())
+        found = phrase.search(sentence)
+        if found and not _DENIAL.search(sentence[: found.start()]):
+            return Excuse("docstring", sentence)
+    return None
+
+
+def comment_in(first: Statement, last_row: int, phrase: str = "") -> Excuse | None:
+    """The first comment from a statement to a row in which a pattern is found."""
+    for text in first.module.comments_on(range(first.first_row, last_row + 1)):
+        if re.search(phrase, text):
+            return Excuse("comment", text.lstrip("#").strip())
+    return None
+
+
+@memoized
+def as_duplicate(function: Statement) -> Excuse | None:
+    return excuse_in(function, _DUPLICATE_OF) if function.kind == "def" else None
+
+
+def as_duplicate_of(function: Statement, twins: Iterable[Statement]) -> Excuse | None:
+    """Only a docstring that names one of the twins counts."""
+    excuse = as_duplicate(function)
+    if not excuse:
+        return None
+    docstring = docstring_of(function)
+    is_named = any(re.search(whole_word(twin.name), docstring) for twin in twins)
+    return excuse if is_named else None

@@ -1,0 +1,189 @@
+"""Names mean what Python says, and a guard that can matter is not called needless."""
+
+from textwrap import dedent
+
+import pytest
+from scratch import found
+
+PLAN = "class Plan:\n    seats = 1\n"
+RECORD = "from dataclasses import dataclass, field\n@dataclass\nclass Plan:\n    total: int\n"
+SET_UP = "class Plan:\n    def __init__(self):\n        self.total = 0\n"
+TOTAL = "def f(plan: Plan):\n    return getattr(plan, 'total', 0)\n"
+TWICE = "    if {0}:\n        return 1\n    {1}\n    if {0}:\n        return 2\n"
+INSIDE = "    if {0}:\n        if {0}:\n            return 1\n        return 2\n"
+TIMER = "import time\nclass Timer:\n    {}\n    def over(self):\n        return time.time() > 9\n"
+
+# Each has a guard that matters, and then the nearest one that does not.
+GUARDS = {
+    "a parameter hides a class": (
+        PLAN + "def f(Plan):\n    plan = Plan()\n    return getattr(plan, 'seats', 0)\n",
+        PLAN + "def f():\n    plan = Plan()\n    return getattr(plan, 'seats', 0)\n",
+    ),
+    "a comprehension hides a parameter": (
+        PLAN
+        + "def f(plan: Plan, rows):\n    return [getattr(plan, 'seats', 0) for plan in rows]\n",
+        PLAN + "def f(plan: Plan, rows):\n    return [getattr(plan, 'seats', 0) for _ in rows]\n",
+    ),
+    "a lambda hides self": (
+        PLAN + "    def f(self):\n        return lambda self: getattr(self, 'seats', 0)\n",
+        PLAN + "    def f(self):\n        return lambda: getattr(self, 'seats', 0)\n",
+    ),
+    "a type parameter hides a class": (
+        PLAN + "def f[Plan](plan: Plan):\n    return getattr(plan, 'seats', 0)\n",
+        PLAN + "def f[T](plan: Plan):\n    return getattr(plan, 'seats', 0)\n",
+    ),
+    "getattr is another function": (
+        PLAN + "def f(plan: Plan, getattr):\n    return getattr(plan, 'seats', 0)\n",
+        PLAN + "def f(plan: Plan, other):\n    return getattr(plan, 'seats', 0)\n",
+    ),
+    "a coroutine is not its result": (
+        PLAN + "async def get() -> Plan: ...\nasync def f():\n    return hasattr(get(), 'seats')\n",
+        PLAN + "def get() -> Plan: ...\nasync def f():\n    return hasattr(get(), 'seats')\n",
+    ),
+    "a class lacks the attributes of its objects": (
+        SET_UP + "    @classmethod\n    def f(cls):\n        return hasattr(cls, 'total')\n",
+        SET_UP + "    def f(self):\n        return hasattr(self, 'total')\n",
+    ),
+    "the constructor hands the object on first": (
+        SET_UP.replace("self.total", "f(self)\n        self.total") + TOTAL,
+        SET_UP + TOTAL,
+    ),
+    "a dataclass without a constructor": (
+        RECORD.replace("@dataclass", "@dataclass(init=False)") + TOTAL,
+        RECORD + TOTAL,
+    ),
+    "a subclass skips the constructor": (
+        RECORD + "class Free(Plan):\n    def __init__(self): pass\n" + TOTAL,
+        RECORD + "class Free(Plan):\n    def __init__(self): super().__init__(0)\n" + TOTAL,
+    ),
+    "a private attribute of a model": (
+        "from pydantic import BaseModel\nclass Plan(BaseModel):\n    _a: int\n"
+        + TOTAL.replace("total", "_a"),
+        "from pydantic import BaseModel\nclass Plan(BaseModel):\n    total: int\n" + TOTAL,
+    ),
+    "a decorator may add it": ("from lib import more\n@more\n" + PLAN + TOTAL, PLAN + TOTAL),
+    "a subclass may inherit it": (
+        PLAN + "import lib\nclass Big(Plan, lib.Sums): ...\n" + TOTAL,
+        PLAN + "class Big(Plan): ...\n" + TOTAL,
+    ),
+    "it is spelt mangled": (
+        PLAN + "    __total = 1\n" + TOTAL.replace("total", "_Plan__total"),
+        PLAN + "    __sum = 1\n" + TOTAL,
+    ),
+    "`in` uses an iterator up": (
+        "def f(rows):\n    rest = iter(rows)\n" + INSIDE.format("1 in rest"),
+        "def f(rows):\n    rest = list(rows)\n" + INSIDE.format("1 in rest"),
+    ),
+    "a parameter may be an iterator": (
+        "def f(rest):\n" + INSIDE.format("1 in rest"),
+        "def f(rest: set):\n" + INSIDE.format("1 in rest"),
+    ),
+    "a property": (
+        TIMER.format("@property") + "def f(timer):\n" + TWICE.format("timer.over", "pass"),
+        TIMER.format("@cached_property") + "def f(timer):\n" + TWICE.format("timer.over", "pass"),
+    ),
+    "an annotated assignment": (
+        "def f(a):\n" + TWICE.format("a.done", "a.done: bool = True"),
+        "def f(a):\n" + TWICE.format("a.done", "done: bool = True"),
+    ),
+    "a function that is named like a builtin": (
+        "def f(a, sorted):\n" + TWICE.format("a.done", "sorted(a)"),
+        "def f(a):\n" + TWICE.format("a.done", "sorted(a)"),
+    ),
+    "a read fills a defaultdict": (
+        "def f(key):\n    seen = defaultdict(int)\n" + TWICE.format("key in seen", "seen[key]"),
+        "def f(key):\n    seen = dict()\n" + TWICE.format("key in seen", "seen[key]"),
+    ),
+    "a closure sets it": (
+        "def f(a):\n    def g():\n        nonlocal a\n        a = 1\n"
+        + TWICE.format("a is None", "g()"),
+        "def f(a):\n    def g():\n        a = 1\n" + TWICE.format("a is None", "g()"),
+    ),
+    "the branches print other text": (
+        "def f(a):\n    if a:\n        print(f'{a = }')\n    else:\n        print(f'{a=}')\n",
+        "def f(a):\n    if a is None:\n        print(f'{a=}')\n    else:\n        print(f'{a=}')\n",
+    ),
+    "an error that is no Exception": (
+        "class StopError(BaseException): ...\ntry: f()\nexcept (StopError, Exception): pass\n",
+        "class StopError(ValueError): ...\ntry: f()\nexcept (StopError, Exception): pass\n",
+    ),
+}
+
+
+@pytest.mark.parametrize(("needed", "needless"), GUARDS.values(), ids=GUARDS)
+def test_only_the_needless_guard_is_reported(bare, every_tag, needed, needless):
+    for code, expected in ((needed, 0), (needless, 1)):
+        result = bare.judge({"new.py": code}, disable=["unused"])
+        assert (len(found(result, "defensive")), result.skipped) == (expected, ())
+
+
+@pytest.mark.parametrize(
+    ("inner", "expected"),
+    [("from subprocess import STARTUPINFO", 0), ("from math import cbrt", 0), ("import math", 1)],
+)
+def test_an_import_is_sure_only_of_what_every_python_has(project, every_tag, inner, expected):
+    guarded = "try:\n    from shop import extra\nexcept ImportError:\n    extra = None\n"
+    result = project.judge({"shop/extra.py": inner + "\n", "shop/new.py": guarded})
+    assert len(found(result, "defensive")) == expected
+
+
+USED = {
+    "by position in a pattern": """
+        from dataclasses import dataclass
+        @dataclass
+        class _Box:
+            side: int = 1
+        match _Box():
+            case _Box(one): print(one)
+        """,
+    "in a type comment": "_Rows = list[str]\nrows = []  # type: dict[int, _Rows]\n",
+    "in a quoted annotation": "_Row = int\nrows: \"Literal['a b'] or _Row\" = 1\n",
+    "mangled": "class _Page:\n    def __size(self): return 1\nprint(_Page()._Page__size())\n",
+    "unmangled": "def _A__size(): return 1\nclass _A:\n    size = __size()\nprint(_A.size)\n",
+    "as a default of a type parameter": "class _Row: ...\ntype Rows[R = _Row] = list[R]\n",
+    "before a class binds it": "def _a(): return 1\nclass _B:\n    _a = _a()\nprint(_B._a)\n",
+    "by a call that is printed": "def _show(rows): return rows\nprint(f'{_show(1) = }')\n",
+    "through `global`": """
+        def _a(): return 1
+        def _b(_a):
+            def c():
+                global _a
+                return _a()
+            return c, _a
+        _b(1)
+        """,
+}
+
+
+@pytest.mark.parametrize("code", USED.values(), ids=USED)
+def test_used_code_is_not_reported(project, every_tag, code):
+    result = project.judge({"shop/new.py": dedent(code)})
+    assert (found(result, "unused"), result.skipped) == ([], ())
+
+
+HIDING_NOTHING = {
+    "a parameter": "def _b(_spare): return _spare\n",
+    "a local": "def _b(a):\n    _spare = a\n    return _spare\n",
+    "a comprehension": "def _b(a): return [_spare for _spare in a]\n",
+    "the locals of another function": "def _b(a): return '{a}'.format(**locals())\n",
+}
+
+
+@pytest.mark.parametrize("other", HIDING_NOTHING.values(), ids=HIDING_NOTHING)
+def test_a_namesake_in_another_scope_stops_neither_finding_nor_fix(project, every_tag, other):
+    result = project.judge({"shop/new.py": f"def _spare(): return 1\n{other}_b(1)\n"})
+    assert [(each.symbol, each.fix) for each in result.findings] == [("_spare", "safe")]
+
+
+def test_a_comma_in_a_subscript_makes_another_function(project):
+    pick = (
+        "def {}(table, key):\n    rows = sorted(table[key{}], reverse=True)\n    return rows[:3]\n"
+    )
+    code = pick.format("first", "") + pick.format("second", ",") + pick.format("third", "")
+    assert found(project.judge({"shop/new.py": code}), "exists") == ["exists shop/new.py:7 third"]
+
+
+def test_to_mend_a_syntax_error_adds_only_what_it_edits(project):
+    old = "from shop.prices import net_price\ndef _net(a, b):\n    return net_price(a, b)\n"
+    project.commit({"shop/new.py": old + "print(\n"})
+    assert found(project.judge({"shop/new.py": old + "print()\n"})) == []
