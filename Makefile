@@ -3,7 +3,7 @@ BIN := .venv/bin
 # The tests and the demo run the installed command.
 RUN := PATH="$(CURDIR)/$(BIN):$$PATH"
 
-.PHONY: demo date-picker test lint bench agents docs
+.PHONY: demo date-picker test lint pythons bench agents docs
 
 demo: .venv/runtime
 	@$(RUN) sh examples/demo.sh
@@ -20,6 +20,10 @@ lint: .venv/dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
+
+# REPOSITORIES is optional.
+pythons: .venv/test
+	$(BIN)/python benchmarks/pythons.py $(REPOSITORIES)
 
 # Without npm, the comparisons with jscpd are left out. REPOSITORIES and COMMITS are optional.
 bench: .venv/dev

@@ -3,6 +3,7 @@
 import shutil
 import statistics
 import subprocess
+from pathlib import Path
 
 import trees
 from timing import IMPORT, PEERS, report, seconds
@@ -29,15 +30,30 @@ def check_of(commit):
     return ["ratchet-gate", "--base", f"{commit}^", "--head", commit, "--mode", "advise"]
 
 
-def measure(repositories, listed, scratch):
+def add_arguments(parser):
+    parser.add_argument("repositories", nargs="*", type=Path, help="whose commits are timed")
+    parser.add_argument("--commits", type=Path, help="a file with a commit's id at each line's end")
+    parser.add_argument("--django", type=Path, help="an unpacked source release; default: from pip")
+
+
+def chosen_by(args, scratch):
+    """Each commit with a clone that holds it."""
+    listed = None
+    if args.commits:
+        rows = args.commits.read_text(encoding="utf-8").splitlines()
+        listed = [row.split()[-1] for row in rows if row.strip()]
     commits = []
-    for number, repository in enumerate(repositories):
+    for number, repository in enumerate(args.repositories):
         clone = scratch / f"real{number}"
         trees.git(scratch, "clone", "-q", "--shared", "--no-checkout", repository.resolve(), clone)
         commits += [(clone, commit) for commit in commits_in(clone, listed)]
     if listed and len(commits) != len(listed):
         raise SystemExit(f"The repositories hold {len(commits)} of the {len(listed)} commits.")
 
+    return commits
+
+
+def measure(commits):
     ratios = [ratio_to(IMPORT, clone, commit) for clone, commit in commits]
     median = statistics.median(ratios)
     report(f"{len(ratios)} real commits: median / import", median, 3, f"least {min(ratios):.1f}")

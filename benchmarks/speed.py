@@ -88,18 +88,12 @@ def with_the_first_tags(once, tenfold):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("repositories", nargs="*", type=Path, help="whose commits are timed")
-    parser.add_argument("--commits", type=Path, help="a file with a commit's id at each line's end")
-    parser.add_argument("--django", type=Path, help="an unpacked source release; default: from pip")
+    real_commits.add_arguments(parser)
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         print("With every tag")
         if args.repositories:
-            listed = None
-            if args.commits:
-                rows = args.commits.read_text(encoding="utf-8").splitlines()
-                listed = [row.split()[-1] for row in rows if row.strip()]
-            real_commits.measure(args.repositories, listed, Path(scratch))
+            real_commits.measure(real_commits.chosen_by(args, Path(scratch)))
         once = trees.django(Path(scratch), args.django)
         tenfold = trees.tenfold(once)
         with_every_tag(once, tenfold)

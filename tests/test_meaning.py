@@ -187,3 +187,46 @@ def test_to_mend_a_syntax_error_adds_only_what_it_edits(project):
     old = "from shop.prices import net_price\ndef _net(a, b):\n    return net_price(a, b)\n"
     project.commit({"shop/new.py": old + "print(\n"})
     assert found(project.judge({"shop/new.py": old + "print()\n"})) == []
+
+
+NEWER = """\
+lazy import subprocess
+from shop.prices import net_price
+type Rows[T = int] = list[T]
+def _net[T: (int, float)](gross: T, rate: T) -> T:
+    return net_price(gross, rate)
+class Plan[T]:
+    seats = 1
+def show(plan: Plan, rows: Rows):
+    try:
+        print(t"{getattr(plan, "seats", 0)!r:>{9}}", f"{"é" + str(_net(1, 2))}")
+    except KeyError, Exception:
+        subprocess.run(["rm", f"{rows["a"]}"])
+    for row in [*rows for _ in rows]:
+        if row[*rows]: return True
+    return False
+print(show)
+"""
+
+
+def test_findings_in_syntax_that_is_newer_than_some_pythons(project, every_tag):
+    """`make pythons` runs this on each."""
+    result = project.judge({"shop/new.py": NEWER})
+    rows = [f"{each.tag} {each.line} {each.fingerprint} {each.fix}" for each in result.findings]
+    assert (rows, result.skipped) == (
+        [
+            "wrapper 4 f14a3536d6b18caa safe",
+            "defensive 10 0d9da453fc4c9eeb None",
+            "defensive 11 3457e73e0ca84b7b None",
+            "native 12 b6e46b229f573318 None",
+            "stdlib 13 1bd3f368a5e54bed unsafe",
+        ],
+        (),
+    )
+    project.gate("--worktree", "--fix")
+    assert 'f"{"é" + str(net_price(1, 2))}"' in project.read("shop/new.py")
+
+
+def test_very_many_strings_side_by_side_are_no_chain(project):
+    result = project.judge({"shop/new.py": "TEXT = (\n" + "    'a line'\n" * 5000 + ")\n"})
+    assert result.skipped == ()

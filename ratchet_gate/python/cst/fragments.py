@@ -26,7 +26,7 @@ _FRAMES = {
 
 
 def parse_module(text: str) -> cst.Module:
-    require_shallow(text)
+    require_shallow(text, for_libcst=True)
     try:
         return cst.parse_module(text)
     except Exception as error:  # LibCST raises several kinds, on some valid code too

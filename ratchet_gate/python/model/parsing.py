@@ -20,7 +20,7 @@ def parse(text: str) -> ast.Module:
         return _parse(text, ast.parse)
     except (SyntaxError, ValueError) as error:
         reason = f"line {error.lineno}: {error.msg}" if isinstance(error, SyntaxError) else error
-    limits.require_shallow(text)
+    limits.require_shallow(text, for_libcst=True)
     from ratchet_gate.python.cst.lowering import parse_newer_syntax
 
     try:

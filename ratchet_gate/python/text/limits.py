@@ -11,6 +11,7 @@ _MAX_BRACKETS = 200  # as in Python
 _MAX_TOKENS = 500_000  # each can take a kilobyte
 TOO_DEEP = f"nested too deeply to parse (over {MAX_CHAIN} links or {_MAX_BRACKETS} brackets)"
 _TOKEN = re.compile(r'\w+|"+|\S')
+_STRINGS = re.compile(r'"(?:\s*")*')
 _BRANCH = re.compile(r"^([ \t]*)(el)?if\b", re.MULTILINE)
 _LONG_STRING = re.compile(f'(?<!")"{{{MAX_CHAIN},}}')
 _TEMPLATE_PREFIX = re.compile("r?[ft]", re.IGNORECASE)
@@ -24,11 +25,13 @@ def require_few_tokens(text: str) -> None:
         raise UnreadableError(f"longer than the limit of {_MAX_TOKENS:,} tokens")
 
 
-def require_shallow(text: str) -> None:
+def require_shallow(text: str, *, for_libcst: bool = False) -> None:
+    """Only for LibCST are strings that stand side by side a chain."""
     if len(text) <= MAX_CHAIN:
         return
     code = _masked(text)
-    if _has_long_field(text, code) or _has_many_branches(code) or _has_long_chain(code):
+    links = code if for_libcst else _STRINGS.sub('"', code)
+    if _has_long_field(text, code) or _has_many_branches(code) or _has_long_chain(links):
         raise UnreadableError(TOO_DEEP)
 
 
