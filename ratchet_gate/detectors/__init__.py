@@ -28,6 +28,8 @@ TAGS = (*dict.fromkeys(name.partition(".")[0] for name in _DETECTORS), BUDGET)
 # The detectors of these have `keys`, and their evidence may stand in any file at all.
 # One may hide the findings of another, so they always run together.
 COMPARING_TAGS = ("exists", "copy")
+# These search all tests, settings and docs for the uses of a name.
+SEARCHING_TAGS = ("unused", "wrapper", "yagni")
 
 
 def single_unit_tags() -> list[str]:

@@ -1,15 +1,14 @@
 """Run the detectors on a large change or a whole repository, in two steps, on every core."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import partial
-from typing import Any
 
 from ratchet_gate.detectors import COMPARING_TAGS
 from ratchet_gate.pipeline import process
 from ratchet_gate.pipeline.code_change import CodeChange, StepResult
 from ratchet_gate.pipeline.runner import index_of
+from ratchet_gate.pipeline.workers import spread
 from ratchet_gate.python.facts.codebase import Index
 from ratchet_gate.python.model import Position
 
@@ -18,39 +17,33 @@ _BYTES_PER_BATCH = 100_000
 _UNITS_PER_BATCH = 50
 
 _Batch = tuple[Sequence[Position], Index]
-_Step = Callable[[CodeChange, Any], Any]
-_Map = Callable[[_Step, Iterable[Any]], Iterator[Any]]
 
 
 def detect_in_batches(code: CodeChange) -> StepResult:
     evidence = code.after.files if code.detectors(COMPARING_TAGS) else []
     files = [*evidence, *code.judged_files]
     sizes = {path: len(data) for path, data in code.after.sources_among(files).items()}
+    workers = min(process.most_processes() - 1, sum(sizes.values()) // _BYTES_PER_WORKER)
+    batches = _by_size(sizes)
     total = StepResult()
 
-    with _processes(code, sum(sizes.values())) as run:
+    def gather(label: str, results: Iterable[StepResult], count: int) -> None:
+        for result in (
+            process.with_progress(results, label, count) if code.job.is_audit else results
+        ):
+            total.add(result)
 
-        def run_step(label: str, step: _Step, batches: Sequence[Any]) -> None:
-            results: Iterable[StepResult] = run(step, batches)
-            if code.job.is_audit:
-                results = process.with_progress(results, label, len(batches))
-            for result in results:
-                total.add(result)
-
-        run_step("Reading files", CodeChange.detect_without_index, _by_size(sizes))
-        batches = _by_key(total.touched, index_of(total.keys))
+    with spread(code, partial(CodeChange, code.job, code.edits), workers) as pool:
+        pool.background.extend((CodeChange.detect_by_uses, batch) for batch in batches)
+        reading = [(CodeChange.detect_without_index, batch) for batch in batches]
+        gather("Reading files", pool.map(reading), len(reading))
+        alike = _by_key(total.touched, index_of(total.keys))
         total.keys.clear()  # they are the largest part of what this process holds
-        run_step("Comparing functions", CodeChange.detect_with_index, batches)
+        comparing = [(CodeChange.detect_with_index, batch) for batch in alike]
+        gather("Comparing functions", pool.map(comparing), len(comparing))
+        left = len(pool.background)
+        gather("Following uses", pool.finish(), left)
     return total
-
-
-def _processes(code: CodeChange, size: int) -> AbstractContextManager[_Map]:
-    workers = min(process.most_processes() - 1, size // _BYTES_PER_WORKER)
-    if not workers:
-        return nullcontext(lambda step, batches: map(partial(step, code), batches))
-    from ratchet_gate.pipeline.workers import spread  # multiprocessing is slow to load
-
-    return spread(code, partial(CodeChange, code.job, code.edits), workers)
 
 
 def _by_size(sizes: Mapping[str, int]) -> list[list[str]]:

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from ratchet_gate.detectors import TAGS
 from ratchet_gate.git.renames import Edit
 from ratchet_gate.pipeline.affected import caused_elsewhere
-from ratchet_gate.pipeline.batches import detect_in_batches
 from ratchet_gate.pipeline.code_change import CodeChange, StepResult
 from ratchet_gate.pipeline.job import Detected, Job
 from ratchet_gate.pipeline.old_debt import new_and_resolved
@@ -63,6 +62,8 @@ def detect_in_code(code: CodeChange, baseline: Sequence[Entry]) -> Detected:
 def _detect(code: CodeChange) -> StepResult:
     size = sum(len(data) for _, data in code.after.snapshot.stream(code.judged_files))
     if size > _MANY_BYTES or are_many(_touched(code)):
+        from ratchet_gate.pipeline.batches import detect_in_batches  # slow to load
+
         return detect_in_batches(code)
     if len(_touched(code)) > _MANY_UNITS:
         code.after.texts.in_main.expect_many()

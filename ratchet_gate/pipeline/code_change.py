@@ -6,7 +6,7 @@ A step gives the same result in any process, whatever came before it.
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from ratchet_gate.detectors import COMPARING_TAGS, code_detectors, single_unit_tags
+from ratchet_gate.detectors import COMPARING_TAGS, SEARCHING_TAGS, code_detectors, single_unit_tags
 from ratchet_gate.detectors.model import CodeDetector
 from ratchet_gate.git.renames import Edit
 from ratchet_gate.manifests import script_block
@@ -103,10 +103,16 @@ class CodeChange:
     def detect_without_index(self, files: Sequence[str]) -> StepResult:
         """The first step of a large job. It also gathers the keys for the index."""
         self._free_memory()
-        result = self.detect(files, self.detectors(single_unit_tags()))
+        result = self.detect(files, self.detectors(set(single_unit_tags()) - set(SEARCHING_TAGS)))
         result.keys = keys_in(files, self.detectors(COMPARING_TAGS), self.facts())
         result.touched.intersection_update(unit.position for unit in result.keys)
         return result
+
+    def detect_by_uses(self, files: Sequence[str]) -> StepResult:
+        """A step of a large job that needs no other."""
+        self._free_memory()
+        result = self.detect(files, self.detectors(SEARCHING_TAGS))
+        return StepResult(result.found, faults=result.faults)
 
     def detect_with_index(self, batch: tuple[Sequence[Position], Index]) -> StepResult:
         """The second step of a large job: units that share keys, and their part of the index."""

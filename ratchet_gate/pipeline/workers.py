@@ -12,7 +12,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, ProcessPoolExecutor, wait
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -21,56 +21,70 @@ from ratchet_gate.git.repository import scratch_folder
 from ratchet_gate.pipeline.process import IN_ONE_PROCESS, WORKER_DIED
 
 Method = Callable[[Any, Any], Any]  # takes the object and one argument
-Map = Callable[[Method, Iterable[Any]], Iterator[Any]]
+Task = tuple[Method, Any]
 
 _QUEUED_PER_WORKER = 4  # enough to keep it busy while this process does a batch of its own
 _workers_copy: object = None  # set only in a worker
 
 
 @contextmanager
-def spread(held: object, make: Callable[[], object], count: int) -> Iterator[Map]:
-    """Gives `map(method, arguments)`, whose results come in any order.
-
-    This process calls the method on `held`, and each of `count` workers on what `make()` returns.
-    """
+def spread(held: object, make: Callable[[], object], count: int) -> Iterator["Pool"]:
+    """This process calls methods on `held`, and each of `count` workers on what `make()` gives."""
+    if not count:
+        yield Pool(held)
+        return
     with scratch_folder() as folder:
         # If `make` were sent down a pipe, each worker would wait for the one before.
         make_file = folder / "make.pickle"
         make_file.write_bytes(pickle.dumps(make))
         executor = _start_executor(count, make_file)
-        pool = _Pool(executor, held, count)
         try:
-            yield pool.map
+            yield Pool(held, executor, count)
         except BrokenExecutor:
             raise GateError(WORKER_DIED) from None
         finally:
             executor.shutdown(cancel_futures=True)
 
 
-@dataclass(frozen=True)
-class _Pool:
-    """The workers, and this process, which works alongside them."""
+@dataclass
+class Pool:
+    """The workers, if any, and this process, which works alongside them."""
 
-    executor: ProcessPoolExecutor
     own_copy: object
-    workers: int
+    executor: ProcessPoolExecutor | None = None
+    workers: int = 0
+    # What the workers do first, though `map` does not wait for it. So each keeps to its files.
+    background: deque[Task] = field(default_factory=deque)
+    _queued: dict[Future[Any], bool] = field(default_factory=dict)  # and whether in the background
 
-    def map(self, method: Method, arguments: Iterable[Any]) -> Iterator[Any]:
-        waiting = deque(arguments)
-        queued: set[Future[Any]] = set()
-        while waiting or queued:
-            # Fewer are queued towards the end, or this process would have to wait for them.
-            while len(queued) < self.workers * min(len(waiting), _QUEUED_PER_WORKER):
-                with _safe_start():  # a submission may start a worker
-                    future = self.executor.submit(_call, method, waiting.popleft())
-                queued.add(future)
+    def map(self, tasks: Iterable[Task]) -> Iterator[Any]:
+        """Gives the results in any order, and among them those of the background so far."""
+        waiting = deque(tasks)
+        while waiting or not all(self._queued.values()):
+            self._fill_queue(waiting)
             if waiting:
                 # This process takes from the far end, so that each keeps to its own files.
-                yield method(self.own_copy, waiting.pop())
-            timeout = 0 if waiting else None  # block only when there is nothing else to do
-            done, queued = wait(queued, timeout, return_when=FIRST_COMPLETED)
-            for future in done:
+                method, argument = waiting.pop()
+                yield method(self.own_copy, argument)
+            timeout = 0 if waiting or all(self._queued.values()) else None
+            for future in wait(self._queued, timeout, return_when=FIRST_COMPLETED).done:
+                del self._queued[future]
                 yield future.result()
+
+    def finish(self) -> Iterator[Any]:
+        rest, self.background = self.background, deque()
+        self._queued = dict.fromkeys(self._queued, False)
+        return self.map(rest)
+
+    def _fill_queue(self, waiting: deque[Task]) -> None:
+        """Fewer are queued towards the end, or this process would have to wait for them."""
+        while self.executor:
+            source = self.background or waiting
+            if len(self._queued) >= self.workers * min(len(source), _QUEUED_PER_WORKER):
+                return
+            with _safe_start():  # a submission may start a worker
+                future = self.executor.submit(_call, *source.popleft())
+            self._queued[future] = source is self.background
 
 
 def _start_executor(count: int, make_file: Path) -> ProcessPoolExecutor:
