@@ -1,9 +1,13 @@
 """Names mean what Python says, and a guard that can matter is not called needless."""
 
-from textwrap import dedent
+from textwrap import dedent, indent
 
 import pytest
+from programs import output
 from scratch import found
+
+from ratchet_gate.python.model import Module
+from ratchet_gate.python.model.shape import body_shape
 
 PLAN = "class Plan:\n    seats = 1\n"
 RECORD = "from dataclasses import dataclass, field\n@dataclass\nclass Plan:\n    total: int\n"
@@ -230,3 +234,114 @@ def test_findings_in_syntax_that_is_newer_than_some_pythons(project, every_tag):
 def test_very_many_strings_side_by_side_are_no_chain(project):
     result = project.judge({"shop/new.py": "TEXT = (\n" + "    'a line'\n" * 5000 + ")\n"})
     assert result.skipped == ()
+
+
+# Each prints the same after every fix.
+PROGRAMS = {
+    "a class reads the global that it then hides": """
+        from datetime import date
+        class Row:
+            date: date
+        def _today(): return date.today()
+        print(Row.__annotations__)
+        """,
+    "a class passes over the function around it": """
+        _X = 3
+        def go():
+            _X = 4
+            class A:
+                _X = _X
+            return A._X, _X
+        print(go())
+        """,
+    "a wrapped tuple of one item": """
+        def has(names):
+            for n in names:
+                if n in (
+                    "a".upper(),
+                ):
+                    return True
+            return False
+        print(has([""]))
+        """,
+    "an argument of a decorator in parentheses": """
+        def _tag(name, junk, n=1):
+            return lambda f: (name, n)
+        @_tag("a", ("long "
+                    "text"))
+        def go(): pass
+        print(go)
+        """,
+    "a dead branch holds the only binding": """
+        def go(x):
+            if x is None:
+                return 0
+            if x is None:
+                y = 1
+            def set_it():
+                nonlocal y
+                y = 2
+            return set_it()
+        print(go(1))
+        """,
+    "a generator binds it later": """
+        def go(x, values):
+            later = ((x := each) for each in values)
+            if x is None:
+                return 0
+            list(later)
+            if x is None:
+                return 1
+            return 2
+        print(go(1, [None]))
+        """,
+    "fields stand at other places": r"""
+        def go(x, y):
+            if x is None:
+                return f"a\0{y}"
+            return f"a{y}\0"
+        print(ascii(go(None, 1)))
+        """,
+    "a string above ends like a comment": """
+        def has(rows):
+            head = '''
+            # title'''
+            for row in rows:
+                if row == head:
+                    return True
+            return False
+        print(has([1]))
+        """,
+    "an async comprehension in a loop": """
+        import asyncio
+        async def numbers():
+            yield 1
+        async def has(rows):
+            for row in rows:
+                if [n async for n in numbers()]:
+                    return True
+            return False
+        print(asyncio.run(has([1])))
+        """,
+}
+
+
+@pytest.mark.parametrize("program", PROGRAMS.values(), ids=PROGRAMS)
+def test_no_fix_changes_what_it_prints(bare, every_tag, program):
+    bare.write({"main.py": dedent(program)})
+    before = output(bare)
+    bare.gate("--worktree", "--fix", "--unsafe-fixes")
+    assert output(bare) == before
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("try: f()\nexcept E: pass", "try: f()\nexcept* E: pass"),
+        ("a = 1\nreturn t'{a}'", "b = 1\nreturn t'{b}'"),
+    ],
+)
+def test_code_that_acts_otherwise_has_another_shape(one, other):
+    functions = [f"def f():\n{indent(body, ' ')}" for body in (one, other)]
+    first, second = (body_shape(Module("a.py", each).statements[0]) for each in functions)
+    assert first.key != second.key

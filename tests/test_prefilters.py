@@ -181,5 +181,5 @@ def test_sorting_the_mentions_of_common_names_changes_no_finding(project, every_
     result = project.check(scope="all")
     assert len(result.findings) > 10
     monkeypatch.setattr(uses._Index, "among", lambda self, *_: self._codebase.uses(self._word))
-    monkeypatch.setattr(uses._Index, "has_others", lambda *_: False)
+    monkeypatch.setattr(uses._Index, "classes", lambda self: [])
     assert project.check(scope="all") == result

@@ -32,7 +32,7 @@ def edited(text: str, line: Statement, steps: Sequence[Step]) -> str:
 
 def _item_around(span: tuple[int, int], line: Statement) -> tuple[int, int]:
     """The offsets of a whole argument, parameter or import: `ast` leaves out their parentheses."""
-    source, shift = fragments.source_of_line(line)
+    source, shift = fragments.source_of_line(line, with_decorators=True)
     module = fragments.parse_module(source)
     positions = MetadataWrapper(module, unsafe_skip_copy=True).resolve(PositionProvider)
     rows = source.split("\n")
@@ -45,7 +45,7 @@ def _item_around(span: tuple[int, int], line: Statement) -> tuple[int, int]:
             end = start + len(mask(bare)[0].rstrip())
             if start <= span[0] < end:
                 found.append((start, end))
-    return max(found, default=span)
+    return max(found)
 
 
 def _with_separator(text: str, start: int, end: int) -> tuple[int, int]:

@@ -65,11 +65,10 @@ def _encoding_of(data: bytes) -> str:
 def _apply(steps: Sequence[Step], statement: Statement, rows: list[_Row]) -> bool:
     """Gives whether the statement is gone."""
     indent = _indent_of(statement.text)
-    first = statement.first_row - 1
     for step in steps:
         new_rows = [indent + row if row else "" for row in step.text.split("\n")]
         if step.action == "insert before":
-            rows[_above_comments(first, rows)].above += new_rows
+            rows[_above_comments(statement, rows)].above += new_rows
         elif step.action == "insert after":
             rows[statement.span[-1] - 1].below += new_rows
         elif step.action == "unwrap":
@@ -89,12 +88,13 @@ def _indent_of(text: str) -> str:
     return text[: len(text) - len(text.lstrip())]
 
 
-def _above_comments(index: int, rows: list[_Row]) -> int:
+def _above_comments(statement: Statement, rows: list[_Row]) -> int:
     """A comment stays with the statement below it, unless it is the file's header."""
-    start = index
-    while start and rows[start - 1].text.lstrip().startswith("#"):
+    start = first = statement.first_row - 1
+    floor = statement.module.statements[statement.number - 1].header_end if statement.number else 0
+    while start > floor and rows[start - 1].text.lstrip().startswith("#"):
         start -= 1
-    return start or index
+    return start or first
 
 
 def _delete(statement: Statement, rows: list[_Row]) -> None:

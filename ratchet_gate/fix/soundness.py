@@ -4,7 +4,7 @@ import builtins
 from importlib.util import decode_source
 
 from ratchet_gate.errors import UnreadableError
-from ratchet_gate.python.model import Module, Role
+from ratchet_gate.python.model import Module
 
 
 def require_sound(old: Module, data: bytes) -> None:
@@ -25,13 +25,7 @@ def _docstrings(module: Module) -> set[str]:
 
 
 def _unbound_names(module: Module) -> set[str]:
-    found = set()
-    for line in module.statements:
-        for name, uses in line.own_uses.items():
-            scopes = [use.scope for use in uses if use.is_bare]
-            if not all(
-                any(each.role is not Role.DECLARED for each in scope.bindings(name))
-                for scope in scopes
-            ):
-                found.add(name)
-    return found.difference(dir(builtins))
+    scope = module.scope
+    names = {name for line in module.statements for name in line.own_uses}.difference(dir(builtins))
+    unbound = [name for name in names if not any(each.gives_value for each in scope.bindings(name))]
+    return {name for name in unbound if any(use.is_read for use in scope.uses(name))}

@@ -10,6 +10,11 @@ from ratchet_gate.python.text.lexer import mask
 
 def remove(clause: Statement) -> Step:
     require_no_declaration(clause)
+    _require_no_lost_variable(clause)
+    return _delete(clause)
+
+
+def _delete(clause: Statement) -> Step:
     if clause.shares_row and not clause.body:
         raise DoubtError
     return Step("delete", clause.position)
@@ -25,6 +30,16 @@ def require_no_declaration(clause: Statement) -> None:
     yields = list(filter(_yields, clause.unit.own_lines()))
     if yields and all(map(clause.holds, yields)):
         raise DoubtError("keep the function a generator, as the branch holds its only `yield`")
+
+
+def _require_no_lost_variable(clause: Statement) -> None:
+    """Without its bindings, a local's other uses would mean a global, or be an error."""
+    scope = clause.scope
+    for name in {name for line in clause.lines() for name in line.own_uses}:
+        own = [each for each in scope.bindings(name) if each.scope is scope]
+        is_lost = scope.is_local and own and all(clause.holds(each.line) for each in own)
+        if is_lost and not all(clause.holds(use.line) for use in scope.uses(name)):
+            raise DoubtError(f"give `{name}` a value outside the branch")
 
 
 def _yields(line: Statement) -> bool:
@@ -47,4 +62,4 @@ def replace(statements: Sequence[Statement], at: Statement, code: str) -> list[S
             raise DoubtError("move its comments to where they will still make sense")
     if "\n" in code:
         raise DoubtError
-    return [Step("insert before", at.position, code), *map(remove, statements)]
+    return [Step("insert before", at.position, code), *map(_delete, statements)]

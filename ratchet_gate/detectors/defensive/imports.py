@@ -147,6 +147,6 @@ class _Chain:
         if any(each.role is Role.DELETED for each in bindings):
             return False
         return any(
-            each.gives_value and not each.line.parent and each.line.kind != "for"
+            each.gives_value and not each.line.parent and each.line.kind not in ("for", "except")
             for each in bindings
         )

@@ -256,7 +256,7 @@ def _is_deleted(codebase: Codebase, name: str) -> bool:
     for use in codebase.uses(
         name, codebase.matching(_DELETION, name, codebase.sources_mentioning(name))
     ):
-        if use.role is Role.DELETED and use.is_attribute:
+        if use.role is Role.DELETED and (use.is_attribute or use.line.owner):
             return True
         if use.is_string and nodes.called_name(use.parent) == "delattr":
             return True

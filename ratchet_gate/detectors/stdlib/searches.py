@@ -27,7 +27,7 @@ def _any_or_all(line: Statement, facts: Facts) -> Suggestion | None:
             pass
         case _:
             return None
-    if any(isinstance(node, (*nodes.SUSPENDING, ast.NamedExpr)) for node in line.walk()):
+    if any(map(_needs_its_function, line.walk())):
         return None
     if not matching.is_short(test):  # a long test reads better as a loop
         return None
@@ -48,6 +48,10 @@ def _any_or_all(line: Statement, facts: Facts) -> Suggestion | None:
         advice=f"Write `{code}`.{remark}",
         make_plan=(lambda: fixing.answer_at_once(line, code)) if name == function else None,
     )
+
+
+def _needs_its_function(node: ast.AST) -> bool:
+    return isinstance(node, (*nodes.SUSPENDING, ast.NamedExpr)) or getattr(node, "is_async", False)
 
 
 def _which(line: Statement, facts: Facts) -> Suggestion | None:

@@ -78,13 +78,15 @@ def _subjects_behind(use: Use, searched: set[str], facts: Facts) -> Iterator[Sub
                 yield from _subjects_named(word, _files_defining(word, facts.codebase), facts)
         return
     bindings = use.scope.bindings(word)
+    if use.scope.home_of(word).kind == "class":
+        bindings = bindings + module.scope.bindings(word)
     imports = [each.imported for each in bindings if each.imported]
     for star in () if bindings else module.star_imports:
         imports.append(star._replace(target=(*star.target, word)))
     for target in chain(*(facts.resolver.imported(each, module) for each in imports)):
         if isinstance(target, Statement) and facts.codebase.is_source(target.path):
             yield from filter(None, [subject_on(target)])
-    if bindings and not imports and not use.scope.home_of(word).is_local:
+    if any(not each.imported for each in bindings) and not use.scope.home_of(word).is_local:
         yield from _subjects_named(word, facts.lineage.paths_now(module.path), facts)
 
 

@@ -41,7 +41,7 @@ def parse_block(line: Statement) -> cst.CSTNode:
     return _first_in(line.text)
 
 
-def source_of_line(line: Statement) -> tuple[str, int]:
+def source_of_line(line: Statement, *, with_decorators: bool = False) -> tuple[str, int]:
     """The logical line, completed so that it stands alone; and the shift of its offsets."""
     module = line.module
     if not line.body:
@@ -50,6 +50,9 @@ def source_of_line(line: Statement) -> tuple[str, int]:
     before, after = _FRAMES.get(line.kind, ("", "_"))
     row = module.rows[line.line - 1]
     start = module.offset(line.line) + len(row) - len(row.lstrip())
+    if with_decorators and line.decorators:
+        before = "if _:\n" if line.parent else ""
+        start = module.offset(line.first_row)
     end = module.offset(line.body[0].first_row, line.body[0].column)
     return before + module.text[start:end] + after, len(before) - start
 

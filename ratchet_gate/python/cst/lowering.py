@@ -81,6 +81,8 @@ class _Lowering(cst.CSTVisitor):
             case cst.LazyImport() | cst.LazyImportFrom():
                 self._add_field(node, "is_lazy", 1)
                 self._rewrite(node, rb"lazy([ \t]+)(\w+)", rb"\2\1    ")
+            case cst.TryStar():
+                self._add_field(node, "__class__", nodes.TryStar)
             case cst.ExceptStarHandler():
                 self._rewrite(node, rb"(?s)((?:#[^\n]*|[^*])*)\*", rb"\1 ")
             case cst.Index(star="*") | cst.ListComp(cst.StarredElement()):
@@ -101,7 +103,10 @@ class _Lowering(cst.CSTVisitor):
         waiting: list[Any] = [tree]
         for node in waiting:
             if isinstance(node, ast.stmt):
-                vars(node).update(self._more_fields.get((node.lineno, node.col_offset), {}))
+                for field, value in self._more_fields.get(
+                    (node.lineno, node.col_offset), {}
+                ).items():
+                    setattr(node, field, value)
             for field, value in vars(node).items():
                 is_list = isinstance(value, list)
                 values = list(map(self._grafted, value if is_list else [value]))

@@ -65,6 +65,13 @@ class Classes:
         family: list[Statement] = definition.memo[Classes.family]
         return family
 
+    def is_in_family(self, other: Statement, definition: Statement) -> bool:
+        """The answer outlives the modules, which spares parsing a large family again."""
+        key = Classes.is_in_family, definition.position
+        if key not in self._codebase.memo:
+            self._codebase.memo[key] = {each.position for each in self.family(definition)}
+        return other.position in self._codebase.memo[key]
+
     def methods_named(self, name: str) -> Iterator[Statement]:
         """In any class. To find these is much quicker than to find a large family."""
         for use in self._codebase.uses_like(r"def\s+WORD\b", name):

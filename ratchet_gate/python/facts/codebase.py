@@ -87,7 +87,7 @@ class Codebase:
 
     @memoized_by_word
     def is_in_unreadable_file(self, word: str) -> bool:
-        return any(self.module(path).fault for path in self.files_mentioning(word))
+        return not all(map(self.modules.is_readable, self.files_mentioning(word)))
 
     # All that follows goes by bytes.
 

@@ -23,6 +23,7 @@ class Modules:
         self._faults = faults
         self._normal_forms = NormalForms(snapshot)
         self._modules: dict[str, Module] = {}  # the last to be asked for stands last
+        self._is_readable: dict[str, bool] = {}
         self._kept_trees: list[object] = []  # a tree is not parsed again while it lives
         self._objects_when_full = _MOST_OBJECTS
         self.memo: dict[object, Any] = {}  # for results that hold statements
@@ -35,6 +36,11 @@ class Modules:
         module = self._modules.pop(path, None) or self._read(path)
         self._modules[path] = module
         return module
+
+    def is_readable(self, path: str) -> bool:
+        if path not in self._is_readable:
+            self.of(path)
+        return self._is_readable[path]
 
     @contextmanager
     def briefly(self, path: str) -> Iterator[Module]:
@@ -65,6 +71,7 @@ class Modules:
             module = Module(path, self._text_of(self._snapshot.read(path)))
         except UnreadableError as error:
             module = Module(path, "", fault=str(error))
+        self._is_readable[path] = not module.fault
         if module.fault:
             self._faults.add(Fault(path, module.fault, is_in_evidence=True))
         return module

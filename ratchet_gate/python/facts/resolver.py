@@ -80,8 +80,8 @@ class Resolver:
             return []
         self._visited.add((home, names[:1]))
         found = self._through(home.bindings(names[0]), names[1:])
-        if home.kind == "class" and home.parent:  # it may not have been bound yet
-            found += self._bound(names, home.parent)
+        if home.kind == "class":  # it may not have been bound yet
+            found += self._bound(names, home.module.scope)
         if home.kind == "module" and not names[0].startswith("_"):
             for star in reversed(home.module.star_imports):
                 targets = self._imported(star, names, home.module)

@@ -107,7 +107,7 @@ class Uses:
             home = use.scope.home_of(use.name).line if use.is_bare else None
             if home is owner:
                 return Certainty.POSSIBLE
-            is_relative = home and home.kind == "class" and home in self._classes.family(owner)
+            is_relative = home and home.kind == "class" and self._classes.is_in_family(home, owner)
             return Certainty.REMOTE if is_relative else Certainty.NONE
         holder = self._resolver.meaning(use.node.value, use.line)
         if isinstance(holder, str) and holder in self._codebase.locations:
@@ -125,14 +125,14 @@ class Uses:
 
     def _are_related(self, other: Statement, owner: Statement) -> bool:
         """A subclass may inherit from both. To find all subclasses is slow, so that comes last."""
-        return other in self._classes.lineage(owner) or other in self._classes.family(owner)
+        return other in self._classes.lineage(owner) or self._classes.is_in_family(other, owner)
 
     def _class_behind(self, attribute: Use) -> tuple[Statement | None, bool]:
         """That which it is taken from, and whether more than an annotation says so."""
         holder = attribute.node.value
-        named = self._resolver.meaning(holder, attribute.line)
-        if isinstance(named, Statement) and named.kind == "class":
-            return named, True
+        match self._resolver.meanings(nodes.dotted(holder), attribute.scope):
+            case [Statement(kind="class") as named]:
+                return named, True
         instance = self._values.class_of(holder, attribute.line)
         is_receiver = method_receiving(holder, attribute.line) is not None
         return instance.definition if instance else None, is_receiver
@@ -153,11 +153,9 @@ class Uses:
             index = self._index(word, self._class_meant)
             lineage = self._classes.lineage(subject.owner)
             yield from index.among([_ANY, *lineage], line.path)
-            if index.has_others(lineage):
-                others = [
-                    each for each in self._classes.family(subject.owner) if each not in lineage
-                ]
-                yield from index.among(others, line.path)
+            others = [each for each in index.classes() if each not in lineage]
+            relatives = [each for each in others if self._classes.is_in_family(each, subject.owner)]
+            yield from index.among(relatives, line.path)
         else:
             index = self._index(word, self._module_meant)
             yield from index.among([_ANY, paths.module_name(line.path)], line.path)
@@ -212,8 +210,8 @@ class _Index:
                     yield from new
             path = next(self._unread, None)
 
-    def has_others(self, keys: Sequence[Hashable]) -> bool:
-        return any(key not in (_ANY, None, *keys) for key in self._groups)
+    def classes(self) -> list[Statement]:
+        return [key for key in self._groups if isinstance(key, Statement)]
 
     def _add(self, path: str) -> None:
         if path not in self._read:

@@ -103,10 +103,9 @@ class Values:
                 is_none = _is_set_to_none(node.attr, value, declaration)
                 return _annotated(annotation, declaration, may_be_none=is_none)
             case Statement(node=ast.Assign([ast.Attribute()], value), owner=None):
-                found = self._type_of(value, declaration, steps)
-                if found and _is_set_to_none(node.attr, None, declaration):
-                    return None
-                return found
+                setters = [use for use in declaration.module.uses(node.attr) if use.is_set]
+                if not any(use.is_attribute and use.names[:-1] != ("self",) for use in setters):
+                    return self._type_of(value, declaration, steps)
         return None
 
     def _type_of_result(
@@ -170,7 +169,8 @@ def _annotated(node: ast.AST, line: Statement, *, may_be_none: bool = False) -> 
         case ast.Subscript(outer, inner) if nodes.last_name(outer) == "Optional":
             return _annotated(inner, line, may_be_none=True)
         case ast.Constant(str(text)) if text.isidentifier():
-            return _Type(ast.Name(text), line, may_be_none)
+            is_variable = text in [each.name for each in getattr(line.node, "type_params", ())]
+            return _Type(node if is_variable else ast.Name(text), line, may_be_none)
     return _Type(node, line, may_be_none)
 
 

@@ -1,6 +1,7 @@
 """One file: its statements in order, its comments, and where each name stands."""
 
 import ast
+import string
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
@@ -18,6 +19,7 @@ from ratchet_gate.python.text import limits
 from ratchet_gate.python.text.lexer import NAME, mask
 
 _SEARCHES_BEFORE_INDEX = 100
+_IN_NAME = frozenset(string.ascii_letters + string.digits + "_")
 
 
 class Module:
@@ -133,14 +135,17 @@ class Module:
                 limits.require_shallow(self.text[start:end])
 
     def _rows_with(self, word: str) -> Iterator[int]:
-        start = self.text.find(word)
-        while start >= 0 and word:  # to compile a pattern for each word would take longer
+        """To compile a pattern for each word would take longer."""
+        text = self.text
+        start = text.find(word)
+        while start >= 0 and word:
             end = start + len(word)
-            is_escaped = self.text[start - 2 : start - 1] == "\\"
-            before = "" if is_escaped else self.text[max(start - 1, 0) : start]
-            if not NAME.search(before + self.text[end : end + 1]):
-                yield bisect_right(self._row_starts, start)
-            start = self.text.find(word, end)
+            is_start = text[start - 1 : start] not in _IN_NAME or text[start - 2] == "\\"
+            if is_start and text[end : end + 1] not in _IN_NAME:
+                row = bisect_right(self._row_starts, start)
+                end = self._row_starts[row]
+                yield row
+            start = text.find(word, end)
 
     @cached_property
     def _rows_by_word(self) -> dict[str, list[int]]:

@@ -18,6 +18,7 @@ def _newer(name: str, base: type, *fields: str) -> Any:
 TypeAlias = _newer("TypeAlias", ast.stmt, "name", "type_params", "value")
 TemplateStr = _newer("TemplateStr", ast.expr, "values")
 Clause = _newer("Clause", ast.stmt, "word")  # `else` or `finally`, for which no Python has a node
+TryStar = _newer("TryStar", ast.Try, *ast.Try._fields)
 TEMPLATES = (ast.JoinedStr, TemplateStr)
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 from typing import TYPE_CHECKING, Any, Literal
 
 from ratchet_gate.python.model.memo import memoized_by_word
@@ -63,12 +64,12 @@ class Scope:
 
     @memoized_by_word
     def uses(self, name: str) -> list[Use]:
-        """Each place in the file that has the name that is meant here. Its bindings are such."""
+        """Each place in the file that may mean the name that is meant here, its bindings too."""
         home = self.home_of(name)
         if home is not self:
             return home.uses(name)
         every = (self.line or self.module).uses(name)
-        return [use for use in every if use.is_bare and use.scope.home_of(name) is self]
+        return [use for use in every if use.is_bare and self._may_be_meant_by(use)]
 
     def mangled(self, name: str) -> str:
         scope: Scope | None = self
@@ -78,6 +79,12 @@ class Scope:
         if prefix and name.startswith("__") and not name.endswith("__"):
             return f"_{prefix}{name}"
         return name
+
+    def _may_be_meant_by(self, use: Use) -> bool:
+        """Until a class has bound its own name, it reads the global, as in `date: date`."""
+        home = use.scope.home_of(use.name)
+        is_read = use.is_read or isinstance(use.line.node, ast.AugAssign)
+        return home is self or (home.kind == "class" and self.kind == "module" and is_read)
 
     @memoized_by_word
     def _made_here(self, name: str) -> list[Binding]:

@@ -52,7 +52,7 @@ class Statement:
             self.name = node.name
             for decorator in node.decorator_list[:1]:
                 self.first_row = decorator.lineno
-                while "@" not in module.rows[self.first_row - 1]:
+                while not module.rows[self.first_row - 1].lstrip().startswith("@"):
                     self.first_row -= 1
 
     # Where it is.
@@ -116,7 +116,9 @@ class Statement:
         if self.is_in_template(node):  # where Python before 3.12 gives wrong positions
             return ast.unparse(node)
         start, end = self.module.span_of(node)
-        return on_one_line(self.module.text[start:end])
+        tuples = [each for each in nodes.walk(node) if isinstance(each, ast.Tuple)]
+        has_one_item = any(len(each.elts) == 1 for each in tuples)
+        return on_one_line(self.module.text[start:end], keeps_commas=has_one_item)
 
     def excerpt(self) -> list[tuple[int, str]]:
         """Its numbered rows, without blank ones and the docstring."""

@@ -63,7 +63,8 @@ _FORMS = {
     "With": "with items :",
     "AsyncWith": "async with items :",
     "withitem": "context_expr as>optional_vars",
-    "Try TryStar": "try :",
+    "Try": "try :",
+    "TryStar": "try' :",
     "ExceptHandler": "except type as>$name :",
     "FunctionDef": "@>decorator_list def $name args :",
     "AsyncFunctionDef": "@>decorator_list async def $name args :",
@@ -112,12 +113,17 @@ def _literal(value: object) -> str:
     return Literal(hex(value) if isinstance(value, int) else repr(value))
 
 
+def _template(node: Any) -> Literal:
+    """Two fillers show where the fields are. A t-string also tells the names of its variables."""
+    texts = dict.fromkeys(repr(nodes.text_around_fields(node, filler)) for filler in "01")
+    names = map(nodes.last_name, nodes.walk(node)) if type(node) is nodes.TemplateStr else ()
+    return Literal(" ".join([*texts, *names]))
+
+
 def _without_form(node: Any) -> list[Part]:
     parts: list[Part] = []
     if isinstance(node, nodes.TEMPLATES):
-        prefix = "t" if type(node) is nodes.TemplateStr else ""
-        text = nodes.text_around_fields(node, "\0")
-        return [Literal(prefix + repr(text)), *nodes.fields_in(node)]
+        return [_template(node), *nodes.fields_in(node)]
     if isinstance(node, ast.BoolOp):
         for value in node.values:
             parts += [node.op, value]

@@ -27,7 +27,6 @@ _IN_FIELD = re.compile(r"""[][(){}:]|#.*|\"\"\"|'''|"|'""")
 _IN_FORMAT_SPEC = re.compile("[{}]")
 _FIELD = re.compile(rf"{{({NAME.pattern})")  # of an f-string, which the mask hides
 _WRAPPING = re.compile(r"(?P<comma>,?) *\n\s*")
-_ONE_ITEM = re.compile(r"(?<![\w)\]])\([^(,]*\Z")  # the start of a tuple that needs its comma
 
 
 def whole_word(word: str) -> str:
@@ -66,7 +65,7 @@ def unusual_names_in(text: str) -> set[str]:
     return {word for word in words if not word.isascii() and word.isidentifier()}
 
 
-def on_one_line(source: str) -> str:
+def on_one_line(source: str, *, keeps_commas: bool) -> str:
     """An expression as it would be if it were not wrapped."""
     if "\n" not in source:
         return source
@@ -75,9 +74,8 @@ def on_one_line(source: str) -> str:
     done = 0
     for gap in _WRAPPING.finditer(code):
         is_at_bracket = code[gap.start() - 1] in "([{" or code[gap.end()] in ")]}"
-        keeps_comma = not is_at_bracket or _ONE_ITEM.search(code, 0, gap.start())
         pieces.append(source[done : gap.start()])
-        pieces.append(gap["comma"] if keeps_comma else "")
+        pieces.append(gap["comma"] if keeps_commas or not is_at_bracket else "")
         pieces.append("" if is_at_bracket else " ")
         done = gap.end()
     return "".join([*pieces, source[done:]])

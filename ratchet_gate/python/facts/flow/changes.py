@@ -50,7 +50,7 @@ def may_change(test: ast.expr, way: Way) -> bool:
     lets_code_run = any(map(_may_do_anything, between))
     for name in names:
         for binding in line.scope.bindings(name):
-            if binding.line in between or (binding.role is Role.DECLARED and lets_code_run):
+            if binding.line in between or (lets_code_run and _may_run_at_any_time(binding)):
                 return True
         if any(_may_add_key(use) for each in between for use in each.own_uses.get(name, ())):
             return True
@@ -64,6 +64,11 @@ def may_change(test: ast.expr, way: Way) -> bool:
         case ast.Call(ast.Name("isinstance"), [ast.Name(name), _]):
             return not line.scope.home_of(name).is_local
     return not all(_is_out_of_reach(name, between, line) for name in names)
+
+
+def _may_run_at_any_time(binding: Binding) -> bool:
+    is_lazy = any(isinstance(node, ast.GeneratorExp) for node in binding.around())
+    return is_lazy or binding.role is Role.DECLARED
 
 
 def _lines_on(way: Way) -> Iterator[Statement]:
