@@ -44,3 +44,8 @@ def count(number: int, noun: str, plural: str = "") -> str:
     if number == 1:
         return f"1 {noun}"
     return f"{number} {plural or noun + 's'}"
+
+
+def indent_at(text: str, offset: int) -> str:
+    line = text[: offset + 1].rpartition("\n")[2]
+    return line.removesuffix(line.lstrip())

@@ -20,7 +20,7 @@ def own_cache(monkeypatch, tmp_path):
     ("path", "before", "after"),
     [
         (OWN_FILE, "", WRITTEN),
-        (OWN_FILE, "mode='off'  # for now\n", 'mode= "strict"  # for now\nbase = "origin/main"\n'),
+        (OWN_FILE, "mode='off'  # for now\n", 'mode="strict"  # for now\nbase = "origin/main"\n'),
         (
             OWN_FILE,
             'exclude = [\n  "a",\n]\n\n# Limits.\n[budget]\nnet-lines = 5\n',
@@ -46,6 +46,11 @@ def test_only_the_lines_of_the_new_settings_change(path, before, after):
 def test_a_layout_that_cannot_be_edited_safely_is_refused():
     with pytest.raises(UnreadableError, match="too unusual"):
         with_values('[tool]\nratchet-gate = { mode = "off" }\n', "pyproject.toml", VALUES)
+
+
+def test_a_value_with_a_comment_inside_is_refused():
+    with pytest.raises(UnreadableError, match="too unusual"):
+        with_values('warn = [\n  "copy",  # why\n]\n', OWN_FILE, {"warn": ["budget"]})
 
 
 def test_the_settings_go_where_they_are_read(project):

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from ratchet_gate.errors import UnreadableError
+from ratchet_gate.text import indent_at
 
 KeyPath = Sequence[str | int]
 
@@ -53,8 +54,8 @@ def append(text: str, path: KeyPath, value: object, key: str = "") -> str:
 
     indent_of_key = _INDENT_OF_KEY.search(plain)
     step = indent_of_key[0] if indent_of_key else "  "
-    outer = _indent_at(text, container.value_start)
-    inner = _indent_at(text, members[-1].start) if members else outer + step
+    outer = indent_at(text, container.value_start)
+    inner = indent_at(text, members[-1].start) if members else outer + step
     lines = "\n" + textwrap.indent(label + json.dumps(value, indent=step), inner)
     closing = container.end - 1
     above = text[:closing].rstrip()  # which may end in a comment
@@ -137,8 +138,3 @@ def _next_value(plain: str, offset: int) -> int:
     separators = _SEPARATORS.match(plain, offset)
     assert separators  # they may be none
     return separators.end()
-
-
-def _indent_at(text: str, offset: int) -> str:
-    line = text[: offset + 1].rpartition("\n")[2]
-    return line.removesuffix(line.lstrip())

@@ -9,7 +9,7 @@ from ratchet_gate.cli.storage import require_trackable
 from ratchet_gate.errors import GateError
 from ratchet_gate.history import modes
 from ratchet_gate.history.replay import last_commits
-from ratchet_gate.install import files, own_settings, toml_lists
+from ratchet_gate.install import files, own_settings, toml_text
 from ratchet_gate.pipeline.job import Job
 from ratchet_gate.policy.config import Config
 from ratchet_gate.text import printable
@@ -61,7 +61,7 @@ def describe(proposal: Proposal, current: Config) -> Iterator[str]:
             yield from modes.compare_modes(past, current)
         return
     yield "Settings:"
-    for line in toml_lists.dump(dict(proposal.values)).splitlines():
+    for line in toml_text.dump(dict(proposal.values)).splitlines():
         yield f"  {line}"
     if current.budget:
         yield "Your own limits stay."

@@ -1,10 +1,12 @@
 """The gate's entry in the configuration of pre-commit or prek, which is YAML or TOML."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from ratchet_gate.errors import UnreadableError
-from ratchet_gate.install import toml_lists, yaml_lists
+from ratchet_gate.install import toml_text, yaml_lists
+from ratchet_gate.install.splicing import checked
 
 PATH = ".pre-commit-config.yaml"
 ID = "ratchet-gate"
@@ -52,7 +54,7 @@ def is_toml(path: str) -> bool:
 
 def load(text: str, path: str) -> Settings:
     if is_toml(path):
-        settings: Any = {"repos": [], **toml_lists.load(text)}
+        settings: Any = {"repos": [], **toml_text.load(text)}
     else:
         settings = yaml_lists.load(text)
     match settings:
@@ -105,13 +107,12 @@ def add_hook(text: str, entry: Entry, path: str = PATH) -> str:
     settings = load(text, path)
     if entries(settings):
         return text
-    if is_toml(path):
-        return toml_lists.append(text, "repos", entry.repo, _SIGNATURE)
-    if not text:
-        text = NEW_FILE
-    elif not settings:
-        text += "repos: []\n"
-    return yaml_lists.append(text, "repos", entry.repo, _SIGNATURE)
+    if not settings:  # which only YAML can be
+        text = f"{text}repos: []\n" if text else NEW_FILE
+    append = toml_text.append if is_toml(path) else yaml_lists.append
+    edited = append(text, "repos", entry.repo, _SIGNATURE)
+    repos = [*(settings.get("repos") or []), entry.repo]
+    return checked(edited, partial(load, path=path), {**settings, "repos": repos})
 
 
 def shows_earlier_init(text: str) -> bool:
@@ -124,7 +125,7 @@ def remove_hook(text: str, path: str = PATH) -> str:
     for number in reversed(range(len(entries(load(text, path))))):
         settings = load(text, path)
         entry = entries(settings)[number]
-        edited = _without(entry, settings["repos"], text, path)
+        edited = _without(entry, settings, text, path)
         was_signed = edited.count(_SIGNATURE) < text.count(_SIGNATURE)
         if was_signed or _is_as_init_writes(entry) or edited == NEW_FILE:
             text = edited
@@ -140,10 +141,15 @@ def _is_as_init_writes(entry: Entry) -> bool:
     return entry.hook in ({"id": ID}, {"id": ID, "language_version": ANY_PYTHON_3})
 
 
-def _without(entry: Entry, repos: list[dict[str, Any]], text: str, path: str) -> str:
-    remove = toml_lists.remove if is_toml(path) else yaml_lists.remove
-    position = repos.index(entry.repo)
+def _without(entry: Entry, settings: Settings, text: str, path: str) -> str:
+    """It is taken out of `settings` too, which are then what the new text must mean."""
+    remove = toml_text.remove if is_toml(path) else yaml_lists.remove
+    position = settings["repos"].index(entry.repo)
     hooks = entry.repo["hooks"]
     if len(hooks) == 1:
-        return remove(text, ["repos"], position)
-    return remove(text, ["repos", position, "hooks"], hooks.index(entry.hook))
+        edited = remove(text, ("repos",), position)
+        del settings["repos"][position]
+    else:
+        edited = remove(text, ("repos", position, "hooks"), hooks.index(entry.hook))
+        hooks.remove(entry.hook)
+    return checked(edited, partial(load, path=path), settings)

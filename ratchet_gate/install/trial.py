@@ -16,7 +16,7 @@ from ratchet_gate.agents.model import Agent, EventKind
 from ratchet_gate.errors import GateError
 from ratchet_gate.formats.verdict import DISABLED
 from ratchet_gate.git.repository import Repository, scratch_folder
-from ratchet_gate.install import pre_commit, toml_lists
+from ratchet_gate.install import pre_commit, toml_text
 from ratchet_gate.install.git_hooks import GitHook
 from ratchet_gate.install.runner import Runner
 from ratchet_gate.policy.tags import DISABLE_VARIABLE
@@ -65,7 +65,7 @@ def try_commit(runner: Runner, settings: pre_commit.Settings, entry: pre_commit.
     settings = {**settings, "repos": [_usable_elsewhere(entry, runner.root)]}
     settings.pop("fail_fast", None)  # idle with one hook, and its `yes` would become a string
     if pre_commit.is_toml(runner.config_path):
-        config = toml_lists.dump(settings)
+        config = toml_text.dump(settings)
     else:
         config = json.dumps(settings, default=str)  # JSON is YAML
     with _planted_repository({runner.config_path: config}) as scratch:

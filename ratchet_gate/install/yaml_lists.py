@@ -1,7 +1,7 @@
 """Add or remove one item of a YAML list.
 
-ruamel.yaml finds the place, writes the item and checks the result. It does not write the whole
-file again: that would re-indent any file of mixed styles, and drop the comments inside `[...]`.
+ruamel.yaml finds the place and writes the item. It does not write the whole file again: that would
+re-indent any file of mixed styles, and drop the comments inside `[...]`.
 
 YAML calls a list in brackets a *flow* list, and one with a dash for each item a *block* list.
 """
@@ -20,7 +20,7 @@ from ruamel.yaml.error import YAMLError
 from ruamel.yaml.events import CollectionEndEvent, CollectionStartEvent
 
 from ratchet_gate.errors import UnreadableError
-from ratchet_gate.install.splicing import checked, cut, insert, line_start
+from ratchet_gate.install.splicing import cut, cut_from_brackets, insert, line_end, line_start
 
 _Steps = Sequence[str | int]  # keys and indexes, from the top
 _INDENT = 2  # for a list that has no item to copy the layout from
@@ -48,21 +48,15 @@ def load(text: str) -> Any:
 
 def append(text: str, name: str, item: object, comment: str) -> str:
     """Add to the list that has this name at the top level. A flow list gets no comment."""
-    expected = load(text)
     key, items = _find(text, [name])
-    old_items = expected[name] or []
-    expected[name] = [*old_items, item]
     is_in_braces = _top_node(text).is_flow
     if is_in_braces and not items.children:
-        edited = insert(text, items.end - 1, json.dumps(item))
-    elif not items.children:
-        edited = _append_to_empty(text, key, items, item, comment)
-    elif items.is_flow:
-        end = items.children[-1].end
-        edited = insert(text, end, f", {json.dumps(item)}")
-    else:
-        edited = _append_to_block(text, key, items, item, comment)
-    return checked(edited, load, expected)
+        return insert(text, items.end - 1, json.dumps(item))
+    if not items.children:
+        return _append_to_empty(text, key, items, item, comment)
+    if items.is_flow:
+        return insert(text, items.children[-1].end, f", {json.dumps(item)}")
+    return _append_to_block(text, key, items, item, comment)
 
 
 def _append_to_empty(text: str, key: _Node, items: _Node, item: object, comment: str) -> str:
@@ -72,7 +66,7 @@ def _append_to_empty(text: str, key: _Node, items: _Node, item: object, comment:
         text = cut(text, after_colon, items.end)  # the `[]`
     dash = margin + _INDENT
     lines = _block_item(item, comment, margin, dash, content=dash + _INDENT)
-    return insert(text, _line_end(text, key.end), lines)
+    return insert(text, line_end(text, key.end), lines)
 
 
 def _append_to_block(text: str, key: _Node, items: _Node, item: object, comment: str) -> str:
@@ -82,7 +76,7 @@ def _append_to_block(text: str, key: _Node, items: _Node, item: object, comment:
     lines = _block_item(item, comment, margin, dash, content=_column(text, last.start))
     # Comments that are indented past the last item's dash belong to that item.
     inner_comment = re.compile(rf" {{{dash + 1},}}#.*\n")
-    end = _line_end(text, last.end)
+    end = line_end(text, last.end)
     while inner_comment.match(text, end):
         end = text.index("\n", end) + 1
     return insert(text, end, lines)
@@ -90,34 +84,13 @@ def _append_to_block(text: str, key: _Node, items: _Node, item: object, comment:
 
 def remove(text: str, path: _Steps, index: int) -> str:
     """Take one item from the list at `path`."""
-    expected = load(text)
     key, items = _find(text, path)
-    values = expected
-    for step in path:
-        values = values[step]
-    del values[index]
     if items.is_flow:
-        edited = _remove_from_flow(text, items, index)
-    else:
-        edited = _remove_from_block(text, key, items, index)
-    return checked(edited, load, expected)
-
-
-def _remove_from_flow(text: str, items: _Node, index: int) -> str:
-    """One comma goes with the item: that before it, or else that after it."""
-    item = items.children[index]
-    if index > 0:
-        return cut(text, items.children[index - 1].end, item.end)
-    if len(items.children) > 1:
-        return cut(text, item.start, items.children[1].start)
-    closing_bracket = items.end - 1
-    return cut(text, item.start, closing_bracket)
-
-
-def _remove_from_block(text: str, key: _Node, items: _Node, index: int) -> str:
+        places = [range(item.start, item.end) for item in items.children]
+        return cut_from_brackets(text, places, index, closing=items.end - 1)
     item = items.children[index]
     dash = text.rindex("-", 0, item.start)
-    edited = cut(text, line_start(text, dash), _line_end(text, item.end))
+    edited = cut(text, line_start(text, dash), line_end(text, item.end))
     if len(items.children) > 1:
         return edited
     after_colon = key.end + 1
@@ -181,8 +154,3 @@ def _block_item(item: object, comment: str, margin: int, dash: int, content: int
 
 def _column(text: str, offset: int) -> int:
     return offset - line_start(text, offset)
-
-
-def _line_end(text: str, end: int) -> int:
-    """Find where the next line starts, after something that ends at `end`."""
-    return text.index("\n", end - 1) + 1

@@ -8,7 +8,7 @@ import tomli
 
 from ratchet_gate.comments import Comment
 from ratchet_gate.errors import UnreadableError
-from ratchet_gate.manifests.toml_scan import Key, scan
+from ratchet_gate.manifests.toml_scan import Key, Span, scan
 
 _TYPE_NAMES: dict[type, str] = {dict: "a table", list: "an array", str: "a string"}
 
@@ -79,5 +79,16 @@ def values(text: str) -> dict[str, Any]:
 
 def parse(text: str) -> Document:
     data = values(text)  # first, so that the scan sees only valid TOML
-    line_of, comments = scan(text)
-    return Document(text.split("\n"), data, line_of, comments)
+    spans, comments = scan(text)
+    return Document(text.split("\n"), data, _first_lines(spans), comments)
+
+
+def _first_lines(spans: list[Span]) -> dict[Key, int]:
+    """A table that has no header starts where its first key does."""
+    line_of: dict[Key, int] = {}
+    for span in spans:
+        for depth in range(1, len(span.key) + 1):
+            key = span.key[:depth]
+            if key not in line_of or span.first < line_of[key]:
+                line_of[key] = span.first
+    return line_of

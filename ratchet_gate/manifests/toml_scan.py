@@ -1,7 +1,7 @@
-"""Scan valid TOML for what its parsers do not keep: the line of each key, and the comments."""
+"""Scan valid TOML for what its parsers do not keep: where each value stands, and the comments."""
 
 import re
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -26,20 +26,24 @@ _CLOSING_BRACKET = {"[": "]", "{": "}"}
 
 
 class _Token(NamedTuple):
+    start: int
     line: int
     text: str
 
 
-class _Span(NamedTuple):
-    """A table's header or a value, with its first and last line."""
+class Span(NamedTuple):
+    """A value, or the bracket that opens a header: its offsets, and its first and last line."""
 
     key: Key
+    start: int
+    end: int
     first: int
     last: int
+    is_header: bool = False
 
 
-def scan(text: str) -> tuple[dict[Key, int], list[Comment]]:
-    """The first line of each table, key and array element, and the comments."""
+def scan(text: str) -> tuple[list[Span], list[Comment]]:
+    """The span of a value comes after those of all that it holds."""
     code: deque[_Token] = deque()
     comment_on = {}
     for token in _tokens(text):
@@ -49,23 +53,11 @@ def scan(text: str) -> tuple[dict[Key, int], list[Comment]]:
             code.append(token)
     code_lines = [token.line for token in code if token.text != "\n"]
     comments = attach_comments(comment_on, code_lines)
-
     spans = list(_read_document(code))
-    return _first_lines(spans), _widened(comments, spans)
+    return spans, _widened(comments, spans)
 
 
-def _first_lines(spans: list[_Span]) -> dict[Key, int]:
-    """A table that has no header starts where its first key does."""
-    line_of: dict[Key, int] = {}
-    for span in spans:
-        for depth in range(1, len(span.key) + 1):
-            key = span.key[:depth]
-            if key not in line_of or span.first < line_of[key]:
-                line_of[key] = span.first
-    return line_of
-
-
-def _widened(comments: list[Comment], spans: list[_Span]) -> list[Comment]:
+def _widened(comments: list[Comment], spans: list[Span]) -> list[Comment]:
     """A comment at either end of a wrapped value covers all of it, as it would on one line."""
     starting_on: dict[int, range] = {}
     ending_on: dict[int, range] = {}
@@ -84,24 +76,39 @@ def _widened(comments: list[Comment], spans: list[_Span]) -> list[Comment]:
 
 def _tokens(text: str) -> Iterator[_Token]:
     line = 1
-    for token in _TOKEN.findall(text + "\n"):
-        yield _Token(line, token)
-        line += token.count("\n")
+    for token in _TOKEN.finditer(text + "\n"):
+        yield _Token(token.start(), line, token[0])
+        line += token[0].count("\n")
 
 
-def _read_document(tokens: deque[_Token]) -> Iterator[_Span]:
+def _read_document(tokens: deque[_Token]) -> Iterator[Span]:
     """Like each `_read_` function, this removes from `tokens` what it has read."""
     table: Key = ()
+    lengths: Counter[Key] = Counter()  # of each array of tables, so far
     while tokens:
         token = tokens[0]
         if token.text == "\n":
             tokens.popleft()
         elif token.text == "[":
-            table = _read_key(tokens, until="\n")
-            yield _Span(table, token.line, token.line)
+            table = _read_header(tokens, lengths)
+            yield Span(table, token.start, token.start + 1, token.line, token.line, is_header=True)
         else:
             key = table + _read_key(tokens, until="=")
             yield from _read_value(tokens, key, ends=("\n",))
+
+
+def _read_header(tokens: deque[_Token], lengths: Counter[Key]) -> Key:
+    """In a header, the name of an array of tables stands for its last item."""
+    adds_item = tokens[1].text == "["
+    key: Key = ()
+    for name in _read_key(tokens, until="\n"):
+        if key in lengths:
+            key = (*key, lengths[key] - 1)
+        key = (*key, name)
+    if not adds_item:
+        return key
+    lengths[key] += 1
+    return (*key, lengths[key] - 1)
 
 
 def _read_key(tokens: deque[_Token], until: str) -> Key:
@@ -110,12 +117,13 @@ def _read_key(tokens: deque[_Token], until: str) -> Key:
         token = tokens.popleft()
         if token.text == until:
             return tuple(names)
-        if token.text not in ("[", "]"):
-            parsed = tomli.loads(f"{token.text} = 0")  # this unquotes and unescapes the name
-            names.extend(parsed.keys())
+        if token.text.startswith(("'", '"')):
+            names.extend(tomli.loads(f"{token.text} = 0"))  # this unquotes and unescapes the name
+        elif token.text not in ("[", "]"):
+            names.append(token.text)
 
 
-def _read_value(tokens: deque[_Token], key: Key, ends: tuple[str, ...]) -> Iterator[_Span]:
+def _read_value(tokens: deque[_Token], key: Key, ends: tuple[str, ...]) -> Iterator[Span]:
     """The spans of all that a value holds, and then its own."""
     first = tokens.popleft()
     last = first
@@ -131,6 +139,6 @@ def _read_value(tokens: deque[_Token], key: Key, ends: tuple[str, ...]) -> Itera
             yield from _read_value(tokens, key + inner_key, ends=(",", "\n", closing))
             index += 1
         last = tokens.popleft()
-    yield _Span(key, first.line, last.line)
     while tokens[0].text not in ends:  # the rest of a number or date
-        tokens.popleft()
+        last = tokens.popleft()
+    yield Span(key, first.start, last.start + len(last.text), first.line, last.line)

@@ -17,9 +17,9 @@ from ratchet_gate.text import decode
 
 MODES = ("advise", "guard", "strict", "off")
 _VERSION = 1
-_OWN_FILE = ".ratchet/config.toml"
-_PYPROJECT = "pyproject.toml"
-_BOTH_FILES = (_OWN_FILE, _PYPROJECT)
+OWN_FILE = ".ratchet/config.toml"
+PYPROJECT = "pyproject.toml"
+_BOTH_FILES = (OWN_FILE, PYPROJECT)
 _OUR_TABLE = "tool.ratchet-gate"
 # The name of our table or of a near miss, as in `[tool.ratchet_gate]`.
 _SIMILAR_TABLE = re.compile(r"(?<=^\[)tool\.ratchet[\w-]*", re.MULTILINE)
@@ -132,14 +132,14 @@ def _as_config(settings: Mapping[str, Any]) -> Config:
 def _unread_settings(change: Change) -> Iterator[str]:
     """Names the settings that are not read, though their author will think that they are."""
     snapshot = change.after
-    has_own_file = _OWN_FILE in snapshot.files
-    own_file_on_disk = snapshot.repository.root / _OWN_FILE
+    has_own_file = OWN_FILE in snapshot.files
+    own_file_on_disk = snapshot.repository.root / OWN_FILE
     if not has_own_file and change.scope != "range" and own_file_on_disk.exists():
-        yield f"{_OWN_FILE} is not read: it is a link, or git does not track it."
+        yield f"{OWN_FILE} is not read: it is a link, or git does not track it."
     # A nested project's settings are named when they are written, and in audits.
-    pyprojects = [_PYPROJECT]
+    pyprojects = [PYPROJECT]
     for path in change.written:
-        if path.endswith(f"/{_PYPROJECT}") and not paths.is_test(path):
+        if path.endswith(f"/{PYPROJECT}") and not paths.is_test(path):
             pyprojects.append(path)
     for path, data in snapshot.load(pyprojects).items():
         table = _SIMILAR_TABLE.search(decode(data))
@@ -147,22 +147,22 @@ def _unread_settings(change: Change) -> Iterator[str]:
             continue
         not_read = f"[{table[0]}] in {path} is not read"
         if has_own_file:
-            yield f"{not_read}, because {_OWN_FILE} exists."
-        elif path != _PYPROJECT or table[0] != _OUR_TABLE:
-            yield f"{not_read}. Use [{_OUR_TABLE}] in the root {_PYPROJECT}."
+            yield f"{not_read}, because {OWN_FILE} exists."
+        elif path != PYPROJECT or table[0] != _OUR_TABLE:
+            yield f"{not_read}. Use [{_OUR_TABLE}] in the root {PYPROJECT}."
 
 
 def _read_settings(snapshot: Snapshot) -> dict[str, Any]:
-    path = _OWN_FILE if _OWN_FILE in snapshot.files else _PYPROJECT
+    path = OWN_FILE if OWN_FILE in snapshot.files else PYPROJECT
     text = decode(snapshot.read(path))
     without_comments = re.sub("#.*", "", text)
-    if path == _PYPROJECT and "ratchet-gate" not in without_comments:
+    if path == PYPROJECT and "ratchet-gate" not in without_comments:
         return {}  # if it is malformed, that is a manifest's fault and no reason to refuse
     from ratchet_gate.manifests import toml  # slow to load, for a commit that needs little else
 
     try:
         settings = toml.values(text)
-        if path == _PYPROJECT:
+        if path == PYPROJECT:
             tools = settings.get("tool", {})
             _require_table("tool", tools)
             settings = tools.get("ratchet-gate", {})

@@ -4,7 +4,7 @@ import pytest
 import tomli
 
 from ratchet_gate.errors import UnreadableError
-from ratchet_gate.install import files, pre_commit, toml_lists
+from ratchet_gate.install import files, pre_commit, toml_text
 
 PATH = "prek.toml"
 REMOTE = pre_commit.new_entry(pre_commit.Origin("C:\\tools\\gäte", "1234"))
@@ -23,6 +23,8 @@ LAYOUTS = {
     "inline, trailing comma": f"repos = [{ITEM},]  # all\nfail_fast = true\n",
     "inline, a line each": f"repos = [\n\t{ITEM},  # why\n\t# More.\n]\n[update]\nfreeze = true\n",
     "inline, no last comma": f"repos = [\n  {ITEM}  # why\n]\n",
+    "tables apart": HEADERS + "[update]\nfreeze = true\n\n" + HEADERS,
+    "quoted key": '"repos" = []\n',
     "empty": "repos = []\n",
     "empty, on two lines": "repos = [\n]\n",
 }
@@ -60,11 +62,13 @@ def test_the_list_that_prek_requires_outlasts_its_only_item():
     assert pre_commit.remove_hook(text, PATH) == "repos = []\nfail_fast = true\n"
 
 
-def test_a_layout_that_is_not_understood_is_refused():
+def test_an_entry_that_another_table_divides_is_refused():
+    text = pre_commit.add_hook(HEADERS, REMOTE, PATH).rpartition("[[repos.hooks]]")[0]
+    text += '[update]\nfreeze = true\n[[repos.hooks]]\nid = "ratchet-gate"\n'
     with pytest.raises(UnreadableError, match="too unusual"):
-        pre_commit.add_hook('"repos" = []\n', REMOTE, PATH)
+        pre_commit.remove_hook(text, PATH)
 
 
 def test_dump_reads_back():
     settings = {"a.b": {"python": "3"}, "repos": [LOCAL.repo, REMOTE.repo], "files": "^\\w\n😀"}
-    assert tomli.loads(toml_lists.dump(settings)) == settings
+    assert tomli.loads(toml_text.dump(settings)) == settings
