@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 from ratchet_gate.agents import json_text
 from ratchet_gate.agents.model import EventKind, HookFile, Json
 from ratchet_gate.errors import GateError, UnreadableError
+from ratchet_gate.manifests.json_scan import KeyPath
 
 # Such as `"bin/ratchet-gate" hook --mode strict`, with no other command beside it.
 _OUR_COMMAND = re.compile(
@@ -33,7 +34,7 @@ class _Hook(NamedTuple):
     call: str  # the command, without what a shell adds to it
     handler: Json
     matcher: str
-    path: json_text.KeyPath  # of all that is there only for it
+    path: KeyPath  # of all that is there only for it
 
 
 def add_hooks(file: HookFile, text: str) -> str:
