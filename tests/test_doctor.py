@@ -41,6 +41,11 @@ FAULTS = {
         "did not report",
     ),
     "no event": ({CLAUDE.path: SETTINGS.replace("Stop", "Other")}, "agent hooks", "none for Stop"),
+    "no subagent's stop": (
+        {CLAUDE.path: SETTINGS.replace("SubagentStop", "Other")},
+        "agent hooks",
+        "none for SubagentStop. Run `ratchet-gate init --agent claude`",
+    ),
     "matcher": ({CLAUDE.path: SETTINGS.replace("|Write", "")}, "agent hooks", "matcher"),
     "disabled": (
         {CLAUDE.personal_path: json.dumps({"disableAllHooks": True})},

@@ -8,7 +8,7 @@ from datetime import datetime, timezone
 from pathlib import Path
 
 from ratchet_gate import engine
-from ratchet_gate.cli.scope_flags import add_scope_flags
+from ratchet_gate.cli.flags import add_scope_flags, parser_for
 from ratchet_gate.cli.storage import delete, require_trackable, store
 from ratchet_gate.errors import GateError
 from ratchet_gate.git.repository import Repository, open_repository
@@ -99,10 +99,8 @@ def _path_for(mark: marks.Mark) -> str:
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        prog="ratchet-gate accept",
-        description="Write and stage a mark: a reason that lets this one change exceed its budget.",
-        allow_abbrev=False,
+    parser = parser_for(
+        "accept", "Write and stage a mark: a reason that lets this one change exceed its budget."
     )
     parser.add_argument("reason", help="why the change needs its lines, files and dependencies")
     for flag in ("lines", "files"):

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ratchet_gate import engine, paths
+from ratchet_gate.cli.flags import parser_for
 from ratchet_gate.cli.storage import require_trackable, store, store_baseline, warn_of_uncommitted
 from ratchet_gate.detectors import COMPARING_TAGS, TAGS
 from ratchet_gate.errors import GateError
@@ -174,11 +175,7 @@ def _counted(entries: Sequence[Entry]) -> str:
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        prog="ratchet-gate baseline",
-        description=f"Accept every finding of `--all` into {baseline.PATH}.",
-        allow_abbrev=False,
-    )
+    parser = parser_for("baseline", f"Accept every finding of `--all` into {baseline.PATH}.")
     one_of = parser.add_mutually_exclusive_group()
     one_of.add_argument(
         "--prune", action="store_true", help="only remove entries that no finding matches"

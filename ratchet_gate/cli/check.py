@@ -3,7 +3,7 @@
 import argparse
 from importlib import import_module
 
-from ratchet_gate.cli.scope_flags import MEANINGS, add_scope_flags
+from ratchet_gate.cli.flags import MEANINGS, add_scope_flags
 from ratchet_gate.engine import job_to_check, judge
 from ratchet_gate.policy.config import MODES
 from ratchet_gate.result import GRADES

@@ -1,16 +1,15 @@
 """`ratchet-gate doctor`. Each examination gives what it saw, or raises the fault with its cure."""
 
-import argparse
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
-from functools import partial
+from contextlib import ExitStack
+from functools import cache, partial
 from pathlib import Path, PurePosixPath
-from typing import TypeVar
 
 from ratchet_gate import engine
 from ratchet_gate.agents.known import AGENTS
 from ratchet_gate.agents.model import Agent
 from ratchet_gate.agents.settings import working_calls
+from ratchet_gate.cli.flags import parser_for
 from ratchet_gate.detectors import TAGS
 from ratchet_gate.errors import GateError
 from ratchet_gate.git.change import Change
@@ -22,27 +21,27 @@ from ratchet_gate.policy.tags import DISABLE_VARIABLE
 from ratchet_gate.policy.waivers import read_waiver_files
 from ratchet_gate.text import count, listed, printable
 
-_Subject = TypeVar("_Subject")
-
-
-@dataclass(frozen=True)
-class _Outcome:
-    name: str
-    text: str
-    is_fault: bool = False
+_Examination = tuple[str, Callable[[], str]]  # with the words that start its line
 
 
 def run(arguments: list[str]) -> int:
-    _parser().parse_args(arguments)
+    description = (
+        "Check this repository's set-up, then try its hooks on a scratch repository. "
+        "Exit 1 on a fault."
+    )
+    parser_for("doctor", description).parse_args(arguments)
     try:
         repository = find_repository(Path())
     except GateError as error:
-        _show(_Outcome("git", str(error), is_fault=True))
+        _show("FAIL", f"git: {error}")
         return 1
+
     faults = 0
-    for outcome in _outcomes(repository):
-        _show(outcome)
-        if outcome.is_fault:
+    for heading, examination in _examinations(repository):
+        try:
+            _show("ok", f"{heading} {examination()}")
+        except (GateError, OSError) as error:
+            _show("FAIL", f"{heading} {error}")
             faults += 1
     if faults:
         print(f"\n{count(faults, 'fault')} to cure.")
@@ -51,45 +50,33 @@ def run(arguments: list[str]) -> int:
     return 0
 
 
-def _show(outcome: _Outcome) -> None:
-    label = "FAIL" if outcome.is_fault else "ok"
-    print(printable(f"{label:6}{outcome.name}: {outcome.text}"), flush=True)
+def _show(label: str, text: str) -> None:
+    print(printable(f"{label:6}{text}"), flush=True)  # the next trial can take minutes
 
 
-def _outcomes(repository: Repository) -> Iterator[_Outcome]:
-    """They come one at a time, since a trial can take minutes."""
-    yield _examine("git", _git, repository)
-    yield from _examine_working_tree(repository)
-    yield _examine("git hook", _git_hook, repository)
-    yield _examine("commit hook", _commit_hook, repository)
-    agents = [agent for agent in AGENTS.values() if _names_gate(repository.root, agent)]
+def _examinations(repository: Repository) -> Iterator[_Examination]:
+    root = repository.root
+    yield "git:", partial(repository.line, "version")
+    yield from _examinations_of_working_tree(root)
+    yield "git hook:", partial(_git_hook, repository)
+    yield "commit hook:", partial(_commit_hook, repository)
+    agents = [agent for agent in AGENTS.values() if _names_gate(root, agent)]
     for agent in agents:
-        outcome = _examine("agent hooks", partial(_agent_hooks, repository.root), agent)
-        yield replace(outcome, text=f"for {agent.title}. {outcome.text}")
+        yield f"agent hooks: for {agent.title}.", partial(_agent_hooks, root, agent)
     if not agents:
-        yield _Outcome("agent hooks", "none; `ratchet-gate init --agent NAME` adds them")
+        yield "agent hooks:", lambda: "none; `ratchet-gate init --agent NAME` adds them"
 
 
-def _examine(name: str, examination: Callable[[_Subject], str], subject: _Subject) -> _Outcome:
-    try:
-        return _Outcome(name, examination(subject))
-    except (GateError, OSError) as error:
-        return _Outcome(name, str(error), is_fault=True)
-
-
-def _examine_working_tree(real: Repository) -> list[_Outcome]:
+def _examinations_of_working_tree(root: Path) -> Iterator[_Examination]:
     """These share one snapshot. With `open_job`, bad settings would hide a damaged baseline."""
-    examinations = {"configuration": _configuration, "baseline": _baseline}
-    try:
-        with open_repository(real.root) as repository:
-            audit = engine.change_in(repository, "all")
-            return [_examine(name, function, audit) for name, function in examinations.items()]
-    except (GateError, OSError) as error:  # without a snapshot, neither can be read
-        return [_Outcome(name, str(error), is_fault=True) for name in examinations]
+    with ExitStack() as stack:
 
+        @cache
+        def audit() -> Change:
+            return engine.change_in(stack.enter_context(open_repository(root)), "all")
 
-def _git(repository: Repository) -> str:
-    return repository.line("version")
+        yield "configuration:", lambda: _configuration(audit())
+        yield "baseline:", lambda: _baseline(audit())
 
 
 def _configuration(audit: Change) -> str:
@@ -176,9 +163,9 @@ def _agent_hooks(root: Path, agent: Agent) -> str:
     calls = working_calls(file, partial(files.read, root))
     if not calls:
         return f"No hook calls the gate alone, so none was tried; {init} adds them."
-    missing = {kind: name for kind, name in file.event_names.items() if kind not in calls}
-    if missing.keys() - {"subagent stop"}:  # the first release wrote none for that
-        raise GateError(f"There is none for {' or '.join(missing.values())}. Run {init}.")
+    missing = [name for kind, name in file.event_names.items() if kind not in calls]
+    if missing:
+        raise GateError(f"There is none for {' or '.join(missing)}. Run {init}.")
     try:
         trial.try_agent(root, agent, calls)
     except GateError as error:
@@ -188,18 +175,6 @@ def _agent_hooks(root: Path, agent: Agent) -> str:
 
     answered = listed([file.event_names[kind] for kind in calls])
     seen = f"They answered {answered}, and reported what was planted."
-    if missing:
-        seen += f" To check the stops of subagents too, run {init} again."
     if agent.approval:
         seen += f" Each person must {agent.approval}."
     return seen
-
-
-def _parser() -> argparse.ArgumentParser:
-    return argparse.ArgumentParser(
-        prog="ratchet-gate doctor",
-        description=(
-            "Check this repository's set-up, then try its hooks on a scratch repository. "
-            "Exit 1 on a fault."
-        ),
-    )

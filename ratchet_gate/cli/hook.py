@@ -11,6 +11,7 @@ from contextlib import suppress
 from ratchet_gate.agents.answer import answer_to
 from ratchet_gate.agents.known import AGENTS, DEFAULT_AGENT, calls_twice, sender_of
 from ratchet_gate.agents.model import Answer, Event, Json
+from ratchet_gate.cli.flags import parser_for
 from ratchet_gate.engine import requested_mode
 from ratchet_gate.errors import GateError, failure_message
 from ratchet_gate.formats.agent import could_not_check
@@ -66,14 +67,11 @@ def _json_on_stdin() -> Json:
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        prog="ratchet-gate hook",
-        description=(
-            "Answer a coding agent's event on stdin: a start, an edit or a stop. Always exits 0."
-        ),
-        allow_abbrev=False,
-        exit_on_error=False,
+    parser = parser_for(
+        "hook",
+        "Answer a coding agent's event on stdin: a start, an edit or a stop. Always exits 0.",
     )
+    parser.exit_on_error = False
     parser.add_argument(
         "--agent",
         choices=sorted(AGENTS),

@@ -12,6 +12,7 @@ from ratchet_gate.agents.known import AGENTS
 from ratchet_gate.agents.model import Agent
 from ratchet_gate.agents.settings import add_hooks, empty_parts, remove_hooks
 from ratchet_gate.cli import init_settings
+from ratchet_gate.cli.flags import parser_for
 from ratchet_gate.cli.storage import require_trackable, store, store_baseline, warn_of_uncommitted
 from ratchet_gate.errors import GateError
 from ratchet_gate.formats.verdict import on_disabled
@@ -51,7 +52,8 @@ def run(arguments: list[str]) -> int:
             _record_prior(repository, runner, rewrites, had_baseline=first_baseline is None)
             _record_empty_parts(repository, agents)
         _write_hooks(repository, runner, rewrites, args)
-        _write_settings(repository, proposal.rewrite, args.dry_run)
+        if proposal.rewrite:
+            _write(repository, proposal.rewrite, "Wrote the settings to", args.dry_run)
         _write_baseline(job, first_baseline, args.dry_run)
         steps = _install_git_hook(runner, args.dry_run)
     print()
@@ -171,26 +173,21 @@ def _write_hooks(
     repository: Repository, runner: Runner, rewrites: _Rewrites, args: argparse.Namespace
 ) -> None:
     for path, rewrite in rewrites.items():
-        if not rewrite:
-            message = f"{path} has the gate already, and is left as it is."
-            if path == runner.config_path and (args.repo or args.rev):
-                message += " For another --repo or --rev, edit it."
-            print(message)
-        elif args.dry_run:
-            print(rewrite.diff(), end="\n\n")
-        else:
-            store(repository, path, rewrite.new)
-            print(f"Added the gate to {path}.")
+        if rewrite:
+            _write(repository, rewrite, "Added the gate to", args.dry_run)
+            continue
+        message = f"{path} has the gate already, and is left as it is."
+        if path == runner.config_path and (args.repo or args.rev):
+            message += " For another --repo or --rev, edit it."
+        print(message)
 
 
-def _write_settings(
-    repository: Repository, rewrite: files.Rewrite | None, is_dry_run: bool
-) -> None:
-    if rewrite and is_dry_run:
+def _write(repository: Repository, rewrite: files.Rewrite, done: str, is_dry_run: bool) -> None:
+    if is_dry_run:
         print(rewrite.diff(), end="\n\n")
-    elif rewrite:
+    else:
         store(repository, rewrite.path, rewrite.new)
-        print(f"Wrote the settings to {rewrite.path}.")
+        print(f"{done} {rewrite.path}.")
 
 
 def _write_baseline(job: Job, entries: list[baseline.Entry] | None, is_dry_run: bool) -> None:
@@ -255,12 +252,9 @@ def _last_steps(repository: Repository, written: list[str], config: Config) -> l
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        prog="ratchet-gate init",
-        description=(
-            "Add the commit hook and a first baseline, and show what each mode would have blocked."
-        ),
-        allow_abbrev=False,
+    parser = parser_for(
+        "init",
+        "Add the commit hook and a first baseline, and show what each mode would have blocked.",
     )
     parser.add_argument(
         "--agent",

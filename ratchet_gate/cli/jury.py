@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from ratchet_gate.cli.opinion_flags import bundle_of, parser_for, read_flag_file, reviewer_of, show
+from ratchet_gate.cli.opinion_flags import bundle_of, new_parser, read_flag_file, reviewer_of, show
 from ratchet_gate.errors import GateError
 from ratchet_gate.review import jury, rubric, scorecard
 from ratchet_gate.review.bundle import Bundle, Selection, freeze
@@ -51,7 +51,7 @@ def _duel(args: argparse.Namespace, score: Callable[[Bundle], jury.Report]) -> j
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = parser_for(
+    parser = new_parser(
         "jury", "Have a pragmatic and a severe judge score a change. Exit 1 below the threshold."
     )
     parser.add_argument("--intent", default="", metavar="TEXT", help="what the change is for")

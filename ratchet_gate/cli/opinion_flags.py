@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
-from ratchet_gate.cli.scope_flags import add_scope_flags
+from ratchet_gate.cli.flags import add_scope_flags, parser_for
 from ratchet_gate.errors import GateError
 from ratchet_gate.review import layout
 from ratchet_gate.review.bundle import Bundle, Selection, freeze
@@ -16,10 +16,8 @@ from ratchet_gate.review.scorecard import Card
 from ratchet_gate.text import decode
 
 
-def parser_for(command: str, description: str) -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        prog=f"ratchet-gate {command}", description=description, allow_abbrev=False
-    )
+def new_parser(command: str, description: str) -> argparse.ArgumentParser:
+    parser = parser_for(command, description)
     parser.add_argument(
         "--reviewer",
         metavar="CMD",

@@ -6,6 +6,7 @@ import sys
 from dataclasses import asdict
 from pathlib import Path
 
+from ratchet_gate.cli.flags import parser_for
 from ratchet_gate.engine import open_job
 from ratchet_gate.errors import GateError
 from ratchet_gate.formats.verdict import on_disabled
@@ -59,12 +60,9 @@ def _text(rows: list[ledger.Row], job: Job) -> str:
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        prog="ratchet-gate report",
-        description=(
-            "Show what each commit added, the trend, and the comments that are still outstanding."
-        ),
-        allow_abbrev=False,
+    parser = parser_for(
+        "report",
+        "Show what each commit added, the trend, and the comments that are still outstanding.",
     )
     parser.add_argument(
         "-n", type=int, default=20, help="how many first-parent commits (default: 20)"

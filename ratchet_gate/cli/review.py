@@ -2,7 +2,7 @@
 
 import argparse
 
-from ratchet_gate.cli.opinion_flags import bundle_of, parser_for, read_flag_file, reviewer_of, show
+from ratchet_gate.cli.opinion_flags import bundle_of, new_parser, read_flag_file, reviewer_of, show
 from ratchet_gate.errors import GateError
 from ratchet_gate.review import scorecard
 from ratchet_gate.review.axes import findings_of_report, review
@@ -30,7 +30,7 @@ def _read_standards(paths: list[str]) -> str:
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = parser_for(
+    parser = new_parser(
         "review", "Ask a model whether a change meets your standards, and its spec. Exit 1 if not."
     )
     parser.add_argument("--spec", metavar="FILE", help="what the change was asked to do (required)")

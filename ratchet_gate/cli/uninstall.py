@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ratchet_gate.agents.known import AGENTS
 from ratchet_gate.agents.settings import remove_hooks
+from ratchet_gate.cli.flags import parser_for
 from ratchet_gate.cli.storage import delete, store
 from ratchet_gate.errors import GateError
 from ratchet_gate.git.repository import Repository, find_repository
@@ -111,10 +112,8 @@ def _needs_config(hook: GitHook) -> bool:
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        prog="ratchet-gate uninstall",
-        description=("Remove the hooks that `init` added. Everything in .ratchet/ is kept."),
-        allow_abbrev=False,
+    parser = parser_for(
+        "uninstall", "Remove the hooks that `init` added. Everything in .ratchet/ is kept."
     )
     parser.add_argument("--dry-run", action="store_true", help="show the diff, and change nothing")
     return parser

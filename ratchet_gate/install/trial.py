@@ -7,7 +7,7 @@ import shutil
 import subprocess
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -54,12 +54,6 @@ _TIME_LIMIT_SECONDS = 600  # pre-commit may first have to install the gate
 _MAX_QUOTED_CHARACTERS = 400
 
 
-@dataclass(frozen=True)
-class _Done:
-    exit_code: int
-    output: str
-
-
 def try_commit(runner: Runner, settings: pre_commit.Settings, entry: pre_commit.Entry) -> None:
     """All settings are taken over, but of the hooks only the gate's, so that no other runs."""
     settings = {**settings, "repos": [_usable_elsewhere(entry, runner.root)]}
@@ -71,13 +65,13 @@ def try_commit(runner: Runner, settings: pre_commit.Settings, entry: pre_commit.
     with _planted_repository({runner.config_path: config}) as scratch:
         _give_git_hook(scratch, runner)
         done = _run(_COMMIT, scratch)
-    if DISABLED in done.output:  # by the entry's own flag, which may hide what is planted
-        should_block = "Blocked by" in done.output
-    elif _PACKAGE in done.output and _WRAPPER in done.output:
-        should_block = ", strict mode" in done.output
+    if DISABLED in done.stdout:  # by the entry's own flag, which may hide what is planted
+        should_block = "Blocked by" in done.stdout
+    elif _PACKAGE in done.stdout and _WRAPPER in done.stdout:
+        should_block = ", strict mode" in done.stdout
     else:
-        raise GateError(f"The hook did not report what was planted. {_quote(done.output)}")
-    if should_block and done.exit_code == 0:
+        raise GateError(f"The hook did not report what was planted. {_quote(done.stdout)}")
+    if should_block and done.returncode == 0:
         raise GateError("The hook let a blocked commit through.")
 
 
@@ -116,10 +110,10 @@ def try_agent(root: Path, agent: Agent, commands: Mapping[EventKind, str]) -> No
         for kind, command in commands.items():
             payload = json.dumps(agent.write_event(kind, scratch.root / _WRAPPER_FILE))
             done = _run(_command_words(command, root), scratch, payload)
-            if done.exit_code or _ANSWER_MUST_MENTION[kind] not in done.output:
+            if done.returncode or _ANSWER_MUST_MENTION[kind] not in done.stdout:
                 name = agent.hook_file.event_names[kind]
                 problem = f"`{command}` did not answer {name} as it should."
-                raise GateError(f"{problem} {_quote(done.output)}")
+                raise GateError(f"{problem} {_quote(done.stdout)}")
 
 
 @contextmanager
@@ -160,20 +154,23 @@ def _command_words(command: str, root: Path) -> list[str]:
     return [found, *arguments]
 
 
-def _run(command: list[str], scratch: Repository, stdin: str = "") -> _Done:
+def _run(
+    command: list[str], scratch: Repository, stdin: str = ""
+) -> subprocess.CompletedProcess[str]:
     try:
-        done = subprocess.run(
+        return subprocess.run(
             command,
             cwd=scratch.root,
             env=scratch.env,
-            input=stdin.encode(),
-            capture_output=True,
+            input=stdin,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            encoding="utf-8",
+            errors="replace",
             timeout=_TIME_LIMIT_SECONDS,
         )
     except subprocess.TimeoutExpired:
         raise GateError(f"The hook did not end within {_TIME_LIMIT_SECONDS} seconds.") from None
-    output = done.stdout + done.stderr
-    return _Done(done.returncode, output.decode(errors="replace"))
 
 
 def _quote(output: str) -> str:

@@ -1,4 +1,4 @@
-"""The flags that choose a scope."""
+"""What the commands' parsers share."""
 
 import argparse
 
@@ -9,6 +9,12 @@ MEANINGS = {
     "all": "an audit of every file: no dependency or budget check",
 }
 _USUAL = "what is staged, else uncommitted work"
+
+
+def parser_for(command: str, description: str) -> argparse.ArgumentParser:
+    return argparse.ArgumentParser(
+        prog=f"ratchet-gate {command}", description=description, allow_abbrev=False
+    )
 
 
 def add_scope_flags(parser: argparse.ArgumentParser, *scopes: str, default: str = _USUAL) -> None:
