@@ -1,13 +1,7 @@
 """Claude Code. Other agents load its settings too, so the command there names no agent."""
 
-from pathlib import Path
-
 from ratchet_gate.agents import protocol
-from ratchet_gate.agents.model import Agent, EventKind, HookFile, Json
-
-
-def _write_event(kind: EventKind, file: Path) -> Json:
-    return protocol.write_event(protocol.EVENT_NAMES[kind], file, "Write")
+from ratchet_gate.agents.model import Agent, HookFile, Json
 
 
 def _obstacle(settings: Json, handler: Json) -> str:
@@ -36,6 +30,6 @@ AGENT = Agent(
     read_event=protocol.read_event,
     write_answer=protocol.write_answer,
     can_block_edit=True,
-    write_event=_write_event,
+    write_event=protocol.write_event,
     project_variable="CLAUDE_PROJECT_DIR",
 )

@@ -14,7 +14,7 @@ def _is_sender(payload: Json) -> bool:
 
 
 def _write_event(kind: EventKind, file: Path) -> Json:
-    event = protocol.write_event(protocol.EVENT_NAMES[kind], file, "apply_patch")
+    event = protocol.write_event(kind, file, "apply_patch")
     patch = f"*** Begin Patch\n*** Add File: {file.name}\n*** End Patch\n"
     return {**event, "tool_input": {"command": patch}}
 

@@ -54,7 +54,7 @@ def _write_answer(event: Event, answer: Answer) -> Json:
 
 
 def _write_event(kind: EventKind, file: Path) -> Json:
-    event = protocol.write_event(_EVENT_NAMES[kind], file, "Write")
+    event = protocol.write_event(kind, file, names=_EVENT_NAMES)
     return {**event, "workspace_roots": [str(file.parent)], "status": "completed", "loop_count": 0}
 
 

@@ -3,10 +3,11 @@
 import json
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from ratchet_gate.agents import protocol
-from ratchet_gate.agents.model import Agent, Answer, Event, EventKind, HookFile, Json
+from ratchet_gate.agents.model import Agent, Event, EventKind, HookFile, Json
 from ratchet_gate.formats.agent import BLOCKED
 
 _PATH = ".gemini/settings.json"
@@ -49,14 +50,6 @@ def _last_prompt(transcript_path: str | None) -> str:
     return ""
 
 
-def _write_answer(event: Event, answer: Answer) -> Json:
-    return protocol.write_answer(event, answer, _EVENT_NAMES)
-
-
-def _write_event(kind: EventKind, file: Path) -> Json:
-    return protocol.write_event(_EVENT_NAMES[kind], file, "write_file")
-
-
 def _obstacle(settings: Json, handler: Json) -> str:
     name = handler.get("name") or handler.get("command")
     match settings.get("hooksConfig"):
@@ -92,7 +85,7 @@ AGENT = Agent(
     approval="trust the folder",
     is_sender=_is_sender,
     read_event=_read_event,
-    write_answer=_write_answer,
-    write_event=_write_event,
+    write_answer=partial(protocol.write_answer, names=_EVENT_NAMES),
+    write_event=partial(protocol.write_event, tool="write_file", names=_EVENT_NAMES),
     project_variable="GEMINI_PROJECT_DIR",
 )

@@ -47,10 +47,12 @@ def write_answer(
     return output
 
 
-def write_event(name: str, file: Path, tool_name: str) -> Json:
+def write_event(
+    kind: EventKind, file: Path, tool: str = "Write", names: Mapping[EventKind, str] = EVENT_NAMES
+) -> Json:
     return {
-        "hook_event_name": name,
+        "hook_event_name": names[kind],
         "cwd": str(file.parent),
-        "tool_name": tool_name,
+        "tool_name": tool,
         "tool_input": {"file_path": str(file)},
     }

@@ -13,8 +13,7 @@ Files = Mapping[str, bytes | None]  # None for a file that is deleted
 
 def with_files(repository: Repository, tree: str, files: Files) -> str:
     """Each file is one that is on disk, and gets the executable bit that it has there."""
-    git = repository.with_spare_index()
-    git.run("read-tree", tree)
+    git = repository.with_index_of(tree)
     rows = []
     for path, data in files.items():
         if data is None:

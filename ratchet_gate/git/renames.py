@@ -54,8 +54,7 @@ def _edits(repository: Repository, before: str, after: str, limit: int) -> Itera
 def _tree_of(repository: Repository, tree: str, kept: list[str]) -> str:
     """A tree with only some of the files of another."""
     files = repository.listings.files(tree)
-    git = repository.with_spare_index()
-    git.run("read-tree", "--empty")
+    git = repository.with_index_of(repository.empty_tree())
     rows = index_rows({path: files[path] for path in kept})
     git.run("update-index", "-z", "--index-info", stdin=rows)
     return git.line("write-tree", "--missing-ok")

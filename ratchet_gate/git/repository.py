@@ -157,8 +157,7 @@ class Repository(Git):
     def paths_with(self, attributes: Iterable[str], tree: str, paths: Iterable[str]) -> set[str]:
         """Gives those of `paths` for which `tree` sets one of the attributes."""
         # `check-attr --source` needs git 2.40, so the tree goes through an index of its own.
-        git = self.with_spare_index()
-        git.run("read-tree", tree)
+        git = self.with_index_of(tree)
         if self.git_path("info/attributes").exists():  # no other clone has that file
             object_format = self.line("rev-parse", "--show-object-format")
             folder = self._scratch / f"git-{os.getpid()}"
@@ -183,9 +182,11 @@ class Repository(Git):
                 found[path][name] = value
         return found
 
-    def with_spare_index(self) -> "Repository":
+    def with_index_of(self, tree: str) -> "Repository":
         index = self._scratch / f"index-{os.getpid()}"
-        return replace(self, env={**self.env, "GIT_INDEX_FILE": str(index)})
+        git = replace(self, env={**self.env, "GIT_INDEX_FILE": str(index)})
+        git.run("read-tree", tree)
+        return git
 
     def with_filter(self, name: str) -> "Repository":
         return replace(self, filters_off=tuple(each for each in self.filters_off if each != name))

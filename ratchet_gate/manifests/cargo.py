@@ -15,8 +15,7 @@ _KINDS = (
 def _parse(data: bytes) -> Manifest:
     from ratchet_gate.manifests import toml
 
-    document = toml.parse(decode(data))
-    manifest = Manifest(lines=document.lines, comments=document.comments)
+    manifest, document = toml.parse(decode(data))
     manifest.package = document.string("package.name").lower() or None
 
     patterns = ["workspace.dependencies.*"]

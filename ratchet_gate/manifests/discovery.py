@@ -127,17 +127,13 @@ def _read_into(found: Manifests, path: str, data: bytes, file_format: Format) ->
     try:
         manifest = parse(data, file_format)
     except UnreadableError as error:
-        if not _is_lookalike(path, data, file_format):
+        if not file_format.is_lookalike(path, data):
             found.malformed[path] = str(error)
         return None
-    if manifest.faults and _is_lookalike(path, data, file_format):
+    if manifest.faults and file_format.is_lookalike(path, data):
         return None
     found.read[path] = manifest
     return manifest
-
-
-def _is_lookalike(path: str, data: bytes, file_format: Format) -> bool:
-    return file_format.is_lookalike is not None and file_format.is_lookalike(path, data)
 
 
 def _set_exported_aside(manifest: Manifest, path: str, snapshot: Snapshot) -> None:
@@ -162,7 +158,7 @@ def _includes(
         include = _beside(path, name)
         if include in snapshot.files:
             file_format = format_of(include, snapshot) or usual_format
-            includes[include] = file_format._replace(is_lookalike=None)
+            includes[include] = file_format._replace(is_lookalike=lambda _path, _data: False)
         else:
             manifest.unchecked.append(f"includes {name}, which is not a file of the repository")
     return includes

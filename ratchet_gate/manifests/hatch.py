@@ -58,8 +58,7 @@ def read_tables(manifest: Manifest, document: Document, prefix: str) -> None:
 def _parse(data: bytes) -> Manifest:
     from ratchet_gate.manifests import toml
 
-    document = toml.parse(decode(data))
-    manifest = Manifest(lines=document.lines, comments=document.comments)
+    manifest, document = toml.parse(decode(data))
     read_tables(manifest, document, prefix="")
     return manifest
 

@@ -67,7 +67,7 @@ class Format(NamedTuple):
     matches_content: Callable[[bytes], bool] | None = None
     # Given the path and content of a file that does not parse: whether only its name came close,
     # so that it is passed over and not called malformed.
-    is_lookalike: Callable[[str, bytes], bool] | None = None
+    is_lookalike: Callable[[str, bytes], bool] = lambda _path, _data: False
     # The files that state the lowest Python of the code below them, in order and in exact case.
     lowest_python_files: tuple[str, ...] = ()
 

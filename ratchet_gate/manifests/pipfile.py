@@ -10,8 +10,7 @@ _SETTINGS_TABLES = ("source", "requires", "scripts", "pipenv", "build-system")
 def _parse(data: bytes) -> Manifest:
     from ratchet_gate.manifests import python_toml, toml
 
-    document = toml.parse(decode(data))
-    manifest = Manifest(lines=document.lines, comments=document.comments)
+    manifest, document = toml.parse(decode(data))
     for table, content in document.data.items():
         if table in _SETTINGS_TABLES:
             continue

@@ -65,8 +65,7 @@ def _parse(data: bytes) -> Manifest:
 
     from ratchet_gate.manifests import toml
 
-    document = toml.parse(decode(data))
-    manifest = Manifest(lines=document.lines, comments=document.comments)
+    manifest, document = toml.parse(decode(data))
     read_tables(manifest, document, (), document.data)
     for _, name in document.select("package.name"):
         if isinstance(name, str):  # it may be inherited from the workspace

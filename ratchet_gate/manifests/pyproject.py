@@ -56,8 +56,7 @@ def _parse(data: bytes) -> Manifest:
 
     from ratchet_gate.manifests import python_toml, toml
 
-    document = toml.parse(decode(data))
-    manifest = Manifest(lines=document.lines, comments=document.comments)
+    manifest, document = toml.parse(decode(data))
     python_toml.add_requirements(manifest, document, _requirements(document))
     read_tools(manifest, document)
     _note_hooks(manifest, document)

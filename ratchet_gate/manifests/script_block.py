@@ -41,8 +41,8 @@ def _parse(data: bytes) -> Manifest:
 
     text = decode(data)
     lines = text.split("\n")
-    document = toml.parse(_toml_text(lines, lines_of(text)))
-    manifest = Manifest(lines=lines, comments=document.comments)
+    manifest, document = toml.parse(_toml_text(lines, lines_of(text)))
+    manifest.lines = lines
     python_toml.add_requirements(manifest, document, document.elements("dependencies"))
     pyproject.read_tools(manifest, document)
     manifest.lowest_python = lowest_version(document.string("requires-python"))

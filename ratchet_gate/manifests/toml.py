@@ -6,8 +6,8 @@ from typing import Any
 
 import tomli
 
-from ratchet_gate.comments import Comment
 from ratchet_gate.errors import UnreadableError
+from ratchet_gate.manifests.model import Manifest
 from ratchet_gate.manifests.toml_scan import Key, Span, scan
 
 _TYPE_NAMES: dict[type, str] = {dict: "a table", list: "an array", str: "a string"}
@@ -15,10 +15,8 @@ _TYPE_NAMES: dict[type, str] = {dict: "a table", list: "an array", str: "a strin
 
 @dataclass(frozen=True)
 class Document:
-    lines: list[str]
     data: dict[str, Any]
     line_of: dict[Key, int]  # of each table, key and array element
-    comments: list[Comment]
 
     def select(self, *patterns: str) -> list[tuple[Key, Any]]:
         """The values at dotted paths, in which `*` stands for every key of a table."""
@@ -77,10 +75,11 @@ def values(text: str) -> dict[str, Any]:
         raise UnreadableError(f"is not valid TOML: {error}") from None
 
 
-def parse(text: str) -> Document:
+def parse(text: str) -> tuple[Manifest, Document]:
+    """The manifest without its dependencies, and the values in which to find those."""
     data = values(text)  # first, so that the scan sees only valid TOML
     spans, comments = scan(text)
-    return Document(text.split("\n"), data, _first_lines(spans), comments)
+    return Manifest(lines=text.split("\n"), comments=comments), Document(data, _first_lines(spans))
 
 
 def _first_lines(spans: list[Span]) -> dict[Key, int]:

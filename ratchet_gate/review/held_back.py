@@ -56,8 +56,7 @@ def _filtered(job: Job, candidates: Collection[str]) -> set[str]:
     in_force = repository.attributes_in_force(candidates)
     filtered = {path for path, attributes in in_force.items() if "filter" in attributes}
     for snapshot in (job.change.before, job.change.after):
-        git = repository.with_spare_index()
-        git.run("read-tree", snapshot.tree)
+        git = repository.with_index_of(snapshot.tree)
         for path, value in git.attributes(["--cached", "filter"], candidates):
             if value not in ("unspecified", "unset"):
                 filtered.add(path)
