@@ -5,6 +5,8 @@ A step gives the same result in any process, whatever came before it.
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import groupby
+from operator import itemgetter
 
 from ratchet_gate.detectors import COMPARING_TAGS, SEARCHING_TAGS, code_detectors, single_unit_tags
 from ratchet_gate.detectors.model import CodeDetector
@@ -110,16 +112,22 @@ class CodeChange:
 
     def detect_by_uses(self, files: Sequence[str]) -> StepResult:
         """A step of a large job that needs no other."""
-        self._free_memory()
-        result = self.detect(files, self.detectors(SEARCHING_TAGS))
-        return StepResult(result.found, faults=result.faults)
+        result = StepResult(faults=self.after.faults)
+        for path in files:
+            self._free_memory()  # the uses of one file's names can fill it
+            result.found += self.detect([path], self.detectors(SEARCHING_TAGS)).found
+        return result
 
     def detect_with_index(self, batch: tuple[Sequence[Position], Index]) -> StepResult:
         """The second step of a large job: units that share keys, and their part of the index."""
-        self._free_memory()
         positions, self.after.index = batch
-        units = [self.after.statement_at(position) for position in positions]
-        found = run_detectors(self.detectors(COMPARING_TAGS), units, self.facts())
+        found = []
+        facts = self.facts()
+        for _, in_one_file in groupby(sorted(positions), key=itemgetter(0)):
+            if self._free_memory():
+                facts = self.facts()
+            units = list(map(self.after.statement_at, in_one_file))
+            found += run_detectors(self.detectors(COMPARING_TAGS), units, facts)
         self.after.index = None
         return StepResult(found, faults=self.after.faults)
 
@@ -141,10 +149,12 @@ class CodeChange:
             self._ignores[codebase, path] = _ignores_of(path, codebase)
         return self._ignores[codebase, path]
 
-    def _free_memory(self) -> None:
+    def _free_memory(self) -> bool:
         # Any other change pairs old and new statements across all its files, so it must keep them.
-        if self.job.is_audit and self.after.modules.clear_if_full():
+        is_cleared = self.job.is_audit and self.after.modules.clear_if_full()
+        if is_cleared:
             self.lineage = Lineage(self.before, self.after, self.edits)
+        return is_cleared
 
 
 def _is_due(detector: CodeDetector, job: Job) -> bool:

@@ -112,7 +112,7 @@ def _users(subject: Subject, facts: Facts) -> Iterator[Subject | None]:
             yield None if quotes > _MOST_QUOTES else _user_on(use.line, facts)
     if is_hook or exposure.is_reached_through_object(subject, facts):
         yield subject_on(subject.owner) if subject.owner else None
-    if exposure.is_reached_by_name(subject, facts):
+    if not exposure.has_protocol_name(subject) and exposure.is_reached_by_name(subject, facts):
         yield None
 
 

@@ -69,7 +69,11 @@ def _is_mentioned(name: str, function: Statement) -> bool:
 def _has_set_signature(function: Subject, facts: Facts) -> bool:
     if exports.is_in_manual(function, facts):
         return True
-    return exposure.is_hook(function, facts) or exposure.is_registered(function, facts)
+    if exposure.is_hook(function, facts) or exposure.is_registered(function, facts):
+        return True
+    # It may have to stand in for a namesake, or that for it.
+    uses = facts.codebase.uses_like(r"def\s+WORD\b", function.name)
+    return any(use.role is Role.DEFINED and use.line is not function.line for use in uses)
 
 
 def _may_have_unseen_calls(function: Subject, facts: Facts) -> bool:
@@ -79,10 +83,6 @@ def _may_have_unseen_calls(function: Subject, facts: Facts) -> bool:
 
 
 def _all_calls(function: Subject, facts: Facts) -> list[Use]:
-    """Empty if it is used in any other way too."""
-    for use in facts.codebase.uses_like(r"def\s+WORD\b", function.name):
-        if use.role is Role.DEFINED and use.line is not function.line and use.line.kind == "def":
-            return []  # it may have to stand in for that, or that for it
     calls = [use for use in wording.uses_in_order(function, facts) if use.role is not Role.IMPORTED]
     return calls + [use for use in function.line.uses(function.name) if use.call]
 

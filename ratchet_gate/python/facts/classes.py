@@ -4,7 +4,7 @@ import ast
 import re
 from collections.abc import Iterator
 
-from ratchet_gate.python.facts.codebase import Codebase
+from ratchet_gate.python.facts.codebase import IMPORT, Codebase
 from ratchet_gate.python.facts.resolver import Certainty, Resolver, Target, certainty_of
 from ratchet_gate.python.model import (
     Binding,
@@ -21,10 +21,8 @@ UNKNOWN = "?"
 PASSIVE_BASES = {"abc.ABC", "abc.ABCMeta", "typing.Generic"}
 # No class is registered anywhere for having one of these as its base or metaclass.
 UNREGISTERING_BASES = re.compile(r"(builtins|abc|typing|enum|collections)\..*|pydantic\.BaseModel")
-# A class's header, or an import that renames something.
-_MAY_LEAD_TO_SUBCLASS = re.compile(
-    rb"class[ \t\\](?:#.*|[^#:]+|:(?![ \t\r]*[#\n]))*|import(?:[ \t]*\([^)]*|.*)\bas\b"
-)
+_BASES = re.compile(rb"class[ \t\\][^(:]*(\((?:#.*|[^#:]+|:(?![ \t\r]*[#\n]))*)")
+_RENAMED = r"WORD[\s\\]+as\b"
 
 
 class Classes:
@@ -112,7 +110,7 @@ class Classes:
     def _heirs(self, base: Statement) -> Iterator[Statement]:
         words = [base.name]
         for word in words:
-            for path in self._codebase.naming_in(_MAY_LEAD_TO_SUBCLASS, word):
+            for path in self._files_that_may_inherit(word, base):
                 lines = self._codebase.module(path).near(word)
                 for line in [each for each in lines if each.kind in ("class", "import")]:
                     for use in line.own_uses.get(word, ()):
@@ -122,10 +120,28 @@ class Classes:
                         if alias and alias not in words and self._may_mean(use, base):
                             words.append(alias)
 
+    def _files_that_may_inherit(self, word: str, base: Statement) -> Iterator[str]:
+        """Or rename it. To get at the class, another file must import it or take an attribute."""
+        codebase = self._codebase
+        for path in codebase.files_mentioning(word):
+            if not codebase.has_in(_BASES, word, path):
+                if codebase.has_in(IMPORT, word, path):
+                    yield from codebase.matching(_RENAMED, word, [path])
+            elif path == base.path or any(
+                codebase.has_in(IMPORT, each, path) for each in (word, "*")
+            ):
+                yield path
+            else:
+                yield from codebase.matching(r"\.\s*WORD", word, [path])
+
     def _may_mean(self, use: Use, base: Statement) -> bool:
         """A variable of its name may hold it."""
         targets = self._resolver.meanings_of(use)
-        if use.name != base.name:
+        is_local = all(
+            isinstance(each, Statement) and each.name and each.module is use.line.module
+            for each in targets
+        )
+        if is_local or use.name != base.name:
             return base in targets
         if any(isinstance(each, Binding) or _is_assignment(each) for each in targets):
             return True

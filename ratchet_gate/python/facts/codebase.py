@@ -16,6 +16,8 @@ from ratchet_gate.python.text.search import folded
 from ratchet_gate.sources import Sources
 
 _TOP_LEVEL_DEF = re.compile(rb"def(?<!  def)(?<!\tdef)(?<![ \t]async def)[ \t\\][\s\\]*([^\s(\[]+)")
+# All that an import statement names.
+IMPORT = re.compile(rb"(?:from|import)\b(?:\\\r?\n|[^\n(])*(?:\((?:#.*|[^)#])*)?")
 
 Index = Mapping[Hashable, Sequence[Position]]  # the units that share each key, untouched ones first
 
@@ -122,16 +124,13 @@ class Codebase:
             if search(self.content(path)):
                 yield path
 
-    def words_in(self, pattern: re.Pattern[bytes], path: str) -> set[str]:
-        """The names and stars in all that a pattern matches in a file."""
-        return self.texts.words_in(pattern, self.snapshot.files[path])
+    def has_in(self, pattern: re.Pattern[bytes], name: str, path: str) -> bool:
+        """Whether some match of a pattern in a file holds a name, or a star."""
+        words = self.texts.words_in(pattern, self.snapshot.files[path])
+        return f" {folded(name).decode()} " in words
 
     def naming_in(self, pattern: re.Pattern[bytes], name: str) -> Iterator[str]:
-        """The files in which some match of a pattern holds a name."""
-        word = folded(name).decode()
-        return (
-            path for path in self.files_mentioning(name) if word in self.words_in(pattern, path)
-        )
+        return (path for path in self.files_mentioning(name) if self.has_in(pattern, name, path))
 
     def files_that_may_hold(self, words: Iterable[str]) -> list[str]:
         """Of the searchable ones. This is quicker than a search for each word, and less sure."""

@@ -5,15 +5,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from ratchet_gate import paths
-from ratchet_gate.python.facts.codebase import Codebase
+from ratchet_gate.python.facts.codebase import IMPORT, Codebase
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.facts.purity import is_skipped_on_import, only_binds
 from ratchet_gate.python.model import Import, Module, Statement, memoized, memoized_by_word
 
-# All that an import statement names, or all that an indented one does.
-_STATEMENT = rb"(?:from|import)\b(?:\\\r?\n|[^\n(])*(?:\((?:#.*|[^)#])*)?"
-IMPORT = re.compile(_STATEMENT)
-INNER_IMPORT = re.compile(rb"(?:[\r\n][ \t\f]+|[:;][\s\\]*)" + _STATEMENT)
+# All that an indented import statement names.
+INNER_IMPORT = re.compile(rb"(?:[\r\n][ \t\f]+|[:;][\s\\]*)" + IMPORT.pattern)
 # What these give depends on when the module is imported.
 _SURROUNDINGS = ("environ", "getenv", "argv", "stdin", "stdout", "stderr")
 
@@ -98,7 +96,7 @@ def is_in_cycle(module: Module, codebase: Codebase) -> bool:
 def is_star_imported(module: Module, codebase: Codebase) -> bool:
     name = paths.module_name(module.path)
     files = [
-        each for each in codebase.naming_in(IMPORT, name) if "*" in codebase.words_in(IMPORT, each)
+        each for each in codebase.naming_in(IMPORT, name) if codebase.has_in(IMPORT, "*", each)
     ]
     for other in map(codebase.module, files):
         if any(file_of(star, other, codebase) == module.path for star in other.star_imports):

@@ -1,7 +1,6 @@
 """The Python of a change as bytes to search, by blob. Most files are in both of its snapshots."""
 
 import re
-import sys
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
@@ -20,7 +19,7 @@ class Texts:
         self._snapshots = snapshots
         self._scan_tests = scan_tests
         self._folded: dict[str, bytes | None] = {}  # None where folding changes nothing
-        self._words: dict[tuple[re.Pattern[bytes], str], set[str]] = {}
+        self._words: dict[tuple[re.Pattern[bytes], str], str] = {}
         self._signs: dict[bytes, str] = {}
         self._functions: dict[bytes, Module | None] = {}
         self._pieces: dict[str, list[bytes]] = {}
@@ -72,11 +71,11 @@ class Texts:
             self._functions[piece] = Module("", found[0]) if found else None
         return self._functions[piece]
 
-    def words_in(self, pattern: re.Pattern[bytes], blob: str) -> set[str]:
-        """The names and stars in all that a pattern matches in a file."""
+    def words_in(self, pattern: re.Pattern[bytes], blob: str) -> str:
+        """The names and stars in all that a pattern matches in a file, each between two spaces."""
         if (pattern, blob) not in self._words:
             text = b" ".join(pattern.findall(self.content(blob))).decode(errors="replace")
-            self._words[pattern, blob] = set(map(sys.intern, _NAME_OR_STAR.findall(text)))
+            self._words[pattern, blob] = f" {' '.join(set(_NAME_OR_STAR.findall(text)))} "
         return self._words[pattern, blob]
 
     def _read(self, wanted: Iterable[str]) -> Iterator[tuple[str, bytes]]:

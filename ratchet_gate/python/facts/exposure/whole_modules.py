@@ -75,9 +75,11 @@ def may_name_as_value(path: str, name: str, codebase: Codebase) -> bool:
     """Whether a file is worth parsing: a string, a star import or an imported name may end so."""
     text = codebase.content(path).decode(errors="replace")
     word = re.escape(name)
-    # Not `name.member`, `name = 1`, `name(...)` or `from name import member`.
-    whole = rf"{word}(?<!\w{word})(?!\w|\.(?!__dict__|py\b)|\s*=| import [\w(]|\()"
-    for match in re.finditer(whole, text):
+    # Not `name.member`, `name = 1`, `name(...)`, `import name` or `from name import member`.
+    whole = (
+        rf"{word}(?<!\w{word})(?!\w|\.(?!__dict__|py\b)|\s*=| import [\w(]|\()(?<!^import {word})"
+    )
+    for match in re.finditer(whole, text, re.MULTILINE):
         start, end = match.span()
         has_dot = text[start - 1 : start] == "."
         is_path = has_dot or text.startswith(".py", end) or codebase.locations.is_top_level(name)
@@ -85,7 +87,7 @@ def may_name_as_value(path: str, name: str, codebase: Codebase) -> bool:
             return True
         chain = has_dot and _CHAIN.search(text, max(start - _LONGEST_CHAIN, 0), start)
         root = chain[0].partition(".")[0].strip() if chain else name
-        if {root, "*"} & codebase.words_in(_IMPORTED, path):
+        if any(codebase.has_in(_IMPORTED, each, path) for each in (root, "*")):
             return True
     return not name.isascii()
 
