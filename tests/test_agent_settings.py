@@ -175,7 +175,7 @@ def test_the_first_releases_hooks_and_a_fixing_entry_count_as_the_gate(project):
     project.commit({**files, GEMINI.path: "{broken, and none of the gate's business"})
     assert "has the gate already" in project.gate("init").stdout
     done = project.gate("doctor")
-    assert done.returncode == 0 and "init --agent claude` again" in done.stdout, done.stdout
+    assert done.returncode == 1 and "init --agent claude`" in done.stdout, done.stdout
 
     assert "SubagentStop" in add_hooks(claude, files[claude.path])
     assert f"{pre_commit.PATH} has the gate" in project.gate("uninstall").stdout

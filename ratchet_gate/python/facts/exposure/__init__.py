@@ -20,7 +20,7 @@ _PLAIN_DECORATORS = """
 """
 # What servers, runners and plug-in hosts call in a module that they are pointed at.
 _ENTRY_POINT = re.compile(
-    r"(create|make)_app|(async_)?setup(_entry|_platform)?|pytest_.*|"
+    r"(create|make)_app|(async_)?setup(_entry|_platform)?|plugin|pytest_.*|"
     r"_?((un)?load|link)_\w+_extension|_jupyter_.*"
 )
 _FIND_SUBCLASSES = ("issubclass", "__subclasses__")
