@@ -14,11 +14,11 @@ from ratchet_gate.python.facts.resolver import Certainty, Resolver, certainty_of
 from ratchet_gate.python.facts.subjects import Subject
 from ratchet_gate.python.facts.values import Values, method_receiving
 from ratchet_gate.python.model import Binding, Role, Statement, Use, nodes
+from ratchet_gate.python.model.scopes import spellings
 from ratchet_gate.python.text.lexer import NAME, NAME_CHARACTER, PROSE
 
 _INTERFACES = {"typing.Protocol", "abc.ABC", "abc.ABCMeta"}
 _TAKE_ATTRIBUTE_NAMES = ("getattr", "hasattr", "setattr", "object")  # the last is `patch.object`
-_MANGLED = re.compile(r"_[^_].*?(__.*[^_])_?")
 _CODE_IN_SENTENCE = re.compile(
     rf"(?:(?<={NAME_CHARACTER})[.:]|[{{|\[]\s*|@){NAME.pattern}"
     rf"|(?<=import )(?:{NAME_CHARACTER}|[, ])+"
@@ -237,8 +237,7 @@ def _names_beside_signs(sentence: str) -> set[str]:
 def _spellings(subject: Subject) -> list[str]:
     """In the class `Safe`, `__key` stands for `_Safe__key`."""
     mangled = subject.owner.inner_scope.mangled(subject.name) if subject.owner else subject.name
-    unmangled = _MANGLED.fullmatch(subject.name)
-    return list(dict.fromkeys([subject.name, mangled, unmangled[1] if unmangled else mangled]))
+    return list(dict.fromkeys([subject.name, *spellings(mangled)]))
 
 
 def _of_keyword(use: Use, subject: Subject) -> Certainty:

@@ -95,7 +95,6 @@ class Use:
 
     @property
     def mangled(self) -> str:
-        """`_Safe__key`, for `__key` anywhere in the class `Safe`."""
         return self.scope.mangled(self.name)
 
     def around(self) -> list[ast.AST]:
