@@ -83,6 +83,7 @@ def test_freeing_memory_changes_no_result(large, monkeypatch, kept):
     large.stage({f"a/{name}": code for files in every_example() for name, code in files.items()})
     result = large.check(scope="all")
     monkeypatch.setattr(modules, "_MOST_OBJECTS", 0)
+    monkeypatch.setattr(modules, "_BETWEEN_COUNTS", 0)
     monkeypatch.setattr(modules, "_FEWEST_NEW_OBJECTS", -math.inf)
     monkeypatch.setattr(modules, "_MOST_KEPT", kept)
     assert large.check(scope="all") == result

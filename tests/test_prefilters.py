@@ -89,7 +89,7 @@ ONCE_HIDDEN = {
 
 
 def turn_shortcuts_off(monkeypatch):
-    def every_unit(self, key, keys_of, clue):
+    def every_unit(self, key, keys_of, clue, unit):
         files = filter(self._codebase.is_source, self._codebase.searchable)
         return (unit for unit in self._codebase.units_in(files) if key in keys_of(unit))
 

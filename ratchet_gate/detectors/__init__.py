@@ -1,6 +1,7 @@
 """The one list of detectors. A tag's explanation stands beside its code, in TAG.md."""
 
 from collections.abc import Collection
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -56,5 +57,6 @@ def _tag_of(name: str) -> str:
     return name.partition(".")[0]
 
 
+@cache
 def _load(name: str) -> Any:
     return import_module(f"{__name__}.{name}").DETECTOR

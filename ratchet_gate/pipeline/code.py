@@ -15,6 +15,7 @@ from ratchet_gate.python.model import Statement
 from ratchet_gate.result import Finding
 
 _MANY_BYTES = 3_000_000  # of changed files
+_MANY_FILES = 100
 _MANY_UNITS = 10  # each leads to a few searches
 
 
@@ -22,7 +23,7 @@ def prepared(job: Job) -> CodeChange:
     """All that can be done before the rest of the repository has been read."""
     code = CodeChange(job, list(_source_edits(job)))
     code.detectors(TAGS)
-    if not job.is_audit:
+    if not job.is_audit and len(code.judged_files) <= _MANY_FILES:
         _touched(code)
     return code
 

@@ -55,6 +55,7 @@ class CodeChange:
         self.lineage = Lineage(self.before, self.after, edits)
         written = [edit.new for edit in edits if edit.new]
         self.judged_files = dict.fromkeys(filter(job.judges_code_in, written))
+        self._projects = {each: Projects(each.sources) for each in (self.before, self.after)}
         self._ignores: dict[tuple[Codebase, str], list[Ignore]] = {}
         self._by_place: dict[tuple[Codebase, str], dict[Place, list[Ignore]]] = {}
 
@@ -77,11 +78,10 @@ class CodeChange:
             return config.ignore_comments and self._has_comment(codebase, unit.path, tag, line)
 
         config = self.job.config
-        projects = Projects(codebase.sources)
         return Facts(
             codebase,
             lineage,
-            projects,
+            self._projects[codebase],
             newness,
             has_reason,
             config.used_names,

@@ -8,7 +8,7 @@ from ratchet_gate.python.facts.codebase import normalised
 from ratchet_gate.python.facts.equivalence import does_the_same, rough_meaning
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.model import Statement, definitions, memoized, nodes
-from ratchet_gate.python.model.shape import body_shape, same, signature_key
+from ratchet_gate.python.model.shape import body_shape, plain_shape, same, signature_key
 from ratchet_gate.python.model.steps import steps_of
 from ratchet_gate.result import MOST_RELATED
 
@@ -27,7 +27,7 @@ def is_candidate(unit: Statement) -> bool:
         return False
     smallest = _METHOD if unit.owner else _SMALL
     is_plainly_larger = sum(len(step.key) for step in steps_of(unit)) >= smallest
-    return is_plainly_larger or body_shape(unit).size >= smallest
+    return is_plainly_larger or plain_shape(unit.body).size + unit.is_async >= smallest
 
 
 def among(alike: Sequence[Statement], function: Statement, facts: Facts) -> list[Statement]:

@@ -33,7 +33,7 @@ def affected(facts: Facts) -> list[Statement]:
                 if line.parent is None and subject_on(line):  # its first stands for the module
                     units[line] = None
                     break
-            uses += chain(*_uses_in([subject.line]).values())
+            uses += chain(*_uses_on(_lines_of(subject.line)).values())
     return list(units)
 
 
@@ -41,18 +41,39 @@ def _lost_uses(facts: Facts) -> Iterator[Use]:
     """Those of each name that a unit uses less often than before the change."""
     successors = {old: new for new, old in facts.lineage.predecessors.items()}
     for old in facts.lineage.old_touched:
-        uses = _uses_in([old])
-        kept = _uses_in([successors[old]] if old in successors else [])
+        old_lines = _lines_by_text(old)
+        new_lines = _lines_by_text(successors[old]) if old in successors else {}
+        uses = _uses_on(_left_over(old_lines, new_lines))
+        kept = _uses_on(_left_over(new_lines, old_lines) if uses else ())
         for word, kind in _counted(uses) - _counted(kept):
             yield from (use for use in uses[word] if type(use.node) is kind)
 
 
-def _uses_in(units: Iterable[Statement]) -> dict[str, list[Use]]:
+def _lines_of(unit: Statement) -> list[Statement]:
+    return unit.lines() if unit.name else [unit]
+
+
+def _lines_by_text(unit: Statement) -> dict[str, list[Statement]]:
+    found = defaultdict(list)
+    for line in _lines_of(unit):
+        found["\n".join(line.module.rows[line.first_row - 1 : line.header_end])].append(line)
+    return found
+
+
+def _left_over(
+    lines: dict[str, list[Statement]], others: dict[str, list[Statement]]
+) -> Iterator[Statement]:
+    """A line that both versions have needs no reading."""
+    for text, own in lines.items():
+        if len(own) != len(others.get(text, ())):
+            yield from own
+
+
+def _uses_on(lines: Iterable[Statement]) -> dict[str, list[Use]]:
     found: dict[str, list[Use]] = defaultdict(list)
-    for unit in units:
-        for line in unit.lines() if unit.name else [unit]:
-            for name, uses in line.own_uses.items():
-                found[name] += uses
+    for line in lines:
+        for name, uses in line.own_uses.items():
+            found[name] += uses
     return found
 
 

@@ -16,6 +16,7 @@ from ratchet_gate.python.model import Module
 
 _MOST_OBJECTS = 4_000_000  # in one process; each takes about 90 bytes
 _FEWEST_NEW_OBJECTS = 1_200_000  # between two clearings, however many cannot be cleared
+_BETWEEN_COUNTS = 100_000  # characters; to count the objects takes a millisecond
 _MOST_NEWLY_READ = 6_000_000  # characters
 _MOST_KEPT = 2_500_000  # characters; their trees take thirty times as many bytes
 
@@ -28,6 +29,7 @@ class Modules:
         self._modules: dict[str, Module] = {}  # the last to be asked for stands last
         self._alive: WeakValueDictionary[str, Module] = WeakValueDictionary()
         self._newly_read = 0  # characters, since memory was last freed
+        self._next_count = 0
         self._is_readable: dict[str, bool] = {}
         self._kept_trees: list[object] = []  # a tree is not parsed again while it lives
         self._objects_when_full = _MOST_OBJECTS
@@ -61,6 +63,9 @@ class Modules:
 
     def clear_if_full(self) -> bool:
         """Afterwards, no statement that was taken before may be used."""
+        if self._newly_read < self._next_count:
+            return False
+        self._next_count = self._newly_read + _BETWEEN_COUNTS
         if sys.getallocatedblocks() < self._objects_when_full:
             return False
         self.memo.clear()
@@ -73,7 +78,7 @@ class Modules:
             module.dismantle()
         self._modules.clear()
         self._alive.clear()
-        self._newly_read = 0
+        self._newly_read = self._next_count = 0
         self._objects_when_full = max(_MOST_OBJECTS, sys.getallocatedblocks() + _FEWEST_NEW_OBJECTS)
         return True
 
@@ -81,7 +86,7 @@ class Modules:
         """One search can read more than fits. What it still refers to lives on."""
         if self._newly_read > _MOST_NEWLY_READ:
             self._modules.clear()
-            self._newly_read = 0
+            self._newly_read = self._next_count = 0
             gc.collect()
 
     def _read(self, path: str) -> Module:

@@ -4,6 +4,7 @@ import ast
 import zlib
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
+from functools import cache
 from itertools import islice
 from keyword import iskeyword
 from typing import Any, NamedTuple
@@ -20,6 +21,7 @@ KeysOf = Callable[[Statement], Collection[Hashable]]
 Order = Callable[[Statement], Any]
 
 _MOST_FILES = 20  # with one name; far fewer already make it a convention
+_TELLING_WORDS = 8
 
 
 class Clue(NamedTuple):
@@ -46,11 +48,9 @@ def functions_by_name(module: Module) -> dict[str, list[Statement]]:
 
 def keys_of(function: Statement) -> list[Hashable]:
     """What a function shares with those that have its body or its name."""
-    return (
-        [_body_key(function)]
-        if function.owner
-        else [_body_key(function), normalised(function.name)]
-    )
+    if function.owner:
+        return [_body_key(function)]
+    return [_body_key(function), normalised(function.name)]
 
 
 @memoized
@@ -58,20 +58,22 @@ def _body_key(function: Statement) -> tuple[int]:
     """Its steps and their literals, without any name that may be a variable."""
     words = []
     for step in steps.steps_of(function):
-        for token in step.key:
-            if type(token) is tokens.Word or iskeyword(token) or not token.isidentifier():
-                words.append(token)
+        words += filter(_is_no_variable, step.key)
         for literal in steps.gist_of(step.line).literals:
             if type(literal) is ast.Constant:
                 words += map(str, tokens.parts_of(literal))
     return (hash_of(words),)
 
 
+def _is_no_variable(token: str) -> bool:
+    return type(token) is tokens.Word or iskeyword(token) or not token.isidentifier()
+
+
 class Similar:
     def __init__(self, codebase: Codebase, lineage: Lineage) -> None:
         self._codebase = codebase
         self._lineage = lineage
-        self._with_body: dict[str, list[Statement]] = {}
+        self._with_body: dict[Statement, list[Statement]] = {}
         self._by_key: dict[tuple[KeysOf, str], dict[Hashable, list[Statement]]] = {}
         self._sharing: dict[Hashable, list[Statement]] = {}
 
@@ -86,24 +88,23 @@ class Similar:
 
     def with_its_body(self, function: Statement, order: Order) -> Sequence[Statement]:
         """The functions and methods in source whose bodies have its shape, itself among them."""
-        index = self._codebase.index
-        if index is not None and _body_key(function) not in index:
-            return [function]
-        shape = body_shape(function)
-        if shape.key not in self._with_body:
-            if index is None:
-                alike = list(
-                    self._units_with(_body_key(function), _body_keys, _body_clue(function))
-                )
-            else:
-                alike = list(map(self._codebase.statement_at, index[_body_key(function)]))
+        if function not in self._with_body:
             groups = defaultdict(list)
-            for other in alike:
+            for other in self._with_its_steps(function):
                 groups[body_shape(other).key].append(other)
-            for key, group in groups.items():
-                if index is not None or key == shape.key:  # a search finds only its own whole
-                    self._with_body[key] = sorted(group, key=order) if group[1:] else group
-        return self._with_body.get(shape.key, [function])
+            for group in groups.values():
+                # A search finds only its own group whole.
+                if self._codebase.index is not None or function in group:
+                    self._with_body |= dict.fromkeys(group, sorted(group, key=order))
+        return self._with_body.get(function, [function])
+
+    def _with_its_steps(self, function: Statement) -> list[Statement]:
+        """Empty if it stands alone, as most do. That spares working out its shape."""
+        key = _body_key(function)
+        if self._codebase.index is not None:
+            return list(map(self._codebase.statement_at, self._codebase.index.get(key, ())))
+        found = list(self._units_with(key, _body_keys, _body_clue(function), function))
+        return found if found[1:] else []
 
     def sharing(
         self, key: Hashable, keys_of: KeysOf, unit: Statement, clue: Callable[[], Clue]
@@ -123,7 +124,7 @@ class Similar:
         found: list[Statement] = []
         if clue.words:
             untouched = 0
-            for other in self._units_with(key, keys_of, _as_written(clue, unit)):
+            for other in self._units_with(key, keys_of, clue, unit):
                 if untouched >= MOST_RELATED and other.path != found[-1].path:
                     break
                 found.append(other)
@@ -142,37 +143,58 @@ class Similar:
             self._by_key[keys_of, path] = units
         return self._by_key[keys_of, path]
 
-    def _units_with(self, key: Hashable, keys_of: KeysOf, clue: Clue) -> Iterator[Statement]:
-        """Those in source, file by file."""
+    def _units_with(
+        self, key: Hashable, keys_of: KeysOf, clue: Clue, unit: Statement
+    ) -> Iterator[Statement]:
+        """Those in source that have one of a unit's keys, file by file."""
+        words = _as_written(clue.words, unit)
+        for path, pieces in _pieces_with(words, self._codebase):
+            is_alone = path == unit.path and len(pieces) == 1
+            if is_alone or self._may_have_key(key, keys_of, clue, unit, path, pieces):
+                holding = _holding(words, self._codebase.module(path))
+                yield from (other for other in holding if key in keys_of(other))
+
+    def _may_have_key(
+        self,
+        key: Hashable,
+        keys_of: KeysOf,
+        clue: Clue,
+        unit: Statement,
+        path: str,
+        pieces: list[bytes],
+    ) -> bool:
+        """Few pieces have it, and one function is far quicker to parse than its file."""
         texts = self._codebase.texts
-        for path, pieces in _pieces_with(clue, self._codebase):
-            # Few of those have the key, and one function is far quicker to parse than its file.
-            functions = map(texts.function_in, pieces)
-            fits = (
-                not each or any(key in keys_of(unit) for unit in each.units) for each in functions
-            )
-            if path in self._codebase.modules or any(fits):
-                module = self._codebase.module(path)
-                yield from (unit for unit in _holding(clue.words, module) if key in keys_of(unit))
+        signs = [each for each in map(steps.signs_of, clue.steps) if each in _signs_in(unit)]
+        for piece in pieces:
+            if any(signs) and not holds_in_order(signs, texts.signs_in(piece)):
+                continue
+            if path in self._codebase.modules:
+                return True
+            function = texts.function_in(piece)
+            if not function or any(key in keys_of(each) for each in function.units):
+                return True
+        return False
 
 
 def _body_clue(function: Statement) -> Clue:
+    """Its attributes mostly tell enough. To tell its other names from variables takes longer."""
     keys = [step.key for step in steps.steps_of(function)]
-    return _as_written(Clue(body_shape(function).spelt, keys), function)
+    words = [token for key in keys for token in key if type(token) is tokens.Word]
+    return Clue(words if len(set(words)) >= _TELLING_WORDS else body_shape(function).spelt, keys)
 
 
-def _as_written(clue: Clue, unit: Statement) -> Clue:
+def _as_written(words: Sequence[str], unit: Statement) -> Sequence[str]:
     """Without what its own text lacks, as in `f(a=1, *b)`, which `ast` puts in another order."""
-    text, signs = _text_and_signs(unit)
-    words = [word for word in clue.words if word in text]
-    if not holds_in_order(words, text):
-        words = [_rarest(words)]
-    return Clue(words, [key for key in clue.steps if steps.signs_of(key) in signs])
+    if holds_in_order(words, unit.text):
+        return words
+    written = [word for word in words if word in unit.text]
+    return written if holds_in_order(written, unit.text) else [_rarest(written)]
 
 
 @memoized
-def _text_and_signs(unit: Statement) -> tuple[str, str]:
-    return unit.text, steps.signs_in(unit.text)
+def _signs_in(unit: Statement) -> str:
+    return steps.signs_in(unit.text)
 
 
 def _body_keys(unit: Statement) -> list[Hashable]:
@@ -180,21 +202,13 @@ def _body_keys(unit: Statement) -> list[Hashable]:
     return [_body_key(unit)] if unit.kind == "def" and unit.outermost is unit else []
 
 
-def _pieces_with(clue: Clue, codebase: Codebase) -> Iterator[tuple[str, list[bytes]]]:
-    """The sources that may fit a clue, each with those of its pieces."""
-    needles = [folded(word) for word in clue.words]
-    rarest = folded(_rarest(clue.words))
-    signs = list(filter(None, map(steps.signs_of, clue.steps)))
-    for path in codebase.files_that_may_hold(filter(_is_name, clue.words)):
-        pieces = [
-            each
-            for each in codebase.pieces(path)
-            if rarest in each and holds_in_order(needles, each)
-        ]
-        if signs:
-            pieces = [
-                each for each in pieces if holds_in_order(signs, codebase.texts.signs_in(each))
-            ]
+def _pieces_with(words: Sequence[str], codebase: Codebase) -> Iterator[tuple[str, list[bytes]]]:
+    """The sources that may hold some words in their order, each with the pieces that do."""
+    needles = [folded(word) for word in words]
+    rarest = folded(_rarest(words))
+    for path in codebase.files_that_may_hold(filter(_is_name, set(words))):
+        pieces = [each for each in codebase.pieces(path) if rarest in each]
+        pieces = [each for each in pieces if holds_in_order(needles, each)]
         if pieces and codebase.is_source(path):
             yield path, pieces
 
@@ -210,5 +224,6 @@ def _rarest(clue: Sequence[str]) -> str:
     return max(clue, key=lambda token: (_is_name(token), len(token)), default="")
 
 
+@cache
 def _is_name(token: str) -> bool:
     return bool(NAME.fullmatch(token)) and not iskeyword(token)

@@ -105,6 +105,7 @@ class Statement:
     # Its source, for messages, edits and digests.
 
     @property
+    @memoized
     def text(self) -> str:
         """All its rows, with decorators and block."""
         return "\n".join(self.module.rows[self.first_row - 1 : self.end])

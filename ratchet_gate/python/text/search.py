@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import filterfalse
 from typing import AnyStr
 
 from ratchet_gate.python.text.word_index import WordIndex
@@ -92,14 +93,15 @@ class WordSearch:
 
     @cached_property
     def _index(self) -> WordIndex:
-        words = (self._words_in(data) for _, data in self._read(self._paths))
+        words = (_words_in(data) for _, data in self._read(self._paths))
         return WordIndex(words, len(self._paths))
 
-    def _words_in(self, data: bytes) -> set[bytes]:
-        words = set(data.translate(_ONLY_WORDS).split())
-        if self._is_code and not data.isascii():
-            words.update(data.translate(_ONLY_NAMES).split())
-        return words
+
+def _words_in(data: bytes) -> set[bytes]:
+    """A name that is not ASCII may be several words, with a dash or an emoji between them."""
+    names = set(data.translate(_ONLY_NAMES).split())
+    unusual = b" ".join(filterfalse(bytes.isascii, names))
+    return names.union(unusual.translate(_ONLY_WORDS).split())
 
 
 def _longest_first(word: bytes) -> tuple[int, bytes]:
