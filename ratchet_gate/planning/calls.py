@@ -51,7 +51,7 @@ def require_same_defaults(redirection: Redirection, facts: Facts) -> None:
         if not same(default, theirs.get(parameters[name])) or not mean_the_same:
             value = old.source_of(default)
             raise DoubtError(f"pass `{value}` in each call that leaves out `{name}`")
-        if nodes.holds(default, *_MUTABLE):
+        if nodes.holds(default, *_MUTABLE) or _reads_own_attribute(default, old, facts):
             raise DoubtError(f"make sure that the two can share the default of `{name}`")
 
 
@@ -117,6 +117,12 @@ def _has_one_value(name: str, old: Statement, new: Statement, facts: Facts) -> b
     if len({facts.resolver.meaning_in((name,), each.scope) for each in (old, new)}) > 1:
         return False
     return all(names.is_settled((name,), each.module, facts) for each in (old, new))
+
+
+def _reads_own_attribute(default: ast.expr, function: Statement, facts: Facts) -> bool:
+    """It may be set anew between the two definitions."""
+    attributes = [node for node in nodes.walk(default) if isinstance(node, ast.Attribute)]
+    return not all(isinstance(facts.resolver.meaning(each, function), str) for each in attributes)
 
 
 def _arguments_at(use: Use, redirection: Redirection, facts: Facts) -> list[Item]:

@@ -1,7 +1,10 @@
 """Point every caller of a function at another, and delete it."""
 
+import ast
+import sys
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import chain
 
 from ratchet_gate import paths
 from ratchet_gate.plan import DoubtError, Plan, joined
@@ -12,7 +15,7 @@ from ratchet_gate.python.facts import loading, purity
 from ratchet_gate.python.facts.exposure import exports
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.facts.subjects import Subject
-from ratchet_gate.python.model import Module, Role, Statement, Use
+from ratchet_gate.python.model import Module, Role, Statement, Use, definitions, nodes
 from ratchet_gate.python.model.shape import body_shape
 
 
@@ -49,8 +52,7 @@ def redirect(redirection: Redirection, facts: Facts, spelling: Sequence[str] = (
             parts.append(_abroad(own, redirection, facts))
     is_copy_abroad = not spelling and new.module is not old.module
     if is_copy_abroad or by_module.keys() - {old.module}:
-        own_names = tuple(sorted(body_shape(old).free_names))
-        parts.append(Plan((), unpatched=own_names, moved=(old.position,)))
+        parts.append(_move(old))
     return joined(parts)
 
 
@@ -61,15 +63,15 @@ def name_in_scope(target: Statement, user: Statement, facts: Facts) -> tuple[str
         return path
     for line in routes.imports_up_to(user):
         for imported in line.imports:
+            if not imported.level and imported.path[0] in sys.stdlib_module_names:
+                continue  # even if the repository has a namesake
             for spelling in ((imported.name, *path[1:]), (imported.name, *path)):
-                is_it = facts.resolver.meaning_in(spelling, user.module.scope) is target
+                if facts.resolver.meanings(spelling, user.module.scope) != [target]:
+                    continue
                 # In a cycle, the other module may not have got that far when this one calls it.
-                is_early = (
-                    is_it
-                    and len(spelling) > len(path)
-                    and loading.is_in_cycle(user.module, facts.codebase)
-                )
-                if is_it and not is_early and names.is_settled(spelling, user.module, facts):
+                if len(spelling) > len(path) and loading.is_in_cycle(user.module, facts.codebase):
+                    continue
+                if names.is_settled(spelling, user.module, facts):
                     return spelling
     return ()
 
@@ -77,6 +79,11 @@ def name_in_scope(target: Statement, user: Statement, facts: Facts) -> tuple[str
 def _deletion(redirection: Redirection) -> Plan:
     old, new, _, _ = redirection
     return Plan((delete(old),), kept=(new.position,), names=(old.name,), unpatched=(new.name,))
+
+
+def _move(function: Statement) -> Plan:
+    own_names = tuple(sorted(body_shape(function).free_names))
+    return Plan((), unpatched=own_names, moved=(function.position,))
 
 
 def _top_level(definition: Statement) -> Statement:
@@ -115,7 +122,7 @@ def _import_in_its_place(redirection: Redirection, callers: list[Use], facts: Fa
     alias = "" if old.name == new.name else f" as {old.name}"
     source = routes.full_name(old.module, new.module, facts)
     advice = f"Replace it with `from {source} import {new.name}{alias}`, so that its name stays."
-    return joined([plan, _deletion(redirection)._replace(advice=advice)])
+    return joined([plan, _deletion(redirection)._replace(advice=advice), _move(old)])
 
 
 def _at_home(
@@ -140,10 +147,28 @@ def _at_home(
 def _require_defined_in_time(user: Statement, new: Statement, facts: Facts) -> None:
     """No code that runs between the two definitions may call the first."""
     for line in user.module.statements[user.stop : new.number]:
-        if line.parent is None:
-            may_call_it = purity.is_skipped_on_import(line) or line.imports
-            if may_call_it or not purity.only_binds(line, facts):
-                raise DoubtError(f"move `{new.name}` above `{user.name}`")
+        if _may_run_own_code(line, facts):
+            raise DoubtError(f"move `{new.name}` above `{user.name}`")
+
+
+def _may_run_own_code(line: Statement, facts: Facts) -> bool:
+    """While its module loads. Even to print an object, or to take an attribute of it, may."""
+    if line.outermost.kind == "def" and line.outermost is not line:
+        return False
+    may_call_it = line.imports or purity.is_skipped_on_import(line)
+    if not line.parent and (may_call_it or not purity.only_binds(line, facts)):
+        return True
+    for use in chain(*line.own_uses.values()):
+        if use.is_bare and use.role in (Role.READ, Role.CALLED) and not use.is_in_annotation:
+            target = facts.resolver.meaning(use.node, line)
+            if isinstance(target, Statement) and not _is_literal(target):
+                return True
+    return False
+
+
+def _is_literal(line: Statement) -> bool:
+    value = definitions.value_of(line)
+    return value is not None and not nodes.holds(value, ast.Name)
 
 
 def _abroad(callers: list[Use], redirection: Redirection, facts: Facts) -> Plan:

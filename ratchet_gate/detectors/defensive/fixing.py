@@ -105,9 +105,16 @@ def _is_plain(test: ast.expr, line: Statement) -> bool:
             isinstance(each, _PLAIN_OPERATORS) for each in operators
         ):
             return False
-    for name in nodes.names_in(test):
-        roles = {binding.role for binding in line.scope.bindings(name)}
-        is_own = line.scope.kind == "function" and line.scope.home_of(name) is line.scope
-        if not is_own or not roles <= {Role.PARAMETER, Role.ASSIGNED}:
-            return False
-    return True
+    return all(_is_own_variable(name, line) for name in nodes.names_in(test))
+
+
+def _is_own_variable(name: str, line: Statement) -> bool:
+    """And surely has a value, so that to test it cannot fail."""
+    if line.scope.kind != "function" or line.scope.home_of(name) is not line.scope:
+        return False
+    bindings = line.scope.bindings(name)
+    if not {each.role for each in bindings} <= {Role.PARAMETER, Role.ASSIGNED}:
+        return False
+    earlier = [each.line for each in bindings if each.line.number < line.number]
+    around = line.ancestors()
+    return any(each in around or (each.parent in around and not each.body) for each in earlier)

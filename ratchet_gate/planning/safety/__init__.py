@@ -9,7 +9,7 @@ from collections import defaultdict
 
 from ratchet_gate.plan import DoubtError, Plan, Step
 from ratchet_gate.planning.old_imports import is_re_export
-from ratchet_gate.planning.safety import imports, names
+from ratchet_gate.planning.safety import imports, names, roots
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.facts.subjects import subject_on
 from ratchet_gate.python.model import Statement
@@ -20,6 +20,10 @@ def require_safe(plan: Plan, facts: Facts) -> None:
         _require_proof(step, plan, facts)
     for name in plan.names:
         names.require_unquoted(name, plan, facts)
+    for name in plan.unpatched:
+        imports.require_unreplaced(name, plan, facts)
+    if plan.moved:
+        roots.require_one_root(plan, facts.codebase)
     for position in plan.moved:
         names.require_movable(facts.codebase.statement_at(position), plan, facts)
     dropped = defaultdict(list)

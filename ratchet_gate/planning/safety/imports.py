@@ -6,7 +6,7 @@ import sys
 from collections.abc import Collection
 
 from ratchet_gate import paths
-from ratchet_gate.plan import DoubtError
+from ratchet_gate.plan import DoubtError, Plan
 from ratchet_gate.planning import routes
 from ratchet_gate.planning.safety import submodules
 from ratchet_gate.planning.steps import place
@@ -84,6 +84,17 @@ def require_harmless(user: Statement, target: Statement, facts: Facts) -> None:
         raise DoubtError(f"make sure that nothing takes `{target.name}` for part of {user.path}")
 
 
+def require_unreplaced(name: str, plan: Plan, facts: Facts) -> None:
+    """A test that is handed a module can patch it without naming it."""
+    for path in sorted({path for path, _ in (*plan.kept, *plan.moved)}):
+        if may_be_taken_whole(path, facts) and _may_be_replaced(name, facts):
+            raise DoubtError(f"make sure that no test patches `{name}` in {path}")
+
+
+def _may_be_replaced(name: str, facts: Facts) -> bool:
+    return any(facts.codebase.matching(_REPLACED, name, facts.codebase.files_naming(name)))
+
+
 def require_declared_python(module: Module, facts: Facts) -> None:
     if not facts.projects.declared_python(module.path):
         raise DoubtError("declare the lowest Python that it must run on, as in `requires-python`")
@@ -103,9 +114,8 @@ def _may_complete_a_type(module: Module, name: str, facts: Facts) -> bool:
 
 def _shares_its_names(module: Module, facts: Facts) -> bool:
     """A file outside any package may also be run in another's namespace."""
-    if computed.reads_globals(module) or any(
-        use.call and not use.call.args for use in module.uses("dir")
-    ):
+    lists_them = any(use.call and not use.call.args for use in module.uses("dir"))
+    if lists_them or computed.reads_globals(module):
         return True
     if whole_modules.is_in_scanned_folder(module, facts) or may_be_taken_whole(module.path, facts):
         return True
@@ -136,7 +146,8 @@ def loads_a_library(module: Module, facts: Facts) -> bool:
 def _require_same_if_later(module: Module, facts: Facts) -> None:
     """It may now be loaded later, or not before some code looks into its package."""
     for unit in module.units:
-        if isinstance(unit.node, ast.Assign | ast.AnnAssign) and nodes.holds(unit.node, ast.Call):
+        value = None if unit.body else getattr(unit.node, "value", None)
+        if value and nodes.holds(value, ast.Call, ast.Attribute, ast.Subscript):
             raise DoubtError(f"make sure that {place(unit)} may run later")
     name = paths.module_name(module.path)
     for late in loading.imports_naming(name, facts.codebase, loading.INNER_IMPORT):
@@ -144,7 +155,7 @@ def _require_same_if_later(module: Module, facts: Facts) -> None:
             raise DoubtError(f"make sure that {place(late)} may be the first to load it")
     for line in loading.imports_at_load(module):  # `from time import time` would keep a stand-in
         for name in (each.target[-1] for each in line.imports if len(each.target) > 1):
-            if any(facts.codebase.matching(_REPLACED, name, facts.codebase.files_naming(name))):
+            if _may_be_replaced(name, facts):
                 raise DoubtError(f"make sure that {place(line)} may run later")
     routes.require_timeless_imports(module, facts)
     package = paths.join(paths.parent(module.path), "__init__.py")

@@ -84,6 +84,8 @@ def require_out_of_reach(subject: Subject, facts: Facts) -> None:
     if subject.kind == "class" and not all(_holds_only_literals(each, facts) for each in line.body):
         raise DoubtError  # a descriptor is told of each class that holds it
     module = line.module
+    if isinstance(line.node, ast.AnnAssign) and module.names_any("__annotations__"):
+        raise DoubtError(f"make sure that `{subject.name}` is not missed among the annotations")
     is_plain_local = not subject.name.startswith("_")
     if is_plain_local and imports.loads_a_library(module, facts):
         raise DoubtError(f"make sure that no library finds `{subject.name}` among the variables")
@@ -157,11 +159,12 @@ def _has_underscore_in_front(module: Module, codebase: Codebase) -> bool:
 
 def _may_be_listed(module: Module, facts: Facts) -> bool:
     codebase = facts.codebase
-    if _may_be_seen_as_caller(module, codebase) or whole_modules.is_in_scanned_folder(
-        module, facts
-    ):
+    if _may_be_seen_as_caller(module, codebase):
         return True
-    if whole_modules.is_imported(module, facts):
+    if whole_modules.is_in_scanned_folder(module, facts):
+        return True
+    is_imported = whole_modules.is_imported(module, facts)
+    if is_imported and not whole_modules.is_named_in_settings(module, facts):
         return False
     return all(_sources_with(codebase, signs) for signs in (_LOADS_MODULES, _LOOKS_UP_NAMES))
 

@@ -23,14 +23,14 @@ class Locations:
             return -len(shared), paths.is_test(location + "/")
 
         found = []
-        for location in self._top_level.get(name, ()):
+        for location in self.called(name):
             if self._may_be_on_path(location, importer):
                 found.append(location)
         return sorted(found, key=distance)
 
-    def is_top_level(self, name: str) -> bool:
-        """Whether some module or package of this name stands in no package."""
-        return name in self._top_level
+    def called(self, name: str) -> list[str]:
+        """The modules and packages of this name that stand in no package."""
+        return self._top_level.get(name, [])
 
     def file_at(self, location: str) -> str | None:
         for path in (paths.join(location, "__init__.py"), f"{location}.py"):

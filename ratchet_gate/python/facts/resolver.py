@@ -68,7 +68,7 @@ class Resolver:
     def absolute(self, names: Names, module: Module) -> Target:
         """What a full dotted path leads to when this module imports it."""
         self._visited.clear()
-        return self._absolute(names, module)[0]
+        return self._absolute(names, len(names) - 1, module)[0]
 
     def file_of(self, target: Target) -> str | None:
         """If it is a module of the repository."""
@@ -84,9 +84,15 @@ class Resolver:
             found += self._bound(names, home.module.scope)
         if home.kind == "module" and not names[0].startswith("_"):
             for star in reversed(home.module.star_imports):
-                targets = self._imported(star, names, home.module)
-                found += [each for each in targets if isinstance(each, Statement)]
+                found += self._brought_by(star, names, home.module)
         return found
+
+    def _brought_by(self, star: Import, names: Names, module: Module) -> list[Target]:
+        """There is no telling what an outside module has."""
+        if not self._locations.file_of(star.level, star.target, module.path):
+            return []
+        unknown = (None, ".".join(star.target + names))
+        return [each for each in self._imported(star, names, module) if each not in unknown]
 
     def _through(self, bindings: list[Binding], rest: Names) -> list[Target]:
         found: list[Target] = []
@@ -108,31 +114,36 @@ class Resolver:
         return found
 
     def _imported(self, imported: Import, rest: Names, module: Module) -> list[Target]:
+        names = imported.target + rest
+        modules = len(imported.target) - (imported.name != "*")
         if not imported.level:
-            return self._absolute(imported.target + rest, module)
+            return self._absolute(names, modules, module)
         packages = paths.ancestors(module.path)[imported.level - 1 :]
-        found = self._descend(packages[0], imported.target + rest) if packages else []
+        found = self._descend(packages[0], names, modules) if packages else []
         return found or [None]
 
-    def _absolute(self, names: Names, module: Module) -> list[Target]:
+    def _absolute(self, names: Names, modules: int, module: Module) -> list[Target]:
         for top in self._locations.importable(names[0], module.path):
-            if found := self._descend(top, names[1:]):
+            if found := self._descend(top, names[1:], modules - 1):
                 return found
         return [".".join(names)]
 
-    def _descend(self, location: str, names: Names) -> list[Target]:
+    def _descend(self, location: str, names: Names, modules: int) -> list[Target]:
+        """So many of the names are surely modules, as `b` is in `from a.b import c`."""
         if not names:
             return [location]
         child = paths.join(location, names[0])
         has_child = child in self._locations
-        # In `from a.b import c`, b is a module even if a binds that name.
-        if has_child and len(names) > 1:
-            return self._descend(child, names[1:])
+        if has_child and modules > 0:
+            return self._descend(child, names[1:], modules - 1)
         file = self._locations.file_at(location)
         found = self._bound(names, self._codebase.module(file).scope) if file else []
         if any(found):
             return found
-        return [child] if has_child else []
+        if not has_child:
+            return []
+        # What a package binds to the name of a submodule may hide that.
+        return found + self._descend(child, names[1:], 0)
 
 
 def certainty_of(targets: Iterable[Target], line: Statement, name: str) -> Certainty:

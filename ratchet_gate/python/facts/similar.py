@@ -56,7 +56,7 @@ def keys_of(function: Statement) -> list[Hashable]:
 @memoized
 def _body_key(function: Statement) -> tuple[int]:
     """Its steps and their literals, without any name that may be a variable."""
-    words = []
+    words: list[str] = []
     for step in steps.steps_of(function):
         words += filter(_is_no_variable, step.key)
         for literal in steps.gist_of(step.line).literals:

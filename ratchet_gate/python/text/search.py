@@ -4,7 +4,6 @@ import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import filterfalse
 from typing import AnyStr
 
 from ratchet_gate.python.text.word_index import WordIndex
@@ -100,7 +99,7 @@ class WordSearch:
 def _words_in(data: bytes) -> set[bytes]:
     """A name that is not ASCII may be several words, with a dash or an emoji between them."""
     names = set(data.translate(_ONLY_NAMES).split())
-    unusual = b" ".join(filterfalse(bytes.isascii, names))
+    unusual = b"" if data.isascii() else b" ".join(each for each in names if not each.isascii())
     return names.union(unusual.translate(_ONLY_WORDS).split())
 
 

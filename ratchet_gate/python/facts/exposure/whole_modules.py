@@ -48,7 +48,7 @@ def may_be_looked_into(subject: Subject, facts: Facts) -> bool:
         return True
     if subject.kind == "constant" and "settings" in module.path.lower():
         return True  # a framework reads them, from whichever module a deployment chooses
-    return _is_named_in_settings(module, facts) or is_in_scanned_folder(module, facts)
+    return is_named_in_settings(module, facts) or is_in_scanned_folder(module, facts)
 
 
 def is_handed_out(subject: Subject, facts: Facts) -> bool:
@@ -82,7 +82,7 @@ def may_name_as_value(path: str, name: str, codebase: Codebase) -> bool:
     for match in re.finditer(whole, text, re.MULTILINE):
         start, end = match.span()
         has_dot = text[start - 1 : start] == "."
-        is_path = has_dot or text.startswith(".py", end) or codebase.locations.is_top_level(name)
+        is_path = has_dot or text.startswith(".py", end) or codebase.locations.called(name)
         if (is_path and _STRING_END.match(text, end)) or _STAR.match(text, end):
             return True
         chain = has_dot and _CHAIN.search(text, max(start - _LONGEST_CHAIN, 0), start)
@@ -165,7 +165,7 @@ def _is_loaded_by_convention(module: Module) -> bool:
 
 
 @memoized
-def _is_named_in_settings(module: Module, facts: Facts) -> bool:
+def is_named_in_settings(module: Module, facts: Facts) -> bool:
     """A script that is run by its path gives nothing of its own to anyone."""
     if module.is_script:
         return False
