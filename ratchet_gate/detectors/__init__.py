@@ -1,7 +1,6 @@
 """The one list of detectors. A tag's explanation stands beside its code, in TAG.md."""
 
 from collections.abc import Collection
-from functools import cache
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -29,14 +28,7 @@ TAGS = (*dict.fromkeys(name.partition(".")[0] for name in _DETECTORS), BUDGET)
 # The detectors of these have `keys`, and their evidence may stand in any file at all.
 # One may hide the findings of another, so they always run together.
 COMPARING_TAGS = ("exists", "copy")
-# These search all tests, settings and docs for the uses of a name.
-SEARCHING_TAGS = ("unused", "wrapper", "yagni")
-
-
-def single_unit_tags() -> list[str]:
-    """Those of the other detectors of code."""
-    tags = [_tag_of(name) for name, kind in _DETECTORS.items() if kind is CodeDetector]
-    return [tag for tag in tags if tag not in COMPARING_TAGS]
+OTHER_TAGS = tuple(tag for tag in TAGS if tag not in COMPARING_TAGS)
 
 
 def code_detectors(tags: Collection[str]) -> list[CodeDetector]:
@@ -57,6 +49,5 @@ def _tag_of(name: str) -> str:
     return name.partition(".")[0]
 
 
-@cache
 def _load(name: str) -> Any:
     return import_module(f"{__name__}.{name}").DETECTOR

@@ -19,9 +19,9 @@ _RUN_TIME_CALLS = {"cast", "isinstance", "issubclass", "register", "__subclasses
 
 
 def find(unit: Statement, facts: Facts) -> Iterator[Hit]:
-    if (
-        unit.kind != "class" or unit.parent or not unit.module.names_any(*_INTERFACE_MAKERS)
-    ):  # not under another name
+    if unit.kind != "class" or unit.parent:
+        return
+    if not unit.module.names_any(*_INTERFACE_MAKERS):  # not under another name
         return
     is_protocol = _is_protocol(unit, facts)
     if not (is_protocol or _is_abc(unit, facts)):

@@ -90,7 +90,7 @@ class Blobs:
     def _contents(self, ids: Iterable[str]) -> Iterator[bytes]:
         locations = [self._locations[blob] for blob in ids]
         for file, neighbours in groupby(locations, key=attrgetter("file")):
-            with file.open("rb") as stream:
+            with file.open("rb", buffering=0) as stream:
                 for location in neighbours:
                     stream.seek(location.offset)
                     yield stream.read(location.size)

@@ -28,14 +28,14 @@ def detect_in_batches(code: CodeChange) -> StepResult:
     total = StepResult()
 
     def gather(label: str, results: Iterable[StepResult], count: int) -> None:
-        for result in (
-            process.with_progress(results, label, count) if code.job.is_audit else results
-        ):
+        if code.job.is_audit:
+            results = process.with_progress(results, label, count)
+        for result in results:
             total.add(result)
 
     with spread(code, partial(CodeChange, code.job, code.edits), workers) as pool:
-        pool.background.extend((CodeChange.detect_by_uses, batch) for batch in batches)
-        reading = [(CodeChange.detect_without_index, batch) for batch in batches]
+        pool.background.extend((CodeChange.detect_without_index, batch) for batch in batches)
+        reading = [(CodeChange.gather_keys, batch) for batch in batches]
         gather("Reading files", pool.map(reading), len(reading))
         alike = _by_key(total.touched, index_of(total.keys))
         total.keys.clear()  # they are the largest part of what this process holds

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from operator import itemgetter
 
-from ratchet_gate.detectors import COMPARING_TAGS, SEARCHING_TAGS, code_detectors, single_unit_tags
+from ratchet_gate.detectors import COMPARING_TAGS, OTHER_TAGS, code_detectors
 from ratchet_gate.detectors.model import CodeDetector
 from ratchet_gate.git.renames import Edit
 from ratchet_gate.manifests import script_block
@@ -33,7 +33,7 @@ class StepResult:
     ignores: dict[str, list[Ignore]] = field(default_factory=dict)
     faults: set[Fault] = field(default_factory=set)
     keys: list[Keyed] = field(default_factory=list)  # of all units, for the index
-    touched: set[Position] = field(default_factory=set)  # the units that were judged
+    touched: set[Position] = field(default_factory=set)  # those of them that are to be judged
 
     def add(self, other: "StepResult") -> None:
         self.found += other.found
@@ -99,23 +99,22 @@ class CodeChange:
             units += self.lineage.touched(path)
             result.ignores[path] = self.ignores(path)
         result.found = run_detectors(detectors, units, self.facts())
-        result.touched = {unit.position for unit in units}
         return result
+
+    def gather_keys(self, files: Sequence[str]) -> StepResult:
+        """The first step of a large job, for its index."""
+        self._free_memory()
+        keys = keys_in(files, self.detectors(COMPARING_TAGS), self.facts())
+        judged = [each for each in keys if each.position[0] in self.judged_files]
+        touched = {each.position for each in judged if each.is_touched}
+        return StepResult(faults=self.after.faults, keys=keys, touched=touched)
 
     def detect_without_index(self, files: Sequence[str]) -> StepResult:
-        """The first step of a large job. It also gathers the keys for the index."""
-        self._free_memory()
-        result = self.detect(files, self.detectors(set(single_unit_tags()) - set(SEARCHING_TAGS)))
-        result.keys = keys_in(files, self.detectors(COMPARING_TAGS), self.facts())
-        result.touched.intersection_update(unit.position for unit in result.keys)
-        return result
-
-    def detect_by_uses(self, files: Sequence[str]) -> StepResult:
         """A step of a large job that needs no other."""
-        result = StepResult(faults=self.after.faults)
+        result = StepResult()
         for path in files:
             self._free_memory()  # the uses of one file's names can fill it
-            result.found += self.detect([path], self.detectors(SEARCHING_TAGS)).found
+            result.add(self.detect([path], self.detectors(OTHER_TAGS)))
         return result
 
     def detect_with_index(self, batch: tuple[Sequence[Position], Index]) -> StepResult:

@@ -75,9 +75,8 @@ def _has_python_to_judge(job: Job) -> bool:
     if any(map(paths.is_python, judged)):
         return True
     bare = [path for path in judged if not paths.has_suffix(path)]
-    return bool(bare) and any(
-        side.python_among(bare) for side in (job.change.after, job.change.before)
-    )
+    sides = (job.change.after, job.change.before) if bare else ()
+    return any(side.python_among(bare) for side in sides)
 
 
 def _notes_on_waivers(job: Job, detected: Detected, waiver_files: WaiverFiles) -> list[str]:

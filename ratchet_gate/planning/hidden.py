@@ -77,9 +77,9 @@ def _may_be_looked_up(subject: Subject, facts: Facts) -> bool:
         return True
     if subject.owner:
         return looks_up_members(subject.owner, facts)
-    if whole_modules.may_be_looked_into(subject, facts) or whole_modules.is_handed_out(
-        subject, facts
-    ):
+    if whole_modules.may_be_looked_into(subject, facts):
+        return True
+    if whole_modules.is_handed_out(subject, facts):
         return True
     return _is_searched_by_importer(subject.line.module, facts)
 

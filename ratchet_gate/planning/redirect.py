@@ -103,9 +103,8 @@ def _must_keep_its_name(subject: Subject, facts: Facts) -> bool:
         return True
     folder = paths.parent(function.path)
     project = facts.codebase.sources.project(function.path)
-    is_importable = facts.codebase.locations.top_package_file(function.path) or (
-        folder == project or paths.is_within(folder, paths.join(project, "src"))
-    )
+    is_on_path = folder == project or paths.is_within(folder, paths.join(project, "src"))
+    is_importable = is_on_path or facts.codebase.locations.top_package_file(function.path)
     if function.module.is_script and not is_importable:
         return False
     return not uses.is_ours_to_remove(subject, facts)

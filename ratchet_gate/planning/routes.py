@@ -54,9 +54,8 @@ def safe_name(user: Statement, home: Module, facts: Facts) -> tuple[str, Loaded]
     for package in sorted(outside):
         if package in ACTIVE_MODULES:
             raise DoubtError(f"make sure that {importer.path} may load `{package}`")
-        if not FIRST_PYTHON.get(package, (sys.maxsize,)) <= facts.projects.lowest_python(
-            importer.path
-        ):
+        lowest = facts.projects.lowest_python(importer.path)
+        if package not in FIRST_PYTHON or FIRST_PYTHON[package] > lowest:
             raise DoubtError(f"make sure that `{package}` is there wherever {importer.path} runs")
     for path in needed.files:
         if path not in at_hand.files:

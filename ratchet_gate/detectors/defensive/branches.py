@@ -46,9 +46,8 @@ def _equal_neighbours(line: Statement, neighbour: Statement, facts: Facts) -> Hi
             return None
         hit = _hit("likely", message, _REMOVE, line, neighbour)
         return _removable(hit, line)
-    catches_all = neighbour.kind == "except" and _caught_by(neighbour, facts) == [
-        "builtins.Exception"
-    ]
+    caught = _caught_by(neighbour, facts) if neighbour.kind == "except" else []
+    catches_all = caught == ["builtins.Exception"]
     # A list of cases may read best with one line for each.
     if len(line.descendants()) == 1 and not catches_all:
         return None
@@ -95,11 +94,8 @@ def _are_equal(block: list[Statement], other: list[Statement]) -> bool:
     if len(block) != len(other):
         return False
     for one, two in zip(block, other, strict=True):
-        if (
-            one.kind != two.kind
-            or line_key(one) != line_key(two)
-            or not _are_equal(one.body, two.body)
-        ):
+        is_equal = one.kind == two.kind and line_key(one) == line_key(two)
+        if not is_equal or not _are_equal(one.body, two.body):
             return False
     return True
 

@@ -101,9 +101,8 @@ def _is_plain(test: ast.expr, line: Statement) -> bool:
     """Whether it looks only at variables of its own function, which no other code can set."""
     for node in nodes.walk(test):
         operators = getattr(node, "ops", [getattr(node, "op", ast.Not())])
-        if not isinstance(node, _PLAIN_PARTS) or not all(
-            isinstance(each, _PLAIN_OPERATORS) for each in operators
-        ):
+        are_plain = all(isinstance(each, _PLAIN_OPERATORS) for each in operators)
+        if not are_plain or not isinstance(node, _PLAIN_PARTS):
             return False
     return all(_is_own_variable(name, line) for name in nodes.names_in(test))
 

@@ -39,11 +39,9 @@ def find(line: Statement, facts: Facts) -> Iterator[Hit]:
         call = use.parent
         hit = _judge(call.args[0], call.args[1], line, facts, has_default=use.name == "getattr")
         if hit:
-            span = (
-                line.header_span
-                if line.is_in_template(call)
-                else range(call.lineno, call.args[1].end_lineno + 1)
-            )
+            span = range(call.lineno, call.args[1].end_lineno + 1)
+            if line.is_in_template(call):
+                span = line.header_span
             yield hit._replace(shape=cst.digests.of_expression(call, line), at=line, span=span)
 
 
@@ -53,11 +51,8 @@ def _probes_by_line(module: Module) -> dict[Statement, list[Use]]:
     for name, arguments in _ARGUMENTS.items():
         for use in module.uses(name):
             is_probe = use.is_bare and use.call and len(use.call.args) == arguments
-            if (
-                is_probe
-                and not use.scope.bindings(name)
-                and not isinstance(use.line.node, ast.Assert)
-            ):
+            is_asserted = isinstance(use.line.node, ast.Assert)
+            if is_probe and not is_asserted and not use.scope.bindings(name):
                 found[use.line].append(use)
     return found
 
@@ -142,10 +137,9 @@ def _is_never_given(name: str, definition: Statement, line: Statement, facts: Fa
     family = facts.classes.family(definition)
     if facts.classes.outside_bases(family) - PASSIVE_BASES or codebase.is_in_unreadable_file(name):
         return False
-    if any(
-        each.names_any(*_OPEN_ENDED) or exposure.has_active_decorator(each, facts)
-        for each in family
-    ):
+    if any(each.names_any(*_OPEN_ENDED) for each in family):
+        return False
+    if any(exposure.has_active_decorator(each, facts) for each in family):
         return False
     for path in codebase.sources_mentioning(definition.name):
         if codebase.module(path).names_any(*_FILLS_IN):
@@ -218,9 +212,8 @@ def _may_bypass_constructor(definition: Statement) -> bool:
 def _hands_self_on(line: Statement) -> bool:
     for use in line.own_uses.get("self", ()):
         attribute, outer = (*use.around(), None)[:2]
-        if use.is_bare and (
-            not isinstance(attribute, ast.Attribute) or getattr(outer, "func", None) is attribute
-        ):
+        is_called_on = getattr(outer, "func", None) is attribute
+        if use.is_bare and (is_called_on or not isinstance(attribute, ast.Attribute)):
             return True
     calls = [use.around()[2:3] for use in line.own_uses.get("super", ())]
     return any(
@@ -253,9 +246,8 @@ def _may_be_taken_away(name: str, definition: Statement, facts: Facts) -> bool:
 
 @memoized_by_word
 def _is_deleted(codebase: Codebase, name: str) -> bool:
-    for use in codebase.uses(
-        name, codebase.matching(_DELETION, name, codebase.sources_mentioning(name))
-    ):
+    files = codebase.matching(_DELETION, name, codebase.sources_mentioning(name))
+    for use in codebase.uses(name, files):
         if use.role is Role.DELETED and (use.is_attribute or use.line.owner):
             return True
         if use.is_string and nodes.called_name(use.parent) == "delattr":

@@ -52,10 +52,8 @@ def _knows_its_place(line: Statement) -> bool:
     if line.kind in ("global", "class") or any(name in line.own_uses for name in _SEE_THEIR_CALLER):
         return True
     for name, own in line.own_uses.items():
-        if any(
-            use.is_bare and _SEE_THEIR_PLACE.fullmatch(name) and not use.scope.bindings(name)
-            for use in own
-        ):
+        is_unbound = any(use.is_bare and not use.scope.bindings(name) for use in own)
+        if is_unbound and _SEE_THEIR_PLACE.fullmatch(name):
             return True
         if name.startswith("__") and not name.endswith("__"):  # each class mangles it in its way
             return True

@@ -107,11 +107,8 @@ def _started_and_raised(
     """The entry that `missing` sets to `start`, and that `present` raises by 1."""
     match _setting_of_tested_entry(test, missing), nodes.effective(present):
         case (entry, value), [ast.AugAssign(target, ast.Add(), step)]:
-            if (
-                nodes.is_constant(value, start)
-                and nodes.is_constant(step, 1)
-                and same(target, entry)
-            ):
+            counts_up = nodes.is_constant(value, start) and nodes.is_constant(step, 1)
+            if counts_up and same(target, entry):
                 return entry
     return None
 

@@ -45,11 +45,8 @@ def add_to_default(guard: Statement, entry: ast.Subscript, call: str) -> Plan:
     is_computed = nodes.holds(
         entry.slice, ast.Call, ast.Attribute, ast.Subscript, ast.NamedExpr, ast.Await
     )
-    if (
-        is_computed
-        or guard.module.comments_on(guard.span)
-        or not _is_plain_dictionary(entry.value, guard)
-    ):
+    has_comments = guard.module.comments_on(guard.span)
+    if is_computed or has_comments or not _is_plain_dictionary(entry.value, guard):
         raise DoubtError
     match adder.node:
         case ast.Expr(ast.Call(ast.Attribute(container))):
@@ -60,9 +57,8 @@ def add_to_default(guard: Statement, entry: ast.Subscript, call: str) -> Plan:
 def require_needless_variables(loop: Statement) -> None:
     """What takes a loop's place sets none of its variables."""
     uses = [use for line in loop.lines() for own in line.own_uses.values() for use in own]
-    for name in sorted(
-        {use.name for use in uses if use.is_bare and use.is_set and use.scope is loop.scope}
-    ):
+    variables = {use.name for use in uses if use.is_bare and use.is_set and use.scope is loop.scope}
+    for name in sorted(variables):
         for binding in loop.scope.bindings(name):
             if binding.role is Role.DECLARED:
                 kind = binding.line.kind
@@ -80,11 +76,8 @@ def _require_plain_loop(line: Statement) -> None:
     """Nothing may see its variables, or what it leaves half done."""
     function = line.unit
     target = line.node.target
-    if (
-        line.enclosing is not function
-        or line.module.star_imports
-        or computed.reads_locals(function)
-    ):
+    has_hidden_names = line.module.star_imports or computed.reads_locals(function)
+    if has_hidden_names or line.enclosing is not function:
         raise DoubtError
     if nodes.holds(target, ast.Attribute, ast.Subscript):
         raise DoubtError

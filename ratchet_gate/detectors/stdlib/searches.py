@@ -58,9 +58,9 @@ def _which(line: Statement, facts: Facts) -> Suggestion | None:
     """A function that loops over PATH, and returns when a file is there."""
     if line.kind != "def" or not any(map(line.near, ("PATH", "get_exec_path"))):
         return None
-    if not line.names_any(*_WAYS_TO_READ_PATH) or (
-        line.name != "which" and line.names_any("which")
-    ):
+    if not line.names_any(*_WAYS_TO_READ_PATH):
+        return None
+    if line.name != "which" and line.names_any("which"):
         return None
     holders = set()  # of PATH, or of a part of it
     for inner in line.own_lines():

@@ -37,8 +37,12 @@ def needs_it(use: Use, subject: Subject, facts: Facts) -> bool:
 
 def is_used(subject: Subject, facts: Facts) -> bool:
     def users_of(link: Subject) -> Iterator[Subject | None]:
+        users = []
         for user in _users(link, facts):
-            yield None if user and _is_kept_on_purpose(user, subject, facts) else user
+            yield user
+            users.append(user)
+        if any(user and _is_kept_on_purpose(user, subject, facts) for user in users):
+            yield None
 
     return leads_to_root(subject, users_of, _verdicts(facts.codebase))
 

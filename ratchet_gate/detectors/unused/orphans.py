@@ -139,11 +139,8 @@ def _may_define(data: bytes, word: str) -> bool:
     for match in re.finditer(re.escape(folded(word)) + rb"[\s\\]*(?:[(\[]|(:|=(?!=)))", data):
         start = match.start()
         before = data[data.rfind(b"\n", 0, start) + 1 : start].lstrip(BOM_UTF8)
-        if (
-            data[max(start - _LONGEST_GAP, 0) : start]
-            .rstrip(b" \t\f\r\n\\")
-            .endswith((b"def", b"class"))
-        ):
+        lead = data[max(start - _LONGEST_GAP, 0) : start].rstrip(b" \t\f\r\n\\")
+        if lead.endswith((b"def", b"class")):
             return True
         if match[1] and (before.endswith(b"self.") or before.rstrip().endswith((b":", b";"))):
             return True

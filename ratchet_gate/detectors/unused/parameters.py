@@ -59,9 +59,8 @@ def find(function: Subject, facts: Facts) -> Iterator[Hit]:
 def _is_mentioned(name: str, function: Statement) -> bool:
     scope = function.inner_scope
     for line in function.near(name):  # this spares reading the rest
-        if line is not function and any(
-            use.is_bare and use.scope is scope for use in line.own_uses.get(name, ())
-        ):
+        uses = () if line is function else line.own_uses.get(name, ())
+        if any(use.is_bare and use.scope is scope for use in uses):
             return True
     return len(scope.uses(name)) > 1
 

@@ -135,10 +135,8 @@ def _holds_only_literals(constant: Statement, facts: Facts) -> bool:
     value = definitions.value_of(constant)
     for node in nodes.walk(value) if value else ():
         meaning = facts.resolver.meaning(node, constant) if isinstance(node, ast.Name) else "re"
-        if not isinstance(meaning, Binding) and str(meaning).partition(".")[0] not in (
-            "builtins",
-            "re",
-        ):
+        package = str(meaning).partition(".")[0]
+        if not isinstance(meaning, Binding) and package not in ("builtins", "re"):
             return False
     return True
 

@@ -103,9 +103,8 @@ class _Lowering(cst.CSTVisitor):
         waiting: list[Any] = [tree]
         for node in waiting:
             if isinstance(node, ast.stmt):
-                for field, value in self._more_fields.get(
-                    (node.lineno, node.col_offset), {}
-                ).items():
+                more_fields = self._more_fields.get((node.lineno, node.col_offset), {})
+                for field, value in more_fields.items():
                     setattr(node, field, value)
             for field, value in vars(node).items():
                 is_list = isinstance(value, list)

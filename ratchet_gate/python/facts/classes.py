@@ -79,9 +79,9 @@ class Classes:
     def is_member_for(self, line: Statement, definition: Statement) -> bool:
         """Whether it stands in the class, in an ancestor or in a subclass."""
         owner = line.owner
-        return owner is not None and (
-            owner in self.lineage(definition) or definition in self.lineage(owner)
-        )
+        if not owner:
+            return False
+        return owner in self.lineage(definition) or definition in self.lineage(owner)
 
     def outside_bases(self, members: list[Statement]) -> set[str]:
         """The dotted names of their bases and metaclasses that the repository does not define."""
@@ -124,12 +124,10 @@ class Classes:
         """Or rename it. To get at the class, another file must import it or take an attribute."""
         codebase = self._codebase
         for path in codebase.files_mentioning(word):
+            is_imported = codebase.has_in(IMPORT, word, path)
             if not codebase.has_in(_BASES, word, path):
-                if codebase.has_in(IMPORT, word, path):
-                    yield from codebase.matching(_RENAMED, word, [path])
-            elif path == base.path or any(
-                codebase.has_in(IMPORT, each, path) for each in (word, "*")
-            ):
+                yield from codebase.matching(_RENAMED, word, [path] if is_imported else [])
+            elif path == base.path or is_imported or codebase.has_in(IMPORT, "*", path):
                 yield path
             else:
                 yield from codebase.matching(r"\.\s*WORD", word, [path])
@@ -159,9 +157,8 @@ def _declarations(holder: Statement, name: str) -> list[Statement]:
         if line.enclosing is holder:
             is_declared = name in (line.name, definitions.declared_name(line))
         else:
-            is_declared = (
-                name in definitions.assigned_attributes(line) and line.unit.owner is holder
-            )
+            is_own = line.unit.owner is holder
+            is_declared = is_own and name in definitions.assigned_attributes(line)
         if is_declared:
             found.append(line)
     return found

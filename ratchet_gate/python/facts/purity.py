@@ -55,9 +55,9 @@ def only_binds(statement: Statement, facts: Facts) -> bool:
         return _signature_is_pure(statement, facts)
     if statement.kind == "class" and not has_passive_bases(statement, facts):
         return False
-    return _line_only_binds(statement, facts) and all(
-        only_binds(inner, facts) for inner in statement.body
-    )
+    if not _line_only_binds(statement, facts):
+        return False
+    return all(only_binds(inner, facts) for inner in statement.body)
 
 
 def is_skipped_on_import(header: Statement) -> bool:

@@ -60,9 +60,7 @@ def _subject_on(line: Statement) -> Subject | None:
     name = line.name or definitions.declared_name(line)
     if not name or line.parent is not line.enclosing:
         return None
-    scope = line.scope
-    bindings = [each for each in scope.bindings(name) if each.scope is scope]
-    if scope.home_of(name) is not scope or any(each.line is not line for each in bindings):
+    if not _is_only_binding(name, line):
         return None
     if line.name:
         return defined_by(line)
@@ -74,6 +72,16 @@ def _subject_on(line: Statement) -> Subject | None:
     # A framework or a server looks for such names as `app` and `urlpatterns`.
     is_constant = name.startswith("_") or not name.islower()
     return Subject("constant", name, line) if is_constant and not name.startswith("__") else None
+
+
+def _is_only_binding(name: str, line: Statement) -> bool:
+    scope = line.scope
+    near = (line.enclosing or line.module).near(name)
+    is_alone = all(each is line or each.enclosing is not line.enclosing for each in near)
+    if is_alone and "__" not in name:  # as most are; this spares reading the line
+        return True
+    bindings = [each for each in scope.bindings(name) if each.scope is scope]
+    return scope.home_of(name) is scope and all(each.line is line for each in bindings)
 
 
 def holder_of(line: Statement) -> Subject | None:

@@ -140,9 +140,8 @@ class Binding(Use):
 
     @property
     def gives_value(self) -> bool:
-        is_only_annotated = self.node is getattr(self.line.node, "target", None) and (
-            nodes.does_nothing(self.line.node)
-        )
+        is_target = self.node is getattr(self.line.node, "target", None)
+        is_only_annotated = is_target and nodes.does_nothing(self.line.node)
         return self.role not in (Role.DECLARED, Role.DELETED) and not is_only_annotated
 
 

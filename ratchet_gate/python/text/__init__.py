@@ -1,1 +1,1 @@
-"""Python as text: masking, outlines and searches. It chooses what LibCST reads, and no more."""
+"""Python as text: masking, limits and searches. It chooses what is parsed, and no more."""

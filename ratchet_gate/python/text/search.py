@@ -132,11 +132,8 @@ def pieces_of(data: bytes) -> list[bytes]:
     for word in _DEF.finditer(data):
         start = data.rfind(b"\n", 0, word.start()) + 1
         lead = data[start : word.start()]
-        if (
-            start >= done
-            and lead.strip() in (b"", b"async")
-            and not _is_in_string(data[done:start])
-        ):
+        is_outermost = start >= done and lead.strip() in (b"", b"async")
+        if is_outermost and not _is_in_string(data[done:start]):
             end = _end_of_block(data, start, len(lead) - len(lead.lstrip()))
             pieces += [data[done:start], data[start:end]]
             done = end
@@ -152,9 +149,7 @@ def _end_of_block(data: bytes, start: int, indent: int) -> int:
         passed = data[done:end]
         if not _is_in_string(passed):
             done = end
-            open_brackets += len(passed.translate(None, b")]}")) - len(
-                passed.translate(None, b"([{")
-            )
+            open_brackets += sum(map(passed.count, b"([{")) - sum(map(passed.count, b")]}"))
             if open_brackets <= 0:
                 return end
     return len(data)

@@ -133,14 +133,8 @@ def _may_leave_as_result(function: Statement, facts: Facts, calls: int) -> bool:
     subject = subject_on(function)
     if subject and (exports.is_promised(subject, facts) or excuse_for(subject, facts)):
         return True
-    for use in facts.codebase.source_uses(function.name):
-        if (
-            use.role is Role.CALLED
-            and use.call
-            and _may_leave(use.call, use.line, facts, calls + 1)
-        ):
-            return True
-    return False
+    uses = (use for use in facts.codebase.source_uses(function.name) if use.call)
+    return any(_may_leave(use.parent, use.line, facts, calls + 1) for use in uses)
 
 
 def _may_leave_as_argument(

@@ -50,9 +50,8 @@ def is_promised(subject: Subject, facts: Facts) -> bool:
         is_heir = subject.owner in facts.classes.lineage(heir)
         if not is_heir or heir.is_private or not facts.codebase.is_source(heir.path):
             continue
-        if facts.codebase.other_files.is_published(heir.name) or _is_offered(
-            heir.name, heir, facts
-        ):
+        is_published = facts.codebase.other_files.is_published(heir.name)
+        if is_published or _is_offered(heir.name, heir, facts):
             return True
     return False
 
@@ -80,10 +79,9 @@ def _is_offered(name: str, line: Statement, facts: Facts) -> bool:
         return True
     if not top:
         return False
-    if line in (
-        facts.resolver.meaning_in((name,), package.scope),
-        *imported_in(package, name, facts),
-    ):
+    if facts.resolver.meaning_in((name,), package.scope) is line:
+        return True
+    if line in imported_in(package, name, facts):
         return True
     # As in `from . import text`.
     return line.path in map(facts.resolver.file_of, imported_in(package, module_name, facts))

@@ -31,9 +31,8 @@ def known_at(line: Statement) -> Iterator[Known]:
     inner = line
     while inner.parent and not inner.name:
         is_in_chain = inner.kind in ("elif", "else")
-        for earlier in reversed(
-            inner.parent.body[max(inner.index - _MOST_EARLIER, 0) : inner.index]
-        ):
+        above = inner.parent.body[max(inner.index - _MOST_EARLIER, 0) : inner.index]
+        for earlier in reversed(above):
             if is_in_chain:
                 is_in_chain = earlier.kind == "elif"
                 if earlier.kind in ("if", "elif"):

@@ -115,9 +115,8 @@ def _may_do_anything(line: Statement) -> bool:
 def _may_wait(line: Statement) -> bool:
     """As `session.get(url)` does, or a loop that another thread ends."""
     calls = [use.call for use in line.own_uses.get("get", ()) if use.call]
-    return line.kind == "while" or not all(
-        any(map(nodes.is_string, each.args[:1])) for each in calls
-    )
+    are_look_ups = all(any(map(nodes.is_string, each.args[:1])) for each in calls)
+    return line.kind == "while" or not are_look_ups
 
 
 def _may_add_key(use: Use) -> bool:
@@ -132,9 +131,8 @@ def _may_add_key(use: Use) -> bool:
 def _only_looks(call: ast.Call, line: Statement) -> bool:
     match call.func:
         case ast.Name(name):
-            return name in _LOOKING_FUNCTIONS.split() and not line.scope_of(call.func).bindings(
-                name
-            )
+            is_builtin = not line.scope_of(call.func).bindings(name)
+            return is_builtin and name in _LOOKING_FUNCTIONS.split()
         case ast.Attribute(separator, "join"):
             return nodes.is_string(separator)
         case ast.Attribute(_, "get"):
@@ -180,9 +178,8 @@ def _is_container(node: ast.expr, line: Statement) -> bool:
         parent = use.parent
         if isinstance(parent, ast.Subscript) and parent.value is use.node:
             return True
-        if isinstance(parent, ast.Attribute) and any(
-            hasattr(each, parent.attr) for each in (str, dict, list, set)
-        ):
+        method = parent.attr if isinstance(parent, ast.Attribute) else ""
+        if any(hasattr(kind, method) for kind in (str, dict, list, set)):
             return True
     return False
 

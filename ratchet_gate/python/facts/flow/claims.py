@@ -21,6 +21,8 @@ _ZERO = _key_of("0")
 _ONE = _key_of("1")
 _EMPTY = set(map(_key_of, ('""', "0", "[]", "{}", "()", "None", "False")))
 _OPPOSITES = {"<": ">=", "<=": ">"}
+_MAY_RUN_CODE = (*nodes.SUSPENDING, *nodes.COMPREHENSIONS, ast.NamedExpr, ast.Subscript)
+_MEASURES = (("len",), ("isinstance",))
 # Each operator as a relation, and whether it affirms that.
 _RELATIONS: dict[type, tuple[str, bool]] = {
     ast.Is: ("is", True),
@@ -100,13 +102,8 @@ def _comparison(left: ast.expr, relation: str, other: str, holds: bool) -> Claim
 
 def _only_looks(test: ast.AST) -> bool:
     for node in nodes.walk(test):
-        if isinstance(
-            node, (*nodes.SUSPENDING, *nodes.COMPREHENSIONS, ast.NamedExpr, ast.Subscript)
-        ):
+        if isinstance(node, _MAY_RUN_CODE):
             return False
-        if isinstance(node, ast.Call) and nodes.dotted(node.func) not in (
-            ("len",),
-            ("isinstance",),
-        ):
+        if isinstance(node, ast.Call) and nodes.dotted(node.func) not in _MEASURES:
             return False
     return True
