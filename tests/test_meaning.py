@@ -104,12 +104,13 @@ GUARDS = {
         "def f(a):\n    def g():\n        a = 1\n" + TWICE.format("a is None", "g()"),
     ),
     "it is set by its mangled name": (
-        "class A:\n" + indent("def f(__a):\n" + TWICE.format("__a is None", "_A__a = 1"), "    "),
-        "class A:\n" + indent("def f(__a):\n" + TWICE.format("__a is None", "_B__a = 1"), "    "),
+        "class A:\n" + indent("def f(__a):\n" + TWICE.format("__a is None", "_A__a = g()"), "    "),
+        "class A:\n" + indent("def f(__a):\n" + TWICE.format("__a is None", "_B__a = g()"), "    "),
     ),
     "it is set by its unmangled name": (
-        "class A:\n" + indent("def f(_A__a):\n" + TWICE.format("_A__a is None", "__a = 1"), "    "),
-        "def f(_A__a):\n" + TWICE.format("_A__a is None", "__a = 1"),
+        "class A:\n"
+        + indent("def f(_A__a):\n" + TWICE.format("_A__a is None", "__a = g()"), "    "),
+        "def f(_A__a):\n" + TWICE.format("_A__a is None", "__a = g()"),
     ),
     "the branches print other text": (
         "def f(a):\n    if a:\n        print(f'{a = }')\n    else:\n        print(f'{a=}')\n",

@@ -2,9 +2,13 @@
 
 from collections.abc import Collection, Mapping
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from ratchet_gate.manifests.model import Version
 from ratchet_gate.sources import Sources
+
+if TYPE_CHECKING:
+    from ratchet_gate.manifests.required import Required
 
 
 class Projects:
@@ -24,8 +28,15 @@ class Projects:
 
         return discovery.declared_python(self._sources, path)
 
-    @cached_property
-    def libraries(self) -> Mapping[str, Collection[str]]:
-        from ratchet_gate.manifests import siblings
+    def libraries(self, project: str) -> Collection[str]:
+        return self._required[project].libraries if project in self._required else ()
 
-        return siblings.libraries_by_project(self._sources)
+    def requires(self, path: str, module: str) -> bool:
+        required = self._required.get(self._sources.project(path))
+        return required is not None and module.lower() in required.modules
+
+    @cached_property
+    def _required(self) -> Mapping[str, "Required"]:
+        from ratchet_gate.manifests.required import required_by_project
+
+        return required_by_project(self._sources)

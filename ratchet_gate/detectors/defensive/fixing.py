@@ -54,12 +54,15 @@ def drop_equal_branch(line: Statement) -> Plan:
 
 def drop_settled_test(line: Statement, found: flow.Settled) -> Plan:
     """What a variable is, it stays. Whether that is empty can change with any step."""
-    outcome, (_, proof, earlier, _) = found
+    earlier = found.by.line
+    proof = found.by.test
     tests = [line.node.test, proof]
-    plan = _keep_one_way(line, outcome, tests)
+    plan = _keep_one_way(line, found.outcome, tests)
+    if not found.is_repeat and not nodes.holds(line.node.test, ast.Compare):
+        raise DoubtError
     if not any(nodes.holds(each, ast.Compare) for each in tests):
         raise DoubtError(f"make sure that nothing changes `{earlier.source_of(proof)}` in between")
-    if not earlier.holds(line) and earlier.body[-1].names_any("exit"):
+    if earlier.body and not earlier.holds(line) and earlier.body[-1].names_any("exit"):
         raise DoubtError("make sure that no test replaces `sys.exit`")
     return plan
 

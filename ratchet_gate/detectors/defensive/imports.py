@@ -23,22 +23,45 @@ def find(line: Statement, facts: Facts) -> Iterator[Hit]:
         return
     guarded = line.descendants()
     imported = [each for inner in guarded for each in inner.imports]
-    if not imported or not all(map(_only_imports_or_notes, guarded)):
+    if not imported:
         return
-    proofs = [_proof(each, line, handler, facts) for each in imported]
-    if not all(proofs):
-        return
-    first_import = next(inner for inner in guarded if inner.imports)
-    hit = Hit(
-        grade="likely",
-        message=f"This import cannot fail: {proofs[0]}.",
+    if all(map(_only_imports_or_notes, guarded)):
+        proofs = [_proof(each, line, handler, facts) for each in imported]
+        if all(proofs):
+            hit = _hit("likely", proofs[0], line, handler)
+            yield planned(hit, lambda: fixing.unguard_import(line, handler, facts))
+            return
+    if _falls_back_without_it(line, handler) and _are_required(imported, line.module, facts):
+        name = ".".join(imported[0].path)
+        yield _hit("heuristic", f"the project requires all that `{name}` needs", line, handler)
+
+
+def _hit(grade: str, proof: str, line: Statement, handler: Statement) -> Hit:
+    first_import = next(inner for inner in line.descendants() if inner.imports)
+    return Hit(
+        grade=grade,
+        message=f"This import cannot fail: {proof}.",
         advice="Import it without a guard, and delete the fallback and any flag that it sets.",
         shape=cst.digests.of_line(first_import),
         at=line,
         span=range(line.line, handler.span.stop),
         saves=len(handler.span) + 1,
     )
-    yield planned(hit, lambda: fixing.unguard_import(line, handler, facts))
+
+
+def _falls_back_without_it(line: Statement, handler: Statement) -> bool:
+    """As against trying an older release's name, or telling the user what to install."""
+    if not line.body[0].imports or handler.names_any("exit", "print"):
+        return False
+    return not any(each.kind in ("import", "raise") for each in handler.lines())
+
+
+def _are_required(imported: list[Import], module: Module, facts: Facts) -> bool:
+    """A script may be run before anything is installed."""
+    if module.is_script or not facts.codebase.locations.top_package_file(module.path):
+        return False
+    chain = _Chain(module, facts, is_loading=True, trusts_manifest=True)
+    return all(chain.cannot_fail(each, module) for each in imported) and chain.has_trusted
 
 
 def _only_imports_or_notes(line: Statement) -> bool:
@@ -83,15 +106,19 @@ def _calls_own_code(module: Module) -> bool:
 class _Chain:
     """The modules that an import loads."""
 
-    def __init__(self, importer: Module, facts: Facts, *, is_loading: bool) -> None:
+    def __init__(
+        self, importer: Module, facts: Facts, *, is_loading: bool, trusts_manifest: bool = False
+    ) -> None:
         self._importer = importer
         self._facts = facts
         self._is_loading = is_loading  # then its own packages may be only half there
+        self._trusts_manifest = trusts_manifest
+        self.has_trusted = False
         self._seen: set[str] = set()
 
     def cannot_fail(self, imported: Import, module: Module) -> bool:
         if not _is_own(imported, module, self._facts):
-            return self._is_standard(imported)
+            return self._is_standard(imported) or self._is_required(imported)
         locations = self._facts.codebase.locations
         path = self._file_of(imported, module)
         if path:
@@ -108,6 +135,12 @@ class _Chain:
         name = "__future__" if "__future__" in imported.path else ".".join(imported.path)
         lowest = self._facts.projects.lowest_python(self._importer.path)
         return name in FIRST_PYTHON and FIRST_PYTHON[name] <= lowest
+
+    def _is_required(self, imported: Import) -> bool:
+        if not self._trusts_manifest:
+            return False
+        self.has_trusted = True
+        return self._facts.projects.requires(self._importer.path, imported.path[0])
 
     def _file_of(self, imported: Import, module: Module) -> str | None:
         return self._facts.codebase.locations.file_of(imported.level, imported.path, module.path)

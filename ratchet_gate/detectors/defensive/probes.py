@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import chain
 
+from ratchet_gate.detectors.defensive import options
 from ratchet_gate.detectors.model import Hit
 from ratchet_gate.python import cst
 from ratchet_gate.python.facts import exposure, flow
@@ -39,10 +40,8 @@ def find(line: Statement, facts: Facts) -> Iterator[Hit]:
         call = use.parent
         hit = _judge(call.args[0], call.args[1], line, facts, has_default=use.name == "getattr")
         if hit:
-            span = range(call.lineno, call.args[1].end_lineno + 1)
-            if line.is_in_template(call):
-                span = line.header_span
-            yield hit._replace(shape=cst.digests.of_expression(call, line), at=line, span=span)
+            shape = cst.digests.of_expression(call, line)
+            yield hit._replace(shape=shape, at=line, span=line.span_around(call))
 
 
 @memoized
@@ -61,8 +60,13 @@ def _judge(
     value: ast.expr, quoted: ast.expr, line: Statement, facts: Facts, *, has_default: bool
 ) -> Hit | None:
     name = nodes.text_of(quoted)
-    instance = facts.values.class_of(value, line) if name and "__" not in name else None
-    if not name or not instance or _is_tested_for_its_class(value, line):
+    if not name or "__" in name:
+        return None
+    access = f"{line.source_of(value)}.{name}"
+    if option := options.line_defining(name, value, line, facts):
+        return _always_there(access, "the parser", option, has_default=has_default)
+    instance = facts.values.class_of(value, line)
+    if not instance or _is_tested_for_its_class(value, line):
         return None
     definition = instance.definition
     lineage = facts.classes.lineage(definition)
@@ -71,7 +75,6 @@ def _judge(
         return None
     if any(exposure.has_active_decorator(each, facts) for each in lineage):
         return None
-    access = f"{line.source_of(value)}.{name}"
     declarations = facts.classes.declarations(definition, name)
     if not declarations:
         if _is_never_given(name, definition, line, facts):
@@ -83,7 +86,9 @@ def _judge(
     for declaration in declarations:
         is_given = _always_gives(declaration, name, definition, method, facts)
         if is_given and not _may_be_taken_away(name, definition, facts):
-            return _always_there(access, definition, declaration, has_default=has_default)
+            return _always_there(
+                access, f"`{definition.name}`", declaration, has_default=has_default
+            )
     return None
 
 
@@ -106,13 +111,11 @@ def _never_there(access: str, definition: Statement, *, has_default: bool) -> Hi
     )
 
 
-def _always_there(
-    access: str, definition: Statement, declaration: Statement, *, has_default: bool
-) -> Hit:
+def _always_there(access: str, holder: str, declaration: Statement, *, has_default: bool) -> Hit:
     place = f"{declaration.path}:{declaration.line}"
     return Hit(
         grade="likely" if declaration.owner else "heuristic",
-        message=f"`{access}` is always there: `{definition.name}` declares it at {place}.",
+        message=f"`{access}` is always there: {holder} declares it at {place}.",
         advice=f"Write `{access}`." if has_default else "Remove the probe and its fallback.",
         shape="",
         related=[declaration.place],

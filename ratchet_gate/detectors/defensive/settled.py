@@ -12,62 +12,71 @@ from ratchet_gate.python.model import Module, Statement, memoized, nodes
 
 
 def find(line: Statement, facts: Facts) -> Iterator[Hit]:
-    if line.unit.kind != "def" or line.name:
+    if line.unit.kind != "def" or line.name or isinstance(line.node, ast.Assert):
         return
-    if line.kind in ("if", "elif"):
-        tests = [line.node.test]
-    else:  # a lambda runs later, and a comprehension has variables of its own
-        tests = [
-            node.test for node in conditional_expressions(line, (ast.Lambda, *nodes.COMPREHENSIONS))
-        ]
-    known = list(flow.known_at(line)) if tests else []
-    for test in tests:
-        for part, on_the_way in _simple_tests(test, known, line):
+    tests = _tests_on(line)
+    known = list(flow.known_at(line, facts)) if tests else []
+    for test, is_whole in tests:
+        for part, on_the_way in _parts_of(test, known, line):
             if found := flow.settled(part, on_the_way, line, facts):
-                yield _hit(part, found, line, is_whole=part is test)
+                yield _hit(part, found, line, is_whole=is_whole and part is test)
                 return
 
 
-def conditional_expressions(line: Statement, leaves: tuple[type, ...] = ()) -> list[ast.IfExp]:
-    parts = nodes.walk(line.node, leaves=leaves) if line in _lines_with_else(line.module) else ()
-    return [node for node in parts if isinstance(node, ast.IfExp)]
+def choices_on(line: Statement, leaves: tuple[type, ...] = ()) -> list[ast.IfExp | ast.BoolOp]:
+    """Such as `a if b else c`, and `a or b`."""
+    parts = nodes.walk(line.node, leaves=leaves) if line in _lines_with_choice(line.module) else ()
+    return [node for node in parts if isinstance(node, ast.IfExp | ast.BoolOp)]
 
 
 @memoized
-def _lines_with_else(module: Module) -> set[Statement]:
-    return set(module.near("else"))
+def _lines_with_choice(module: Module) -> set[Statement]:
+    return {*module.near("else"), *module.near("or")}
 
 
-def _simple_tests(
+def _tests_on(line: Statement) -> list[tuple[ast.expr, bool]]:
+    """Each with whether it is the whole of a condition."""
+    if line.kind in ("if", "elif"):
+        return [(line.node.test, True)]
+    tests = []
+    # A lambda runs later, and a comprehension has variables of its own.
+    for node in (
+        choices_on(line, (ast.Lambda, *nodes.COMPREHENSIONS)) if line.kind != "while" else ()
+    ):
+        if isinstance(node, ast.IfExp):
+            tests.append((node.test, True))
+        elif isinstance(node.op, ast.Or):
+            tests.append((node.values[0], False))
+    return tests
+
+
+def _parts_of(
     test: ast.expr, known: list[flow.Known], line: Statement
 ) -> Iterator[tuple[ast.expr, list[flow.Known]]]:
-    """Each with all that was tested on the way to it, the nearest first."""
-    match test:
-        case ast.BoolOp(operator, values):
-            for value in values:
-                yield from _simple_tests(value, known, line)
-                known = flow.shown_by(value, isinstance(operator, ast.And), line) + known
-        case ast.UnaryOp(ast.Not(), ast.BoolOp() as inner):
-            yield from _simple_tests(inner, known, line)
-        case _:
-            yield test, known
+    """Itself last. Each comes with all that was tested on the way to it, the nearest first."""
+    inner = test.operand if isinstance(test, ast.UnaryOp) and isinstance(test.op, ast.Not) else test
+    if isinstance(inner, ast.BoolOp):
+        so_far = known
+        for value in inner.values:
+            yield from _parts_of(value, so_far, line)
+            so_far = flow.shown_by(value, isinstance(inner.op, ast.And), line) + so_far
+    yield test, known
 
 
 def _hit(test: ast.expr, found: flow.Settled, line: Statement, *, is_whole: bool) -> Hit:
-    outcome, (_, proof, earlier, _) = found
+    outcome = found.outcome
+    earlier = found.by.line
     source = line.source_of(test)
-    where = "just before it" if earlier is line else f"at line {earlier.line}"
     if not is_whole:
-        advice = f"Take `{source}` as {outcome}, and shorten the condition."
+        advice = f"Take `{source}` as {outcome}, and shorten the expression."
     elif outcome:
         advice = "Remove the test, and keep only the code that runs when it holds."
     else:
         advice = "Remove the test, with the code that runs when it holds."
-    is_plain_repeat = earlier is not line and line.kind != "elif"
+    is_plain_repeat = found.is_repeat and earlier is not line and line.kind != "elif"
     hit = Hit(
         grade="likely" if is_plain_repeat and is_whole else "heuristic",
-        message=f"`{source}` is always {str(outcome).lower()} here: "
-        f"the test of `{earlier.source_of(proof)}` {where} has settled it.",
+        message=f"`{source}` is always {str(outcome).lower()} here: {_proof(found.by, line)}.",
         advice=advice,
         shape=cst.digests.of_expression(test, line),
         related=[] if earlier is line else [earlier.place],
@@ -78,3 +87,11 @@ def _hit(test: ast.expr, found: flow.Settled, line: Statement, *, is_whole: bool
     if is_whole and line.kind in ("if", "elif"):
         return planned(hit, lambda: fixing.drop_settled_test(line, found))
     return hit
+
+
+def _proof(known: flow.Known, line: Statement) -> str:
+    earlier = known.line
+    where = "just before it" if earlier is line else f"at line {earlier.line}"
+    if known.deed:
+        return f"`{known.claim.subject}` {known.deed} {where}"
+    return f"the test of `{earlier.source_of(known.test)}` {where} has settled it"

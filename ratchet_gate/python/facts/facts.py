@@ -1,6 +1,6 @@
 """All that a detector is given beside the unit that it judges."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -29,9 +29,11 @@ class Projects(Protocol):
     def declared_python(self, path: str) -> tuple[int, int] | None:
         """The same, unless that is only assumed."""
 
-    @property
-    def libraries(self) -> Mapping[str, Collection[str]]:
-        """The projects of the repository on which each depends."""
+    def libraries(self, project: str) -> Collection[str]:
+        """The projects of the repository on which one depends."""
+
+    def requires(self, path: str, module: str) -> bool:
+        """Whether an outside module is always installed with a file's project."""
 
 
 @dataclass
@@ -56,15 +58,13 @@ class Facts:
         """Whether another file is in the same project, or in one on which that depends."""
         project = self.codebase.sources.project(path)
         theirs = self.codebase.sources.project(other)
-        return project == theirs or theirs in self.projects.libraries.get(project, ())
+        return project == theirs or theirs in self.projects.libraries(project)
 
     def distance_from_core(self, unit: Statement) -> tuple[int, bool, bool]:
         """Of two copies, that in a library or package is the original, and not that in a script."""
         sources = self.codebase.sources
         found = [sources.project(unit.path)]
         for project in found if sources.has_inner_projects else ():
-            found += [
-                each for each in self.projects.libraries.get(project, ()) if each not in found
-            ]
+            found += [each for each in self.projects.libraries(project) if each not in found]
         is_loose = not self.codebase.locations.is_package(paths.parent(unit.path))
         return len(found), is_loose, unit.module.is_script

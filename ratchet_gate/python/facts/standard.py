@@ -69,3 +69,17 @@ ACTIVE_MODULES = {"readline", "rlcompleter", "this", "antigravity", "site"}
 FIRST_PYTHON: dict[str, tuple[int, int]] = {}
 for _version, _names in _SINCE.items():
     FIRST_PYTHON |= dict.fromkeys(_names.split(), _version)
+
+# The base of each error that programs often name, and that is no builtin.
+ERROR_BASES = {
+    "binascii.Error": "builtins.ValueError",
+    "json.JSONDecodeError": "builtins.ValueError",
+    "json.decoder.JSONDecodeError": "builtins.ValueError",
+    "socket.gaierror": "builtins.OSError",
+    "ssl.SSLError": "builtins.OSError",
+    "subprocess.CalledProcessError": "subprocess.SubprocessError",
+    "subprocess.TimeoutExpired": "subprocess.SubprocessError",
+    "tomllib.TOMLDecodeError": "builtins.ValueError",
+    "urllib.error.HTTPError": "urllib.error.URLError",
+    "urllib.error.URLError": "builtins.OSError",
+}

@@ -78,6 +78,12 @@ class Statement:
     def header_span(self) -> range:
         return range(self.line, self.header_end + 1)
 
+    def span_around(self, node: ast.expr) -> range:
+        """The rows of a node of its line."""
+        if self.is_in_template(node):  # where Python before 3.12 gives wrong positions
+            return self.header_span
+        return range(node.lineno, (node.end_lineno or node.lineno) + 1)
+
     @property
     def header_end(self) -> int:
         """The last row of its logical line."""

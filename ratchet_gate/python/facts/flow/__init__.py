@@ -1,79 +1,63 @@
 """The flow of one function: what is known where a line is reached, and what that settles."""
 
 import ast
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from itertools import chain
 from typing import NamedTuple
 
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.facts.flow import changes, claims
-from ratchet_gate.python.model import Statement, nodes
+from ratchet_gate.python.facts.flow.claims import Claim
+from ratchet_gate.python.facts.flow.known import (
+    Known,
+    ends_in_exit,
+    known_at,
+    shown_by,
+    shown_by_kind,
+)
+from ratchet_gate.python.facts.flow.samples import outcome_given
+from ratchet_gate.python.model import Statement
 
-_MOST_EARLIER = 100  # statements in each block, so that a huge function costs no more for each line
-_EXITS = ("return", "raise", "continue", "break")
+__all__ = ["Known", "Settled", "ends_in_exit", "is_not_none", "known_at", "settled", "shown_by"]
 
-
-class Known(NamedTuple):
-    """What a simple test on the way has shown."""
-
-    claim: claims.Claim
-    test: ast.expr
-    line: Statement
-    is_inside: bool  # whether the way leads into that line's block, and not past it
+_MOST_TOGETHER = 5  # of the nearest claims on one subject
 
 
 class Settled(NamedTuple):
     outcome: bool
-    by: Known
-
-
-def known_at(line: Statement) -> Iterator[Known]:
-    """The nearest first. What has been changed since is among it: `settled` sees to that."""
-    inner = line
-    while inner.parent and not inner.name:
-        is_in_chain = inner.kind in ("elif", "else")
-        above = inner.parent.body[max(inner.index - _MOST_EARLIER, 0) : inner.index]
-        for earlier in reversed(above):
-            if is_in_chain:
-                is_in_chain = earlier.kind == "elif"
-                if earlier.kind in ("if", "elif"):
-                    yield from _shown_by_branch(earlier, False)
-            elif earlier.kind == "if" and ends_in_exit(earlier):
-                yield from _shown_by_branch(earlier, False)
-        inner = inner.parent
-        if inner.kind in ("if", "elif"):
-            yield from _shown_by_branch(inner, True)
-
-
-def shown_by(test: ast.expr, outcome: bool, line: Statement) -> list[Known]:
-    found = []
-    for part, its_outcome in claims.parts_of(test, outcome):
-        if claim := claims.claim_of(part, its_outcome):
-            found.append(Known(claim, part, line, outcome))
-    return found
+    by: Known  # the farthest, if it takes several
+    is_repeat: bool  # whether one earlier test has asked much the same
 
 
 def settled(
     test: ast.expr, known: Iterable[Known], line: Statement, facts: Facts
 ) -> Settled | None:
-    """How a simple test on a line must come out, if something that is known still decides it."""
-    for asked in shown_by(test, True, line):
-        for earlier in known:
-            outcome = claims.outcome_given(asked.claim, earlier.claim)
-            if outcome is None:
-                continue
-            # What is not None stays so, though it may cease to be true.
-            lasting = asked if asked.claim.relation == "is" else earlier
-            way = changes.Way(earlier.line, earlier.is_inside, line)
-            if changes.may_change(lasting.test, way):
-                continue
-            if changes.is_repeatable(earlier.test, earlier.claim, earlier.line, facts):
-                return Settled(outcome, earlier)
+    """How a test on a line must come out, if what is known of its subject still decides it."""
+    asked = claims.claim_of(test, True)
+    if not asked:
+        return None
+    earlier = [each for each in known if each.claim.subject == asked.subject]
+    for each in earlier:
+        outcome = outcome_given(asked, [each.claim])
+        if outcome is not None and _still_holds(each, test, line, facts):
+            return Settled(outcome, each, not each.deed and _ask_alike(asked, each.claim))
+    lasting = list(shown_by_kind(asked, test, line, facts))
+    nearest = earlier[:_MOST_TOGETHER]
+    if outcome_given(asked, [each.claim for each in lasting + nearest]) is None:
+        return None
+    if not changes.is_repeatable(test, line, facts):
+        return None
+    so_far = []
+    for each in chain(lasting, (each for each in nearest if _still_holds(each, test, line, facts))):
+        so_far.append(each.claim)
+        if (outcome := outcome_given(asked, so_far)) is not None:
+            return Settled(outcome, each, is_repeat=False)
     return None
 
 
 def is_not_none(value: ast.expr, line: Statement, facts: Facts) -> bool:
-    """Whether a test before a line, or the first on it, shows that."""
-    known = list(known_at(line))
+    """Whether a line before this one, or the first test on it, shows that."""
+    known = list(known_at(line, facts))
     if line.kind in ("if", "elif"):
         test = line.node.test
         is_joined = isinstance(test, ast.BoolOp) and isinstance(test.op, ast.And)
@@ -82,15 +66,21 @@ def is_not_none(value: ast.expr, line: Statement, facts: Facts) -> bool:
     return bool(found and found.outcome)
 
 
-def ends_in_exit(header: Statement) -> bool:
-    last = header.body[-1]
-    if isinstance(last.node, ast.Expr) and isinstance(last.node.value, ast.Call):
-        return nodes.dotted(last.node.value.func) == ("sys", "exit")
-    return last.kind in _EXITS
+def _still_holds(earlier: Known, test: ast.expr, line: Statement, facts: Facts) -> bool:
+    """What is not None stays so, though it may cease to be true."""
+    asked = claims.claim_of(test, True)
+    lasting = test if asked and asked.relation == "is" else earlier.test
+    may_grow = outcome_given(Claim(earlier.claim.subject, "true", True), [earlier.claim])
+    may_grow = may_grow and earlier.claim.relation in ("true", ">", ">=")
+    way = changes.Way(earlier.line, earlier.is_inside, line, counts_start=not earlier.deed)
+    if changes.may_change(lasting, way, facts, may_grow=bool(may_grow)):
+        return False
+    return changes.is_repeatable(earlier.test, earlier.line, facts, earlier.claim.holds)
 
 
-def _shown_by_branch(header: Statement, outcome: bool) -> list[Known]:
-    if (Known, outcome) not in header.memo:
-        header.memo[Known, outcome] = shown_by(header.node.test, outcome, header)
-    found: list[Known] = header.memo[Known, outcome]
-    return found
+def _ask_alike(one: Claim, other: Claim) -> bool:
+    """The same, or both whether it is None, empty or true."""
+    return one.question == other.question or all(
+        each.relation == "true" or not each.literal or (each.is_of_length and each.literal == 1)
+        for each in (one, other)
+    )

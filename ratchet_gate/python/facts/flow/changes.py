@@ -6,13 +6,19 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ratchet_gate.python.facts.facts import Facts
-from ratchet_gate.python.facts.flow.claims import Claim
+from ratchet_gate.python.facts.flow import kinds
 from ratchet_gate.python.model import Binding, Role, Statement, Use, definitions, memoized, nodes
 
 _LOOKING_FUNCTIONS = (
     "len isinstance str repr int float bool print abs round sum min max sorted any all"
 )
 _LOOKING_METHODS = "keys values items split strip lower upper format startswith endswith"
+_ADDING = "append extend insert add update setdefault"
+_MAKING_CONTAINERS = "list sorted dict set split rsplit"
+_ONLY_READING = (
+    *(ast.If, ast.While, ast.UnaryOp, ast.Compare, ast.For, ast.comprehension),
+    *(ast.FormattedValue, ast.Starred, ast.Return),
+)
 _LOGS = re.compile(r"log\w*\.(debug|info|warning|error|exception)$", re.IGNORECASE)
 _IMMUTABLE = {"bool", "int", "float", "str", "bytes", "Optional"}
 _DISPLAYS = (ast.List, ast.Dict, ast.Set, ast.ListComp, ast.DictComp, ast.SetComp)
@@ -28,21 +34,25 @@ class Way(NamedTuple):
     start: Statement
     is_inside: bool  # whether it leads through the block of its start
     end: Statement
+    counts_start: bool  # as a place where it may be changed
 
 
-def is_repeatable(test: ast.expr, claim: Claim, line: Statement, facts: Facts) -> bool:
+def is_repeatable(test: ast.expr, line: Statement, facts: Facts, holds: bool = True) -> bool:
     """Whether to ask twice in a row gives the same answer. A property or an iterator may not."""
     for node in nodes.walk(test):
-        if isinstance(node, ast.Attribute) and _may_be_property(node, line, facts):
-            return False
-        if isinstance(node, ast.Call) and not _only_looks(node, line):
-            return False
-    if claim.relation == "in" and claim.holds and isinstance(test, ast.Compare):
-        return _is_container(test.comparators[0], line)
+        match node:
+            case ast.Attribute() if _may_be_property(node, line, facts):
+                return False
+            case ast.Call() if not _only_looks(node, line):
+                return False
+            case ast.Compare(_, [ast.In() | ast.NotIn()], [container]) if holds or node is not test:
+                if not _is_container(container, line):
+                    return False
     return True
 
 
-def may_change(test: ast.expr, way: Way) -> bool:
+def may_change(test: ast.expr, way: Way, facts: Facts, *, may_grow: bool) -> bool:
+    """With `may_grow`, to add an item to a container does not count."""
     line = way.end
     between = list(_lines_on(way))
     names = {node.id for node in nodes.walk(test) if isinstance(node, ast.Name)}
@@ -63,7 +73,8 @@ def may_change(test: ast.expr, way: Way) -> bool:
             return not line.scope.home_of(name).is_local
         case ast.Call(ast.Name("isinstance"), [ast.Name(name), _]):
             return not line.scope.home_of(name).is_local
-    return not all(_is_out_of_reach(name, between, line) for name in names)
+    mutable = [name for name in names if not _is_immutable(name, line, facts)]
+    return not all(_is_out_of_reach(name, between, line, may_grow) for name in mutable)
 
 
 def _may_run_at_any_time(binding: Binding) -> bool:
@@ -73,8 +84,9 @@ def _may_run_at_any_time(binding: Binding) -> bool:
 
 def _lines_on(way: Way) -> Iterator[Statement]:
     """Both ends too, and all of any loop that goes round after the earlier test."""
-    first, is_inside, line = way
-    yield first
+    first, is_inside, line, counts_start = way
+    if counts_start:
+        yield first
     stop = line.number
     for holder in line.ancestors():
         if holder.kind in ("for", "while") and not holder.holds(first):
@@ -84,6 +96,8 @@ def _lines_on(way: Way) -> Iterator[Statement]:
         if other.number < skipped_stop:
             continue
         yield other
+        if other.kind == "def":  # its block runs only if something calls it
+            skipped_stop = other.stop
         is_left_for_good = stop == line.number and other.kind == "if" and not other.holds(line)
         if is_left_for_good and other.body[-1].kind == "return" and _runs_straight(line.unit):
             skipped_stop = other.stop
@@ -167,12 +181,12 @@ def _is_container(node: ast.expr, line: Statement) -> bool:
     if not isinstance(node, ast.Name):
         return True
     for binding in line.scope.bindings(node.id):
-        kinds = nodes.names_in(binding.annotation) if binding.annotation else set()
-        kinds.add(nodes.called_name(binding.value))
-        if any(map(_ITERATORS.fullmatch, kinds)):
+        names = nodes.names_in(binding.annotation) if binding.annotation else set()
+        names.add(nodes.called_name(binding.value))
+        if any(map(_ITERATORS.fullmatch, names)):
             return False
         is_literal = isinstance(binding.value, (*_DISPLAYS, ast.Tuple, ast.Constant, ast.JoinedStr))
-        if is_literal or any(map(_CONTAINERS.fullmatch, kinds)):
+        if is_literal or any(map(_CONTAINERS.fullmatch, names)):
             return True
     for use in line.scope.uses(node.id):
         parent = use.parent
@@ -184,50 +198,60 @@ def _is_container(node: ast.expr, line: Statement) -> bool:
     return False
 
 
-def _is_out_of_reach(name: str, between: list[Statement], line: Statement) -> bool:
-    """Whether a variable's value cannot change, or is one that only this function holds."""
-    bindings = line.scope.bindings(name)
-    if not line.scope.home_of(name).is_local:
-        return False
-    if all(map(_is_immutable, bindings)):
+def _is_immutable(name: str, line: Statement, facts: Facts) -> bool:
+    if kinds.kind_of(ast.Name(name), line, facts) in (*_IMMUTABLE, "tuple"):
         return True
-    if not all(map(_is_fresh, bindings)):
+    is_local = line.scope.home_of(name).is_local
+    return is_local and all(map(_holds_immutable, line.scope.bindings(name)))
+
+
+def _holds_immutable(binding: Binding) -> bool:
+    parameter = binding.parameter
+    if not parameter:
+        return nodes.is_constant(binding.value, True, False, None)
+    annotation = binding.annotation
+    if annotation and not parameter.star:
+        return not nodes.is_string(annotation) and nodes.names_in(annotation) <= _IMMUTABLE
+    return nodes.is_constant(parameter.default, True, False)
+
+
+def _is_out_of_reach(name: str, between: list[Statement], line: Statement, may_grow: bool) -> bool:
+    """Whether only this function holds a variable's value, and leaves it as it is."""
+    if not line.scope.home_of(name).is_local or not all(map(_is_fresh, line.scope.bindings(name))):
         return False
     for use in line.scope.uses(name):
         is_own = use.line.unit is line.unit and use.scope.kind != "lambda"
         is_later = is_own and use.line.number > line.number and use.line not in between
-        if use.is_read and not is_later and not (is_own and _is_kept_here(use, between)):
+        may_alter = use.line in between and not (may_grow and _adds_item(use))
+        if use.is_read and not is_later and not (is_own and _is_kept_here(use, may_alter)):
             return False
     return True
 
 
-def _is_immutable(binding: Binding) -> bool:
-    parameter = binding.parameter
-    if not parameter:
-        return nodes.is_constant(binding.value, True, False, None)
-    if binding.annotation and not parameter.star:
-        return (
-            not nodes.is_string(binding.annotation)
-            and nodes.names_in(binding.annotation) <= _IMMUTABLE
-        )
-    return nodes.is_constant(parameter.default, True, False)
-
-
 def _is_fresh(binding: Binding) -> bool:
-    is_alone = nodes.assignment_in(binding.parent) is not None
-    return is_alone and isinstance(binding.value, (*_DISPLAYS, ast.Constant, ast.JoinedStr))
+    if nodes.assignment_in(binding.parent) is None:
+        return False
+    is_literal = isinstance(binding.value, (*_DISPLAYS, ast.Constant, ast.JoinedStr))
+    return is_literal or nodes.called_name(binding.value) in _MAKING_CONTAINERS.split()
 
 
-def _is_kept_here(use: Use, between: list[Statement]) -> bool:
-    """Whether this use neither hands the value on nor, between the tests, changes it."""
+def _adds_item(use: Use) -> bool:
+    return isinstance(use.parent, ast.Attribute) and use.parent.attr in _ADDING.split()
+
+
+def _is_kept_here(use: Use, may_alter: bool) -> bool:
+    """Whether this use does not hand the value on and, where that matters, does not alter it."""
     match use.around():
         case [ast.Call() as call, *_] | [ast.keyword(), ast.Call() as call, *_]:
             return _only_looks(call, use.line)
         case [ast.Attribute(), ast.Call() as call, *_]:
-            return _only_looks(call, use.line) or use.line not in between
-        case [ast.Subscript(), *_]:
-            return use.line not in between
+            return _only_looks(call, use.line) or not may_alter
+        case [ast.Subscript(ctx=context), *_]:
+            return isinstance(context, ast.Load) or not may_alter
         case [ast.IfExp(test), *_]:
             return test is use.node
-    tests = (ast.If, ast.UnaryOp, ast.Compare, ast.For, ast.comprehension, ast.FormattedValue)
-    return isinstance(use.parent, tests)
+        case [ast.BoolOp(), *_]:
+            return use.line.kind in ("if", "elif", "while") and not nodes.holds(
+                use.line.node, ast.Call
+            )
+    return isinstance(use.parent, _ONLY_READING)

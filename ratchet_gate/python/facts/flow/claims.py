@@ -2,24 +2,12 @@
 
 import ast
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ratchet_gate.python.model import nodes
 from ratchet_gate.python.model.shape import plain_shape
 
-
-def _key(node: ast.AST) -> str:
-    return node.id if isinstance(node, ast.Name) else plain_shape([node]).key
-
-
-def _key_of(source: str) -> str:
-    return _key(ast.parse(source, mode="eval").body)
-
-
-NONE = _key_of("None")
-_ZERO = _key_of("0")
-_ONE = _key_of("1")
-_EMPTY = set(map(_key_of, ('""', "0", "[]", "{}", "()", "None", "False")))
+UNKNOWN = object()
 _OPPOSITES = {"<": ">=", "<=": ">"}
 _MAY_RUN_CODE = (*nodes.SUSPENDING, *nodes.COMPREHENSIONS, ast.NamedExpr, ast.Subscript)
 _MEASURES = (("len",), ("isinstance",))
@@ -40,64 +28,77 @@ _RELATIONS: dict[type, tuple[str, bool]] = {
 
 class Claim(NamedTuple):
     subject: str
-    relation: str  # "true" for the truth of the subject itself, and "filled" for its length
-    other: str
+    relation: str  # an operator, "isinstance", or "true" for the truth of the subject itself
     holds: bool
+    other: str = ""
+    literal: Any = UNKNOWN  # the value of that
+    is_of_length: bool = False
+
+    @property
+    def question(self) -> tuple[str, str, bool]:
+        return self.relation, self.other, self.is_of_length
+
+
+def is_none(name: str, holds: bool) -> Claim:
+    return Claim(name, "is", holds, "None", None)
+
+
+def is_filled(name: str, holds: bool) -> Claim:
+    return Claim(name, ">", holds, "0", 0, is_of_length=True)
 
 
 def parts_of(test: ast.expr, outcome: bool) -> Iterator[tuple[ast.expr, bool]]:
-    """The simple tests whose outcomes follow from that of the whole."""
+    """The smallest tests whose outcomes follow from that of the whole."""
     match test:
         case ast.UnaryOp(ast.Not(), inner):
             yield from parts_of(inner, not outcome)
-        case ast.BoolOp(operator, values):
-            for value in values if isinstance(operator, ast.And) == outcome else ():
+        case ast.BoolOp(operator, values) if isinstance(operator, ast.And) == outcome:
+            for value in values:
                 yield from parts_of(value, outcome)
         case _:
             yield test, outcome
 
 
 def claim_of(test: ast.expr, outcome: bool) -> Claim | None:
-    """Of a simple test. None unless it only looks at what it tests."""
-    if not _only_looks(test):
-        return None
+    """None unless the test only looks at what it tests."""
     match test:
+        case ast.Name(name):
+            return Claim(name, "true", outcome)
+        case ast.UnaryOp(ast.Not(), inner):
+            return claim_of(inner, not outcome)
+        case _ if not _only_looks(test):
+            return None
         case ast.Compare(left, [operator], [right]):
             relation, affirms = _RELATIONS[type(operator)]
-            return _comparison(left, relation, _key(right), affirms == outcome)
-        case ast.Name() | ast.Attribute() | ast.Call(ast.Name("isinstance")):
-            return Claim(_key(test), "true", "", outcome)
+            return _comparison(left, relation, right, affirms == outcome)
+        case ast.Call(ast.Name("isinstance"), [value, classes]):
+            return Claim(_key(value), "isinstance", outcome, _key(classes))
+        case ast.Attribute() | ast.BoolOp():
+            return Claim(_key(test), "true", outcome)
     return None
 
 
-def outcome_given(asked: Claim, known: Claim) -> bool | None:
-    """Whether what is asked holds, if what is known decides it."""
-    if asked.subject != known.subject:
-        return None
-    if (asked.relation, asked.other) == (known.relation, known.other):
-        return asked.holds == known.holds
-    if known.relation == "true" and known.holds:
-        if asked.relation in ("is", "==") and asked.other in _EMPTY:
-            return not asked.holds
-        if asked.relation == "filled":
-            return asked.holds
-    if known.relation == "filled" and asked.relation == "true":
-        return asked.holds == known.holds
-    if known[1:] == ("is", NONE, True) and asked.relation == "true":
-        return not asked.holds
-    return None
-
-
-def _comparison(left: ast.expr, relation: str, other: str, holds: bool) -> Claim:
+def _comparison(left: ast.expr, relation: str, right: ast.expr, holds: bool) -> Claim:
     match left:
         case ast.Call(ast.Name("len"), [measured]):
-            if (relation, other) in ((">", _ZERO), (">=", _ONE)):
-                return Claim(_key(measured), "filled", "", holds)
-            if (relation, other) in (("==", _ZERO), ("<", _ONE)):
-                return Claim(_key(measured), "filled", "", not holds)
             if relation in _OPPOSITES:  # which does not hold for sets, nor for NaN
-                return _comparison(left, _OPPOSITES[relation], other, not holds)
-    return Claim(_key(left), relation, other, holds)
+                relation = _OPPOSITES[relation]
+                holds = not holds
+            return Claim(_key(measured), relation, holds, _key(right), _value(right), True)
+    return Claim(_key(left), relation, holds, _key(right), _value(right))
+
+
+def _key(node: ast.AST) -> str:
+    if nodes.is_constant(node, None):
+        return "None"
+    return node.id if isinstance(node, ast.Name) else plain_shape([node]).key
+
+
+def _value(node: ast.expr) -> object:
+    try:
+        return ast.literal_eval(node)
+    except (ValueError, TypeError):
+        return UNKNOWN
 
 
 def _only_looks(test: ast.AST) -> bool:
