@@ -11,6 +11,15 @@ CLOCK = """\
             return f"{minutes}w {rest:02d}d"
 """
 WEEKS = CLOCK.replace("clock", "_weeks")
+DOUBLE = """\
+        def double(value):
+            return [value] * 2
+"""
+TWICE = """\
+        NAME = "helpers"
+        def _twice(value):
+            return double(value)
+"""
 STAMP = """\
         import time
         def stamp(text):
@@ -80,6 +89,131 @@ TRAPS = [
         from stock import add, count
         def _add(item):
             return add(item)
+        """,
+    ),
+    (
+        "a folder that only relative imports show to be a package",
+        "_twice",
+        f"""
+        import src.cli
+        --- src/core.py
+{DOUBLE}        --- src/helpers.py
+        from .core import double
+{TWICE}        --- src/cli.py
+        from .helpers import _twice, NAME
+        print(_twice(2), NAME)
+        """,
+    ),
+    (
+        "a root that only an import in a function shows",
+        "_twice",
+        f"""
+        def run():
+            from src.shop.helpers import _twice, NAME
+            print(_twice(2), NAME)
+        run()
+        --- src/shop/__init__.py
+        --- src/shop/core.py
+{DOUBLE}        --- src/shop/helpers.py
+        from .core import double
+{TWICE}        """,
+    ),
+    (
+        "a cycle through the package of the copy",
+        "_weeks",
+        f"""
+        import app.spans
+        print(app.spans.clock(1), app.models.order.show())
+        --- app/spans.py
+        import app.models.base
+{CLOCK}        --- app/models/__init__.py
+        import app.models.order
+        --- app/models/base.py
+        --- app/models/order.py
+        import app.spans
+{WEEKS}        def show():
+            return [_weeks(9)]
+        """,
+    ),
+    (
+        "a cycle through a function that runs on import",
+        "_weeks",
+        f"""
+        import app.core
+        print(app.core.clock(1))
+        --- app/core.py
+        FOUND = []
+        def load_all():
+            import app.plugin
+        load_all()
+{CLOCK}        --- app/plugin.py
+        from app.core import FOUND
+{WEEKS}        FOUND.append(lambda: _weeks(9))
+        """,
+    ),
+    (
+        "a patch of a name that a package passes on",
+        "_twice",
+        f"""
+        from unittest.mock import patch
+        from app.run import go
+        with patch("app.maths.double", return_value=0):
+            print(go())
+        --- app/run.py
+        from app.orders import total as go
+        --- app/maths/__init__.py
+        from app.maths.core import double
+        --- app/maths/core.py
+{DOUBLE}        --- app/helpers.py
+        from app import maths
+{TWICE.replace("double", "maths.double")}        --- app/orders.py
+        from app.helpers import _twice, NAME
+        def total():
+            return _twice(2), NAME
+        """,
+    ),
+    (
+        "a local of the same import",
+        "_twice",
+        f"""
+        def run():
+            from app.helpers import _twice, triple as double
+            print(_twice(2), double(2))
+        run()
+        --- app/core.py
+{DOUBLE}        --- app/helpers.py
+        from app.core import double
+{TWICE}        def triple(value):
+            return [value] * 3
+        """,
+    ),
+    (
+        "a module that hands its name to a helper",
+        "_step_one",
+        """
+        import app.steps
+        --- app/finder.py
+        import sys
+        def steps_in(name):
+            return [each for each in vars(sys.modules[name]) if "step_" in each]
+        --- app/steps.py
+        from app.finder import steps_in
+        def _step_one():
+            return [1]
+        print(steps_in(__name__))
+        """,
+    ),
+    (
+        "a default that is looked up",
+        "_get",
+        """
+        SETTINGS = {"wait": 1}
+        def get(url, wait=SETTINGS["wait"]):
+            return url * wait
+        SETTINGS.update(wait=2)
+        def _get(url, wait=SETTINGS["wait"]):
+            return get(url, wait)
+        print(_get("a"))
         """,
     ),
     (

@@ -51,7 +51,7 @@ def require_same_defaults(redirection: Redirection, facts: Facts) -> None:
         if not same(default, theirs.get(parameters[name])) or not mean_the_same:
             value = old.source_of(default)
             raise DoubtError(f"pass `{value}` in each call that leaves out `{name}`")
-        if nodes.holds(default, *_MUTABLE) or _reads_own_attribute(default, old, facts):
+        if nodes.holds(default, *_MUTABLE) or _may_differ_in_time(default, old, facts):
             raise DoubtError(f"make sure that the two can share the default of `{name}`")
 
 
@@ -63,7 +63,9 @@ def respell(
     facts: Facts,
 ) -> Plan:
     """`binder` is the definition or import by which the callers reach the old function."""
-    names.require_unpatched(spelling[0], binder.module, facts)
+    holders = [each.names[0] for each in callers if each.is_attribute and not redirection.old.owner]
+    for name in dict.fromkeys([spelling[0], *holders]):
+        names.require_unpatched(name, binder.module, facts)
     return joined(_respell(each, spelling, redirection, binder, facts) for each in callers)
 
 
@@ -114,15 +116,21 @@ def require_only_called(use: Use, facts: Facts) -> None:
 
 def _has_one_value(name: str, old: Statement, new: Statement, facts: Facts) -> bool:
     """Each default is worked out when its function is defined."""
-    if len({facts.resolver.meaning_in((name,), each.scope) for each in (old, new)}) > 1:
+    target, *others = {facts.resolver.meaning_in((name,), each.scope) for each in (old, new)}
+    if others:
         return False
+    names.require_one_value(target, facts)
     return all(names.is_settled((name,), each.module, facts) for each in (old, new))
 
 
-def _reads_own_attribute(default: ast.expr, function: Statement, facts: Facts) -> bool:
-    """It may be set anew between the two definitions."""
-    attributes = [node for node in nodes.walk(default) if isinstance(node, ast.Attribute)]
-    return not all(isinstance(facts.resolver.meaning(each, function), str) for each in attributes)
+def _may_differ_in_time(default: ast.expr, function: Statement, facts: Facts) -> bool:
+    """An item or attribute may be set anew between the two definitions, unless it is a constant."""
+    for node in nodes.walk(default):
+        if isinstance(node, ast.Attribute):
+            is_outside = isinstance(facts.resolver.meaning(node, function), str)
+            if not is_outside or not node.attr.isupper():
+                return True
+    return nodes.holds(default, ast.Subscript)
 
 
 def _arguments_at(use: Use, redirection: Redirection, facts: Facts) -> list[Item]:

@@ -7,6 +7,7 @@ from ratchet_gate import paths
 from ratchet_gate.plan import DoubtError
 from ratchet_gate.planning.steps import place
 from ratchet_gate.python.facts.facts import Facts
+from ratchet_gate.python.facts.resolver import Target
 from ratchet_gate.python.model import Module, Role, Scope, Statement, Use, memoized_by_word, nodes
 
 _MOST_FILES = 100  # that mention a name; so that many copies cost each no more than a few do
@@ -70,6 +71,12 @@ def require_unpatched(name: str, home: Module, facts: Facts) -> None:
     patch = _patch_of(home, name, facts)
     if patch:
         raise DoubtError(f"make sure that the patch of `{name}` at {place(patch)} will still work")
+
+
+def require_one_value(target: Target, facts: Facts) -> None:
+    """An import of a variable keeps the value of its moment."""
+    if isinstance(target, Statement) and target.assigned_name:
+        require_unpatched(target.assigned_name, target.module, facts)
 
 
 def is_in_sys_modules(name: str, facts: Facts) -> bool:

@@ -33,7 +33,7 @@ def require_free_name(name: str, user: Statement, facts: Facts) -> None:
     module = user.module
     is_used = any(use.is_bare and not use.scope.home_of(name).is_local for use in module.uses(name))
     submodule = paths.join(module.path.removesuffix("/__init__.py"), name)
-    if is_used or submodule in facts.codebase.locations:
+    if is_used or user.scope.bindings(name) or submodule in facts.codebase.locations:
         raise DoubtError(f"choose an alias for `{name}`, as {module.path} uses that name already")
     if name.startswith("_"):
         return

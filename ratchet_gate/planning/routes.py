@@ -7,7 +7,7 @@ from keyword import iskeyword
 from ratchet_gate import paths
 from ratchet_gate.plan import DoubtError
 from ratchet_gate.planning import hidden
-from ratchet_gate.planning.names import require_unpatched
+from ratchet_gate.planning.names import require_one_value
 from ratchet_gate.planning.steps import place
 from ratchet_gate.python.facts import loading
 from ratchet_gate.python.facts.facts import Facts
@@ -61,7 +61,7 @@ def safe_name(user: Statement, home: Module, facts: Facts) -> tuple[str, Loaded]
         if path not in at_hand.files:
             require_timeless_imports(facts.codebase.module(path), facts)
     relative = _relative_name(importer, home, facts)
-    if relative and any(each.level for line in _imports(importer) for each in line.imports):
+    if relative and _deepest_level(importer):
         return relative, needed
     if _is_on_path(name, user, home, facts):
         return name, needed
@@ -89,7 +89,7 @@ def full_name(importer: Module, home: Module, facts: Facts) -> str:
         is_ours = locations.file_of(0, tail, importer.path) == home.path
         if is_ours and tail[0] not in sys.stdlib_module_names:
             found.append(".".join(tail))
-    in_use = {each.target[0] for line in _imports(importer) for each in _absolute(line)}
+    in_use = {each.target[0] for line in importer.import_lines for each in _absolute(line)}
     usual = [name for name in found if name.partition(".")[0] in in_use]
     return next(iter(usual + found), "")
 
@@ -128,8 +128,7 @@ def require_timeless_imports(module: Module, facts: Facts) -> None:
     for line in _imports(module):
         for imported in line.imports:
             target, *_ = facts.resolver.imported(imported, module)
-            if isinstance(target, Statement) and not target.name:
-                require_unpatched(imported.target[-1], target.module, facts)
+            require_one_value(target, facts)
 
 
 def _imports(module: Module) -> list[Statement]:
@@ -175,7 +174,13 @@ def _is_on_path(name: str, user: Statement, home: Module, facts: Facts) -> bool:
     if locations.top_package_file(importer.path):
         is_inside = is_usual_root and paths.is_within(importer.path, top)
         return is_inside and not _is_run_by_path(importer, facts)
-    return root == paths.parent(importer.path) and (importer.is_script or is_usual_root)
+    is_beside = root == paths.parent(importer.path) and not _deepest_level(importer)
+    return is_beside and (importer.is_script or is_usual_root)
+
+
+def _deepest_level(module: Module) -> int:
+    """So many of the folders above it are packages, as its relative imports show."""
+    return max((each.level for line in module.import_lines for each in line.imports), default=0)
 
 
 def _is_run_by_path(module: Module, facts: Facts) -> bool:
@@ -188,10 +193,11 @@ def _is_run_by_path(module: Module, facts: Facts) -> bool:
 
 def _relative_name(importer: Module, home: Module, facts: Facts) -> str:
     top = facts.codebase.locations.top_package_file(importer.path)
-    if not top or top != facts.codebase.locations.top_package_file(home.path):
-        return ""
+    is_one_package = top and top == facts.codebase.locations.top_package_file(home.path)
     location = home.path.removesuffix(".py").removesuffix("/__init__")
     for level, folder in enumerate(paths.ancestors(importer.path), 1):
-        if paths.is_within(location, folder):
+        if paths.is_within(location, folder) and (
+            is_one_package or level <= _deepest_level(importer)
+        ):
             return "." * level + location.removeprefix(folder).lstrip("/").replace("/", ".")
     return ""

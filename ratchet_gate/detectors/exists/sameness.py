@@ -107,6 +107,8 @@ def _is_one_thing(name: str, copy: Statement, original: Statement, facts: Facts)
     definitions_of_it = [each for each in targets if isinstance(each, Statement)]
     if any(not each.name and is_changed(name, each) for each in definitions_of_it):
         return False
+    for target in definitions_of_it:
+        names.require_one_value(target, facts)
     if len(targets) == 1:
         return None not in targets or name == "__import__"
     if len(definitions_of_it) != 2 or not all(map(_is_immutable, definitions_of_it)):
@@ -119,5 +121,7 @@ def _is_one_thing(name: str, copy: Statement, original: Statement, facts: Facts)
 def _is_immutable(line: Statement) -> bool:
     value = definitions.value_of(line)
     if value and nodes.called_name(value) in _FREEZING:
-        return not any(nodes.holds(item.value, ast.Call) for item in nodes.items_of(value))
+        arguments = [item.value for item in nodes.items_of(value)]
+        is_of_variable = any(isinstance(each, ast.Name) for each in arguments)
+        return not is_of_variable and not any(nodes.holds(each, ast.Call) for each in arguments)
     return value is not None and not nodes.holds(value, ast.Name, *_MUTABLE)

@@ -9,7 +9,7 @@ from collections import defaultdict
 
 from ratchet_gate.plan import DoubtError, Plan, Step
 from ratchet_gate.planning.old_imports import is_re_export
-from ratchet_gate.planning.safety import imports, names, roots
+from ratchet_gate.planning.safety import imports, moves, names
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.facts.subjects import subject_on
 from ratchet_gate.python.model import Statement
@@ -22,10 +22,8 @@ def require_safe(plan: Plan, facts: Facts) -> None:
         names.require_unquoted(name, plan, facts)
     for name in plan.unpatched:
         imports.require_unreplaced(name, plan, facts)
-    if plan.moved:
-        roots.require_one_root(plan, facts.codebase)
     for position in plan.moved:
-        names.require_movable(facts.codebase.statement_at(position), plan, facts)
+        moves.require_unnoticed(facts.codebase.statement_at(position), plan, facts)
     dropped = defaultdict(list)
     for position, name in plan.old_imports:
         dropped[facts.codebase.statement_at(position)].append(name)

@@ -17,6 +17,7 @@ from ratchet_gate.python.facts.standard import FIRST_PYTHON
 from ratchet_gate.python.model import Module, Role, Statement, Use, nodes
 
 _REPLACED = r"""\.WORD(["']|\s*=[^=])|(patch|attr).*["']WORD["']"""
+_PROBED = r"""(get|has)attr\(.*["']WORD["']"""
 _COLLECTED = re.compile(r"(?i)test|setup|teardown|pytest_|load_tests")  # by a test runner
 
 
@@ -57,7 +58,7 @@ def require_not_taken(line: Statement, name: str, facts: Facts) -> None:
     # As in `sync.time` or `setattr(sync, "time", fake)`, whatever `sync` may be.
     not_called = r"(?!\()" if isinstance(line.node, ast.Import) else ""
     taking = rf"""(?m)^(?!\s*(from|import) ).*(\.WORD\b{not_called}|(patch|attr).*["']WORD["'])"""
-    if any(codebase.matching(taking, name, suspects)):
+    if any(codebase.matching(taking, name, suspects)) or _may_be_probed(name, facts):
         raise DoubtError
     strings = [each for each in module.uses(name) if each.role is Role.QUOTED]
     may_be_run = any(f"{name}." in nodes.text_around_fields(each.node, "") for each in strings)
@@ -77,21 +78,23 @@ def require_harmless(user: Statement, target: Statement, facts: Facts) -> None:
     if target.path not in loading.surely_loaded_by(lines, user.path, facts.codebase).files:
         raise DoubtError(f"make sure that {target.path} can be imported wherever {user.path} runs")
     is_collected = paths.is_test(user.path) and _COLLECTED.match(target.name)
-    naming_it = facts.codebase.files_naming(target.name)
-    probing = facts.codebase.matching(r"""(get|has)attr\(.*["']WORD["']""", target.name, naming_it)
     is_listed = runs_a_library(module, facts) or _shares_its_names(module, facts)
-    if is_collected or any(probing) or is_listed:
+    if is_collected or is_listed or _may_be_probed(target.name, facts):
         raise DoubtError(f"make sure that nothing takes `{target.name}` for part of {user.path}")
+
+
+def _may_be_probed(name: str, facts: Facts) -> bool:
+    return any(facts.codebase.matching(_PROBED, name, facts.codebase.files_naming(name)))
 
 
 def require_unreplaced(name: str, plan: Plan, facts: Facts) -> None:
     """A test that is handed a module can patch it without naming it."""
     for path in sorted({path for path, _ in (*plan.kept, *plan.moved)}):
-        if may_be_taken_whole(path, facts) and _may_be_replaced(name, facts):
+        if may_be_taken_whole(path, facts) and may_be_replaced(name, facts):
             raise DoubtError(f"make sure that no test patches `{name}` in {path}")
 
 
-def _may_be_replaced(name: str, facts: Facts) -> bool:
+def may_be_replaced(name: str, facts: Facts) -> bool:
     return any(facts.codebase.matching(_REPLACED, name, facts.codebase.files_naming(name)))
 
 
@@ -155,7 +158,7 @@ def _require_same_if_later(module: Module, facts: Facts) -> None:
             raise DoubtError(f"make sure that {place(late)} may be the first to load it")
     for line in loading.imports_at_load(module):  # `from time import time` would keep a stand-in
         for name in (each.target[-1] for each in line.imports if len(each.target) > 1):
-            if _may_be_replaced(name, facts):
+            if may_be_replaced(name, facts):
                 raise DoubtError(f"make sure that {place(line)} may run later")
     routes.require_timeless_imports(module, facts)
     package = paths.join(paths.parent(module.path), "__init__.py")

@@ -21,12 +21,12 @@ from ratchet_gate.python.model import (
     Binding,
     Module,
     Statement,
+    Use,
     definitions,
     memoized,
     memoized_by_word,
     nodes,
 )
-from ratchet_gate.python.model.shape import body_shape
 
 # A pattern that starts with a literal is searched for ten times as fast as one with alternatives.
 _LOOKS_UP_NAMES = (
@@ -51,10 +51,6 @@ _FINDS_ITS_CALLER = (
     r"getmodule\(",
     "modules.*__module__",
     "import __main__",
-)
-_COMPUTED_PATCH = (
-    r"""patch(?<![\w.]patch)(?<!def patch)\(\s*\w|(mock|mocker)\.patch\(\s*\w"""
-    r"""|patch\.(object|setattr)\(\s*(f["']|[\w.]+,\s*\w)"""
 )
 # As in "_on" + event and f"_on{event}". After an escape, a whole name looks like part of a word.
 _STARTS_IN_STRINGS = (
@@ -95,28 +91,6 @@ def require_out_of_reach(subject: Subject, facts: Facts) -> None:
         raise DoubtError(f"make sure that no code looks `{subject.name}` up by a computed name")
 
 
-def require_movable(function: Statement, plan: Plan, facts: Facts) -> None:
-    """A patch holds for the names of one module, and a library may look at its caller's file."""
-    codebase = facts.codebase
-    if _patches_computed_names(codebase):
-        raise DoubtError(f"make sure that no test patches a name in {function.path}")
-    if imports.runs_a_library(function.module, facts):
-        raise DoubtError  # that may list the script's functions, or send them to a worker
-    if any(imports.may_be_taken_whole(path, facts) for path, _ in plan.kept):
-        raise DoubtError  # other code may wrap all the functions of that module
-    for name in body_shape(function).free_names:
-        target = facts.resolver.meaning_in((name,), function.inner_scope)
-        is_outside = isinstance(target, str) and target not in codebase.locations
-        if is_outside and not imports.is_standard(str(target)):
-            raise DoubtError
-
-
-@memoized
-def _patches_computed_names(codebase: Codebase) -> bool:
-    files = codebase.files_naming("patch") | codebase.files_naming("monkeypatch")
-    return any(codebase.matching(_COMPUTED_PATCH, "", files))
-
-
 def starts_in(contents: Iterable[bytes]) -> set[bytes]:
     """The strings in some files from which a private name may be put together."""
     starts = set()
@@ -151,7 +125,7 @@ def _may_be_spelt(name: str, module: Module, codebase: Codebase) -> bool:
 def _has_underscore_in_front(module: Module, codebase: Codebase) -> bool:
     """In a file that may get hold of the module."""
     naming_it = codebase.files_naming(paths.module_name(module.path))
-    files = naming_it | _sources_with(codebase, _LOADS_MODULES)
+    files = naming_it | sources_with(codebase, _LOADS_MODULES)
     return any(codebase.matching(_UNDERSCORE_IN_FRONT, "", files))
 
 
@@ -164,19 +138,27 @@ def _may_be_listed(module: Module, facts: Facts) -> bool:
     is_imported = whole_modules.is_imported(module, facts)
     if is_imported and not whole_modules.is_named_in_settings(module, facts):
         return False
-    return all(_sources_with(codebase, signs) for signs in (_LOADS_MODULES, _LOOKS_UP_NAMES))
+    return all(sources_with(codebase, signs) for signs in (_LOADS_MODULES, _LOOKS_UP_NAMES))
 
 
 @memoized
 def _may_be_seen_as_caller(module: Module, codebase: Codebase) -> bool:
-    """By code that it imports: through a frame, or a function or class that it hands over."""
-    finders = _sources_with(codebase, _FINDS_ITS_CALLER)
-    return bool(
-        finders and finders.intersection(loading.loaded_by([module.path], "", codebase).files)
-    )
+    """By code that it imports: through a frame, or a name or object that it hands over."""
+    finders = sources_with(codebase, _FINDS_ITS_CALLER)
+    listers = sources_with(codebase, _LOADS_MODULES) & sources_with(codebase, _LOOKS_UP_NAMES)
+    if not any(map(_hands_on_name, module.uses("__name__"))):
+        listers &= sources_with(codebase, ["f_globals"])
+    suspects = finders | listers
+    loaded = loading.loaded_by([module.path], "", codebase).files if suspects else {}
+    return not suspects.isdisjoint(loaded)
 
 
-def _sources_with(codebase: Codebase, patterns: Iterable[str]) -> set[str]:
+def _hands_on_name(use: Use) -> bool:
+    is_compared = isinstance(use.parent, ast.Compare)
+    return use.is_bare and not is_compared and "logger" not in nodes.called_name(use.parent).lower()
+
+
+def sources_with(codebase: Codebase, patterns: Iterable[str]) -> set[str]:
     return {path for pattern in patterns for path in _sources_matching(codebase, pattern)}
 
 

@@ -10,7 +10,10 @@ from ratchet_gate.python.model.shape import Shape, body_shape, plain_shape
 
 _MODULE_STATE = {"__file__", "__name__", "__package__", "__path__", "globals"}
 _CONSTANT_MAKERS = {"compile", "frozenset"}
-_MUTATORS = {"append", "extend", "insert", "add", "update", "setdefault", "pop", "remove", "clear"}
+_MUTATORS = {
+    *("append", "extend", "insert", "add", "update", "setdefault"),
+    *("pop", "popitem", "remove", "discard", "clear", "sort", "reverse"),
+}
 
 _Pairs = frozenset[tuple[Statement, Statement]]
 
