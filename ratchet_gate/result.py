@@ -54,6 +54,7 @@ class Finding:
     original_symbol: str = field(default="", repr=False)
     has_loose_shape: bool = field(default=False, repr=False)  # an edit elsewhere can change it
     hides: tuple[str, ...] = field(default=(), repr=False)  # these tags on its lines, if shown
+    is_groundwork: bool = field(default=False, repr=False)  # a later commit may settle it
     shape: str = field(default="", repr=False)  # the hash that a baseline entry matches
     excerpt: tuple[tuple[int, str], ...] = field(default=(), repr=False)  # numbered source lines
     excuse: Excuse | None = field(default=None, repr=False)
@@ -137,7 +138,11 @@ class Result:
             return False
         if isinstance(item, Skipped):
             return item.is_malformed_manifest
-        return at_least(item.grade, self.fail_on) and not self.only_warns(item)
+        return self.would_block_branch(item) and not (item.is_groundwork and self.scope == "staged")
+
+    def would_block_branch(self, finding: Finding) -> bool:
+        is_strong = self.mode == "strict" and at_least(finding.grade, self.fail_on)
+        return is_strong and not self.only_warns(finding)
 
     def only_warns(self, finding: Finding) -> bool:
         """Whether its tag never blocks here, whatever the mode and `fail_on`."""

@@ -80,7 +80,7 @@ IN_ONE_FILE = {
     "def _c(n):\n    return -n\n_a(1), _b(1), _c(1)",
     "parameter of an override": "class A:\n    def f(self, n):\n        print()\n"
     "class B(A):\n    def f(self, n):\n        return n\nA().f(1), B().f(1)",
-    "option that switches nothing": "def _f(timeout=None):\n    print(timeout)\n_f()",
+    "number that only tunes": "def _f(timeout=30):\n    print(timeout)\n_f()",
 }
 FROM_ANOTHER_FILE = {
     "entry point": {"pyproject.toml": '[project.scripts]\nshop = "shop.a:on_paid"'},
@@ -104,7 +104,10 @@ FROM_ANOTHER_FILE = {
     "folder that is scanned": {
         "shop/__init__.py": "import pkgutil\nprint(pkgutil.iter_modules(__path__))"
     },
-    "test": {"tests/test_a.py": "from shop.a import on_paid"},
+    "test of what an inner package offers": {
+        "tests/test_a.py": "from shop.a import on_paid",
+        "shop/hooks/__init__.py": "from shop.a import on_paid",
+    },
 }
 ELSEWHERE = ["examples/a.py", "shop/testing.py", "gunicorn.conf.py", "fabfile.py", "web_config.py"]
 CONTROL = "\ndef _control():\n    return 0\nprint()\n"

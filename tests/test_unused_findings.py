@@ -21,7 +21,7 @@ class Cart:
         self.rows.clear()
 
 
-Cart().add(1)
+print(Cart().add(1), Cart().rows)
 """
 OPTION = """\
 def render(rows, upper=False):
@@ -136,7 +136,7 @@ def test_the_advice_names_the_lines_that_would_break(project):
     [finding] = unused(result)
     assert finding.grade == "heuristic"
     assert finding.advice == (
-        "First make sure that no code outside this repository uses `slug`. "
+        "Use it, or else first make sure that no code outside this repository uses `slug`. "
         "Then delete `slug`, and take it out of the lines that import or export it."
     )
     assert [place.line for place in finding.related] == [1, 2]
@@ -146,18 +146,18 @@ def test_a_module_gets_one_finding(project):
     code = '"""Slugs."""\nimport re\n\nSPACE = re.compile(" ")\n\n\ndef slug():\n    return SPACE\n'
     [finding] = unused(project.judge({"shop/slugs.py": code}))
     assert (finding.symbol, finding.lines) == ("<module>", 8)
-    assert finding.advice == "Delete the file shop/slugs.py."
+    assert finding.advice == "Use it, or else delete the file shop/slugs.py."
 
 
-def test_private_code_that_only_tests_use(project):
+def test_code_that_only_tests_use(project):
     result = project.judge(
         {
             "shop/a.py": "def _slug(): ...\ndef title(): ...\ndef _reset_rates(): ...\nprint()",
             "tests/test_a.py": "from shop import a\na._slug(), a.title(), a._reset_rates()",
         }
     )
-    [finding] = unused(result)
-    assert (finding.grade, finding.message) == ("heuristic", "Only tests use the function `_slug`.")
+    assert graded(result, "unused") == [("_slug", "heuristic"), ("title", "heuristic")]
+    assert unused(result)[0].message == "Only tests use the function `_slug`."
 
 
 @pytest.mark.parametrize("spelling", ["\r\n", "\n\n"])

@@ -35,6 +35,7 @@ class Hit(NamedTuple):
     original_symbol: str = ""  # of that, where its shape may differ from this one
     has_loose_shape: bool = False  # an edit to other code can change how far it reaches
     hides: Collection[str] = ()  # the tags that say nothing more on its lines, while it is shown
+    is_groundwork: bool = False  # then it only warns in a commit, since a later one may settle it
     plan: Plan | None = None  # if it can be fixed
     is_safe: bool = False  # of that plan; only `safety` says so
     excuse: Excuse | None = None  # then it is waived, and named as such

@@ -144,10 +144,12 @@ def _why_warnings_pass(result: Result) -> list[str]:
     for finding in result.findings:
         if result.only_warns(finding):
             warning_tags.add(finding.tag)
-        elif not result.blocks(finding):
+        elif not result.would_block_branch(finding):
             could_block.append(finding)
 
     reasons = []
+    if any(result.would_block_branch(each) and not result.blocks(each) for each in result.findings):
+        reasons.append("New public code that is unused passes a commit, but will block the branch.")
     if could_block and result.mode == "strict":
         grade = strongest_first(could_block)[0].grade
         reasons.append(f"`--fail-on {grade}` would block on {grade} findings too.")

@@ -147,6 +147,7 @@ def _finding(hit: Hit, tag: str, unit: Statement) -> Finding:
         original_symbol=hit.original_symbol,
         has_loose_shape=hit.has_loose_shape,
         hides=tuple(hit.hides),
+        is_groundwork=hit.is_groundwork,
         excuse=hit.excuse,
         plan=hit.plan,
         fix=("safe" if hit.is_safe else "unsafe") if hit.plan else None,

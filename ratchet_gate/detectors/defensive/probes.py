@@ -8,10 +8,11 @@ from itertools import chain
 from ratchet_gate.detectors.defensive import options
 from ratchet_gate.detectors.model import Hit
 from ratchet_gate.python import cst
-from ratchet_gate.python.facts import exposure, flow
+from ratchet_gate.python.facts import flow
 from ratchet_gate.python.facts.classes import PASSIVE_BASES
 from ratchet_gate.python.facts.codebase import Codebase
 from ratchet_gate.python.facts.exposure import exports
+from ratchet_gate.python.facts.exposure.decorators import has_active_decorator
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.facts.values import method_receiving
 from ratchet_gate.python.model import (
@@ -73,7 +74,7 @@ def _judge(
     bases = facts.classes.outside_bases(lineage)
     if bases - PASSIVE_BASES - _RECORD_BASES or _unpickles(line.module):
         return None
-    if any(exposure.has_active_decorator(each, facts) for each in lineage):
+    if any(has_active_decorator(each, facts) for each in lineage):
         return None
     declarations = facts.classes.declarations(definition, name)
     if not declarations:
@@ -142,7 +143,7 @@ def _is_never_given(name: str, definition: Statement, line: Statement, facts: Fa
         return False
     if any(each.names_any(*_OPEN_ENDED) for each in family):
         return False
-    if any(exposure.has_active_decorator(each, facts) for each in family):
+    if any(has_active_decorator(each, facts) for each in family):
         return False
     for path in codebase.sources_mentioning(definition.name):
         if codebase.module(path).names_any(*_FILLS_IN):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ratchet_gate import paths
 from ratchet_gate.detectors.model import CodeDetector, Hit, planned
-from ratchet_gate.detectors.unused import fixing, orphans, parameters, wording
+from ratchet_gate.detectors.unused import fixing, orphans, parameters, unreachable, wording
 from ratchet_gate.detectors.unused.liveness import TAG, is_only_tested, is_used
 from ratchet_gate.python.facts import exposure, purity
 from ratchet_gate.python.facts.exposure import whole_modules
@@ -19,6 +19,9 @@ def find(unit: Statement, facts: Facts) -> Iterator[Hit]:
     for subject in subjects_in(unit):
         for hit in _judge(subject, facts):
             yield hit._replace(excuse=hit.excuse or excuse_for(subject, facts))
+    for hit in unreachable.find(unit) if unit.kind == "def" else ():
+        if not _is_in_unused_definition(unit.body[0], facts):
+            yield hit
 
 
 def _judge(subject: Subject, facts: Facts) -> Iterator[Hit]:
@@ -26,9 +29,11 @@ def _judge(subject: Subject, facts: Facts) -> Iterator[Hit]:
         return
     if not is_used(subject, facts):
         if not _is_in_unused_definition(subject.line, facts):
-            yield from _report(subject, facts)
+            yield from (wording.with_choice(hit, subject, facts) for hit in _report(subject, facts))
     elif is_only_tested(subject, facts):
-        yield wording.on_tested(subject, facts)
+        owner = subject_on(subject.owner) if subject.owner else None
+        if not owner or not is_only_tested(owner, facts):
+            yield wording.on_tested(subject, facts)
     elif subject.line.kind == "def":
         yield from parameters.find(subject, facts)
 

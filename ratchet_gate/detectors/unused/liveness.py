@@ -3,6 +3,8 @@
 import re
 from collections.abc import Callable, Iterator
 
+from ratchet_gate import paths
+from ratchet_gate.detectors.unused.filling import only_fills
 from ratchet_gate.python.facts import exposure, purity
 from ratchet_gate.python.facts.codebase import Codebase
 from ratchet_gate.python.facts.exposure import exports
@@ -32,7 +34,9 @@ def needs_it(use: Use, subject: Subject, facts: Facts) -> bool:
         return not (is_plain and facts.codebase.is_source(use.line.path))
     # Code that replaces a method or a constant relies on its being there.
     is_replaced = use.is_set and use.is_attribute and subject.kind != "attribute"
-    return use.is_read or use.role is Role.QUOTED or is_replaced
+    if use.is_read:
+        return bool(subject.line.name) or not only_fills(use, subject)
+    return use.role is Role.QUOTED or is_replaced
 
 
 def is_used(subject: Subject, facts: Facts) -> bool:
@@ -84,17 +88,31 @@ def _verdicts(_: Codebase) -> dict[Position, bool]:
 
 def is_only_tested(subject: Subject, facts: Facts) -> bool:
     """Of one that is used: whether tests alone do that, though it is not there for them."""
-    is_internal = subject.is_private or _PRIVATE_MODULE.search("/" + subject.line.path)
     is_for_tests = _FOR_TESTS.search(subject.symbol) or "testing" in subject.line.path
-    if not is_internal or is_for_tests or subject.kind == "attribute":
+    if is_for_tests or subject.kind == "attribute" or exports.is_in_manual(subject, facts):
         return False
     if exposure.is_registered(subject, facts) or exposure.is_hook(subject, facts):
         return False
     if any(facts.codebase.is_source(use.line.path) for use in uses_of(subject, facts)):
         return False
-    if exposure.is_reached_through_object(subject, facts):
+    if exposure.is_reached_through_object(subject, facts) or is_for_users(subject, facts):
         return False
     return not exposure.is_reached_by_name(subject, facts)
+
+
+def is_for_users(subject: Subject, facts: Facts) -> bool:
+    """Only tests use much of a library, and rightly."""
+    if subject.is_private or _PRIVATE_MODULE.search("/" + subject.line.path):
+        return False
+    offered = subject_on(subject.owner) if subject.owner else subject
+    if not offered or paths.name(subject.line.path) == "__init__.py":
+        return True
+    for use in facts.uses.of(offered):
+        if use.role is Role.EXPORTED:
+            return True
+        if use.role is Role.IMPORTED and paths.name(use.line.path) == "__init__.py":
+            return True
+    return False
 
 
 def _is_kept_on_purpose(user: Subject, subject: Subject, facts: Facts) -> bool:

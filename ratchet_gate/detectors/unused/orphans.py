@@ -3,50 +3,84 @@
 import re
 from codecs import BOM_UTF8
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
-from itertools import chain
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
 
 from ratchet_gate.detectors.unused import liveness
 from ratchet_gate.python.facts.codebase import Codebase
 from ratchet_gate.python.facts.facts import Facts
+from ratchet_gate.python.facts.resolver import Target
 from ratchet_gate.python.facts.subjects import Subject, holder_of, subject_on
 from ratchet_gate.python.facts.uses import may_quote
-from ratchet_gate.python.model import Role, Statement, Use
+from ratchet_gate.python.model import Role, Statement, Use, nodes
 from ratchet_gate.python.text.search import folded
+
+_Uses = dict[str, list[Use]]
 
 _LONGEST_GAP = 80  # between `def` and its name
 
 
 def affected(facts: Facts) -> list[Statement]:
     """What an orphan used may have become an orphan too."""
-    uses = list(_lost_uses(facts))
+    uses: list[Use] = []
+    units: dict[Statement, None] = {}
+    for old_uses, new_uses in _uses_on_edited_lines(facts):
+        for word, kind in _counted(old_uses) - _counted(new_uses):
+            uses += [use for use in old_uses[word] if type(use.node) is kind]
+        units |= dict.fromkeys(_passed_less(old_uses, new_uses, facts))
     searched: set[str] = set()
     seen: set[Subject] = set()
-    units: dict[Statement, None] = {}
     for use in uses:
         for subject in _subjects_behind(use, searched, facts):
-            if subject in seen or liveness.is_used(subject, facts):
+            if subject in seen:
                 continue
             seen.add(subject)
-            units[subject.line.unit] = None
-            for line in subject.line.module.units:
-                if line.parent is None and subject_on(line):  # its first stands for the module
-                    units[line] = None
-                    break
-            uses += chain(*_uses_on(_lines_of(subject.line)).values())
+            if not liveness.is_used(subject, facts):
+                units |= dict.fromkeys([subject.line.unit, *_first_definition(subject)])
+                uses += chain(*_uses_on(_lines_of(subject.line)).values())
+            elif liveness.is_only_tested(subject, facts):
+                units[subject.line.unit] = None
     return list(units)
 
 
-def _lost_uses(facts: Facts) -> Iterator[Use]:
-    """Those of each name that a unit uses less often than before the change."""
+def _first_definition(subject: Subject) -> Iterator[Statement]:
+    """Of its module, for which that stands."""
+    top_level = (line for line in subject.line.module.units if not line.parent)
+    return islice(filter(subject_on, top_level), 1)
+
+
+def _uses_on_edited_lines(facts: Facts) -> Iterator[tuple[_Uses, _Uses]]:
+    """For each unit, before the change and after it."""
     successors = {old: new for new, old in facts.lineage.predecessors.items()}
     for old in facts.lineage.old_touched:
         old_lines = _lines_by_text(old)
         new_lines = _lines_by_text(successors[old]) if old in successors else {}
-        uses = _uses_on(_left_over(old_lines, new_lines))
-        kept = _uses_on(_left_over(new_lines, old_lines) if uses else ())
-        for word, kind in _counted(uses) - _counted(kept):
-            yield from (use for use in uses[word] if type(use.node) is kind)
+        if uses := _uses_on(_left_over(old_lines, new_lines)):
+            yield uses, _uses_on(_left_over(new_lines, old_lines))
+
+
+def _passed_less(old_uses: _Uses, new_uses: _Uses, facts: Facts) -> Iterator[Statement]:
+    """The functions to which an edited line no longer passes some argument."""
+    for name in sorted(old_uses.keys() & new_uses.keys()):
+        if _arguments(old_uses[name]) - _arguments(new_uses[name]):
+            for use in new_uses[name]:
+                callees = _callees(use, facts)
+                yield from (each for each in callees if facts.codebase.is_source(each.path))
+
+
+def _arguments(uses: list[Use]) -> set[str | int]:
+    calls = [nodes.items_of(use.parent) for use in uses if use.role is Role.CALLED and use.call]
+    return {item.keyword or number for items in calls for number, item in enumerate(items)}
+
+
+def _callees(use: Use, facts: Facts) -> list[Statement]:
+    targets: Sequence[Target]
+    instance = use.is_attribute and facts.values.class_of(use.node.value, use.line)
+    if instance:
+        targets = facts.classes.declarations(instance.definition, use.name)[:1]
+    else:
+        targets = facts.resolver.meanings_of(use)
+    return [each for each in targets if isinstance(each, Statement) and each.kind == "def"]
 
 
 def _lines_of(unit: Statement) -> list[Statement]:
@@ -69,15 +103,15 @@ def _left_over(
             yield from own
 
 
-def _uses_on(lines: Iterable[Statement]) -> dict[str, list[Use]]:
-    found: dict[str, list[Use]] = defaultdict(list)
+def _uses_on(lines: Iterable[Statement]) -> _Uses:
+    found: _Uses = defaultdict(list)
     for line in lines:
         for name, uses in line.own_uses.items():
             found[name] += uses
     return found
 
 
-def _counted(uses: dict[str, list[Use]]) -> Counter[tuple[str, object]]:
+def _counted(uses: _Uses) -> Counter[tuple[str, object]]:
     """An attribute, a bare name and a string are counted apart."""
     return Counter(
         (use.name, type(use.node))

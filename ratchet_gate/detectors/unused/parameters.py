@@ -11,12 +11,14 @@ from ratchet_gate.plan import DoubtError
 from ratchet_gate.planning import clauses
 from ratchet_gate.python.facts import exposure
 from ratchet_gate.python.facts.exposure import computed, exports
+from ratchet_gate.python.facts.exposure.decorators import has_active_decorator
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.facts.subjects import Subject
 from ratchet_gate.python.model import Role, Statement, Use, definitions, nodes
 from ratchet_gate.python.model.excuses import comment_in
 from ratchet_gate.python.model.nodes import Parameter
 from ratchet_gate.result import digest
+from ratchet_gate.text import quoted
 
 _SHARERS = 2  # other functions with the same parameters make a family
 _SAID_TO_BE_MEANT = r"noqa:.*\bARG|unused-argument"
@@ -25,35 +27,51 @@ _SAID_TO_BE_MEANT = r"noqa:.*\bARG|unused-argument"
 def find(function: Subject, facts: Facts) -> Iterator[Hit]:
     unit = function.line
     unread = []
-    switches = []
+    options = []
     for parameter in definitions.parameters_of(unit):
-        name = parameter.name
-        if parameter.star or name.startswith("_"):
+        if parameter.star or parameter.name.startswith("_"):
             continue
-        if not _is_mentioned(name, unit):
+        if not _is_mentioned(parameter.name, unit):
             unread.append(parameter)
-        elif dead := _left_dead_by_default(parameter, unit):
-            switches.append((parameter, dead))
-    if not (unread or switches) or _has_set_signature(function, facts):
+        elif parameter.default:
+            options.append(parameter)
+    if not (unread or options) or _is_called_from_outside(function, facts):
         return
     if unread and _must_keep_signature(unit):
         unread = []
-    for use in liveness.uses_of(function, facts):  # most switches are passed by an early one
+    for use in liveness.uses_of(function, facts):  # most options are passed by an early one
         if not use.call and use.role is not Role.IMPORTED:
             return
-        switches = [each for each in switches if not _may_pass(use, each[0], function)]
-        if not (unread or switches):
+        options = [each for each in options if not _may_pass(use, each, function)]
+        if not (unread or options):
             return
     calls = _all_calls(function, facts)
-    switches = [
-        each for each in switches if not any(_may_pass(call, each[0], function) for call in calls)
-    ]
-    if not calls or not (unread or switches) or _may_have_unseen_calls(function, facts):
+    options = [each for each in options if _is_needless(each, function, calls, facts)]
+    if not calls or not (unread or options):
+        return
+    if _has_namesake(function, facts) or _may_have_unseen_calls(function, facts):
         return
     for parameter in unread:
         yield _unread(parameter, function, calls, facts)
-    for parameter, dead in switches:
-        yield _never_passed(parameter, function, dead, calls)
+    for parameter in options:
+        yield _never_passed(parameter, function, calls)
+
+
+def _is_needless(option: Parameter, function: Subject, calls: list[Use], facts: Facts) -> bool:
+    """A number that only tunes reads best as a parameter, and so does what binds a closure."""
+    if any(_may_pass(call, option, function) for call in calls):
+        return False
+    if _left_dead_by_default(option, function.line):
+        return True
+    if function.is_local or liveness.is_for_users(function, facts):
+        return False
+    value = option.default
+    target = facts.resolver.meaning(value, function.line)
+    if isinstance(target, Statement):
+        value = definitions.value_of(target)
+    if isinstance(value, ast.Constant):
+        return type(value.value) not in (int, float)
+    return False
 
 
 def _is_mentioned(name: str, function: Statement) -> bool:
@@ -65,12 +83,14 @@ def _is_mentioned(name: str, function: Statement) -> bool:
     return len(scope.uses(name)) > 1
 
 
-def _has_set_signature(function: Subject, facts: Facts) -> bool:
-    if exports.is_in_manual(function, facts):
+def _is_called_from_outside(function: Subject, facts: Facts) -> bool:
+    if exports.is_in_manual(function, facts) or has_active_decorator(function.line, facts):
         return True
-    if exposure.is_hook(function, facts) or exposure.is_registered(function, facts):
-        return True
-    # It may have to stand in for a namesake, or that for it.
+    return exposure.is_hook(function, facts) or exposure.is_registered(function, facts)
+
+
+def _has_namesake(function: Subject, facts: Facts) -> bool:
+    """It may have to stand in for that, or that for it."""
     uses = facts.codebase.uses_like(r"def\s+WORD\b", function.name)
     return any(use.role is Role.DEFINED and use.line is not function.line for use in uses)
 
@@ -156,16 +176,20 @@ def _unread(parameter: Parameter, function: Subject, calls: list[Use], facts: Fa
     return planned(hit, lambda: fixing.drop_parameter(parameter, function, facts))
 
 
-def _never_passed(
-    parameter: Parameter, function: Subject, dead: list[Statement], calls: list[Use]
-) -> Hit:
+def _never_passed(parameter: Parameter, function: Subject, calls: list[Use]) -> Hit:
     name = parameter.name
-    default = getattr(parameter.default, "value", None)
+    assert parameter.default
+    default = quoted(function.line.source_of(parameter.default))
+    dead = _left_dead_by_default(parameter, function.line)
+    message = f"No call of `{function.name}` passes `{name}`, so it is always {default}"
+    advice = f"Remove `{name}`, and use {default} in its place."
+    if dead:
+        message += f", and the block at line {dead[0].line} never runs"
+        advice = f"Remove `{name}`, and keep only the code that runs when it is {default}."
     hit = _hit(parameter, function, calls)._replace(
         grade="heuristic",
-        message=f"No call of `{function.name}` passes `{name}`, so it is always `{default}`, "
-        f"and the block at line {dead[0].line} never runs.",
-        advice=f"Remove `{name}`, and keep only the code that runs when it is `{default}`.",
+        message=f"{message}.",
+        advice=advice,
         saves=sum(len(block.span) for block in dead),
     )
     return planned(hit, lambda: _no_plan(dead))

@@ -4,10 +4,14 @@ from collections.abc import Iterator, Sequence
 
 from ratchet_gate import paths
 from ratchet_gate.detectors.model import Hit
+from ratchet_gate.detectors.unused.filling import only_fills
 from ratchet_gate.detectors.unused.liveness import leads_to_root, needs_it
 from ratchet_gate.python import cst
 from ratchet_gate.python.facts.codebase import Codebase
+from ratchet_gate.python.facts.exposure import whole_modules
+from ratchet_gate.python.facts.exposure.decorators import has_active_decorator
 from ratchet_gate.python.facts.facts import Facts
+from ratchet_gate.python.facts.lineage import Novelty
 from ratchet_gate.python.facts.subjects import Subject, holder_of
 from ratchet_gate.python.model import Position, Role, Use, memoized
 from ratchet_gate.python.model.excuses import comment_in
@@ -20,7 +24,8 @@ def on_definition(subject: Subject, facts: Facts) -> Hit:
     line = subject.line
     users = _users(subject, facts)
     leftovers = _leftovers(subject, facts)
-    verb = "reads" if subject.kind == "attribute" else "uses"
+    is_filled = any(use.is_read for use in leftovers)
+    verb = "reads" if subject.kind == "attribute" or is_filled else "uses"
     message = f"Nothing {verb} the {subject.kind} `{subject.symbol}`."
     advice = f"Delete `{subject.name}`"
     if users:
@@ -29,7 +34,9 @@ def on_definition(subject: Subject, facts: Facts) -> Hit:
             f"Only unused code, such as `{first}`, {verb} the {subject.kind} `{subject.symbol}`."
         )
         advice += ", together with that code"
-    if leftovers:
+    if is_filled:
+        advice += ", with the lines that fill it"
+    elif leftovers:
         what = "set" if subject.owner else "import or export"
         advice += f", and take it out of the lines that {what} it"
     places = [user.line.place for user in users] + [each.line.place for each in leftovers]
@@ -44,7 +51,15 @@ def on_definition(subject: Subject, facts: Facts) -> Hit:
         symbol=subject.symbol,
         has_loose_shape=is_function,
         hides=_HIDES,
+        is_groundwork=_is_groundwork(subject, facts),
     )
+
+
+def with_choice(hit: Hit, subject: Subject, facts: Facts) -> Hit:
+    """What is new, or is only waiting to be mounted, may as well be put to use."""
+    if subject.kind != "registry" and not _is_new_and_public(subject, facts):
+        return hit
+    return hit._replace(advice=f"Use it, or else {hit.advice[0].lower()}{hit.advice[1:]}")
 
 
 def on_tested(subject: Subject, facts: Facts) -> Hit:
@@ -54,6 +69,7 @@ def on_tested(subject: Subject, facts: Facts) -> Hit:
         message=f"Only tests use the {subject.kind} `{subject.symbol}`.",
         advice=f"Use `{subject.name}` where it was meant to be used, or delete it with its tests.",
         related=list(dict.fromkeys(tests)),
+        hides=(),
     )
 
 
@@ -75,6 +91,7 @@ def on_module(everything: Sequence[Subject], facts: Facts) -> Hit:
         symbol="<module>",
         has_loose_shape=True,
         hides=_HIDES,
+        is_groundwork=any(_is_groundwork(each, facts) for each in everything),
     )
 
 
@@ -93,7 +110,10 @@ def _leftovers(subject: Subject, facts: Facts) -> list[Use]:
         roles = [Role.IMPORTED, Role.EXPORTED]
     else:
         roles = [Role.ASSIGNED, Role.DELETED, Role.KEYWORD] if subject.kind == "attribute" else []
-    return [use for use in _mentions(subject, facts) if use.role in roles]
+    mentions = _mentions(subject, facts)
+    return [
+        use for use in mentions if use.role in roles or (use.is_read and only_fills(use, subject))
+    ]
 
 
 def _is_offered_on_purpose(use: Use) -> bool:
@@ -123,17 +143,44 @@ def _doubts(_: Codebase) -> dict[Position, bool]:
     return {}
 
 
+def _is_groundwork(subject: Subject, facts: Facts) -> bool:
+    """Whether it is new and public, or such code needs it. Its caller may be yet to come."""
+
+    def users_of(link: Subject) -> Iterator[Subject | None]:
+        if _is_new_and_public(link, facts):
+            yield None
+        yield from _users(link, facts)
+
+    return not facts.is_audit and leads_to_root(subject, users_of, _groundwork(facts.codebase))
+
+
+@memoized
+def _groundwork(_: Codebase) -> dict[Position, bool]:
+    return {}
+
+
+def _is_new_and_public(subject: Subject, facts: Facts) -> bool:
+    if facts.is_audit or subject.is_private:
+        return False
+    is_member = subject.line.unit is not subject.line  # an attribute that a method sets
+    return facts.lineage.novelty(subject.line.unit) >= (
+        Novelty.EDITED if is_member else Novelty.ADDED
+    )
+
+
 def _is_beyond_doubt(subject: Subject, facts: Facts) -> bool:
     """Code that is out of sight may use what is public, above all if it is offered or loose."""
+    line = subject.line
+    if subject.kind in ("attribute", "registry") or has_active_decorator(line, facts):
+        return False
     if subject.owner:
-        return subject.is_private and subject.kind != "attribute"
+        return subject.is_private
     leftovers = _leftovers(subject, facts)
-    if any(_is_offered_on_purpose(use) for use in leftovers):
+    if any(use.is_read or _is_offered_on_purpose(use) for use in leftovers):
         return False
     if subject.is_private:
         return True
     for use in leftovers:
         if use.role is Role.EXPORTED or paths.name(use.line.path) == "__init__.py":
             return False
-    is_in_package = facts.codebase.locations.top_package_file(subject.line.path) is not None
-    return is_in_package or subject.line.module.is_script
+    return not whole_modules.may_be_loaded_by_a_tool(line.module, facts)

@@ -9,6 +9,8 @@ from ratchet_gate.git.change import Snapshot
 from ratchet_gate.python.text.search import WordSearch
 
 _ENTRY_POINT = re.compile(rb"[\w\x80-\xff]:([\w\x80-\xff]+)")  # package.module:name
+# A sentence has a plain word on each side of it, or a hyphen.
+_OUTSIDE_PROSE = rb"WORD(?<![\w-]WORD)(?![\w-])(?:(?<![a-z] WORD)|(?![,.]? [a-zA-Z]))"
 
 
 class OtherFiles:
@@ -27,6 +29,14 @@ class OtherFiles:
         """The pages of the manual that hold a whole word."""
         for _, page in self._snapshot.stream(self._in_manual.files_with(word)):
             yield page
+
+    def may_use(self, name: str) -> bool:
+        """Whether a template, setting or script has it, other than as a word of a sentence."""
+        outside_prose = re.compile(_OUTSIDE_PROSE.replace(b"WORD", re.escape(name.encode())))
+        for data in self.settings_with(name):
+            if "_" in name or not name.islower() or outside_prose.search(data):
+                return True
+        return False
 
     def settings_with(self, word: str) -> Iterator[bytes]:
         """The templates, settings and code in other languages that hold a whole word."""

@@ -7,7 +7,8 @@ from typing import Any, Literal
 from ratchet_gate.python.model import Statement, definitions, memoized, memoized_by_word, nodes
 from ratchet_gate.python.model.effects import is_inert
 
-Kind = Literal["function", "class", "constant", "method", "attribute"]
+Kind = Literal["function", "class", "constant", "registry", "method", "attribute"]
+_REGISTRIES = ("Router", "Blueprint", "Registry", "RouteTableDef")
 
 
 @dataclass(eq=False)
@@ -64,6 +65,8 @@ def _subject_on(line: Statement) -> Subject | None:
         return None
     if line.name:
         return defined_by(line)
+    if is_registry(line) and not line.enclosing:
+        return Subject("registry", name, line)
     if not _only_stores(line):
         return None
     if line.owner:
@@ -72,6 +75,11 @@ def _subject_on(line: Statement) -> Subject | None:
     # A framework or a server looks for such names as `app` and `urlpatterns`.
     is_constant = name.startswith("_") or not name.islower()
     return Subject("constant", name, line) if is_constant and not name.startswith("__") else None
+
+
+def is_registry(line: Statement) -> bool:
+    """Whether it makes what routes or handlers are added to, and is of no use until mounted."""
+    return nodes.called_name(definitions.value_of(line)).endswith(_REGISTRIES)
 
 
 def _is_only_binding(name: str, line: Statement) -> bool:

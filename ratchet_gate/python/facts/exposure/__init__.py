@@ -7,17 +7,11 @@ from fnmatch import fnmatchcase
 from ratchet_gate import paths
 from ratchet_gate.python.facts.classes import PASSIVE_BASES, UNREGISTERING_BASES
 from ratchet_gate.python.facts.exposure import computed, escapes, exports, whole_modules
+from ratchet_gate.python.facts.exposure.decorators import has_active_decorator, may_be_registered
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.facts.subjects import Subject, subject_on
 from ratchet_gate.python.model import Statement, definitions, memoized
 
-# Any other decorator may register what it is put on, or change it.
-_PLAIN_DECORATORS = """
-    builtins.property builtins.staticmethod builtins.classmethod abc.abstractmethod typing.final
-    typing.runtime_checkable functools.cache functools.lru_cache functools.cached_property
-    functools.total_ordering functools.wraps contextlib.contextmanager
-    contextlib.asynccontextmanager dataclasses.dataclass enum.unique
-"""
 # What servers, runners and plug-in hosts call in a module that they are pointed at.
 _ENTRY_POINT = re.compile(
     r"(create|make)_app|(async_)?setup(_entry|_platform)?|plugin|pytest_.*|"
@@ -31,13 +25,7 @@ def is_registered(subject: Subject, facts: Facts) -> bool:
     line = subject.line
     if paths.is_test(line.path) and not subject.is_private:
         return True
-    return has_active_decorator(line, facts) or _is_in_used_names(subject, facts)
-
-
-def has_active_decorator(definition: Statement, facts: Facts) -> bool:
-    decorators = definitions.decorator_functions(definition)
-    meanings = [facts.resolver.meaning(each, definition) for each in decorators]
-    return any(each not in _PLAIN_DECORATORS.split() for each in meanings)
+    return may_be_registered(line, facts) or _is_in_used_names(subject, facts)
 
 
 def _is_in_used_names(subject: Subject, facts: Facts) -> bool:
@@ -100,7 +88,7 @@ def is_reached_by_name(subject: Subject, facts: Facts) -> bool:
         return computed.reads_locals(subject.line.enclosing)
     if exports.is_promised(subject, facts) or computed.may_be_spelt(subject.name, facts):
         return True
-    if any(facts.codebase.other_files.settings_with(subject.name)):
+    if facts.codebase.other_files.may_use(subject.name):
         return True
     if facts.codebase.is_in_unreadable_file(subject.name):
         return True

@@ -65,6 +65,35 @@ def is_imported(module: Module, facts: Facts) -> bool:
     return any(_may_import(line, module, facts) for line in lines)
 
 
+@memoized
+def may_be_loaded_by_a_tool(module: Module, facts: Facts) -> bool:
+    """As a handler, migration or plug-in is: nothing imports it, nor its like beside it."""
+    is_in_package = facts.codebase.locations.top_package_file(module.path)
+    if is_imported(module, facts):
+        return not (is_in_package or module.is_script)
+    if not is_in_package:
+        return True
+    names = [unit.name for unit in module.units if unit.name and not unit.parent]
+    return any(_is_beside_idle_namesake(name, module, facts) for name in names)
+
+
+def _is_beside_idle_namesake(name: str, module: Module, facts: Facts) -> bool:
+    files = [] if name.startswith("_") else facts.codebase.sources_mentioning(name)
+    near = [path for path in files if path != module.path and _is_beside(path, module.path)]
+    for other in map(facts.codebase.module, near):
+        defines_it = any(each.line.name for each in other.scope.bindings(name))
+        if defines_it and not is_imported(other, facts):
+            return True
+    return False
+
+
+def _is_beside(path: str, other: str) -> bool:
+    """In one folder, or under one name in neighbouring folders."""
+    if paths.name(path) == paths.name(other):
+        return paths.parent(paths.parent(path)) == paths.parent(paths.parent(other))
+    return paths.parent(path) == paths.parent(other)
+
+
 def is_whole(use: Use) -> bool:
     """Whether a module is taken as a value here, and not just one name from it."""
     parent = use.parent

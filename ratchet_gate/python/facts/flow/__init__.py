@@ -8,13 +8,8 @@ from typing import NamedTuple
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.facts.flow import changes, claims
 from ratchet_gate.python.facts.flow.claims import Claim
-from ratchet_gate.python.facts.flow.known import (
-    Known,
-    ends_in_exit,
-    known_at,
-    shown_by,
-    shown_by_kind,
-)
+from ratchet_gate.python.facts.flow.exits import ends_in_exit
+from ratchet_gate.python.facts.flow.known import Known, known_at, shown_by, shown_by_kind
 from ratchet_gate.python.facts.flow.samples import outcome_given
 from ratchet_gate.python.model import Statement
 

@@ -4,7 +4,7 @@ import ast
 import re
 from collections.abc import Iterable
 
-from ratchet_gate.python.facts import exposure
+from ratchet_gate.python.facts.exposure.decorators import has_active_decorator
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.model import Binding, Role, Statement, nodes
 
@@ -117,7 +117,7 @@ def _kind_of_result(function: ast.expr, line: Statement, facts: Facts, steps: in
 def _kind_of_instance(definition: Statement, facts: Facts) -> str:
     lineage = facts.classes.lineage(definition)
     members = {name for each in lineage for name in each.members}
-    if "__new__" in members or any(exposure.has_active_decorator(each, facts) for each in lineage):
+    if "__new__" in members or any(has_active_decorator(each, facts) for each in lineage):
         return ""
     may_be_false = members & {"__bool__", "__len__"} or facts.classes.outside_bases(lineage)
     return SOMETHING if may_be_false else TRUE_OBJECT

@@ -7,10 +7,10 @@ from typing import NamedTuple
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.facts.flow import claims, kinds
 from ratchet_gate.python.facts.flow.claims import Claim
+from ratchet_gate.python.facts.flow.exits import ends_in_exit
 from ratchet_gate.python.model import Statement, memoized, nodes
 
 _MOST_EARLIER = 100  # statements in each block, so that a huge function costs no more for each line
-_EXITS = ("return", "raise", "continue", "break")
 _ALWAYS_TRUE = (kinds.TRUE_OBJECT, "Path")
 
 
@@ -67,13 +67,6 @@ def shown_by_kind(asked: Claim, test: ast.expr, line: Statement, facts: Facts) -
         yield Known(Claim(name, "isinstance", True, kind), test, source, deed=f"is made a `{kind}`")
     if kind == "int":
         yield Known(Claim(name, "==", True, name), test, source, deed="is made an `int`")
-
-
-def ends_in_exit(header: Statement) -> bool:
-    last = header.body[-1]
-    if isinstance(last.node, ast.Expr) and isinstance(last.node.value, ast.Call):
-        return nodes.dotted(last.node.value.func) == ("sys", "exit")
-    return last.kind in _EXITS
 
 
 @memoized
