@@ -58,7 +58,7 @@ class Finding:
     shape: str = field(default="", repr=False)  # the hash that a baseline entry matches
     excerpt: tuple[tuple[int, str], ...] = field(default=(), repr=False)  # numbered source lines
     excuse: Excuse | None = field(default=None, repr=False)
-    about: Literal["code", "package", "total"] = field(default="code", repr=False)
+    about: Literal["code", "file", "package", "total"] = field(default="code", repr=False)
 
     @property
     def fixable(self) -> bool:

@@ -10,39 +10,60 @@ from pathlib import Path
 from ratchet_gate import engine
 from ratchet_gate.cli.flags import add_scope_flags, parser_for
 from ratchet_gate.cli.storage import delete, require_trackable, store
+from ratchet_gate.detectors import BUDGET, TAGS
 from ratchet_gate.errors import GateError
+from ratchet_gate.formats.findings import blocking
+from ratchet_gate.formats.verdict import ways_to_keep
 from ratchet_gate.git.repository import Repository, open_repository
 from ratchet_gate.pipeline.job import Job
-from ratchet_gate.policy import budget, marks, notes
+from ratchet_gate.policy import budget, marks, notes, tags
+from ratchet_gate.policy.baseline import entry_for
 from ratchet_gate.policy.waivers import read_waiver_files
 from ratchet_gate.result import Result
+from ratchet_gate.text import listed, printable
 
 _MAX_SLUG_CHARACTERS = 40
 _RANDOM_BYTES = 3
+_MOST_NAMED = 5
 
 
 def run(arguments: list[str]) -> int:
     args = _parser().parse_args(arguments)
     if not args.reason.strip():
-        raise GateError("A mark needs a reason. Say why the change is as large as it is.")
+        raise GateError("A mark needs a reason. Say why the change needs what it adds.")
+    wanted = tags.named_by("--tag", args.tag)
+    if args.tag and not wanted:
+        raise GateError(f"--tag needs a tag. The tags are: {', '.join(TAGS)}.")
     # Not `open_job`, since this takes a second change: marks that are staged but not yet committed
     # belong to a range too. They are read first, before another scope edits the scratch index.
     with open_repository(Path()) as repository:
         staged_marks = marks.added_by(engine.change_in(repository, "staged"))
         job = _job_to_cover(repository, args)
-        other_marks = marks.added_by(job.change) | staged_marks
-        mark = _mark_for(job, list(other_marks.values()), args)
+        others = list((marks.added_by(job.change) | staged_marks).values())
+        mark = _mark_for(job, others, wanted, args)
+        afterwards = _judged(job, [*others, mark])
 
     path = _path_for(mark)
     require_trackable(repository.real, path)
     _store_and_stage(repository.real, path, mark)
-    print(f"Staged {path}, which {notes.allowance(mark)}.")
-    if mark.lines or mark.files or mark.deps:
+    print(printable(f"Staged {path}, which {notes.allowance(mark)}."))
+    if mark.lines or mark.files or mark.deps or mark.findings:
         print("Commit it together with the change.")
     else:
         cure = "Stage the work first; for committed work, add `--base BRANCH`."
         print(f"It found nothing to cover. {cure}")
+    _print_what_is_left(afterwards)
     return 0
+
+
+def _print_what_is_left(result: Result) -> None:
+    """The hook or the CI job may be stricter than the settings, so warnings are named too."""
+    blockers = blocking(result)
+    left = blockers or result.findings
+    if left:
+        names = listed([f"{each.tag} `{each.symbol}`" for each in left], _MOST_NAMED)
+        state = "This still blocks" if blockers else "This is still reported"
+        print(printable(f"{state}: {names}. Fix it, or keep it with {ways_to_keep(left, result)}."))
 
 
 def _store_and_stage(repository: Repository, path: str, mark: marks.Mark) -> None:
@@ -59,17 +80,22 @@ def _job_to_cover(repository: Repository, args: argparse.Namespace) -> Job:
     change = engine.change_in(repository, args.scope, args.base, args.head)
     if change.scope == "all":  # a clean tree: only --lines and --files are left to record
         change = engine.change_in(repository, "worktree")
-    job = engine.job_for(change, mode="advise")
-    with_every_tag = replace(job.config, disable=())
-    return replace(job, config=with_every_tag)
+    return engine.job_for(change)
 
 
-def _mark_for(job: Job, others: list[marks.Mark], args: argparse.Namespace) -> marks.Mark:
+def _judged(job: Job, added_marks: list[marks.Mark]) -> Result:
+    return engine.judge(job, read_waiver_files(job.change)._replace(added_marks=added_marks))
+
+
+def _mark_for(
+    job: Job, others: list[marks.Mark], wanted: list[str], args: argparse.Namespace
+) -> marks.Mark:
     """The mark covers what the change needs beyond its other marks."""
-    waiver_files = read_waiver_files(job.change)._replace(added_marks=others)
-    result = engine.judge(job, waiver_files)
-    lines_needed = max(_used(result, "net_lines"), args.lines)
-    files_needed = max(_used(result, "new_files"), args.files)
+    with_every_tag = replace(job.config, mode="advise", disable=())
+    result = _judged(replace(job, config=with_every_tag, shows_hidden=True), others)
+    covers_size = not wanted or BUDGET in wanted
+    lines_needed = max(_used(result, "net_lines") if covers_size else 0, args.lines)
+    files_needed = max(_used(result, "new_files") if covers_size else 0, args.files)
     lines_covered = sum(mark.lines for mark in others)
     files_covered = sum(mark.files for mark in others)
     packages = {finding.symbol for finding in result.findings if finding.about == "package"}
@@ -79,9 +105,10 @@ def _mark_for(job: Job, others: list[marks.Mark], args: argparse.Namespace) -> m
         date=datetime.now(timezone.utc).isoformat(timespec="seconds"),
         lines=max(lines_needed - lines_covered, 0),
         files=max(files_needed - files_covered, 0),
-        deps=sorted(packages),
+        deps=[] if wanted else sorted(packages),
         repo_lines=repo_lines,
         repo_files=repo_files,
+        findings=sorted(entry_for(each) for each in result.findings if each.tag in wanted),
     )
 
 
@@ -100,9 +127,16 @@ def _path_for(mark: marks.Mark) -> str:
 
 def _parser() -> argparse.ArgumentParser:
     parser = parser_for(
-        "accept", "Write and stage a mark: a reason that lets this one change exceed its budget."
+        "accept", "Write and stage a mark: a reason that lets this one change keep what it adds."
     )
-    parser.add_argument("reason", help="why the change needs its lines, files and dependencies")
+    parser.add_argument("reason", help="why the change needs it")
+    parser.add_argument(
+        "--tag",
+        action="append",
+        default=[],
+        metavar="TAG,...",
+        help="waive today's findings of these tags (default: cover size and dependencies)",
+    )
     for flag in ("lines", "files"):
         parser.add_argument(
             f"--{flag}", type=int, default=0, metavar="N", help=f"reserve room for N {flag} in all"

@@ -5,11 +5,11 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from ratchet_gate.detectors.model import CodeDetector, ManifestDetector
+from ratchet_gate.detectors.model import CodeDetector, FileDetector, ManifestDetector
 
 # Each module here that defines a DETECTOR, and its kind. The name starts with the tag. A module is
 # imported only when a change needs its kind.
-_DETECTORS: dict[str, type[CodeDetector | ManifestDetector]] = {
+_DETECTORS: dict[str, type[CodeDetector | FileDetector | ManifestDetector]] = {
     "dep": ManifestDetector,
     "native.packages": ManifestDetector,
     "native.commands": CodeDetector,
@@ -21,6 +21,7 @@ _DETECTORS: dict[str, type[CodeDetector | ManifestDetector]] = {
     "yagni": CodeDetector,
     "validation": CodeDetector,
     "stdlib": CodeDetector,
+    "stray": FileDetector,
 }
 
 BUDGET = "budget"  # has no detector, since policy/budget.py reports it
@@ -38,6 +39,10 @@ def code_detectors(tags: Collection[str]) -> list[CodeDetector]:
 
 def manifest_detectors() -> list[ManifestDetector]:
     return [_load(name) for name, kind in _DETECTORS.items() if kind is ManifestDetector]
+
+
+def file_detectors() -> list[FileDetector]:
+    return [_load(name) for name, kind in _DETECTORS.items() if kind is FileDetector]
 
 
 def explanation(tag: str) -> str:

@@ -9,6 +9,7 @@ from ratchet_gate.errors import UnreadableError
 from ratchet_gate.plan import DoubtError, ObstacleError, Plan
 
 if TYPE_CHECKING:  # every check imports this file, and few need all of these
+    from ratchet_gate.git.change import Change
     from ratchet_gate.manifests.declarations import Declaration
     from ratchet_gate.manifests.model import Version
     from ratchet_gate.python.facts.facts import Facts
@@ -92,3 +93,19 @@ class ManifestDetector(NamedTuple):
     tag: str
     rule: Callable[[Sequence[Declaration], Surroundings], Iterable[PackageHit]]  # of the new ones
     runs_in_audits: bool  # where every dependency counts as new
+
+
+class FileHit(NamedTuple):
+    """What a rule has to say of a whole file."""
+
+    grade: str
+    message: str
+    advice: str
+    related: str = ""  # the path of another
+
+
+class FileDetector(NamedTuple):
+    """It judges each path that a change adds, once the work is finished."""
+
+    tag: str
+    rule: Callable[[str, Change], Iterable[FileHit]]

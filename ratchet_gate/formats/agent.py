@@ -27,7 +27,8 @@ _MORE_UNPUSHED = "more, which `ratchet-gate --base REMOTE_BRANCH` shows."
 _RULES = """\
 It reports new dependencies, pasted code, code that nothing uses, guards against what cannot \
 happen, functions that only forward a call, interfaces with one implementation, home-made email \
-validators, and code that the repository, the standard library or the browser already has.
+validators, leftover files, and code that the repository, the standard library or the browser \
+already has.
 Tests and docs are free, and deleted lines make room."""
 
 

@@ -11,6 +11,7 @@ from ratchet_gate.text import count
 
 TOTALS = {"new_files": "new files", "new_deps": "new deps", "net_lines": "net lines"}
 DISABLED = "disabled for this run"
+_ACCEPTED_BY_DEFAULT = ("total", "package")
 _SCOPES = {
     "staged": "staged changes",
     "worktree": "worktree changes",
@@ -168,23 +169,18 @@ def ways_to_keep(findings: Sequence[Finding], result: Result) -> str:
         return "`ratchet-gate baseline`"
 
     ways = []
-    if result.allows_comments:
-        if any(_takes_a_comment(finding) for finding in findings):
-            ways.append("`# ratchet-ignore: reason`")
-    elif not all(_takes_a_mark(finding) for finding in findings):
-        ways.append("a baseline entry that is merged first, in a change of its own")
-
-    if any(_takes_a_mark(finding) for finding in findings):
-        base_flag = " --base BRANCH" if result.scope == "range" else ""
-        ways.append(f'`ratchet-gate accept "reason"{base_flag}`')
+    accept = 'ratchet-gate accept "reason"' + (" --base BRANCH" if result.scope == "range" else "")
+    commented = set(filter(_takes_a_comment, findings)) if result.allows_comments else set()
+    if commented:
+        ways.append("`# ratchet-ignore: reason`")
+    if any(each.about in _ACCEPTED_BY_DEFAULT for each in findings):
+        ways.append(f"`{accept}`")
+    others = [each for each in findings if each.about not in _ACCEPTED_BY_DEFAULT]
+    if tags := sorted({each.tag for each in others if each not in commented}):
+        ways.append(f"`{accept} --tag {','.join(tags)}`")
     return " or ".join(ways)
 
 
 def _takes_a_comment(finding: Finding) -> bool:
-    """A total has no line of its own, and JSON has no comments."""
-    return finding.about != "total" and not finding.path.lower().endswith(".json")
-
-
-def _takes_a_mark(finding: Finding) -> bool:
-    """A mark does not answer for code, and no finding about code is certain."""
-    return finding.grade == "certain"
+    """A total or a file has no line of its own, and JSON has no comments."""
+    return finding.about in ("code", "package") and not finding.path.lower().endswith(".json")

@@ -10,6 +10,7 @@ from ratchet_gate import paths
 from ratchet_gate.git.blobs import BLOBS_AHEAD
 from ratchet_gate.git.change import Snapshot
 from ratchet_gate.manifests.formats import may_declare_dependencies
+from ratchet_gate.pipeline.files import findings_on_files
 from ratchet_gate.pipeline.job import Detected, Job
 from ratchet_gate.policy import notes
 from ratchet_gate.policy.waivers import WaiverFiles, by_place, comment_for
@@ -39,6 +40,7 @@ def _detect_against_one_parent(job: Job, waiver_files: WaiverFiles) -> Detected:
         detected.add(_in_code(job, waiver_files))
     if may_declare_dependencies(job.changed_paths, job.change.after):
         detected.add(_in_manifests(job))
+    detected.findings += findings_on_files(job)
     detected.notes += _notes_on_waivers(job, detected, waiver_files)
     return detected
 

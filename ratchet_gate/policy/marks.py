@@ -1,14 +1,15 @@
-"""Marks: a written reason that raises the limits of the one change that adds it."""
+"""Marks: a written reason that raises limits and waives findings, for the change that adds it."""
 
 import json
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, astuple, dataclass, field
 
 from ratchet_gate.errors import GateError
 from ratchet_gate.git.change import Change, Snapshot
+from ratchet_gate.policy.baseline import Entry
 
 FOLDER = ".ratchet/marks/"
-_VERSION = 1
+_VERSION = 2
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -20,10 +21,14 @@ class Mark:
     deps: list[str]
     repo_lines: int
     repo_files: int
+    findings: list[Entry] = field(default_factory=list)
 
 
 def dump(mark: Mark) -> bytes:
-    row = {"version": _VERSION, **asdict(mark)}
+    """Only a mark that waives findings needs version 2, which earlier releases cannot read."""
+    row = {"version": _VERSION if mark.findings else 1, **asdict(mark)}
+    if not mark.findings:
+        del row["findings"]
     return (json.dumps(row, indent=2) + "\n").encode()
 
 
@@ -65,7 +70,8 @@ def _parse(path: str, data: bytes) -> Mark:
             raise GateError(
                 f"The mark {path} has format version {version}. Upgrade ratchet-gate to read it."
             )
-        mark = Mark(**row)
+        findings = [Entry(**each) for each in row.pop("findings", [])]
+        mark = Mark(**row, findings=findings)
     except (ValueError, TypeError, KeyError, RecursionError):
         mark = None
     if mark is None or not _is_sound(mark):
@@ -79,7 +85,8 @@ def _is_sound(mark: Mark) -> bool:
     """A mark is read from JSON that anyone may have edited, so any field may hold anything."""
     if type(mark.deps) is not list:
         return False
-    for text in (mark.reason, mark.date, *mark.deps):
+    of_findings = [text for entry in mark.findings for text in astuple(entry)]
+    for text in (mark.reason, mark.date, *mark.deps, *of_findings):
         if type(text) is not str:
             return False
     for number in (mark.lines, mark.files, mark.repo_lines, mark.repo_files):

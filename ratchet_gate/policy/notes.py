@@ -46,7 +46,8 @@ def on_ignores(
             yield f"This change adds an {comment}: {ignore.reason}"
         else:
             yield (
-                f"This change adds an {comment}, which covers none of its findings: {ignore.reason}"
+                f"This change adds an {comment}, which covers none of its findings. "
+                f"Delete it, unless it is for older code: {ignore.reason}"
             )
 
 
@@ -105,6 +106,9 @@ def allowance(mark: Mark) -> str:
         effects.append("raises the limit " + " and ".join(raised))
     if accepted:
         effects.append(f"accepts {accepted}")
+    if mark.findings:
+        names = [f"{entry.tag} `{entry.symbol}`" for entry in mark.findings]
+        effects.append(f"waives {listed(names, _MOST_NAMED)}")
     if not effects:
         return "allows nothing more"
     return ", and ".join(effects)

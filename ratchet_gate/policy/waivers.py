@@ -95,10 +95,7 @@ def waive(
     uncommented = [each for each in baseline_candidates if not comment_for(each, covering)]
     unexcused = [each for each in uncommented if not each.excuse]
     in_baseline = baseline.match(waiver_files.entries, unexcused, is_audit=is_audit)
-    mark_for_package = {}
-    for mark in waiver_files.added_marks:
-        for package in mark.deps:
-            mark_for_package[package] = mark
+    marked = _marked([each for each in found if not comment_for(each, covering)], waiver_files)
 
     remaining = []
     waived = []
@@ -108,10 +105,21 @@ def waive(
             waived.append(Waived(finding, "comment", comment.reason))
         elif finding.excuse:
             waived.append(Waived(finding, finding.excuse.by, finding.excuse.reason))
-        elif finding.about == "package" and finding.symbol in mark_for_package:
-            waived.append(Waived(finding, "mark", mark_for_package[finding.symbol].reason))
+        elif finding in marked:
+            waived.append(Waived(finding, "mark", marked[finding].reason))
         elif finding in in_baseline:
             waived.append(Waived(finding, "baseline", f"accepted in {baseline.PATH}"))
         else:
             remaining.append(finding)
     return remaining, waived
+
+
+def _marked(found: Sequence[Finding], waiver_files: WaiverFiles) -> dict[Finding, marks.Mark]:
+    """As in an audit, all the findings that a mark lists are in sight."""
+    marked: dict[Finding, marks.Mark] = {}
+    for mark in waiver_files.added_marks:
+        left = [each for each in found if each not in marked]
+        packages = [each for each in left if each.about == "package" and each.symbol in mark.deps]
+        listed = baseline.match(mark.findings, left, is_audit=True)
+        marked |= dict.fromkeys([*packages, *listed], mark)
+    return marked
