@@ -13,6 +13,7 @@ from ratchet_gate.python.facts.equivalence import names_agree
 from ratchet_gate.python.facts.exposure import exports
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.facts.modules import Modules
+from ratchet_gate.python.facts.subjects import defined_by
 from ratchet_gate.python.model import Role, Statement, Use, definitions, memoized_by_word, nodes
 from ratchet_gate.python.model.nodes import Parameter
 from ratchet_gate.python.model.shape import plain_shape, same
@@ -27,6 +28,8 @@ def find(unit: Statement, facts: Facts) -> Iterator[Hit]:
     if not call:
         return
     callee = _callee(unit, call, facts)
+    if not callee and _forwards_through_self(unit, call, facts):
+        yield _through_self(unit, call)
     if not callee or not _passes_unchanged(unit, call, callee, facts):
         return
     if _earns_its_place(unit, facts):
@@ -45,6 +48,48 @@ def find(unit: Statement, facts: Facts) -> Iterator[Hit]:
         yield hit._replace(advice=advice)
     else:
         yield planned(hit, lambda: inline(unit, call, callee, facts))
+
+
+def _forwards_through_self(method: Statement, call: ast.Call, facts: Facts) -> bool:
+    """To another method, or to one of an object that the constructor is given or makes."""
+    receiver, *path = nodes.dotted(call.func) or [""]
+    if not method.owner or receiver != definitions.receiver_of(method) or len(path) not in (1, 2):
+        return False
+    parameters = definitions.parameters_of(method)
+    given = [(each.star, nodes.dotted(each.value)) for each in nodes.items_of(call)]
+    if given != [(each.star, (each.name,)) for each in parameters]:
+        return False
+    if any(each.default for each in parameters) or path == [method.name]:
+        return False
+    match facts.classes.declarations(method.owner, path[0]), path:
+        case [Statement(kind="def") as callee, *_], [_]:
+            is_fixed = not definitions.is_decorated(callee) and callee.is_async == method.is_async
+        case [setter], [_, _] if setter.unit.name == "__init__":
+            is_fixed = _stores_own_object(setter, facts)
+        case _:
+            return False
+    if not is_fixed or not all(use.call for use in facts.uses.of(defined_by(method))):
+        return False
+    return not _earns_its_place(method, facts)
+
+
+def _stores_own_object(setter: Statement, facts: Facts) -> bool:
+    value = definitions.value_of(setter)
+    instance = facts.values.class_of(value, setter) if value else None
+    if instance:
+        return not instance.may_be_none
+    required = [each for each in definitions.parameters_of(setter.unit) if not each.default]
+    return nodes.last_name(value) in [each.name for each in required if not each.node.annotation]
+
+
+def _through_self(method: Statement, call: ast.Call) -> Hit:
+    callee = ".".join(nodes.dotted(call.func))
+    return Hit(
+        grade="heuristic",
+        message=f"`{method.name}` only passes its arguments on to `{callee}`.",
+        advice=f"Call `{callee}` directly, and delete `{method.name}`.",
+        shape=cst.digests.of_body(method),
+    )
 
 
 def _could_be_wrapper(unit: Statement) -> bool:

@@ -53,6 +53,20 @@ def are_backends(unit: Statement, other: Statement) -> bool:
     return unit.path != other.path and paths.name(unit.path) == paths.name(other.path)
 
 
+def stand_apart(unit: Statement, other: Statement, facts: Facts) -> bool:
+    """A script or backend that stands alone is worth some repetition."""
+    if unit.path == other.path:
+        return False
+    return are_backends(unit, other) or _is_in_script(unit, facts) or _is_in_script(other, facts)
+
+
+def _is_in_script(unit: Statement, facts: Facts) -> bool:
+    """Whether its file has a `__main__` guard, and stands in no package."""
+    if facts.codebase.locations.is_package(paths.parent(unit.path)):
+        return False
+    return any(use.is_string and not use.line.enclosing for use in unit.module.uses("__main__"))
+
+
 def way_to(definition: Statement, name: str, unit: Statement, facts: Facts) -> str | None:
     """Words to follow a module-level name in advice. None if it is out of reach."""
     if definition.module is unit.module:

@@ -5,7 +5,6 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from itertools import groupby
 
-from ratchet_gate import paths
 from ratchet_gate.detectors.copy import blame, runs, seeds, wording
 from ratchet_gate.detectors.copy.differences import Comparison, compare
 from ratchet_gate.detectors.copy.runs import Pair, Run, Stretch
@@ -24,7 +23,7 @@ _DIFFERENCE = 6  # about what a parameter costs: its name, its use, and an argum
 _WORTH_A_LOOK = 30
 _WORTH_A_LOOK_THRICE = 24  # if it stands in three places or more
 _LIKELY = 45
-_APART = 60  # a script or backend that stands alone is worth some repetition
+_APART = 60  # between files that stand apart
 _MOST_PARAMETERS = 4  # of a helper that is likely to read better than the copies
 
 _NEAREST_STARTS = 2  # on each side, of a seed that repeats within one function
@@ -117,7 +116,7 @@ def _judge(run: Run, candidates: Sequence[Run], facts: Facts) -> Hit | None:
     others = _other_places(run, candidates, facts)
     if saving < _WORTH_A_LOOK and not others:
         return None
-    stands_apart = blame.are_backends(unit, original) or _is_between_scripts(unit, original, facts)
+    stands_apart = blame.stand_apart(unit, original, facts)
     if stands_apart and saving < _APART:
         return None
 
@@ -181,14 +180,3 @@ def _excuse(run: Run, candidates: Sequence[Run]) -> Excuse | None:
         return None
     twins = (other.original.unit for other in candidates if other.copy.holds_most_of(run.copy))
     return as_duplicate_of(unit, twins) or as_duplicate_of(run.original.unit, [unit])
-
-
-def _is_between_scripts(unit: Statement, other: Statement, facts: Facts) -> bool:
-    return unit.path != other.path and (_is_in_script(unit, facts) or _is_in_script(other, facts))
-
-
-def _is_in_script(unit: Statement, facts: Facts) -> bool:
-    """Whether its file has a `__main__` guard, and stands in no package."""
-    if paths.join(paths.parent(unit.path), "__init__.py") in facts.codebase.snapshot.files:
-        return False
-    return any(use.is_string and not use.line.enclosing for use in unit.module.uses("__main__"))

@@ -19,19 +19,21 @@ _MOST_MODULES = 20  # that are followed; the more there are, the likelier is one
 def find(line: Statement, facts: Facts) -> Iterator[Hit]:
     handler = line.following if line.kind == "try" else None
     caught = getattr(handler.node, "type", None) if handler else None
-    if not handler or not caught or not nodes.names_in(caught) <= _IMPORT_ERRORS:
+    if not handler or not caught or not nodes.names_in(caught) <= {*_IMPORT_ERRORS, "Exception"}:
         return
     guarded = line.descendants()
     imported = [each for inner in guarded for each in inner.imports]
     if not imported:
         return
-    if all(map(_only_imports_or_notes, guarded)):
-        proofs = [_proof(each, line, handler, facts) for each in imported]
-        if all(proofs):
-            hit = _hit("likely", proofs[0], line, handler)
-            yield planned(hit, lambda: fixing.unguard_import(line, handler, facts))
-            return
-    if _falls_back_without_it(line, handler) and _are_required(imported, line.module, facts):
+    only_imports = all(map(_only_imports_or_notes, guarded))
+    is_broad = "Exception" in nodes.names_in(caught)
+    proofs = [_proof(each, line, handler, facts) for each in imported] if only_imports else [""]
+    if all(proofs) and is_broad:
+        yield _hit("heuristic", proofs[0], line, handler)
+    elif all(proofs):
+        hit = _hit("likely", proofs[0], line, handler)
+        yield planned(hit, lambda: fixing.unguard_import(line, handler, facts))
+    elif (only_imports or not is_broad) and _is_always_installed(line, handler, facts):
         name = ".".join(imported[0].path)
         yield _hit("heuristic", f"the project requires all that `{name}` needs", line, handler)
 
@@ -49,17 +51,16 @@ def _hit(grade: str, proof: str, line: Statement, handler: Statement) -> Hit:
     )
 
 
-def _falls_back_without_it(line: Statement, handler: Statement) -> bool:
-    """As against trying an older release's name, or telling the user what to install."""
+def _is_always_installed(line: Statement, handler: Statement, facts: Facts) -> bool:
+    """Unless the handler tries an older release's name, or tells the user what to install."""
     if not line.body[0].imports or handler.names_any("exit", "print"):
         return False
-    return not any(each.kind in ("import", "raise") for each in handler.lines())
-
-
-def _are_required(imported: list[Import], module: Module, facts: Facts) -> bool:
-    """A script may be run before anything is installed."""
-    if module.is_script or not facts.codebase.locations.top_package_file(module.path):
+    if any(each.kind in ("import", "raise") for each in handler.lines()):
         return False
+    module = line.module
+    imported = [each for inner in line.descendants() for each in inner.imports]
+    if module.is_script or not facts.codebase.locations.top_package_file(module.path):
+        return False  # it may be run before anything is installed
     chain = _Chain(module, facts, is_loading=True, trusts_manifest=True)
     return all(chain.cannot_fail(each, module) for each in imported) and chain.has_trusted
 

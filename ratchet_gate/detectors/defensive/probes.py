@@ -115,7 +115,9 @@ def _never_there(access: str, definition: Statement, *, has_default: bool) -> Hi
 def _always_there(access: str, holder: str, declaration: Statement, *, has_default: bool) -> Hit:
     place = f"{declaration.path}:{declaration.line}"
     return Hit(
-        grade="likely" if declaration.owner else "heuristic",
+        grade="likely"
+        if declaration.owner and not definitions.is_decorated(declaration)
+        else "heuristic",
         message=f"`{access}` is always there: {holder} declares it at {place}.",
         advice=f"Write `{access}`." if has_default else "Remove the probe and its fallback.",
         shape="",
@@ -162,8 +164,8 @@ def _always_gives(
         return not is_of_class and _is_set_by_constructor(declaration, method, facts)
     if declaration.parent is not holder:
         return False
-    if declaration.name:  # a property may raise AttributeError
-        return not definitions.is_decorated(declaration)
+    if declaration.name:
+        return not definitions.is_decorated(declaration) or _only_gives_stored(declaration, facts)
     value = definitions.value_of(declaration)
     if facts.classes.outside_bases(facts.classes.lineage(holder)) & _RECORD_BASES:
         is_field = not name.startswith("_")  # pydantic leaves private attributes unset
@@ -172,6 +174,20 @@ def _always_gives(
     if is_field and not is_of_class and _always_sets_its_fields(definition, holder, facts):
         return not declaration.names_any("init", "InitVar", "ClassVar", "PrivateAttr")
     return value is not None and not isinstance(value, ast.Call)  # no descriptor
+
+
+def _only_gives_stored(method: Statement, facts: Facts) -> bool:
+    """Any other property may raise AttributeError."""
+    match nodes.effective(method.node.body):
+        case [ast.Return(value)] if definitions.decorator_names(method) == {"property"}:
+            names = nodes.dotted(value)
+        case _:
+            return False
+    if not method.owner or len(names) < 2 or names[0] != "self":
+        return False
+    setters = facts.classes.declarations(method.owner, names[1])
+    is_set = len(setters) == 1 and _is_set_by_constructor(setters[0], None, facts)
+    return is_set and (len(names) == 2 or isinstance(definitions.value_of(setters[0]), ast.Call))
 
 
 def _always_sets_its_fields(definition: Statement, record: Statement, facts: Facts) -> bool:

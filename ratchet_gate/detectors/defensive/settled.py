@@ -14,11 +14,9 @@ from ratchet_gate.python.model import Module, Statement, memoized, nodes
 def find(line: Statement, facts: Facts) -> Iterator[Hit]:
     if line.unit.kind != "def" or line.name or isinstance(line.node, ast.Assert):
         return
-    tests = _tests_on(line)
-    known = list(flow.known_at(line, facts)) if tests else []
-    for test, is_whole in tests:
-        for part, on_the_way in _parts_of(test, known, line):
-            if found := flow.settled(part, on_the_way, line, facts):
+    for test, is_whole in _tests_on(line):
+        for part in _parts_of(test):
+            if found := flow.settled(part, line, facts):
                 yield _hit(part, found, line, is_whole=is_whole and part is test)
                 return
 
@@ -50,17 +48,13 @@ def _tests_on(line: Statement) -> list[tuple[ast.expr, bool]]:
     return tests
 
 
-def _parts_of(
-    test: ast.expr, known: list[flow.Known], line: Statement
-) -> Iterator[tuple[ast.expr, list[flow.Known]]]:
-    """Itself last. Each comes with all that was tested on the way to it, the nearest first."""
-    inner = test.operand if isinstance(test, ast.UnaryOp) and isinstance(test.op, ast.Not) else test
-    if isinstance(inner, ast.BoolOp):
-        so_far = known
-        for value in inner.values:
-            yield from _parts_of(value, so_far, line)
-            so_far = flow.shown_by(value, isinstance(inner.op, ast.And), line) + so_far
-    yield test, known
+def _parts_of(test: ast.expr) -> Iterator[ast.expr]:
+    """Itself last."""
+    match test:
+        case ast.BoolOp(_, values) | ast.UnaryOp(ast.Not(), ast.BoolOp(_, values)):
+            for value in values:
+                yield from _parts_of(value)
+    yield test
 
 
 def _hit(test: ast.expr, found: flow.Settled, line: Statement, *, is_whole: bool) -> Hit:

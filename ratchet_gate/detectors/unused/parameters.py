@@ -10,7 +10,7 @@ from ratchet_gate.detectors.unused import fixing, liveness, wording
 from ratchet_gate.plan import DoubtError
 from ratchet_gate.planning import clauses
 from ratchet_gate.python.facts import exposure
-from ratchet_gate.python.facts.exposure import computed, exports
+from ratchet_gate.python.facts.exposure import computed, exports, whole_modules
 from ratchet_gate.python.facts.exposure.decorators import has_active_decorator
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.facts.subjects import Subject
@@ -96,9 +96,12 @@ def _has_namesake(function: Subject, facts: Facts) -> bool:
 
 
 def _may_have_unseen_calls(function: Subject, facts: Facts) -> bool:
+    """What a loader of plug-ins calls has namesakes, and seldom a caller in sight."""
     if exposure.is_reached_through_object(function, facts):
         return True
-    return exposure.is_reached_by_name(function, facts)
+    if computed.reads_globals(function.line.module) or whole_modules.is_handed_out(function, facts):
+        return True
+    return exposure.is_named_out_of_sight(function, facts)
 
 
 def _all_calls(function: Subject, facts: Facts) -> list[Use]:

@@ -17,7 +17,7 @@ from ratchet_gate.python.model import Position, Role, Use, memoized
 from ratchet_gate.python.model.excuses import comment_in
 from ratchet_gate.result import digest
 
-_HIDES = ("copy", "defensive")
+_HIDES = ("copy", "defensive")  # in private code; what is public may be about to be used
 
 
 def on_definition(subject: Subject, facts: Facts) -> Hit:
@@ -50,7 +50,7 @@ def on_definition(subject: Subject, facts: Facts) -> Hit:
         at=line,
         symbol=subject.symbol,
         has_loose_shape=is_function,
-        hides=_HIDES,
+        hides=_HIDES if subject.is_private else (),
         is_groundwork=_is_groundwork(subject, facts),
     )
 
@@ -90,7 +90,7 @@ def on_module(everything: Sequence[Subject], facts: Facts) -> Hit:
         saves=len(whole_file),
         symbol="<module>",
         has_loose_shape=True,
-        hides=_HIDES,
+        hides=_HIDES if all(each.is_private for each in everything) else (),
         is_groundwork=any(_is_groundwork(each, facts) for each in everything),
     )
 

@@ -9,6 +9,8 @@ from ratchet_gate.git.change import Snapshot
 from ratchet_gate.python.text.search import WordSearch
 
 _ENTRY_POINT = re.compile(rb"[\w\x80-\xff]:([\w\x80-\xff]+)")  # package.module:name
+_PLANS = re.compile(r"/(plans?|specs|adrs?|proposals|research|archive)/")  # they promise nothing
+_AS_CODE = rb"WORD(?:(?<=[`.:]WORD)\b|[`(])"
 # A sentence has a plain word on each side of it, or a hyphen.
 _OUTSIDE_PROSE = rb"WORD(?<![\w-]WORD)(?![\w-])(?:(?<![a-z] WORD)|(?![,.]? [a-zA-Z]))"
 
@@ -30,13 +32,13 @@ class OtherFiles:
         for _, page in self._snapshot.stream(self._in_manual.files_with(word)):
             yield page
 
+    def shows_as_code(self, name: str) -> bool:
+        """Whether the manual has it, other than as a word of a sentence."""
+        return name.encode() in self._entry_points or _has(name, _AS_CODE, self.pages_with(name))
+
     def may_use(self, name: str) -> bool:
         """Whether a template, setting or script has it, other than as a word of a sentence."""
-        outside_prose = re.compile(_OUTSIDE_PROSE.replace(b"WORD", re.escape(name.encode())))
-        for data in self.settings_with(name):
-            if "_" in name or not name.islower() or outside_prose.search(data):
-                return True
-        return False
+        return _has(name, _OUTSIDE_PROSE, self.settings_with(name))
 
     def settings_with(self, word: str) -> Iterator[bytes]:
         """The templates, settings and code in other languages that hold a whole word."""
@@ -45,7 +47,7 @@ class OtherFiles:
 
     @cached_property
     def _in_manual(self) -> WordSearch:
-        pages = list(filter(paths.is_manual, self._files))
+        pages = [each for each in filter(paths.is_manual, self._files) if not _PLANS.search(each)]
         return WordSearch(pages, self._snapshot.stream, is_code=False)
 
     @cached_property
@@ -64,3 +66,11 @@ class OtherFiles:
             if paths.name(path) in ("pyproject.toml", "setup.cfg"):
                 names.update(_ENTRY_POINT.findall(self._snapshot.read(path)))
         return names
+
+
+def _has(name: str, pattern: bytes, texts: Iterator[bytes]) -> bool:
+    """The texts hold the name. Only one that is a plain word must also fit the pattern."""
+    if "_" in name or not name.islower():
+        return any(texts)
+    filled = pattern.replace(b"WORD", re.escape(name.encode()))
+    return any(re.search(filled, text) for text in texts)

@@ -54,6 +54,9 @@ class Values:
                 home = line.scope_of(node).home_of(name)
                 bindings = _in_effect(home.bindings(name), line) if home.is_local else []
                 return self._type_bound_by(bindings[0], steps) if len(bindings) == 1 else None
+            case ast.IfExp(_, chosen, ast.Constant(None)):
+                if optional := self._type_of(chosen, line, steps):
+                    return optional._replace(may_be_none=True)
             case ast.Attribute():
                 return self._type_of_attribute(node, line, steps)
             case ast.Subscript(holder, key) if not isinstance(key, ast.Slice | ast.Tuple):

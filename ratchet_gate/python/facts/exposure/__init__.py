@@ -84,6 +84,12 @@ def is_reached_through_object(member: Subject, facts: Facts) -> bool:
 
 
 def is_reached_by_name(subject: Subject, facts: Facts) -> bool:
+    if is_named_out_of_sight(subject, facts):
+        return True
+    return not subject.is_local and whole_modules.may_be_looked_into(subject, facts)
+
+
+def is_named_out_of_sight(subject: Subject, facts: Facts) -> bool:
     if subject.line.enclosing and subject.is_local:
         return computed.reads_locals(subject.line.enclosing)
     if exports.is_promised(subject, facts) or computed.may_be_spelt(subject.name, facts):
@@ -92,9 +98,7 @@ def is_reached_by_name(subject: Subject, facts: Facts) -> bool:
         return True
     if facts.codebase.is_in_unreadable_file(subject.name):
         return True
-    if subject.kind == "class" and _may_be_found_by_its_base(subject.line, facts):
-        return True
-    return whole_modules.may_be_looked_into(subject, facts)
+    return subject.kind == "class" and _may_be_found_by_its_base(subject.line, facts)
 
 
 def _may_be_found_by_its_base(definition: Statement, facts: Facts) -> bool:

@@ -60,8 +60,13 @@ def is_in_manual(subject: Subject, facts: Facts) -> bool:
     """A class is documented with all its public members."""
     if subject.is_private:
         return False
-    is_published = facts.codebase.other_files.is_published
-    return is_published(subject.name) or bool(subject.owner and is_published(subject.owner.name))
+    others = facts.codebase.other_files
+    if subject.owner:
+        return others.is_published(subject.name) or others.is_published(subject.owner.name)
+    if not others.is_published(subject.name):
+        return False
+    is_in_package = facts.codebase.locations.top_package_file(subject.line.path)
+    return bool(is_in_package) or others.shows_as_code(subject.name)
 
 
 def _is_offered(name: str, line: Statement, facts: Facts) -> bool:

@@ -1,7 +1,6 @@
 """The flow of one function: what is known where a line is reached, and what that settles."""
 
 import ast
-from collections.abc import Iterable
 from itertools import chain
 from typing import NamedTuple
 
@@ -9,11 +8,11 @@ from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.facts.flow import changes, claims
 from ratchet_gate.python.facts.flow.claims import Claim
 from ratchet_gate.python.facts.flow.exits import ends_in_exit
-from ratchet_gate.python.facts.flow.known import Known, known_at, shown_by, shown_by_kind
+from ratchet_gate.python.facts.flow.known import Known, known_at, known_on_line, shown_by_kind
 from ratchet_gate.python.facts.flow.samples import outcome_given
 from ratchet_gate.python.model import Statement
 
-__all__ = ["Known", "Settled", "ends_in_exit", "is_not_none", "known_at", "settled", "shown_by"]
+__all__ = ["Known", "Settled", "ends_in_exit", "is_not_none", "settled"]
 
 _MOST_TOGETHER = 5  # of the nearest claims on one subject
 
@@ -24,13 +23,16 @@ class Settled(NamedTuple):
     is_repeat: bool  # whether one earlier test has asked much the same
 
 
-def settled(
-    test: ast.expr, known: Iterable[Known], line: Statement, facts: Facts
-) -> Settled | None:
+def settled(test: ast.expr, line: Statement, facts: Facts) -> Settled | None:
     """How a test on a line must come out, if what is known of its subject still decides it."""
+    return _settled_at(test, test, line, facts)
+
+
+def _settled_at(place: ast.expr, test: ast.expr, line: Statement, facts: Facts) -> Settled | None:
     asked = claims.claim_of(test, True)
     if not asked:
         return None
+    known = chain(known_on_line(place, line), known_at(line, facts))
     earlier = [each for each in known if each.claim.subject == asked.subject]
     for each in earlier:
         outcome = outcome_given(asked, [each.claim])
@@ -51,13 +53,8 @@ def settled(
 
 
 def is_not_none(value: ast.expr, line: Statement, facts: Facts) -> bool:
-    """Whether a line before this one, or the first test on it, shows that."""
-    known = list(known_at(line, facts))
-    if line.kind in ("if", "elif"):
-        test = line.node.test
-        is_joined = isinstance(test, ast.BoolOp) and isinstance(test.op, ast.And)
-        known += shown_by(test.values[0], True, line) if is_joined else []
-    found = settled(ast.Compare(value, [ast.IsNot()], [ast.Constant(None)]), known, line, facts)
+    """Whether an earlier line shows that, or a test on the way to it on its own."""
+    found = _settled_at(value, ast.Compare(value, [ast.IsNot()], [ast.Constant(None)]), line, facts)
     return bool(found and found.outcome)
 
 

@@ -39,7 +39,20 @@ def known_at(line: Statement, facts: Facts) -> Iterator[Known]:
             yield from _shown_by_passing(inner)
 
 
-def shown_by(test: ast.expr, outcome: bool, line: Statement) -> list[Known]:
+def known_on_line(node: ast.AST, line: Statement) -> Iterator[Known]:
+    """From the tests that decide whether a node is worked out at all."""
+    for outer in line.around(node):
+        if isinstance(outer, ast.Lambda | ast.GeneratorExp):  # it runs later
+            return
+        if isinstance(outer, ast.BoolOp):
+            for earlier in reversed(outer.values[: nodes.children(outer).index(node)]):
+                yield from _shown_by(earlier, isinstance(outer.op, ast.And), line)
+        elif isinstance(outer, ast.IfExp) and node is not outer.test:
+            yield from _shown_by(outer.test, node is outer.body, line)
+        node = outer
+
+
+def _shown_by(test: ast.expr, outcome: bool, line: Statement) -> list[Known]:
     found = []
     for part, its_outcome in claims.parts_of(test, outcome):
         if claim := claims.claim_of(part, its_outcome):
@@ -71,12 +84,12 @@ def shown_by_kind(asked: Claim, test: ast.expr, line: Statement, facts: Facts) -
 
 @memoized
 def _shown_by_passing(header: Statement) -> list[Known]:
-    return shown_by(header.node.test, True, header)
+    return _shown_by(header.node.test, True, header)
 
 
 @memoized
 def _shown_by_failing(header: Statement) -> list[Known]:
-    return shown_by(header.node.test, False, header)
+    return _shown_by(header.node.test, False, header)
 
 
 @memoized

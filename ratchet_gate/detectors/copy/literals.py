@@ -1,0 +1,137 @@
+"""One telling value that is written again: as a constant of the same name, or in several calls."""
+
+import ast
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ratchet_gate.detectors.copy import blame
+from ratchet_gate.detectors.model import Hit
+from ratchet_gate.python import cst
+from ratchet_gate.python.facts.equivalence import is_changed, names_agree
+from ratchet_gate.python.facts.facts import Facts
+from ratchet_gate.python.facts.lineage import Part
+from ratchet_gate.python.facts.similar import Clue, hash_of
+from ratchet_gate.python.model import Statement, definitions, memoized, nodes
+from ratchet_gate.python.model.effects import is_inert
+from ratchet_gate.python.model.shape import plain_shape
+from ratchet_gate.python.model.steps import gist_of, is_aside
+from ratchet_gate.python.text.lexer import WORD
+from ratchet_gate.text import quoted
+
+_TELLING_CHARACTERS = 12  # of all the strings in a constant
+_LONG_ARGUMENT = 30  # characters
+_FEWEST_CALLS = 3
+_CONVENTION = 4  # so many files that define one constant are meant to
+_NO_SENTENCE = re.compile(r"[=?*/\\<>|$]")
+
+
+class _Value(NamedTuple):
+    key: int
+    line: Statement
+    node: ast.expr
+    name: str  # of the constant, if it is one
+
+
+def keys(unit: Statement) -> list[int]:
+    """A key that stands twice in one unit counts as shared."""
+    return [value.key for value in _values_in(unit)]
+
+
+def find(unit: Statement, facts: Facts) -> Iterator[Hit]:
+    reported = set()
+    for number, value in enumerate(_values_in(unit)):
+        site = _site(number, unit, facts)
+        if value.key in reported or not (site.is_new or facts.wants_old):
+            continue
+        others = sorted(_others(value, unit, facts), key=lambda each: blame.rank(each[0], facts))
+        is_enough = len(others) < _CONVENTION if value.name else len(others) + 1 >= _FEWEST_CALLS
+        if others and is_enough and blame.is_copy_of(site, others[0][0], facts):
+            reported.add(value.key)
+            yield _hit(value, [other for _, other in others], facts)
+
+
+@memoized
+def _values_in(unit: Statement) -> list[_Value]:
+    name = "" if unit.parent else definitions.declared_name(unit)
+    constant = definitions.value_of(unit)
+    if name.isupper() and constant:
+        text = "".join(nodes.text_around_fields(each, "") for each in gist_of(unit).literals)
+        if len(text) < _TELLING_CHARACTERS or not is_inert(constant):
+            return []
+        key = hash_of([name.lstrip("_"), plain_shape([constant]).key])
+        return [_Value(key, unit, constant, name)]
+    found = []
+    for line in unit.own_lines()[1:]:
+        if line.kind != "raise" and not is_aside(line):
+            for node in filter(_is_long, gist_of(line).literals):
+                if node in getattr(line.around(node)[0], "args", ()):
+                    found.append(_Value(hash_of(["", nodes.text_of(node) or ""]), line, node, ""))
+    return found
+
+
+def _is_long(node: ast.expr) -> bool:
+    """As a query, an address or a pattern is. A message may stand in many places."""
+    text = nodes.text_of(node) or ""
+    return len(text) >= _LONG_ARGUMENT and bool(_NO_SENTENCE.search(text.rstrip("?")))
+
+
+@memoized
+def _parts_of(unit: Statement) -> list[Part]:
+    return [Part(value.key, (str(value.key),)) for value in _values_in(unit)]
+
+
+def _site(number: int, unit: Statement, facts: Facts) -> blame.Site:
+    is_new = number in facts.lineage.added_parts(unit, _parts_of)
+    return blame.Site(unit, _values_in(unit)[number].line.line, is_new)
+
+
+def _others(value: _Value, unit: Statement, facts: Facts) -> Iterator[tuple[blame.Site, _Value]]:
+    words = (
+        [value.name.lstrip("_")] if value.name else WORD.findall(nodes.text_of(value.node) or "")
+    )
+    units = facts.similar.sharing(value.key, keys, unit, lambda: Clue(words))
+    for other in dict.fromkeys([*units, unit]):
+        if not blame.is_in_reach(unit, other, facts) or blame.stand_apart(unit, other, facts):
+            continue
+        for number, theirs in enumerate(_values_in(other)):
+            is_repeat = theirs.key == value.key and theirs.line is not value.line
+            if is_repeat and (not value.name or _are_one_constant(value, theirs, facts)):
+                yield _site(number, other, facts), theirs
+
+
+def _are_one_constant(value: _Value, other: _Value, facts: Facts) -> bool:
+    if value.line.module is other.line.module:
+        return False
+    if any(is_changed(each.name, each.line) for each in (value, other)):
+        return False
+    return names_agree(plain_shape([value.node]).free_names, value.line, other.line, facts)
+
+
+def _hit(value: _Value, others: list[_Value], facts: Facts) -> Hit:
+    line = value.line
+    original = others[0]
+    home = f", in {blame.shared_home(line, original.line, facts)}"
+    if original.line.module is line.module:
+        home = ""
+    if value.name:
+        message = f"`{value.name}` is defined with the same value in {original.line.path}."
+        source = blame.way_to(original.line, original.name, line, facts)
+        advice = f"Define it once{home}." if source is None else f"Use `{original.name}`{source}."
+    else:
+        message = f"{quoted(line.source_of(value.node))} is written out in {len(others) + 1} calls."
+        advice = f"Make it one constant{home}, or move the call to one function."
+    return Hit(
+        grade="heuristic",
+        message=message,
+        advice=advice,
+        shape=cst.digests.of_expression(value.node, line),
+        related=[each.line.place for each in others],
+        at=line,
+        span=line.header_span,
+        saves=len(line.span) - 1,
+        symbol=line.unit.symbol,
+        is_copy=True,
+        original_symbol=original.line.unit.symbol,
+        has_loose_shape=True,
+    )

@@ -1,0 +1,110 @@
+"""A method that equals another of its class, or the one that it overrides, however short it is."""
+
+import ast
+from collections import defaultdict
+from collections.abc import Iterator
+
+from ratchet_gate.detectors.copy import blame
+from ratchet_gate.detectors.model import Hit
+from ratchet_gate.python import cst
+from ratchet_gate.python.facts.equivalence import does_the_same
+from ratchet_gate.python.facts.exposure import is_hook
+from ratchet_gate.python.facts.facts import Facts
+from ratchet_gate.python.facts.lineage import Novelty
+from ratchet_gate.python.facts.similar import hash_of
+from ratchet_gate.python.facts.subjects import defined_by
+from ratchet_gate.python.model import Statement, definitions, memoized
+from ratchet_gate.python.model.excuses import as_duplicate_of
+from ratchet_gate.python.model.shape import body_shape, signature_key
+from ratchet_gate.python.model.steps import steps_of
+
+_SMALLEST = 12  # tokens, of two methods of one class
+
+
+def keys(unit: Statement) -> list[int]:
+    if unit.kind != "def" or not unit.owner or definitions.is_placeholder(unit):
+        return []
+    return [hash_of([scope, *_steps(unit)]) for scope in (unit.name, unit.owner.symbol)]
+
+
+def find(method: Statement, facts: Facts) -> Iterator[Hit]:
+    owner = method.owner
+    if not owner or not keys(method) or method.parent is not owner:
+        return
+    if inherited := _equal_inherited(method, owner, facts):
+        message = f"`{method.symbol}` repeats `{inherited.symbol}`, which it inherits."
+        yield _hit(method, inherited, message, "Delete the override.")
+        return
+    alike = _members_by_steps(owner)[_steps(method)]
+    if len(alike) > 1 and _is_free_helper(method, owner, facts):
+        original = min(alike, key=lambda each: blame.rank(_site(each, facts), facts))
+        if original is not method and _are_equal(method, original, facts):
+            message = f"`{method.symbol}` does the same as `{original.name}`."
+            yield _hit(method, original, message, f"Call `{original.name}`, and delete this copy.")
+
+
+@memoized
+def _steps(method: Statement) -> tuple[str, ...]:
+    return tuple(token for step in steps_of(method) for token in step.key)
+
+
+@memoized
+def _members_by_steps(owner: Statement) -> dict[tuple[str, ...], list[Statement]]:
+    found = defaultdict(list)
+    for member in owner.members.values():
+        found[_steps(member)].append(member)
+    return found
+
+
+def _site(method: Statement, facts: Facts) -> blame.Site:
+    return blame.Site(method, method.line, facts.lineage.novelty(method) is Novelty.ADDED)
+
+
+def _equal_inherited(method: Statement, owner: Statement, facts: Facts) -> Statement | None:
+    """With several bases, the override may be there to choose between them."""
+    for base in facts.classes.lineage(owner):
+        if len(definitions.bases_of(base)) > 1:
+            return None
+        inherited = base.members.get(method.name)
+        if inherited and inherited is not method:
+            # Python drops an inherited `__hash__` from a class that has its own `__eq__`.
+            is_equal = method.name != "__hash__" and _are_equal(method, inherited, facts)
+            return inherited if is_equal and _have_same_header(method, inherited) else None
+    return None
+
+
+def _have_same_header(method: Statement, inherited: Statement) -> bool:
+    """An override may be there for its types."""
+    headers = [[each.node.args, each.node.returns] for each in (method, inherited)]
+    own, theirs = ([ast.dump(node) for node in header if node] for header in headers)
+    return own == theirs and "abstractmethod" not in definitions.decorator_names(inherited)
+
+
+def _are_equal(method: Statement, other: Statement, facts: Facts) -> bool:
+    if other.kind != "def" or "super" in body_shape(method).free_names:
+        return False
+    return signature_key(method) == signature_key(other) and does_the_same(method, other, facts)
+
+
+def _is_free_helper(method: Statement, owner: Statement, facts: Facts) -> bool:
+    """As against one that a base class, a subclass or a framework knows by its name."""
+    if body_shape(method).size < _SMALLEST or definitions.is_decorated(method):
+        return False
+    if is_hook(defined_by(method), facts):
+        return False
+    return not any(method.name in each.members for each in facts.classes.family(owner)[1:])
+
+
+def _hit(method: Statement, original: Statement, message: str, advice: str) -> Hit:
+    return Hit(
+        grade="heuristic",
+        message=message,
+        advice=advice,
+        shape=cst.digests.of_skeleton(step.line for step in steps_of(method)),
+        related=[original.place],
+        symbol=method.symbol,
+        is_copy=True,
+        original_symbol=original.symbol,
+        has_loose_shape=True,
+        excuse=as_duplicate_of(method, [original]) or as_duplicate_of(original, [method]),
+    )
