@@ -91,7 +91,11 @@ def _excuse_all(
             return False
         return any(old_places.get(place) in old.finding.related for place in new.finding.related)
 
-    _excuse(news, olds, key=lambda debt: (unit_as_it_was(debt), debt.finding.shape))  # as it was
+    def word_for_word(debt: _Debt) -> Hashable:
+        return unit_as_it_was(debt), debt.finding.shape, *(row for _, row in debt.finding.excerpt)
+
+    _excuse(news, olds, key=word_for_word)
+    _excuse(news, olds, key=lambda debt: (unit_as_it_was(debt), debt.finding.shape))  # reformatted
     _excuse(news, olds, key=named_function_as_it_was, is_same=is_no_worse)  # edited
     _excuse(news, olds, key=lambda debt: debt.finding.shape)  # moved
     if old_places:

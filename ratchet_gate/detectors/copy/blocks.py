@@ -8,10 +8,11 @@ from itertools import groupby
 from ratchet_gate.detectors.copy import blame, runs, seeds, wording
 from ratchet_gate.detectors.copy.differences import Comparison, compare
 from ratchet_gate.detectors.copy.runs import Pair, Run, Stretch
+from ratchet_gate.detectors.copy.signature import Signature, signature_of
 from ratchet_gate.detectors.model import Hit
 from ratchet_gate.python import cst
 from ratchet_gate.python.facts.facts import Facts
-from ratchet_gate.python.facts.lineage import Part
+from ratchet_gate.python.facts.parts import Part
 from ratchet_gate.python.model import Statement, memoized
 from ratchet_gate.python.model.excuses import as_duplicate_of
 from ratchet_gate.python.model.shape import line_key
@@ -24,7 +25,13 @@ _WORTH_A_LOOK = 30
 _WORTH_A_LOOK_THRICE = 24  # if it stands in three places or more
 _LIKELY = 45
 _APART = 60  # between files that stand apart
-_MOST_PARAMETERS = 4  # of a helper that is likely to read better than the copies
+_FREE_VARIABLES = 5  # that go into a helper or come out of it; each further one is a difference
+# Of a helper that is likely to read better than the copies.
+_MOST_DIFFERENCES = 4
+_MOST_RESULTS = 2
+
+_IDIOM_PLACES = 4
+_IDIOM_STEPS = 4
 
 _NEAREST_STARTS = 2  # on each side, of a seed that repeats within one function
 _MOST_TRIES = 6  # for one step; so a thousand copies cost each no more than a few do
@@ -44,6 +51,8 @@ def find(unit: Statement, facts: Facts) -> Iterator[Hit]:
         if not reported.isdisjoint(steps) or min(tries[step] for step in steps) >= _MOST_TRIES:
             continue
         if not blame.is_copy_of(_site(run.copy, facts), _site(run.original, facts), facts):
+            continue
+        if _were_twins(run, facts):
             continue
         tries.update(steps)
         hit = _judge(run, at_step[steps[len(steps) // 2]], facts)
@@ -103,6 +112,18 @@ def _site(stretch: Stretch, facts: Facts) -> blame.Site:
     return blame.Site(stretch.unit, stretch.span[0], is_new=balance > 0)
 
 
+def _were_twins(run: Run, facts: Facts) -> bool:
+    """Whether most of what is equal now was equal before, however both sides have been edited."""
+    if facts.wants_old:
+        return False
+    balance = 0
+    for step, counterpart in run.pairs:
+        own = facts.lineage.past_key(run.copy.unit, step.number, _parts_of)
+        theirs = facts.lineage.past_key(run.original.unit, counterpart.number, _parts_of)
+        balance += len(step.key) if own and own == theirs else -len(step.key)
+    return balance > 0
+
+
 def _judge(run: Run, candidates: Sequence[Run], facts: Facts) -> Hit | None:
     """`candidates` include all that hold most of its steps."""
     unit = run.copy.unit
@@ -113,6 +134,11 @@ def _judge(run: Run, candidates: Sequence[Run], facts: Facts) -> Hit | None:
     saving = _saving(run, comparison)
     if saving < _WORTH_A_LOOK_THRICE or len(comparison.changed) >= len(run.pairs):
         return None
+    signature = signature_of(run.copy)
+    if not run.original.is_whole_function:  # or the helper is there already
+        saving -= _DIFFERENCE * max(signature.variables - _FREE_VARIABLES, 0)
+    if saving < _WORTH_A_LOOK_THRICE or _is_idiom(run, comparison, saving, candidates, facts):
+        return None
     others = _other_places(run, candidates, facts)
     if saving < _WORTH_A_LOOK and not others:
         return None
@@ -122,7 +148,7 @@ def _judge(run: Run, candidates: Sequence[Run], facts: Facts) -> Hit | None:
 
     is_likely = (
         saving >= _LIKELY
-        and comparison.parameters <= _MOST_PARAMETERS
+        and _makes_a_good_helper(run, comparison, signature)
         and not stands_apart
         and blame.is_in_reach(unit, original, facts)
     )
@@ -130,7 +156,7 @@ def _judge(run: Run, candidates: Sequence[Run], facts: Facts) -> Hit | None:
     return Hit(
         grade="likely" if is_likely else "heuristic",
         message=wording.message(run, comparison),
-        advice=wording.advice(run, comparison, facts),
+        advice=wording.advice(run, comparison, signature, facts),
         shape=cst.digests.of_skeleton(step.line for step in run.copy.steps),
         related=[stretch.place for stretch in [run.original, *others]],
         span=span,
@@ -148,6 +174,36 @@ def _saving(run: Run, comparison: Comparison) -> int:
     if run.copy.unit.module is not run.original.unit.module:
         charges += 1  # for the import
     return comparison.size - _DIFFERENCE * charges
+
+
+def _makes_a_good_helper(run: Run, comparison: Comparison, signature: Signature) -> bool:
+    if comparison.parameters > _MOST_DIFFERENCES:
+        return False
+    if run.is_whole_function:
+        return True
+    if signature.results and run.copy.has("return", "break", "continue"):
+        return False  # each caller would have to tell a result from an exit
+    parameters = len(signature.parameters) + comparison.parameters
+    return parameters <= wording.MOST_PARAMETERS and len(signature.results) <= _MOST_RESULTS
+
+
+def _is_idiom(
+    run: Run, comparison: Comparison, saving: int, candidates: Sequence[Run], facts: Facts
+) -> bool:
+    """Whether it is short, and is one more variant of a shape that the project has many times."""
+    is_short = saving < _LIKELY or len(run.pairs) <= _IDIOM_STEPS
+    if not is_short or not (comparison.values or comparison.changed):
+        return False
+    places: list[Stretch] = []
+    for other in candidates:
+        is_another = other.copy.holds_most_of(run.copy) and not any(
+            map(other.original.overlaps, places)
+        )
+        if is_another and (facts.is_audit or not _site(other.original, facts).is_new):
+            places.append(other.original)
+        if len(places) == _IDIOM_PLACES:
+            return True
+    return False
 
 
 def _other_places(run: Run, candidates: Sequence[Run], facts: Facts) -> list[Stretch]:

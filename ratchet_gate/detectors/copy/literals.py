@@ -10,7 +10,7 @@ from ratchet_gate.detectors.model import Hit
 from ratchet_gate.python import cst
 from ratchet_gate.python.facts.equivalence import is_changed, names_agree
 from ratchet_gate.python.facts.facts import Facts
-from ratchet_gate.python.facts.lineage import Part
+from ratchet_gate.python.facts.parts import Part
 from ratchet_gate.python.facts.similar import Clue, hash_of
 from ratchet_gate.python.model import Statement, definitions, memoized, nodes
 from ratchet_gate.python.model.effects import is_inert
@@ -45,7 +45,7 @@ def find(unit: Statement, facts: Facts) -> Iterator[Hit]:
         if value.key in reported or not (site.is_new or facts.wants_old):
             continue
         others = sorted(_others(value, unit, facts), key=lambda each: blame.rank(each[0], facts))
-        is_enough = len(others) < _CONVENTION if value.name else len(others) + 1 >= _FEWEST_CALLS
+        is_enough = value.name or len(others) + 1 >= _FEWEST_CALLS
         if others and is_enough and blame.is_copy_of(site, others[0][0], facts):
             reported.add(value.key)
             yield _hit(value, [other for _, other in others], facts)
@@ -65,7 +65,8 @@ def _values_in(unit: Statement) -> list[_Value]:
     for line in unit.own_lines()[1:]:
         if line.kind != "raise" and not is_aside(line):
             for node in filter(_is_long, gist_of(line).literals):
-                if node in getattr(line.around(node)[0], "args", ()):
+                call = line.around(node)[0]
+                if node in getattr(call, "args", ()) and nodes.called_name(call) != "cast":
                     found.append(_Value(hash_of(["", nodes.text_of(node) or ""]), line, node, ""))
     return found
 
@@ -91,6 +92,8 @@ def _others(value: _Value, unit: Statement, facts: Facts) -> Iterator[tuple[blam
         [value.name.lstrip("_")] if value.name else WORD.findall(nodes.text_of(value.node) or "")
     )
     units = facts.similar.sharing(value.key, keys, unit, lambda: Clue(words))
+    if value.name and len(units) >= _CONVENTION:
+        return
     for other in dict.fromkeys([*units, unit]):
         if not blame.is_in_reach(unit, other, facts) or blame.stand_apart(unit, other, facts):
             continue

@@ -13,7 +13,7 @@ from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.facts.lineage import Novelty
 from ratchet_gate.python.facts.similar import hash_of
 from ratchet_gate.python.facts.subjects import defined_by
-from ratchet_gate.python.model import Statement, definitions, memoized
+from ratchet_gate.python.model import Statement, definitions, memoized, nodes
 from ratchet_gate.python.model.excuses import as_duplicate_of
 from ratchet_gate.python.model.shape import body_shape, signature_key
 from ratchet_gate.python.model.steps import steps_of
@@ -69,8 +69,18 @@ def _equal_inherited(method: Statement, owner: Statement, facts: Facts) -> State
         if inherited and inherited is not method:
             # Python drops an inherited `__hash__` from a class that has its own `__eq__`.
             is_equal = method.name != "__hash__" and _are_equal(method, inherited, facts)
-            return inherited if is_equal and _have_same_header(method, inherited) else None
+            is_needless = is_equal and _have_same_header(method, inherited)
+            return inherited if is_needless and not _is_declaration(method, base, facts) else None
     return None
+
+
+def _is_declaration(method: Statement, base: Statement, facts: Facts) -> bool:
+    """Whether it gives a literal, and so states a setting that other subclasses state too."""
+    match nodes.effective(method.node.body):
+        case [ast.Return(value)] if value and not nodes.holds(value, ast.Name):
+            heirs = facts.classes.subclasses(base)
+            return any(method.name in each.members for each in heirs if each is not method.owner)
+    return False
 
 
 def _have_same_header(method: Statement, inherited: Statement) -> bool:

@@ -20,6 +20,7 @@ _FAR_GAPS = ((1, 1), (2, 0), (0, 2), (2, 1), (1, 2), (2, 2), (3, 0), (0, 3))
 _LOOK_AHEAD = 5
 _TELLING_TOKENS = 3  # fewer, as in a bare `return`, say too little to get back in line by
 _FEWEST_TOKENS = 9  # of a run that can be large enough
+_MOST_LEFT_OVER = 2  # steps at the end of its last block, which only one side has
 _MOST = 0.8
 _CLAUSES = ("elif", "else", "except", "finally")
 _BACK = -1
@@ -119,38 +120,45 @@ def grow(unit: Statement, other: Statement, seed: Pair) -> list[Pair]:
 
 def runs_in(pairs: Sequence[Pair], unit: Statement, other: Statement) -> Iterator[Run]:
     """Cut the pairs into pieces that could each be the body of a function."""
-    steps = steps_of(unit)
+    own = steps_of(unit)
+    theirs = steps_of(other)
     piece: list[Pair] = []
     for pair in pairs:
-        step = steps[pair[0]]
-        if piece:
-            passed = steps[piece[-1][0] : pair[0] + 1]
-            if min(each.depth for each in passed) < steps[piece[0][0]].depth:  # its block has ended
-                yield from _as_run(piece, unit, other)
-                piece = []
-        if piece or not (_is_clause(step) or _is_clause(steps_of(other)[pair[1]])):
+        if piece and any(map(_leaves_block, (own, theirs), piece[0], piece[-1], pair)):
+            yield from _as_run(piece, unit, other)
+            piece = []
+        if piece or not (_is_clause(own[pair[0]]) or _is_clause(theirs[pair[1]])):
             piece.append(pair)
     yield from _as_run(piece, unit, other)
 
 
+def _leaves_block(steps: Sequence[Step], first: int, last: int, following: int) -> bool:
+    return min(step.depth for step in steps[last : following + 1]) < steps[first].depth
+
+
 def _as_run(piece: list[Pair], unit: Statement, other: Statement) -> Iterator[Run]:
-    own = steps_of(unit)
-    theirs = steps_of(other)
-    while piece and _block_follows(own, piece[-1][0]):  # which the two do not share
-        piece.pop()
+    """Of whole statements. One that the two sides do not share to its end is looked into."""
     if not piece:
         return
+    own = steps_of(unit)
+    theirs = steps_of(other)
     own_first, their_first = piece[0]
     own_last, their_last = piece[-1]
-    if _is_cut_short(own, own_first, own_last) or _is_cut_short(theirs, their_first, their_last):
-        yield from runs_in(piece[1:], unit, other)
+    own_stop = _end_of_statement(own, own_first, own_last)
+    their_stop = _end_of_statement(theirs, their_first, their_last)
+    left_over = [*own[own_last + 1 : own_stop], *theirs[their_last + 1 : their_stop]]
+    is_cut = any(map(_is_clause, left_over)) or (left_over and own[own_last].is_header)
+    if is_cut or len(left_over) > _MOST_LEFT_OVER:
+        outer = [at for at, (number, _) in enumerate(piece) if _starts(own[number], own[own_first])]
+        yield from _as_run(piece[: outer[-1]], unit, other)
+        yield from runs_in(piece[outer[-1] + 1 :], unit, other)
         return
     run = Run(
-        copy=Stretch(unit, range(own_first, own_last + 1)),
-        original=Stretch(other, range(their_first, their_last + 1)),
+        copy=Stretch(unit, range(own_first, own_stop)),
+        original=Stretch(other, range(their_first, their_stop)),
         pairs=[(own[number], theirs[counterpart]) for number, counterpart in piece],
     )
-    if run.tokens >= _FEWEST_TOKENS:
+    if run.tokens >= _FEWEST_TOKENS and not run.copy.overlaps(run.original):
         yield run
 
 
@@ -158,19 +166,19 @@ def _is_clause(step: Step) -> bool:
     return step.is_header and step.line.kind in _CLAUSES
 
 
-def _is_cut_short(steps: Sequence[Step], first: int, last: int) -> bool:
-    """Whether the steps open an `if` or `try`, and end before its next clause."""
-    if not steps[first].is_header or last + 1 == len(steps):
-        return False
-    is_one_statement = all(
-        _is_clause(step) for step in steps[first + 1 : last + 1] if step.depth == steps[first].depth
-    )
-    following = steps[last + 1]
-    return is_one_statement and _is_clause(following) and following.depth == steps[first].depth
+def _starts(step: Step, first: Step) -> bool:
+    """Whether it starts a statement that stands no deeper than the first."""
+    return step.depth <= first.depth and not _is_clause(step)
 
 
-def _block_follows(steps: Sequence[Step], number: int) -> bool:
-    return number + 1 < len(steps) and steps[number + 1].depth > steps[number].depth
+def _end_of_statement(steps: Sequence[Step], first: int, last: int) -> int:
+    """The number of the first step past the outermost statement in which a stretch ends."""
+    stop = last + 1
+    while stop < len(steps) and steps[stop].depth >= steps[first].depth:
+        if _starts(steps[stop], steps[first]):
+            break
+        stop += 1
+    return stop
 
 
 def _would_overlap(pair: Pair, far_end: Pair) -> bool:

@@ -15,6 +15,15 @@ class Signature(NamedTuple):
     inputs: Sequence[str]
     results: Sequence[str]
 
+    @property
+    def parameters(self) -> list[str]:
+        """Those that a method would need."""
+        return [name for name in self.inputs if name not in ("self", "cls")]
+
+    @property
+    def variables(self) -> int:
+        return len(self.parameters) + len(self.results)
+
 
 def signature_of(stretch: Stretch) -> Signature:
     first = stretch.steps[0].line

@@ -12,7 +12,7 @@ from ratchet_gate.detectors.model import Hit
 from ratchet_gate.python import cst
 from ratchet_gate.python.facts.equivalence import is_changed, names_agree
 from ratchet_gate.python.facts.facts import Facts
-from ratchet_gate.python.facts.lineage import Part
+from ratchet_gate.python.facts.parts import Part
 from ratchet_gate.python.model import Statement, memoized
 from ratchet_gate.python.model.shape import variables_of
 from ratchet_gate.result import Place
@@ -151,6 +151,8 @@ def _is_worth_a_look(overlap: _Overlap) -> bool:
     names = sum(entry.is_text for entry, _ in overlap.pairs)
     if overlap.has_every_entry and names >= _FEWEST_NAMES:
         return True
+    if names == len(overlap.table.entries) < _MOST * len(overlap.original.entries):
+        return False  # a choice among some names says something of its own
     return overlap.size >= (_WORTH_A_LOOK if overlap.is_most else _PART_WORTH_A_LOOK)
 
 
@@ -174,8 +176,9 @@ def _hit(overlap: _Overlap, unit: Statement, facts: Facts) -> Hit:
     is_in_reach = _is_in_reach(overlap, unit, facts)
     numbers = [entry.number for entry in own_entries]
     is_large = overlap.size >= (_LIKELY if overlap.is_most else _PART_LIKELY)
+    is_likely = is_large and is_in_reach and noun != "text"
     return Hit(
-        grade="likely" if is_large and is_in_reach and noun != "text" else "heuristic",
+        grade="likely" if is_likely else "heuristic",
         message=message,
         advice=_advice(overlap, unit, facts) if is_in_reach else blame.SEPARATE_PROJECTS,
         shape=cst.digests.of_entries(overlap.table.node, numbers, overlap.table.line),

@@ -1,16 +1,19 @@
 """Say how a run of statements differs from its original, and how the two could share their code."""
 
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from itertools import chain
 
 from ratchet_gate.detectors.copy import blame
 from ratchet_gate.detectors.copy.differences import Comparison, Value
 from ratchet_gate.detectors.copy.runs import Run, Stretch
-from ratchet_gate.detectors.copy.signature import Signature, signature_of
+from ratchet_gate.detectors.copy.signature import Signature
 from ratchet_gate.python.facts.facts import Facts
+from ratchet_gate.python.model import Statement, nodes
 from ratchet_gate.python.model.shape import line_key, variables_of
+from ratchet_gate.python.model.steps import is_aside
 from ratchet_gate.text import listed, quoted
 
+MOST_PARAMETERS = 6  # of a helper that reads well
 _MOST_SHOWN = 3
 
 
@@ -30,10 +33,9 @@ def message(run: Run, comparison: Comparison) -> str:
     return f"{opening}. It differs in {'; and in '.join(differences)}."
 
 
-def advice(run: Run, comparison: Comparison, facts: Facts) -> str:
+def advice(run: Run, comparison: Comparison, signature: Signature, facts: Facts) -> str:
     if not blame.is_in_reach(run.copy.unit, run.original.unit, facts):
         return blame.SEPARATE_PROJECTS
-    signature = signature_of(run.copy)
     source = None
     if _can_call_the_original(run, comparison) and not signature.results:
         source = _way_to_the_original(run, facts)
@@ -41,10 +43,12 @@ def advice(run: Run, comparison: Comparison, facts: Facts) -> str:
         sentences = [_call_the_original(run, comparison, source)]
     else:
         sentences = [_extract_a_helper(run, comparison, signature, facts), *_warnings(run.copy)]
-    if comparison.changed or _local_values(run, comparison):
-        sentences.append(
-            "Where a line differs, pass the difference in or leave it with the caller."
-        )
+    changed = _lines_of({step.line for step in comparison.changed}, run)
+    if changed or _local_values(run, comparison):
+        where = f"At {changed}" if changed else "Where a variable differs"
+        sentences.append(f"{where}, pass the difference in or leave it with the caller.")
+    if asides := _lines_of(_unshared_asides(run), run):
+        sentences.append(f"Keep what only one of them prints, logs or imports, at {asides}.")
     return " ".join(sentences)
 
 
@@ -52,13 +56,21 @@ def _differences(run: Run, comparison: Comparison) -> Iterator[str]:
     if comparison.values:
         pairs = [_value_for_value(own, theirs) for own, theirs in comparison.values]
         yield listed(pairs, most=_MOST_SHOWN)
+    if comparison.changed:
+        yield _lines_of({step.line for step in comparison.changed}, run, between="; and in ")
+    if _unshared_asides(run):
+        yield "what it prints, logs or imports"
+
+
+def _lines_of(lines: Collection[Statement], run: Run, between: str = ", and at ") -> str:
+    """Names some lines of the copy, and of the original."""
+    sides = []
     for stretch, label in [(run.copy, ""), (run.original, "the original's ")]:
-        numbers = sorted({step.line.line for step in stretch.steps if step in comparison.changed})
+        numbers = sorted({line.line for line in _all_lines(stretch) if line in lines})
         if numbers:
             noun = "line" if len(numbers) == 1 else "lines"
-            yield f"{label}{noun} {listed(list(map(str, numbers)), most=_MOST_SHOWN)}"
-    if _asides(run.copy, run) != _asides(run.original, run):
-        yield "what it prints, logs or imports"
+            sides.append(f"{label}{noun} {listed(list(map(str, numbers)), most=_MOST_SHOWN)}")
+    return between.join(sides)
 
 
 def _value_for_value(own: str, theirs: str) -> str:
@@ -67,16 +79,21 @@ def _value_for_value(own: str, theirs: str) -> str:
     return f"{quoted(own)} for {quoted(theirs)}"
 
 
-def _asides(stretch: Stretch, run: Run) -> Counter[str]:
-    """The lines among its steps that are no steps themselves, such as logging."""
-    unit = stretch.unit
-    lines = unit.descendants() if run.is_whole_function else stretch.lines
-    lines_with_steps = {step.line for step in stretch.steps}
-    asides: Counter[str] = Counter()
-    for line in lines:
-        if line not in lines_with_steps and line.unit is unit and not line.is_docstring:
-            asides[line_key(line)] += 1
-    return asides
+def _all_lines(stretch: Stretch) -> list[Statement]:
+    """With the logging before and after the steps of a whole function."""
+    return stretch.unit.descendants() if stretch.is_whole_function else stretch.lines
+
+
+def _unshared_asides(run: Run) -> set[Statement]:
+    """Of the lines among its steps that are no steps themselves, such as logging."""
+    sides = []
+    for stretch in (run.copy, run.original):
+        lines = [line for line in _all_lines(stretch) if line.unit is stretch.unit]
+        sides.append(
+            [line for line in lines if is_aside(line) and not nodes.does_nothing(line.node)]
+        )
+    shared = set(map(line_key, sides[0])) & set(map(line_key, sides[1]))
+    return {line for line in chain(*sides) if line_key(line) not in shared and line.kind != "pass"}
 
 
 def _can_call_the_original(run: Run, comparison: Comparison) -> bool:
@@ -118,6 +135,11 @@ def _call_the_original(run: Run, comparison: Comparison, source: str) -> str:
 def _extract_a_helper(run: Run, comparison: Comparison, signature: Signature, facts: Facts) -> str:
     parameters = [f"`{name}`" for name in signature.inputs]
     passable = len(comparison.values) - len(_local_values(run, comparison))
+    if len(signature.parameters) + passable > MOST_PARAMETERS:
+        return (
+            "Share it through one loop, or through an object that holds its variables: "
+            "a plain helper would take too many parameters."
+        )
     if passable == 1:
         parameters.append("the value in which they differ")
     elif passable:

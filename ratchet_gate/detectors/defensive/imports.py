@@ -13,6 +13,7 @@ from ratchet_gate.python.facts.standard import FIRST_PYTHON
 from ratchet_gate.python.model import Import, Module, Role, Statement, memoized, nodes
 
 _IMPORT_ERRORS = {"ImportError", "ModuleNotFoundError"}
+_DEEPEST_PUBLIC_NAME = 3  # as `rich.console.Console`; another release may lack a deeper one
 _MOST_MODULES = 20  # that are followed; the more there are, the likelier is one that can fail
 
 
@@ -138,7 +139,7 @@ class _Chain:
         return name in FIRST_PYTHON and FIRST_PYTHON[name] <= lowest
 
     def _is_required(self, imported: Import) -> bool:
-        if not self._trusts_manifest:
+        if not self._trusts_manifest or len(imported.path) > _DEEPEST_PUBLIC_NAME:
             return False
         self.has_trusted = True
         return self._facts.projects.requires(self._importer.path, imported.path[0])

@@ -1,33 +1,19 @@
 """Which units a change adds, and what each of the others was before it."""
 
 import sys
-from collections import Counter, defaultdict, deque
-from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
-from difflib import SequenceMatcher
+from collections import defaultdict, deque
+from collections.abc import Callable, Collection, Hashable, Iterable
 from enum import IntEnum
 from functools import cached_property
-from typing import NamedTuple
 
 from ratchet_gate.git.renames import Edit
 from ratchet_gate.python.facts.codebase import Codebase
+from ratchet_gate.python.facts.parts import Difference, PartsOf, differences
 from ratchet_gate.python.model import Statement
 from ratchet_gate.python.model.shape import content_key
-from ratchet_gate.python.model.steps import are_similar, steps_of
-
-_LONG_KEY = 6
-_MOST_TRIED = 100  # of the deleted parts, for each that is inserted
+from ratchet_gate.python.model.steps import steps_of
 
 _Key = Callable[[Statement], Hashable]
-
-
-class Part(NamedTuple):
-    """A piece of a unit, such as a statement."""
-
-    spelling: Hashable  # equal if it is left as it is
-    key: tuple[str, ...]  # equal if only its variables or literals are edited
-
-
-PartsOf = Callable[[Statement], Sequence[Part]]
 
 
 class Novelty(IntEnum):
@@ -84,7 +70,7 @@ class Lineage:
         self._edit_of = {edit.new: edit for edit in self._edits}
         self.written = [edit.new for edit in self._edits if edit.new]
         self._differences: dict[Edit, _Pairing] = {}
-        self._added_parts: dict[PartsOf, dict[Statement, set[int]]] = {}
+        self._in_parts: dict[PartsOf, dict[Statement, Difference]] = {}
 
     @cached_property
     def undone(self) -> "Lineage":
@@ -147,26 +133,22 @@ class Lineage:
             return ()
         if not self.old_touched:
             return range(sys.maxsize)
-        if parts_of not in self._added_parts:
-            self._added_parts[parts_of] = self._find_added_parts(parts_of)
-        return self._added_parts[parts_of][unit]
+        return self._difference_in_parts(parts_of)[unit].added
 
-    def _find_added_parts(self, parts_of: PartsOf) -> dict[Statement, set[int]]:
-        removed: Counter[tuple[str, ...]] = Counter()
-        for gone in set(self.old_touched) - set(self.predecessors.values()):
-            removed.update(part.key for part in parts_of(gone))
-        added = {}
-        for unit in self._all_touched():
-            earlier = self.predecessors.get(unit)
-            old_parts = parts_of(earlier) if earlier else []
-            deleted, inserted = _deleted_and_inserted(old_parts, parts_of(unit))
-            inserted = _not_made_up_for(inserted, parts_of(unit), deleted)
-            added[unit] = _not_edited_from(inserted, parts_of(unit), deleted)
-            removed += deleted
-        not_moved = {}
-        for unit, inserted in added.items():
-            not_moved[unit] = set(_not_made_up_for(inserted, parts_of(unit), removed))
-        return not_moved
+    def past_key(self, unit: Statement, number: int, parts_of: PartsOf) -> tuple[str, ...] | None:
+        """That of what stood in the place of a part before the change, if anything did."""
+        if number not in self.added_parts(unit, parts_of):
+            return parts_of(unit)[number].key
+        replaced = self._difference_in_parts(parts_of)[unit].replaced if self.old_touched else {}
+        return replaced[number].key if number in replaced else None
+
+    def _difference_in_parts(self, parts_of: PartsOf) -> dict[Statement, Difference]:
+        if parts_of not in self._in_parts:
+            earlier = {unit: self.predecessors.get(unit) for unit in self._all_touched()}
+            kept = set(self.predecessors.values())
+            gone = [unit for unit in self.old_touched if unit not in kept]
+            self._in_parts[parts_of] = differences(earlier, gone, parts_of)
+        return self._in_parts[parts_of]
 
     def _all_touched(self) -> list[Statement]:
         touched: list[Statement] = []
@@ -198,48 +180,6 @@ class Lineage:
     def _name_in_file_and_outline(self, unit: Statement) -> Hashable:
         name = self._name_in_file(unit)
         return (name, _outline(unit)) if name else None
-
-
-def _deleted_and_inserted(
-    old: Sequence[Part], new: Sequence[Part]
-) -> tuple[Counter[tuple[str, ...]], list[int]]:
-    """The keys of the old parts that a diff deletes, and the numbers of those that it inserts."""
-    deleted: Counter[tuple[str, ...]] = Counter()
-    inserted: list[int] = []
-    for action, old_start, old_end, start, end in SequenceMatcher(None, old, new).get_opcodes():
-        if action != "equal":
-            deleted.update(part.key for part in old[old_start:old_end])
-            inserted += range(start, end)
-    return deleted, inserted
-
-
-def _not_made_up_for(
-    numbers: Iterable[int], parts: Sequence[Part], removed: Counter[tuple[str, ...]]
-) -> list[int]:
-    """Each removed part makes up for one with its key, and is then taken out of `removed`."""
-    left = []
-    for number in numbers:
-        if removed[parts[number].key] > 0:
-            removed[parts[number].key] -= 1
-        else:
-            left.append(number)
-    return left
-
-
-def _not_edited_from(
-    numbers: Iterable[int], parts: Sequence[Part], deleted: Counter[tuple[str, ...]]
-) -> list[int]:
-    """As `_not_made_up_for`, for a long part that has gained or lost an argument or an entry."""
-    long_keys = [key for key in deleted.elements() if len(key) >= _LONG_KEY]
-    left = []
-    for number in numbers:
-        similar = [key for key in long_keys[:_MOST_TRIED] if are_similar(key, parts[number].key)]
-        if similar:
-            long_keys.remove(similar[0])
-            deleted[similar[0]] -= 1
-        else:
-            left.append(number)
-    return left
 
 
 def _text_in_scope(unit: Statement) -> Hashable:

@@ -37,6 +37,7 @@ class Step:
     """One simple statement, or the header of a block."""
 
     line: Statement
+    number: int  # among those of its function
     depth: int  # how many blocks it stands in
     key: tuple[str, ...]
     is_header: bool
@@ -134,9 +135,11 @@ def signs_of(key: Sequence[str]) -> str:
 def _add_block(steps: list[Step], block: list[Statement], depth: int) -> None:
     for line in block:
         if line.kind == "def":
-            steps.append(Step(line, depth, NESTED_FUNCTION, is_header=False))
+            steps.append(Step(line, len(steps), depth, NESTED_FUNCTION, is_header=False))
         elif not is_aside(line):
-            steps.append(Step(line, depth, gist_of(line).key, is_header=bool(line.body)))
+            steps.append(
+                Step(line, len(steps), depth, gist_of(line).key, is_header=bool(line.body))
+            )
             _add_block(steps, line.body, depth + 1)
 
 
