@@ -124,6 +124,108 @@ REPORTED = {
         "always there",
     ),
     "slice": (function("return rows[:9] if len(rows) > 9 else rows"), "heuristic", "a slice"),
+    "just appended": (
+        function("names = []\nnames.append(rows)\nnames.extend(g())\nif names:\n    show(names)"),
+        "heuristic",
+        "`names` is given an item at line 3",
+    ),
+    "still empty": (
+        function("names = []\nlog(rows)\nif names:\n    show(names)"),
+        "heuristic",
+        "always false here: `names` is made empty",
+    ),
+    "default": (
+        function("if not rows:\n    rows = {}\ng(rows)\nif rows is None:\n    return 0"),
+        "heuristic",
+        "`rows` is given a default at line 2",
+    ),
+    "never None on any way": (
+        function("if rows:\n    a = [1]\nelse:\n    a = g() or ''\ng(a)\nif a is None:\n    g()"),
+        "heuristic",
+        "`a` is given a value",
+    ),
+    "always true": (
+        PLAN + function("plan = Plan(rows)\nreturn plan or g()"),
+        "heuristic",
+        "`plan` is given a true value",
+    ),
+    "known class": (
+        function("text = str(rows).strip()\nif isinstance(text, str):\n    g()"),
+        "heuristic",
+        "`text` is made a `str`",
+    ),
+    "split": (
+        function("parts = rows.split(',')\nreturn parts[0] if parts else ''"),
+        "heuristic",
+        "`parts` is made with an item",
+    ),
+    "length of two tests": (
+        function(
+            "if not rows:\n    return\nif len(rows) == 1:\n    g()\nelif len(rows) > 1:\n    h()"
+        ),
+        "heuristic",
+        "always true",
+    ),
+    "wider bound": (function("if rows > 5:\n    if rows > 0:\n        g()"), "heuristic", "always"),
+    "other case": (
+        function("if rows in ('a', 'b'):\n    return\nif rows == 'a':\n    g()"),
+        "heuristic",
+        "always false",
+    ),
+    "negated bound of an int": (
+        function("if n <= 0:\n    return\nif n > 0:\n    g()", "n: int"),
+        "heuristic",
+        "always true",
+    ),
+    "failed `and`": (
+        function("if rows and a:\n    g()\nelse:\n    if rows and a:\n        h()", "rows, a"),
+        "likely",
+        "always false",
+    ),
+    "equal arms": (function("return rows.a if len(rows) > 3 else rows.a"), "heuristic", "the same"),
+    "arms that meet when it is empty": (
+        function("names = sorted(rows)\nreturn ', '.join(names) if names else ''"),
+        "heuristic",
+        "when `names` is empty",
+    ),
+    "converted twice": (
+        function("price = float(rows)\nreturn round(float(price))"),
+        "heuristic",
+        "`price` is already of the class `float`",
+    ),
+    "option of its own parser": (
+        "import argparse\n"
+        + function(
+            "parser = argparse.ArgumentParser()\nparser.add_argument('-n', '--dry-run')\n"
+            "args = parser.parse_args()\nreturn getattr(args, 'dry_run', None)"
+        ),
+        "heuristic",
+        "the parser declares it at shop/a.py:4",
+    ),
+    "optional that the same expression tests": (
+        probing("plan and hasattr(plan, 'seats')", "plan: Plan | None"),
+        "likely",
+        "always there",
+    ),
+    "property that gives what is stored": (
+        PLAN.rstrip() + "\n    @property\n    def n(self):\n        return self.count\n"
+        "hasattr(Meter(), 'n')\n",
+        "heuristic",
+        "always there",
+    ),
+    "required package": (guarded("from flask import Flask"), "heuristic", "the project requires"),
+    "broad guard": (guarded("import json", "Exception"), "heuristic", "standard library"),
+    "nothing can raise": (guarded("rows = [1]", "KeyError"), "heuristic", "never runs"),
+    "error beside its base": (
+        "import json\n" + guarded("f()", "(json.JSONDecodeError, ValueError)"),
+        "heuristic",
+        "a kind of `ValueError`",
+    ),
+    "same as the handler of its base": (
+        "try:\n    f()\nexcept FileNotFoundError:\n    g()\nexcept OSError:\n    g()\n",
+        "heuristic",
+        "the one at line 5",
+    ),
     "error beside Exception": (guarded("f()", "(OSError, Exception)"), "heuristic", "`OSError`"),
 }
 LEFT_ALONE = {
@@ -182,6 +284,43 @@ LEFT_ALONE = {
     "explained": function("if rows:\n    # differs soon\n    print(1)\nelse:\n    print(1)"),
     "test that does something": function("if g():\n    return 1\nreturn 1"),
     "list of cases": function("if rows == 1:\n    a()\nelif rows == 2:\n    a()"),
+    "taken out again": function("a = []\na.append(rows)\na.pop()\nif a:\n    g()"),
+    "appended to what may be anything": function("rows.append(1)\nif rows:\n    g()"),
+    "filled through another name": function("a = []\nb = a\nb.append(1)\nif a:\n    g()"),
+    "filled by a closure": function("a = []\ng(lambda: a.append(1))\nif a:\n    g()"),
+    "filled later in a loop": function(
+        "a = []\nfor r in rows:\n    if a:\n        g()\n    a.append(r)"
+    ),
+    "unpacked": function("a = [*rows]\nif a:\n    g()"),
+    "split at blanks": function("a = rows.split()\nif a:\n    g()"),
+    "a default that may be None": function(
+        "if rows is None:\n    rows = g()\nif rows is None:\n    h()"
+    ),
+    "None on one way": function("a = None\nif rows:\n    a = []\nif a is None:\n    g()"),
+    "None the next time round": function(
+        "a = []\nwhile g():\n    if a is None:\n        h()\n    a = None"
+    ),
+    "set in a try": function(
+        "a = None\ntry:\n    a = [g()]\nexcept OSError:\n    h()\nif a is None:\n    h()"
+    ),
+    "a switch": function("debug = False\nif debug:\n    g()"),
+    "an object that may be empty": "class A:\n    def __len__(self): ...\n"
+    + function("a = A()\nif a:\n    g()"),
+    "between two whole numbers": function("if rows > 0:\n    if rows >= 1:\n        g()"),
+    "joined, but may be None": function("return ', '.join(rows) if rows else ''"),
+    "copied": function("a = list(rows)\nreturn list(a)"),
+    "converted on one way": function("if g():\n    rows = int(rows)\nreturn int(rows)"),
+    "option of a subcommand": "import argparse\n"
+    + function(
+        "parser = argparse.ArgumentParser()\nrun = parser.add_subparsers().add_parser('run')\n"
+        "run.add_argument('--fast')\nargs = parser.parse_args()\nreturn hasattr(args, 'fast')"
+    ),
+    "made without its constructor": probing("hasattr(Meter(), 'count')")
+    + "object.__new__(Meter)\n",
+    "inner module of a required package": guarded("from flask.json.provider import JSONProvider"),
+    "a name that may be unbound": guarded("text = unicode", "NameError"),
+    "unpacking": guarded("a, b = rows", "ValueError"),
+    "unrelated errors": guarded("f()", "(KeyError, ValueError)"),
     "not an Exception": guarded("f()", "(KeyboardInterrupt, Exception)"),
 }
 
@@ -230,3 +369,24 @@ def test_an_old_guard_stays_quiet_when_its_function_changes(project):
     code = REPORTED["enclosing test"][0]
     project.commit({"shop/a.py": code})
     assert not defensive(project.judge({"shop/a.py": code.replace("print(1)", "print(1, 2)")}))
+
+
+@pytest.mark.parametrize(
+    ("entry", "count"),
+    [
+        ('dependencies = ["PyYAML>=6"]', 1),
+        ("dependencies = [\"PyYAML; sys_platform == 'linux'\"]", 0),
+        ('[project.optional-dependencies]\nall = ["PyYAML"]', 0),
+    ],
+)
+def test_only_what_is_always_installed_needs_no_guard(project, entry, count):
+    project.commit({"pyproject.toml": f'[project]\nname = "shop"\n{entry}\n'})
+    assert len(defensive(project.judge({"shop/a.py": guarded("import yaml")}))) == count
+
+
+def test_of_two_equal_guards_the_new_one_is_reported(project):
+    old = "    if g() and hasattr(plan, 'seats'):\n        g()\n"
+    head = PLAN + "def f(plan: Plan):\n"
+    project.commit({"shop/a.py": head + old})
+    [finding] = defensive(project.judge({"shop/a.py": head + "    hasattr(plan, 'seats')\n" + old}))
+    assert finding.line == head.count("\n") + 1

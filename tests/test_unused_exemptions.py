@@ -80,6 +80,14 @@ IN_ONE_FILE = {
     "def _c(n):\n    return -n\n_a(1), _b(1), _c(1)",
     "parameter of an override": "class A:\n    def f(self, n):\n        print()\n"
     "class B(A):\n    def f(self, n):\n        return n\nA().f(1), B().f(1)",
+    "own decorator that marks it": "def mark(function):\n    function.is_job = True\n"
+    "    return function\n@mark\ndef _job(): ...",
+    "own decorator that registers its wrapper": "import atexit\ndef job(function):\n"
+    "    def run():\n        function()\n    atexit.register(run)\n    return run\n"
+    "@job\ndef _f(): ...",
+    "tasks that are kept alive": "_TASKS = set()\n_TASKS.add(start())",
+    "a yield that makes a generator": "def _f():\n    return\n    yield\n_f()",
+    "after a with": "def _f():\n    with g():\n        return g()\n    g()\n_f()",
     "number that only tunes": "def _f(timeout=30):\n    print(timeout)\n_f()",
 }
 FROM_ANOTHER_FILE = {

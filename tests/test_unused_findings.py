@@ -33,6 +33,21 @@ def render(rows, upper=False):
 
 print(render([]))
 """
+TIMED = """\
+from functools import wraps
+def timed(function):
+    @wraps(function)
+    def run(*args):
+        return [function(*args)]
+    return run
+"""
+ROUTER = """\
+from fastapi import APIRouter
+router = APIRouter(prefix="/rows")
+@router.get("/")
+def rows():
+    return []
+"""
 # Each ends in a call, which makes it a script.
 REPORTED = {
     "function": ("def slug(text):\n    return text[:3]\nprint()", {"slug": "likely"}),
@@ -92,6 +107,34 @@ REPORTED = {
         {"show.end": "heuristic"},
     ),
     "option": (OPTION, {"render.upper": "heuristic"}),
+    "option that switches nothing": (
+        "def _join(rows, glue=','):\n    return glue.join(rows)\n_join([])",
+        {"_join.glue": "heuristic"},
+    ),
+    "own decorator": (TIMED + "@timed\ndef _rate(): ...\nprint(timed)", {"_rate": "heuristic"}),
+    "own decorator with arguments": (
+        "def retry(times):\n    def decorate(function):\n"
+        "        def run():\n            return [function() for _ in range(times)]\n"
+        "        return run\n    return decorate\n@retry(3)\ndef _rate(): ...\nprint(retry)",
+        {"_rate": "heuristic"},
+    ),
+    "only filled": (
+        "class Log:\n    def __init__(self):\n        self._seen = {}\n"
+        "    def note(self, row):\n        self._seen[row] = 1\nLog().note(1)",
+        {"Log._seen": "heuristic"},
+    ),
+    "registry that nothing reads": (
+        "STEPS = []\ndef step(function):\n    STEPS.append(function)\n    return function\n"
+        "@step\ndef _first(): ...",
+        {"STEPS": "heuristic"},
+    ),
+    "router": (ROUTER, {"router": "heuristic"}),
+    "after a return": ("def run():\n    return 1\n    print(2)\nrun()", {"run": "heuristic"}),
+    "after a try that always leaves": (
+        "def run():\n    try:\n        return g()\n    except OSError:\n        raise\n"
+        "    g()\nrun()",
+        {"run": "heuristic"},
+    ),
 }
 
 
@@ -114,6 +157,54 @@ def test_an_option_names_the_block_that_it_leaves_dead(project):
     [finding] = unused(project.judge({"shop/a.py": OPTION}))
     assert "always `False`, and the block at line 3 never runs" in finding.message
     assert finding.lines == 2
+
+
+def test_an_option_that_the_last_call_stops_passing(project):
+    project.commit(
+        {"shop/a.py": OPTION, "shop/b.py": "from shop.a import render\nrender([], True)"}
+    )
+    result = project.judge({"shop/b.py": "from shop.a import render\nrender([])"})
+    assert graded(result, "unused") == [("render.upper", "heuristic")]
+
+
+def test_a_router_that_is_mounted_until_a_change(project):
+    main = "from shop import a, web\nweb.app.include_router(a.router)\n"
+    assert not unused(project.judge({"shop/a.py": ROUTER, "shop/main.py": main}))
+    project.commit()
+    [finding] = unused(project.judge({"shop/main.py": "from shop import web\nprint(web)\n"}))
+    assert finding.symbol == "router" and finding.advice.startswith("Use it, or else")
+
+
+HANDLER = "def lambda_entry(request):\n    return request\nprint()\n"
+
+
+@pytest.mark.parametrize(
+    ("others", "path", "grade"),
+    [
+        ({}, "jobs/run.py", "heuristic"),
+        ({}, "shop/run.py", "likely"),
+        ({"shop/other.py": HANDLER.replace("return", "assert")}, "shop/run.py", "heuristic"),
+    ],
+    ids=["outside a package", "inside one", "beside its like"],
+)
+def test_a_file_that_a_tool_may_load(project, others, path, grade):
+    project.commit(others)
+    assert graded(project.judge({path: HANDLER}), "unused") == [("lambda_entry", grade)]
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "count"),
+    [
+        ("data/tips.json", '["keep the tally short"]', 1),
+        ("data/jobs.json", '{"call": "tally"}', 0),
+        ("docs/use.md", "We keep a tally.", 1),
+        ("docs/use.md", "Call `tally`.", 0),
+        ("docs/plans/next.md", "Call `tally`.", 1),
+    ],
+)
+def test_a_word_of_a_sentence_or_a_plan_is_no_use(project, path, text, count):
+    script = "def tally(): ...\nprint()"
+    assert len(unused(project.judge({path: text, "tools/count.py": script}))) == count
 
 
 def test_an_import_of_a_namesake_hides_nothing(project):

@@ -199,3 +199,36 @@ def test_import_cycles_end(project):
 def test_advice_fits_the_case(project, code, advice):
     [finding] = project.judge({"shop/cart.py": code}).findings
     assert finding.advice.startswith(advice)
+
+
+SERVICE = """\
+class Store:
+    def ids(self, key):
+        return [key]
+class Service:
+    def __init__(self, store: Store):
+        self._store = store
+    def load(self, key):
+        return self._ids(key) * 2
+    def _ids(self, key):
+        return self._store.ids(key)
+"""
+
+
+@pytest.mark.parametrize(
+    ("edit", "count"),
+    [
+        (("", ""), 1),
+        (("self._store.ids(key)", "self.load(key)"), 1),
+        (("store: Store", "store"), 1),
+        (("store: Store", "store: Store | None"), 0),
+        (("= store", "= {}"), 0),
+        (("._store.ids(key)", "._store.ids(key, 1)"), 0),
+        (("self._ids(key) * 2", "self._ids"), 0),
+        (("self._ids(key) * 2", "1\n    def swap(self):\n        self._store = None"), 0),
+    ],
+)
+def test_a_private_method_that_forwards_through_self(project, edit, count):
+    result = project.judge({"shop/a.py": SERVICE.replace(*edit)})
+    grades = [each.grade for each in result.findings if each.tag == "wrapper"]
+    assert grades == ["heuristic"] * count

@@ -87,6 +87,16 @@ def match(
     return matched
 
 
+def with_pieces(matched: dict[Finding, Entry], findings: Sequence[Finding]) -> dict[Finding, Entry]:
+    """A copy whose bounds have changed may now be reported in pieces. Its entry covers them all."""
+    reshaped = {}
+    for finding, entry in matched.items():
+        if finding.is_copy and finding.shape != entry.shape:
+            reshaped[_SAME_DEFINITION(finding)] = entry
+    pieces = [each for each in findings if each.is_copy and _SAME_DEFINITION(each) in reshaped]
+    return {each: reshaped[_SAME_DEFINITION(each)] for each in pieces} | matched
+
+
 def _definition_of_twin(item: Entry | Finding) -> Hashable:
     if isinstance(item, Entry):
         return item.tag, item.path, item.symbol

@@ -95,6 +95,7 @@ def waive(
     uncommented = [each for each in baseline_candidates if not comment_for(each, covering)]
     unexcused = [each for each in uncommented if not each.excuse]
     in_baseline = baseline.match(waiver_files.entries, unexcused, is_audit=is_audit)
+    in_baseline = baseline.with_pieces(in_baseline, unexcused)
     marked = _marked([each for each in found if not comment_for(each, covering)], waiver_files)
 
     remaining = []

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ratchet_gate.detectors.copy import blame
+from ratchet_gate.detectors.copy import blame, seeds
 from ratchet_gate.detectors.model import Hit
 from ratchet_gate.python import cst
 from ratchet_gate.python.facts.equivalence import is_changed, names_agree
@@ -88,10 +88,7 @@ def _site(number: int, unit: Statement, facts: Facts) -> blame.Site:
 
 
 def _others(value: _Value, unit: Statement, facts: Facts) -> Iterator[tuple[blame.Site, _Value]]:
-    words = (
-        [value.name.lstrip("_")] if value.name else WORD.findall(nodes.text_of(value.node) or "")
-    )
-    units = facts.similar.sharing(value.key, keys, unit, lambda: Clue(words))
+    units = facts.similar.sharing(value.key, keys, unit, lambda: _clue(value))
     if value.name and len(units) >= _CONVENTION:
         return
     for other in dict.fromkeys([*units, unit]):
@@ -101,6 +98,11 @@ def _others(value: _Value, unit: Statement, facts: Facts) -> Iterator[tuple[blam
             is_repeat = theirs.key == value.key and theirs.line is not value.line
             if is_repeat and (not value.name or _are_one_constant(value, theirs, facts)):
                 yield _site(number, other, facts), theirs
+
+
+def _clue(value: _Value) -> Clue:
+    text = " ".join(nodes.text_around_fields(each, " ") for each in nodes.walk(value.node))
+    return Clue([word for word in WORD.findall(text) if word in seeds.words_written_on(value.line)])
 
 
 def _are_one_constant(value: _Value, other: _Value, facts: Facts) -> bool:

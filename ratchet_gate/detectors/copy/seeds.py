@@ -143,7 +143,7 @@ def _seed_for_search(tokens: Sequence[str], start: int, unit: Statement) -> Seed
 
 def _literal_seed(row: Sequence[Literal], start: int) -> Seed:
     spellings = ["".join(literal.words) for literal in row]
-    written = _words_written_on(row[0].line)
+    written = words_written_on(row[0].line)
     clue = []
     for literal in row:
         words = [word for word in literal.words if word in written]
@@ -155,7 +155,7 @@ def _literal_seed(row: Sequence[Literal], start: int) -> Seed:
 
 
 @memoized
-def _words_written_on(line: Statement) -> set[str]:
+def words_written_on(line: Statement) -> set[str]:
     """A search finds no word that follows an escape, and no number that is spelt another way."""
     return set(NAME.findall(" ".join(line.module.rows[line.line - 1 : line.header_end])))
 

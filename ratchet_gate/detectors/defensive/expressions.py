@@ -27,7 +27,8 @@ def find(line: Statement, facts: Facts) -> Iterator[Hit]:
         [value] = call.args
         if kinds.kind_of(value, line, facts) == kind == kinds.kind_of(call, line, facts):
             source = line.source_of(value)
-            yield _hit(f"`{source}` is a `{kind}` already.", f"Write `{source}`.", call, line)
+            message = f"`{source}` is already of the class `{kind}`."
+            yield _hit(message, f"Write `{source}`.", call, line)
 
 
 def _why_arms_are_equal(node: ast.IfExp, line: Statement, facts: Facts) -> str:

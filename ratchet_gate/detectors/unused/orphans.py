@@ -3,16 +3,15 @@
 import re
 from codecs import BOM_UTF8
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
 from ratchet_gate.detectors.unused import liveness
 from ratchet_gate.python.facts.codebase import Codebase
 from ratchet_gate.python.facts.facts import Facts
-from ratchet_gate.python.facts.resolver import Target
 from ratchet_gate.python.facts.subjects import Subject, holder_of, subject_on
 from ratchet_gate.python.facts.uses import may_quote
-from ratchet_gate.python.model import Role, Statement, Use, nodes
+from ratchet_gate.python.model import Role, Statement, Use, definitions, nodes
 from ratchet_gate.python.text.search import folded
 
 _Uses = dict[str, list[Use]]
@@ -60,12 +59,13 @@ def _uses_on_edited_lines(facts: Facts) -> Iterator[tuple[_Uses, _Uses]]:
 
 
 def _passed_less(old_uses: _Uses, new_uses: _Uses, facts: Facts) -> Iterator[Statement]:
-    """The functions to which an edited line no longer passes some argument."""
-    for name in sorted(old_uses.keys() & new_uses.keys()):
-        if _arguments(old_uses[name]) - _arguments(new_uses[name]):
-            for use in new_uses[name]:
-                callees = _callees(use, facts)
-                yield from (each for each in callees if facts.codebase.is_source(each.path))
+    """The functions with options, to which the edited lines no longer pass some argument."""
+    for name, uses in old_uses.items():
+        if _arguments(uses) - _arguments(new_uses.get(name, [])):
+            for function in _called_by(next(use for use in uses if use.call), facts):
+                parameters = definitions.parameters_of(function) if function.kind == "def" else []
+                if any(each.default for each in parameters):
+                    yield function
 
 
 def _arguments(uses: list[Use]) -> set[str | int]:
@@ -73,14 +73,12 @@ def _arguments(uses: list[Use]) -> set[str | int]:
     return {item.keyword or number for items in calls for number, item in enumerate(items)}
 
 
-def _callees(use: Use, facts: Facts) -> list[Statement]:
-    targets: Sequence[Target]
-    instance = use.is_attribute and facts.values.class_of(use.node.value, use.line)
-    if instance:
-        targets = facts.classes.declarations(instance.definition, use.name)[:1]
-    else:
-        targets = facts.resolver.meanings_of(use)
-    return [each for each in targets if isinstance(each, Statement) and each.kind == "def"]
+def _called_by(use: Use, facts: Facts) -> list[Statement]:
+    """A function by its name, or a method on `self`. To find any other would take a search."""
+    if use.is_bare:
+        return [subject.line for subject in _subjects_behind(use, set(), facts)]
+    files = facts.lineage.paths_now(use.line.path) if use.names[:-1] == ("self",) else []
+    return [subject.line for subject in _subjects_named(use.name, files, facts)]
 
 
 def _lines_of(unit: Statement) -> list[Statement]:

@@ -96,12 +96,20 @@ def _lines_on(way: Way) -> Iterator[Statement]:
         if other.number < skipped_stop:
             continue
         yield other
-        if other.kind == "def":  # its block runs only if something calls it
-            skipped_stop = other.stop
-        is_left_for_good = stop == line.number and other.kind == "if" and not other.holds(line)
-        if is_left_for_good and other.body[-1].kind == "return" and _runs_straight(line.unit):
+        # The block of a function runs only if something calls it.
+        if other.kind == "def" or (stop == line.number and _leads_away_from(line, other)):
             skipped_stop = other.stop
     yield line
+
+
+def _leads_away_from(line: Statement, header: Statement) -> bool:
+    """Whether it opens a branch that returns, or that is taken in place of the line's own."""
+    if header.kind not in ("if", "elif") or header.holds(line):
+        return False
+    clause = header
+    while clause.has_else and clause.following and not clause.holds(line):
+        clause = clause.following
+    return clause.holds(line) or (header.body[-1].kind == "return" and _runs_straight(line.unit))
 
 
 @memoized
