@@ -13,17 +13,25 @@ from ratchet_gate.detectors.model import CodeDetector
 
 
 @pytest.mark.parametrize("tag", [tag for tag in TAGS if tag != "budget"])
-def test_the_example_is_reported_where_it_says(bare, monkeypatch, tag):
+def test_the_examples_are_reported_where_they_say(bare, monkeypatch, tag):
     if tag == "unused":
         monkeypatch.delenv("RATCHET_DISABLE")
-    [(language, example)] = re.findall(
-        r"```(\w+)\n(.*?)```", bare.gate("explain", tag).stdout, re.DOTALL
-    )
-    path = "a.py" if language == "python" else "requirements.txt"
+    examples = re.findall(r"```(\w+)\n(.*?)```", bare.gate("explain", tag).stdout, re.DOTALL)
+    files = {}
+    expected = []
+    for number, (language, example) in enumerate(examples):
+        path = f"example{number}.py" if language == "python" else "requirements.txt"
+        for line, text in enumerate(example.splitlines(), 1):
+            if tag == "stray":
+                path = text.split()[0]
+                line = 1
+            files[path] = "" if tag == "stray" else example
+            if "# reported" in text:
+                expected.append(f"{tag} {path}:{line}")
     bare.commit({"requirements.txt": "flask\n"})
-    line = example[: example.index("# reported")].count("\n") + 1
-    places = found(bare.judge({path: example}))
-    assert [place.rpartition(" ")[0] for place in places] == [f"{tag} {path}:{line}"]
+    places = [place.rpartition(" ")[0] for place in found(bare.judge(files))]
+    assert expected
+    assert sorted(places) == sorted(expected)
 
 
 def test_the_manual_holds_the_same_texts(bare):

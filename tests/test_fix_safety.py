@@ -147,7 +147,7 @@ RISKS = [
     ),
     (
         "a public name",
-        "Delete `widest`.",
+        "delete `widest`.",
         """
         def widest(rows):
             return max(rows, key=len)

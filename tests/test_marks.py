@@ -113,7 +113,7 @@ def test_refusals_write_nothing(project):
 @pytest.mark.parametrize(
     ("edit", "message"),
     [
-        ({"version": 2}, "Upgrade"),
+        ({"version": 3}, "Upgrade"),
         ({"reason": " "}, "damaged"),
         ({"lines": "9"}, "damaged"),
         ({"deps": "a"}, "damaged"),

@@ -31,7 +31,10 @@ CASES = {
     "an idle comment after an old one": (
         {"a.py": COMMENT.format("old") + "A = 1\n"},
         {"a.py": COMMENT.format("old") + "A = 1\n" + COMMENT.format("new") + "B = 2\n"},
-        ["This change adds an ignore comment at a.py:3, which covers none of its findings: new"],
+        [
+            "This change adds an ignore comment at a.py:3, which covers none of its findings. "
+            "Delete it, unless it is for older code: new"
+        ],
     ),
     "two old comments with one reason": (
         {"a.py": (COMMENT.format("old") + "print(1)\n") * 2},

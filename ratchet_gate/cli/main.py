@@ -35,7 +35,7 @@ Every day
     --base REF, --all    check a whole branch; audit every file
     --mode M             advise, guard (default), strict (which blocks) or off
     --fix, --diff        make the safe fixes; print them as a patch
-  accept REASON          say why this change exceeds its budget; --tag: keeps a finding
+  accept REASON          say why this change is large; --tag keeps its findings
   explain TAG            what a tag reports, and why
   report                 what each commit added, and the trend
 

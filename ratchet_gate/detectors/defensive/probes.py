@@ -33,7 +33,7 @@ _DELETION = r"del(?<!\wdel)(?:attr)?\b(?s:.){0,1000}?WORD"
 _FILLS_IN = ("setattr", "__dict__", "namespace")
 # An object of such a class may be in use though its constructor has not run to its end.
 _BYPASSES_CONSTRUCTOR = ("__del__", "__getstate__", "__setstate__", "__dict__", "__new__")
-_MADE_BARE = r"""__new__\(\s*(\w+\.)*WORD\b|WORD(, ["']|\.)__init__["']"""  # as tests often do
+_MADE_BARE = r"""__new__\(\s*(\w+\.)*WORD\b|WORD(,\s*["']|\.)__init__["']"""
 _ARGUMENTS = {"hasattr": 2, "getattr": 3}
 
 
@@ -220,11 +220,16 @@ def _is_set_by_constructor(assignment: Statement, method: Statement | None, fact
     for heir in chain([owner], facts.classes.subclasses(owner)):
         if any(map(_may_bypass_constructor, facts.classes.lineage(heir))):
             return False
-        if any(facts.codebase.uses_like(_MADE_BARE, heir.name)):
+        if any(map(_makes_bare_object, facts.codebase.uses_like(_MADE_BARE, heir.name))):
             return False
         if heir is not owner and not _starts_with_inherited_constructor(heir):
             return False
     return True
+
+
+def _makes_bare_object(use: Use) -> bool:
+    """As tests often do, by `__new__` or by patching the constructor."""
+    return not use.call and not {"__new__", "__init__"}.isdisjoint(use.line.own_uses)
 
 
 @memoized
