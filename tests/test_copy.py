@@ -231,7 +231,7 @@ def test_old_copies_add_nothing(project, edit):
 
 def test_a_block_pasted_into_two_old_copies_is_new(project):
     project.commit({"shop/refunds.py": REFUND, "shop/credits.py": CREDIT})
-    block = "".join(f"    ledger.book{n}(order.part{n}, total * {n})\n" for n in range(4))
+    block = "".join(f"    ledger.book{n}(order.part{n}, total * {n})\n" for n in range(5))
     edit = {
         path: project.read(path).replace("    if total", f"{block}    if total")
         for path in ["shop/refunds.py", "shop/credits.py"]

@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, islice
 
 from ratchet_gate.detectors.copy import blame, runs, seeds, wording
 from ratchet_gate.detectors.copy.differences import Comparison, compare
@@ -23,15 +23,16 @@ from ratchet_gate.result import Excuse
 _DIFFERENCE = 6  # about what a parameter costs: its name, its use, and an argument in each call
 _WORTH_A_LOOK = 30
 _WORTH_A_LOOK_THRICE = 24  # if it stands in three places or more
-_LIKELY = 45
-_APART = 60  # between files that stand apart
+_LARGE = 45
+_VERY_LARGE = 60
 _FREE_VARIABLES = 5  # that go into a helper or come out of it; each further one is a difference
 # Of a helper that is likely to read better than the copies.
 _MOST_DIFFERENCES = 4
 _MOST_RESULTS = 2
 
-_IDIOM_PLACES = 4
-_IDIOM_STEPS = 4
+_FEW_STEPS = 4
+_MANY_STEPS = 8
+_IDIOM_PLACES = 3
 
 _NEAREST_STARTS = 2  # on each side, of a seed that repeats within one function
 _MOST_TRIES = 6  # for one step; so a thousand copies cost each no more than a few do
@@ -137,17 +138,21 @@ def _judge(run: Run, candidates: Sequence[Run], facts: Facts) -> Hit | None:
     signature = signature_of(run.copy)
     if not run.original.is_whole_function:  # or the helper is there already
         saving -= _DIFFERENCE * max(signature.variables - _FREE_VARIABLES, 0)
-    if saving < _WORTH_A_LOOK_THRICE or _is_idiom(run, comparison, saving, candidates, facts):
+    if saving < _WORTH_A_LOOK_THRICE or _is_mostly_data(run, comparison):
         return None
-    others = _other_places(run, candidates, facts)
+    places = _places(run, candidates)
+    if _is_idiom(run, comparison, saving, places, facts):
+        return None
+    others = _other_originals(places, facts)
     if saving < _WORTH_A_LOOK and not others:
         return None
     stands_apart = blame.stand_apart(unit, original, facts)
-    if stands_apart and saving < _APART:
+    if stands_apart and saving < _VERY_LARGE:
         return None
 
+    is_no_chance = comparison.is_exact or len(run.pairs) >= _MANY_STEPS
     is_likely = (
-        saving >= _LIKELY
+        saving >= (_LARGE if is_no_chance else _VERY_LARGE)
         and _makes_a_good_helper(run, comparison, signature)
         and not stands_apart
         and blame.is_in_reach(unit, original, facts)
@@ -187,38 +192,42 @@ def _makes_a_good_helper(run: Run, comparison: Comparison, signature: Signature)
     return parameters <= wording.MOST_PARAMETERS and len(signature.results) <= _MOST_RESULTS
 
 
+def _is_mostly_data(run: Run, comparison: Comparison) -> bool:
+    """Then a helper would have about as many parameters as statements."""
+    return comparison.parameters > _MOST_DIFFERENCES and 2 * comparison.parameters >= len(run.pairs)
+
+
 def _is_idiom(
-    run: Run, comparison: Comparison, saving: int, candidates: Sequence[Run], facts: Facts
+    run: Run, comparison: Comparison, saving: int, places: Sequence[Run], facts: Facts
 ) -> bool:
-    """Whether it is short, and is one more variant of a shape that the project has many times."""
-    is_short = saving < _LIKELY or len(run.pairs) <= _IDIOM_STEPS
-    if not is_short or not (comparison.values or comparison.changed):
+    """Whether it is just the way to write something, in this project or in any."""
+    is_large = saving >= _LARGE
+    if is_large and comparison.is_exact:
         return False
-    places: list[Stretch] = []
-    for other in candidates:
-        is_another = other.copy.holds_most_of(run.copy) and not any(
-            map(other.original.overlaps, places)
-        )
-        if is_another and (facts.is_audit or not _site(other.original, facts).is_new):
-            places.append(other.original)
-        if len(places) == _IDIOM_PLACES:
-            return True
-    return False
+    has_few_steps = len(run.pairs) <= _FEW_STEPS
+    added = sum(facts.wants_old or _site(each.original, facts).is_new for each in places)
+    if has_few_steps and not is_large and not (added and len(places) > 1):
+        return True  # until a change writes it again and again
+    if not added:
+        return len(places) >= _IDIOM_PLACES
+    known = len(places) if facts.is_audit else len(places) - added
+    return known > _IDIOM_PLACES and not comparison.is_exact and (has_few_steps or not is_large)
 
 
-def _other_places(run: Run, candidates: Sequence[Run], facts: Facts) -> list[Stretch]:
-    """Where most of the same steps stand, besides the original."""
-    places = [run.original]
-    tries = 0
+def _places(run: Run, candidates: Sequence[Run]) -> list[Run]:
+    """One run for each place where most of the same steps stand."""
+    places = [run]
     for other in candidates:
-        if len(places) > _OTHER_PLACES or tries == _MOST_TRIES:
-            break
-        if not other.copy.holds_most_of(run.copy) or any(map(other.original.overlaps, places)):
-            continue
-        tries += 1
-        if _saving(other, compare(other, facts)) >= _WORTH_A_LOOK_THRICE:
-            places.append(other.original)
-    return places[1:]
+        is_another = not any(other.original.overlaps(each.original) for each in places)
+        if is_another and other.copy.holds_most_of(run.copy):
+            places.append(other)
+    return places
+
+
+def _other_originals(places: Sequence[Run], facts: Facts) -> list[Stretch]:
+    tried = places[1 : _MOST_TRIES + 1]
+    alike = (each for each in tried if _saving(each, compare(each, facts)) >= _WORTH_A_LOOK_THRICE)
+    return [each.original for each in islice(alike, _OTHER_PLACES)]
 
 
 def _is_deliberate(run: Run) -> bool:

@@ -37,6 +37,10 @@ class Comparison:
     names: list[tuple[str, str]] = field(default_factory=list)  # each, with its counterpart
 
     @property
+    def is_exact(self) -> bool:
+        return not (self.values or self.changed)
+
+    @property
     def parameters(self) -> int:
         """`"gift"` for `"card"`, and `"No gift found"` for `"No card found"`, need only one."""
         return len(set(self.values.values()))

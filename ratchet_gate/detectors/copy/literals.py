@@ -22,7 +22,7 @@ from ratchet_gate.text import quoted
 _TELLING_CHARACTERS = 12  # of all the strings in a constant
 _LONG_ARGUMENT = 30  # characters
 _FEWEST_CALLS = 3
-_CONVENTION = 4  # so many files that define one constant are meant to
+_CONVENTION = 4  # so many files that spell one value are meant to
 _NO_SENTENCE = re.compile(r"[=?*/\\<>|$]")
 
 
@@ -89,7 +89,7 @@ def _site(number: int, unit: Statement, facts: Facts) -> blame.Site:
 
 def _others(value: _Value, unit: Statement, facts: Facts) -> Iterator[tuple[blame.Site, _Value]]:
     units = facts.similar.sharing(value.key, keys, unit, lambda: _clue(value))
-    if value.name and len(units) >= _CONVENTION:
+    if len({each.path for each in units}) >= _CONVENTION:
         return
     for other in dict.fromkeys([*units, unit]):
         if not blame.is_in_reach(unit, other, facts) or blame.stand_apart(unit, other, facts):

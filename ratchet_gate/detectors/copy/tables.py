@@ -1,5 +1,6 @@
 """A table, literal or call whose entries stand in another statement too."""
 
+import ast
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -151,9 +152,15 @@ def _is_worth_a_look(overlap: _Overlap) -> bool:
     names = sum(entry.is_text for entry, _ in overlap.pairs)
     if overlap.has_every_entry and names >= _FEWEST_NAMES:
         return True
+    if _is_record(overlap.table) and _is_record(overlap.original):  # those of one form share a lot
+        return overlap.has_every_entry and overlap.size >= _WORTH_A_LOOK
     if names == len(overlap.table.entries) < _MOST * len(overlap.original.entries):
         return False  # a choice among some names says something of its own
     return overlap.size >= (_WORTH_A_LOOK if overlap.is_most else _PART_WORTH_A_LOOK)
+
+
+def _is_record(table: Table) -> bool:
+    return isinstance(table.node, ast.Dict) and table.line.unit.kind == "def"
 
 
 def _hit(overlap: _Overlap, unit: Statement, facts: Facts) -> Hit:
