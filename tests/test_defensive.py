@@ -231,6 +231,8 @@ REPORTED = {
 LEFT_ALONE = {
     "platform module": guarded("import fcntl"),
     "module that a build may lack": guarded("import ssl"),
+    "import at shutdown": "class A:\n    def __del__(self):\n"
+    + indent(guarded("import json"), " " * 8),
     "newer module": guarded("import tomllib"),
     "newer name": guarded("from typing import Self"),
     "optional package": guarded("import json, yaml"),

@@ -299,6 +299,45 @@ TRAPS = [
         """,
     ),
     (
+        "a class that wraps its methods",
+        "_find",
+        """
+        def logged(owner):
+            find = owner.find
+            owner.find = lambda *names: find(*names)
+            return owner
+        @logged
+        class Users:
+            @staticmethod
+            def find(name):
+                return name
+        def _find(name):
+            return Users.find(name)
+        print(_find(name="a"))
+        """,
+    ),
+    (
+        "a sort of the project's own",
+        "_twice",
+        f"""
+{DOUBLE}{TWICE}        class Table:
+            def sort(self, key):
+                print(key.__name__)
+        Table().sort(key=_twice)
+        """,
+    ),
+    (
+        "an import that other code looks for",
+        "_half",
+        """
+        import sys
+        from fractions import Fraction
+        def _half():
+            return Fraction(1, 2)
+        print("fractions" in sys.modules)
+        """,
+    ),
+    (
         "a constant among the annotations",
         "_LIMIT",
         """

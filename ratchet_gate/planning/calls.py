@@ -35,7 +35,9 @@ class Redirection(NamedTuple):
     @property
     def is_decorated(self) -> bool:
         """A decorator of the new, such as a cache, can tell how each argument is passed."""
-        return definitions.is_decorated(self.new)
+        owner = self.new.owner
+        may_be_wrapped = owner and (owner.decorators or owner.node.bases or owner.node.keywords)
+        return definitions.is_decorated(self.new) or bool(may_be_wrapped)
 
 
 def require_same_defaults(redirection: Redirection, facts: Facts) -> None:
@@ -101,9 +103,10 @@ def require_only_called(use: Use, facts: Facts) -> None:
     """Or handed to a builtin that calls it, as in `sorted(rows, key=_weight)`."""
     if use.call:
         return
+    caller: object
     match use.around():
         case [ast.keyword("key"), ast.Call(ast.Attribute(attr="sort")), *_]:
-            return
+            caller = None if facts.classes.methods_named("sort") else "builtins.sorted"
         case [ast.keyword("key"), ast.Call(function), *_]:
             caller = facts.resolver.meaning(function, use.line)
         case [ast.Call(function, [first, *_]), *_] if first is use.node:

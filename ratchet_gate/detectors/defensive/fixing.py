@@ -25,6 +25,8 @@ def unguard_import(guard: Statement, handler: Statement, facts: Facts) -> Plan:
                 raise DoubtError(_MAY_BE_BLOCKED)
     if _may_block_imports(facts):
         raise DoubtError(_MAY_BE_BLOCKED)
+    if guard.unit.kind == "def" and any(facts.codebase.source_uses("__del__")):
+        raise DoubtError("make sure that no `__del__` runs it while Python shuts down")
     steps = [clauses.unwrap(guard), clauses.remove(handler)]
     clause = handler.following
     if clause and clause.kind == "else":

@@ -24,7 +24,8 @@ def find(line: Statement, facts: Facts) -> Iterator[Hit]:
         return
     guarded = line.descendants()
     imported = [each for inner in guarded for each in inner.imports]
-    if not imported:
+    may_run_at_shutdown = line.unit.kind == "def" and line.module.names_any("__del__")
+    if not imported or may_run_at_shutdown:  # then every import fails
         return
     only_imports = all(map(_only_imports_or_notes, guarded))
     is_broad = "Exception" in nodes.names_in(caught)

@@ -8,6 +8,7 @@ from collections.abc import Collection
 from ratchet_gate import paths
 from ratchet_gate.plan import DoubtError, Plan
 from ratchet_gate.planning import routes
+from ratchet_gate.planning.names import is_in_sys_modules
 from ratchet_gate.planning.safety import submodules
 from ratchet_gate.planning.steps import place
 from ratchet_gate.python.facts import loading, purity
@@ -42,7 +43,8 @@ def require_not_missed(line: Statement, name: str, leaving: Collection[str], fac
                 _require_same_if_later(codebase.module(file), facts)
     lost -= at_hand.outside
     for dotted in sorted(lost):  # any other may do work, or be there to fail on some platforms
-        if dotted.partition(".")[0] not in FIRST_PYTHON:
+        package = dotted.partition(".")[0]
+        if package not in FIRST_PYTHON or is_in_sys_modules(package, facts):
             raise DoubtError(f"make sure that {place(line)} need not load `{dotted}`")
     if lost and submodules.are_taken_for_granted(codebase):
         raise DoubtError("import each module of the standard library wherever it is used")
