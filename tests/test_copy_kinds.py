@@ -7,6 +7,7 @@ from test_copy import CREDIT, REFUND, function, pasted, with_line
 ADDRESS = 'BILLING = "https://billing.example.com/v2"\n'
 QUERY = 'a.execute("DELETE FROM jobs WHERE id = ? AND done", {})'
 BASE = "class Base:\n    def size(self):\n        return len(self.rows)\n"
+ENDS = ["del", "assert", "raise", "return"]
 SHORT = "    def {}(self):\n        self.timer.stop(force=True)\n        self.live = None\n"
 
 
@@ -123,3 +124,19 @@ def test_a_baselined_copy_stays_accepted_when_it_falls_into_pieces(project):
     project.stage({"shop/a.py": old.replace("    rows =", gap + "    rows =")})
     result = project.check(scope="all")
     assert (graded(result, "copy"), len(result.waived)) == ([], 2)
+
+
+@pytest.mark.parametrize(("old", "new", "count"), [(1, 1, 0), (1, 2, 2), (3, 1, 0)])
+def test_a_short_run_is_a_copy_once_a_change_repeats_it(project, old, new, count):
+    steps = ["tags = a.text.strip().split(a.comma)", "a.tags.extend(tags)"]
+    steps.append("a.index.refresh(a.tags)")
+    functions = [function(f"f{n}", *steps, f"{end} a.x{n}") for n, end in enumerate(ENDS)]
+    project.commit({"shop/a.py": "".join(functions[:old])})
+    result = project.judge({"shop/a.py": "".join(functions[: old + new])})
+    assert len(found(result, "copy")) == count
+
+
+def test_records_that_share_most_of_their_keys_are_no_copy(project):
+    entries = ", ".join(f"'key{number}': a.part{number}" for number in range(8))
+    old = function("f", f"a.save({{{entries}, 'new': 1}})")
+    assert not pasted(project, function("g", f"yield {{{entries}, 'old': a.age}}"), old)

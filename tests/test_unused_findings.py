@@ -268,3 +268,18 @@ def test_used_names_cover_subclasses_and_what_they_call(project):
     project.commit({".ratchet/config.toml": 'used-names = ["Job.perform"]'})
     code = "class Job: ...\nclass Mail(Job):\n    def perform(self):\n        _send()\n"
     assert not unused(project.judge({"shop/a.py": code + "def _send(): ...\nMail()"}))
+
+
+@pytest.mark.parametrize(("setting", "count"), [("shop.web.admin", 0), ("history.admin", 1)])
+def test_a_dotted_string_hands_out_only_the_module_that_it_names(project, setting, count):
+    files = {
+        "shop/web/__init__.py": f"from shop.web.admin import site\nprint(site, [{setting!r}])",
+        "shop/web/admin.py": "site = 1\ndef link(): ...",
+    }
+    assert len(unused(project.judge(files))) == count
+
+
+def test_the_options_of_a_private_function_in_a_module_that_is_handed_out(project):
+    code = "def _price(net, gross=False):\n    return net, gross\nprint(_price(1))"
+    result = project.judge({"shop/a.py": code, "shop/b.py": "print(['a.py'])"})
+    assert graded(result, "unused") == [("_price.gross", "heuristic")]

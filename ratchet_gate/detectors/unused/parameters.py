@@ -99,7 +99,9 @@ def _may_have_unseen_calls(function: Subject, facts: Facts) -> bool:
     """What a loader of plug-ins calls has namesakes, and seldom a caller in sight."""
     if exposure.is_reached_through_object(function, facts):
         return True
-    if computed.reads_globals(function.line.module) or whole_modules.is_handed_out(function, facts):
+    if computed.reads_globals(function.line.module):
+        return True
+    if not function.is_private and whole_modules.is_handed_out(function, facts):
         return True
     return exposure.is_named_out_of_sight(function, facts)
 

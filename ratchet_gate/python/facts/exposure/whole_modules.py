@@ -170,8 +170,13 @@ def _hands_out(use: Use, subject: Subject, facts: Facts) -> bool:
         takes_all = subject.kind == "constant" or use.line.parent is not None
         return takes_all and _may_import(use.line, module, facts)
     path = _path_in(use)
-    if path.endswith((f"{use.name}.py", f".{use.name}")):
+    if path.endswith(f"{use.name}.py"):
         return True
+    if path.endswith(f".{use.name}"):
+        package = path.split(".")[-2]  # empty if it is relative, or is filled in
+        folder = paths.parent(module.path)
+        may_be_renamed = not facts.codebase.locations.is_package(paths.parent(folder))  # by a build
+        return may_be_renamed or package in paths.name(folder)
     is_item = isinstance(use.parent, ast.Call | ast.keyword | ast.List | ast.Tuple | ast.Set)
     return is_item and path == facts.codebase.locations.dotted_name(module.path)
 
