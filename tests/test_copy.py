@@ -79,7 +79,8 @@ REPORTED = {
 @pytest.mark.parametrize(("code", "said"), REPORTED.values(), ids=REPORTED)
 def test_a_function_that_is_mostly_another(project, code, said):
     [finding] = pasted(project, code)
-    assert (finding.grade, finding.end_line) == ("likely", code.count("\n"))
+    grade = "heuristic" if "line" in said else "likely"  # a statement differs
+    assert (finding.grade, finding.end_line) == (grade, code.count("\n"))
     assert said in finding.message and "`refund` (shop/refunds.py:1-13)" in finding.message
 
 

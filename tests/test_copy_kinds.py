@@ -140,3 +140,11 @@ def test_records_that_share_most_of_their_keys_are_no_copy(project):
     entries = ", ".join(f"'key{number}': a.part{number}" for number in range(8))
     old = function("f", f"a.save({{{entries}, 'new': 1}})")
     assert not pasted(project, function("g", f"yield {{{entries}, 'old': a.age}}"), old)
+
+
+def test_a_vendored_file_is_waived_and_the_report_says_so(project):
+    project.commit({"shop/refunds.py": REFUND})
+    result = project.judge({"shop/credits.py": "# Vendored from ledgers 2.1\n" + CREDIT})
+    assert not result.findings
+    assert [(each.finding.tag, each.by) for each in result.waived] == [("copy", "comment")]
+    assert any("Vendored from ledgers 2.1" in note for note in result.notes)

@@ -28,7 +28,7 @@ _REPORT = re.compile(
 _KEEPS_SCRIPTS = re.compile(
     r"/(scripts?|tools|bin|ci|hack|dev|examples?|samples?|benchmarks?|\..+)/"
 )
-_KEEPS_DATA = re.compile(r"/(examples?|samples?|data|docs?)/")
+_KEEPS_DATA = re.compile(r"/(examples?|samples?|(\w+[_-])?data|docs?)/")
 _IGNORE_IT = "Delete it. If a tool writes it, add it to .gitignore."
 
 
@@ -108,6 +108,8 @@ def _is_among_scripts(path: str, change: Change) -> bool:
 
 def _is_among_pages(path: str, change: Change) -> bool:
     if paths.is_test(path) or path.startswith(".") or paths.docs_folder(path) is not None:
+        return True
+    if _KEEPS_DATA.search(f"/{path.lower()}"):
         return True
     pages = [each for each in _neighbours(path, change) if each.endswith((".md", ".rst", ".txt"))]
     return any(not each.startswith("readme") for each in pages)

@@ -182,8 +182,8 @@ def _saving(run: Run, comparison: Comparison) -> int:
 
 
 def _makes_a_good_helper(run: Run, comparison: Comparison, signature: Signature) -> bool:
-    if comparison.parameters > _MOST_DIFFERENCES:
-        return False
+    if comparison.changed or comparison.parameters > _MOST_DIFFERENCES:
+        return False  # a statement that differs would take a switch or a callback
     if run.is_whole_function:
         return True
     if signature.results and run.copy.has("return", "break", "continue"):

@@ -61,9 +61,11 @@ def _is_needless(option: Parameter, function: Subject, calls: list[Use], facts: 
     """A number that only tunes reads best as a parameter, and so does what binds a closure."""
     if any(_may_pass(call, option, function) for call in calls):
         return False
+    if not function.is_local and liveness.is_for_users(function, facts):
+        return False
     if _left_dead_by_default(option, function.line):
         return True
-    if function.is_local or liveness.is_for_users(function, facts):
+    if function.is_local:
         return False
     value = option.default
     target = facts.resolver.meaning(value, function.line)

@@ -108,7 +108,9 @@ def require_declared_python(module: Module, facts: Facts) -> None:
 
 
 def _may_complete_a_type(module: Module, name: str, facts: Facts) -> bool:
-    """A library looks up what another file's annotation lacks in the module that uses it."""
+    """A library looks up a type that data or another file names in the module that uses it."""
+    if name[0].isupper() and any(facts.codebase.other_files.settings_with(name)):
+        return loads_a_library(module, facts)
     loaded = loading.loaded_by([module.path], "", facts.codebase).files
     files = facts.codebase.files_naming(name).intersection(loaded) - {module.path}
     for use in facts.codebase.uses(name, files):

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from ratchet_gate.python.model.definitions import docstring_of
 from ratchet_gate.python.model.memo import memoized
+from ratchet_gate.python.model.module import Module
 from ratchet_gate.python.model.statement import Statement
 from ratchet_gate.python.text.lexer import whole_word
 from ratchet_gate.result import Excuse
@@ -12,6 +13,7 @@ from ratchet_gate.result import Excuse
 _END_OF_SENTENCE = re.compile(r"(?<=[.!?])\s+|\n\s*\n")
 _DENIAL = re.compile(r"(\b(not|no|never|nor)|n['\u2019]t)( [\w-]+){0,2} \Z", re.IGNORECASE)
 _DUPLICATE_OF = re.compile(r"\bduplicated? (of|from)\b", re.IGNORECASE)
+_VENDORED = re.compile(r"#\s*vendored( \w+)? from\b", re.IGNORECASE)
 
 
 def excuse_in(definition: Statement, phrase: re.Pattern[str]) -> Excuse | None:
@@ -45,3 +47,12 @@ def as_duplicate_of(function: Statement, twins: Iterable[Statement]) -> Excuse |
     docstring = docstring_of(function)
     is_named = any(re.search(whole_word(twin.name), docstring) for twin in twins)
     return excuse if is_named else None
+
+
+@memoized
+def as_vendored(module: Module) -> Excuse | None:
+    """A file that says so above its code is kept as its authors wrote it."""
+    comments = module.comments_on(range(1, module.statements[0].first_row))
+    for text in filter(_VENDORED.match, comments):
+        return Excuse("comment", text.lstrip("#").strip())
+    return None
