@@ -11,6 +11,8 @@ RECORD = "from dataclasses import *\n@dataclass\nclass Row:\n    cents: int\n"
 
 IN_ONE_FILE = {
     "Flask route": "import flask\napp = flask.Flask('')\n@app.get('/')\ndef home(page): ...",
+    "doctest": "'>>> _sample()'\ndef _sample(): ...\nprint()",
+    "mixed case": "class _Index:\n    def getIds(self): ...\n_Index()",
     "Click command": "import click\n@click.command()\ndef main(verbose):\n    print()",
     "Celery task": "from celery import shared_task\n@shared_task\ndef _send(): ...",
     "own registering decorator": "def job(f):\n    return f\n@job\ndef _nightly(): ...",

@@ -6,12 +6,12 @@ from contextlib import suppress
 from ratchet_gate.errors import UnreadableError
 from ratchet_gate.fix.conflicts import Conflicts
 from ratchet_gate.plan import DoubtError, Step
-from ratchet_gate.planning import hidden, old_imports
+from ratchet_gate.planning import old_imports
 from ratchet_gate.planning.safety import imports
 from ratchet_gate.python.facts.exposure import computed
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.facts.uses import may_quote
-from ratchet_gate.python.model import Module, Role, Statement
+from ratchet_gate.python.model import Module, Role, Statement, definitions
 
 
 def needless_imports(
@@ -62,4 +62,4 @@ def _is_needless(name: str, line: Statement) -> bool:
         return False
     if any(use.is_string and may_quote(use) for use in (line.enclosing or line.module).uses(name)):
         return False
-    return not any(map(hidden.is_example, line.module.near(name)))
+    return not any(map(definitions.is_example, line.module.near(name)))

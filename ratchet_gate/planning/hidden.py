@@ -11,7 +11,7 @@ from ratchet_gate.python.facts import exposure
 from ratchet_gate.python.facts.exposure import computed, whole_modules
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.facts.subjects import Subject
-from ratchet_gate.python.model import Module, Role, Statement, memoized
+from ratchet_gate.python.model import Module, Role, Statement, definitions, memoized
 from ratchet_gate.text import decode
 
 _MAY_LOOK_UP = "attr|dir|members|caller|vars|__dict__"
@@ -24,7 +24,7 @@ def require_no_hidden_use(subject: Subject, facts: Facts) -> None:
         return
     for path in names.require_few(codebase.files_naming(name)):
         for line in codebase.module(path).near(name):
-            if is_example(line) and not subject.line.holds(line):
+            if definitions.is_example(line) and not subject.line.holds(line):
                 raise DoubtError(f"take `{name}` out of the example at {place(line)}")
     if any(codebase.other_files.settings_with(name)) or any(codebase.other_files.pages_with(name)):
         raise DoubtError(f"update the settings, templates or docs that name `{name}`")
@@ -34,11 +34,6 @@ def require_no_hidden_use(subject: Subject, facts: Facts) -> None:
         raise DoubtError(f"make sure that no framework or base class calls `{name}`")
     if _may_be_looked_up(subject, facts):
         raise DoubtError(f"make sure that no code looks `{name}` up by a computed name")
-
-
-def is_example(line: Statement) -> bool:
-    """Whether it is a docstring that doctest may run."""
-    return line.is_docstring and ">>>" in line.text
 
 
 def require_unnamed(module: Module, facts: Facts) -> None:

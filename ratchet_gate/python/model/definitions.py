@@ -103,3 +103,8 @@ def receiver_of(function: Statement) -> str | None:
     if function.owner and positional and "staticmethod" not in decorator_names(function):
         return positional[0].arg
     return None
+
+
+def is_example(line: Statement) -> bool:
+    """Whether it is a docstring that doctest may run."""
+    return line.is_docstring and ">>>" in line.text

@@ -11,12 +11,14 @@ from ratchet_gate.python.facts.exposure.decorators import has_active_decorator, 
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.facts.subjects import Subject, subject_on
 from ratchet_gate.python.model import Statement, definitions, memoized
+from ratchet_gate.python.text.lexer import whole_word
 
 # What servers, runners and plug-in hosts call in a module that they are pointed at.
 _ENTRY_POINT = re.compile(
     r"(create|make)_app|(async_)?setup(_entry|_platform)?|plugin|pytest_.*|"
     r"_?((un)?load|link)_\w+_extension|_jupyter_.*"
 )
+_MIXED_CASE = re.compile(r"[a-z]+[A-Z]")  # as `getValue`: another library has chosen that name
 _FIND_SUBCLASSES = ("issubclass", "__subclasses__")
 
 
@@ -53,6 +55,8 @@ def is_hook(subject: Subject, facts: Facts) -> bool:
         return is_handler or bool(_ENTRY_POINT.fullmatch(subject.name))
     if not subject.owner:
         return False
+    if subject.kind == "method" and _MIXED_CASE.match(subject.name):
+        return True
     holder = subject_on(subject.owner)
     if holder and holder.owner and is_hook(holder, facts):  # as the members of a `class Meta` are
         return True
@@ -96,9 +100,15 @@ def is_named_out_of_sight(subject: Subject, facts: Facts) -> bool:
         return True
     if facts.codebase.other_files.may_use(subject.name):
         return True
-    if facts.codebase.is_in_unreadable_file(subject.name):
+    if facts.codebase.is_in_unreadable_file(subject.name) or _is_in_a_doctest(subject):
         return True
     return subject.kind == "class" and _may_be_found_by_its_base(subject.line, facts)
+
+
+def _is_in_a_doctest(subject: Subject) -> bool:
+    examples = filter(definitions.is_example, subject.line.module.near(subject.name))
+    code = rf"(>>>|\.\.\.) .*{whole_word(subject.name)}"
+    return any(re.search(code, each.text) for each in examples if not subject.line.holds(each))
 
 
 def _may_be_found_by_its_base(definition: Statement, facts: Facts) -> bool:
