@@ -16,7 +16,7 @@ from ratchet_gate.python.facts.subjects import defined_by
 from ratchet_gate.python.model import Statement, definitions, memoized, nodes
 from ratchet_gate.python.model.excuses import as_duplicate_of
 from ratchet_gate.python.model.shape import body_shape, signature_key
-from ratchet_gate.python.model.steps import steps_of
+from ratchet_gate.python.model.steps import gist_of, steps_of
 
 _SMALLEST = 12  # tokens, of two methods of one class
 
@@ -24,7 +24,8 @@ _SMALLEST = 12  # tokens, of two methods of one class
 def keys(unit: Statement) -> list[int]:
     if unit.kind != "def" or not unit.owner or definitions.is_placeholder(unit):
         return []
-    return [hash_of([scope, *_steps(unit)]) for scope in (unit.name, unit.owner.symbol)]
+    scopes = [unit.name] if definitions.is_decorated(unit) else [unit.name, unit.owner.symbol]
+    return [hash_of([scope, *_steps(unit)]) for scope in scopes]
 
 
 def find(method: Statement, facts: Facts) -> Iterator[Hit]:
@@ -36,16 +37,23 @@ def find(method: Statement, facts: Facts) -> Iterator[Hit]:
         yield _hit(method, inherited, message, "Delete the override.")
         return
     alike = _members_by_steps(owner)[_steps(method)]
-    if len(alike) > 1 and _is_free_helper(method, owner, facts):
-        original = min(alike, key=lambda each: blame.rank(_site(each, facts), facts))
-        if original is not method and _are_equal(method, original, facts):
-            message = f"`{method.symbol}` does the same as `{original.name}`."
-            yield _hit(method, original, message, f"Call `{original.name}`, and delete this copy.")
+    if len(alike) <= 1:
+        return
+    original = min(alike, key=lambda each: blame.rank(_site(each, facts), facts))
+    is_copy = original is not method and _are_equal(method, original, facts)
+    if is_copy and _is_free_helper(method, owner, facts):
+        message = f"`{method.symbol}` does the same as `{original.name}`."
+        yield _hit(method, original, message, f"Call `{original.name}`, and delete this copy.")
 
 
 @memoized
 def _steps(method: Statement) -> tuple[str, ...]:
-    return tuple(token for step in steps_of(method) for token in step.key)
+    """With its strings, since many short methods differ in nothing else."""
+    tokens: list[str] = []
+    for step in steps_of(method):
+        tokens += step.key
+        tokens += filter(None, map(nodes.text_of, gist_of(step.line).literals))
+    return tuple(tokens)
 
 
 @memoized
@@ -91,7 +99,7 @@ def _have_same_header(method: Statement, inherited: Statement) -> bool:
 
 
 def _are_equal(method: Statement, other: Statement, facts: Facts) -> bool:
-    if other.kind != "def" or "super" in body_shape(method).free_names:
+    if other.kind != "def" or _steps(method) != _steps(other) or "super" in _steps(method):
         return False
     return signature_key(method) == signature_key(other) and does_the_same(method, other, facts)
 

@@ -33,12 +33,14 @@ def find(function: Subject, facts: Facts) -> Iterator[Hit]:
             continue
         if not _is_mentioned(parameter.name, unit):
             unread.append(parameter)
-        elif parameter.default:
+        elif _is_a_switch(parameter, function, facts):
             options.append(parameter)
     if not (unread or options) or _is_called_from_outside(function, facts):
         return
     if unread and _must_keep_signature(unit):
         unread = []
+    if function.owner and _has_namesake(function, facts):  # this spares reading its many calls
+        return
     for use in liveness.uses_of(function, facts):  # most options are passed by an early one
         if not use.call and use.role is not Role.IMPORTED:
             return
@@ -46,7 +48,10 @@ def find(function: Subject, facts: Facts) -> Iterator[Hit]:
         if not (unread or options):
             return
     calls = _all_calls(function, facts)
-    options = [each for each in options if _is_needless(each, function, calls, facts)]
+    if not function.is_local and liveness.is_for_users(function, facts):
+        options = []
+    for call in calls:
+        options = [each for each in options if not _may_pass(call, each, function)]
     if not calls or not (unread or options):
         return
     if _has_namesake(function, facts) or _may_have_unseen_calls(function, facts):
@@ -57,23 +62,15 @@ def find(function: Subject, facts: Facts) -> Iterator[Hit]:
         yield _never_passed(parameter, function, calls)
 
 
-def _is_needless(option: Parameter, function: Subject, calls: list[Use], facts: Facts) -> bool:
+def _is_a_switch(parameter: Parameter, function: Subject, facts: Facts) -> bool:
     """A number that only tunes reads best as a parameter, and so does what binds a closure."""
-    if any(_may_pass(call, option, function) for call in calls):
-        return False
-    if not function.is_local and liveness.is_for_users(function, facts):
-        return False
-    if _left_dead_by_default(option, function.line):
-        return True
-    if function.is_local:
-        return False
-    value = option.default
+    value = parameter.default
+    if not value or function.is_local:
+        return bool(_left_dead_by_default(parameter, function.line))
     target = facts.resolver.meaning(value, function.line)
     if isinstance(target, Statement):
         value = definitions.value_of(target)
-    if isinstance(value, ast.Constant):
-        return type(value.value) not in (int, float)
-    return False
+    return isinstance(value, ast.Constant) and type(value.value) not in (int, float)
 
 
 def _is_mentioned(name: str, function: Statement) -> bool:
