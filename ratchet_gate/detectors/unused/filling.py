@@ -8,7 +8,7 @@ from ratchet_gate.python.model import Use, definitions, nodes
 
 _ALTERING = re.compile(r"append|extend|update|clear|discard|pop|(add|include|register)(_\w+)?")
 _EMPTY_CONTAINERS = ("list", "dict", "set", "deque", "defaultdict", "Counter", "OrderedDict")
-_KEPT_ALIVE = re.compile(r"task|future|thread|alive|keep|ref(s|erence)", re.IGNORECASE)
+_KEPT_ALIVE = re.compile(r"task|future|thread|alive|keep|kept|ref(s|erence)", re.IGNORECASE)
 
 
 def only_fills(use: Use, subject: Subject) -> bool:
