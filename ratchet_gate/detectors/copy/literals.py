@@ -88,6 +88,8 @@ def _site(number: int, unit: Statement, facts: Facts) -> blame.Site:
 
 
 def _others(value: _Value, unit: Statement, facts: Facts) -> Iterator[tuple[blame.Site, _Value]]:
+    if value.name and not _is_named_elsewhere(value, facts):  # this spares the search
+        return
     units = facts.similar.sharing(value.key, keys, unit, lambda: _clue(value))
     if len({each.path for each in units}) >= _CONVENTION:
         return
@@ -98,6 +100,12 @@ def _others(value: _Value, unit: Statement, facts: Facts) -> Iterator[tuple[blam
             is_repeat = theirs.key == value.key and theirs.line is not value.line
             if is_repeat and (not value.name or _are_one_constant(value, theirs, facts)):
                 yield _site(number, other, facts), theirs
+
+
+def _is_named_elsewhere(constant: _Value, facts: Facts) -> bool:
+    public = constant.name.lstrip("_")
+    files = map(facts.codebase.sources_mentioning, (public, f"_{public}"))
+    return any(path != constant.line.path for paths in files for path in paths)
 
 
 def _clue(value: _Value) -> Clue:

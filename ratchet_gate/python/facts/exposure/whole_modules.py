@@ -79,7 +79,7 @@ def may_be_loaded_by_a_tool(module: Module, facts: Facts) -> bool:
 
 def _is_beside_idle_namesake(name: str, module: Module, facts: Facts) -> bool:
     files = [] if name.startswith("_") else facts.codebase.sources_mentioning(name)
-    near = [path for path in files if path != module.path and _is_beside(path, module.path)]
+    near = (path for path in files if path != module.path and _is_beside(path, module.path))
     for other in map(facts.codebase.module, near):
         defines_it = any(each.line.name for each in other.scope.bindings(name))
         if defines_it and not is_imported(other, facts):
