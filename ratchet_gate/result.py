@@ -8,6 +8,8 @@ from ratchet_gate.plan import Plan
 
 GRADES = ("certain", "likely", "heuristic")  # strongest first
 MOST_RELATED = 20
+# A removed check has its old place, where other code may stand now.
+About = Literal["code", "file", "package", "total", "check", "removed check"]
 
 
 def digest(*parts: str) -> str:
@@ -58,11 +60,15 @@ class Finding:
     shape: str = field(default="", repr=False)  # the hash that a baseline entry matches
     excerpt: tuple[tuple[int, str], ...] = field(default=(), repr=False)  # numbered source lines
     excuse: Excuse | None = field(default=None, repr=False)
-    about: Literal["code", "file", "package", "total"] = field(default="code", repr=False)
+    about: About = field(default="code", repr=False)
 
     @property
     def fixable(self) -> bool:
         return self.fix == "safe"
+
+    @property
+    def is_of_check(self) -> bool:
+        return self.about in ("check", "removed check")
 
     @property
     def fingerprint(self) -> str:

@@ -3,13 +3,19 @@
 from collections.abc import Collection
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-from ratchet_gate.detectors.model import CodeDetector, FileDetector, ManifestDetector
+from ratchet_gate.detectors.model import (
+    CodeDetector,
+    FileDetector,
+    ManifestDetector,
+    SettingsDetector,
+    SuiteDetector,
+)
 
 # Each module here that defines a DETECTOR, and its kind. The name starts with the tag. A module is
 # imported only when a change needs its kind.
-_DETECTORS: dict[str, type[CodeDetector | FileDetector | ManifestDetector]] = {
+_DETECTORS: dict[str, type] = {
     "dep": ManifestDetector,
     "native.packages": ManifestDetector,
     "native.commands": CodeDetector,
@@ -22,19 +28,31 @@ _DETECTORS: dict[str, type[CodeDetector | FileDetector | ManifestDetector]] = {
     "validation": CodeDetector,
     "stdlib": CodeDetector,
     "stray": FileDetector,
+    "test": CodeDetector,
+    "weakened.cases": SuiteDetector,
+    "weakened.settings": SettingsDetector,
+    "weakened.steps": SettingsDetector,
 }
+_OfChecks = TypeVar("_OfChecks", SuiteDetector, SettingsDetector)
 
 BUDGET = "budget"  # has no detector, since policy/budget.py reports it
 TAGS = (*dict.fromkeys(name.partition(".")[0] for name in _DETECTORS), BUDGET)
 # The detectors of these have `keys`, and their evidence may stand in any file at all.
 # One may hide the findings of another, so they always run together.
-COMPARING_TAGS = ("exists", "copy")
+COMPARING_TAGS = ("exists", "copy", "test")
+TAGS_OF_TESTS = ("test", "weakened")  # these read the tests, and no source
 OTHER_TAGS = tuple(tag for tag in TAGS if tag not in COMPARING_TAGS)
 
 
-def code_detectors(tags: Collection[str]) -> list[CodeDetector]:
+def code_detectors(tags: Collection[str], of_tests: bool = False) -> list[CodeDetector]:
+    tags = [tag for tag in tags if (tag in TAGS_OF_TESTS) == of_tests]
     names = [name for name, kind in _DETECTORS.items() if kind is CodeDetector]
     return [_load(name) for name in names if _tag_of(name) in tags]
+
+
+def check_detectors(kind: type[_OfChecks], disabled: Collection[str]) -> list[_OfChecks]:
+    names = [name for name in _DETECTORS if _DETECTORS[name] is kind]
+    return [_load(name) for name in names if _tag_of(name) not in disabled]
 
 
 def manifest_detectors() -> list[ManifestDetector]:

@@ -109,3 +109,29 @@ class FileDetector(NamedTuple):
 
     tag: str
     rule: Callable[[str, Change], Iterable[FileHit]]
+
+
+class CheckHit(NamedTuple):
+    """What a rule has to say of a test, setting, hook or step that was there before a change."""
+
+    grade: str
+    place: Place
+    symbol: str
+    loss: str  # a mark stores its hash, so its wording can never change
+    message: str
+    advice: str
+    is_removed: bool = False  # then its place is the old one
+
+
+class SuiteDetector(NamedTuple):
+    """It compares the tests before and after a change. In both facts they are the source."""
+
+    tag: str
+    rule: Callable[[Change, Facts, Facts], Iterable[CheckHit]]
+
+
+class SettingsDetector(NamedTuple):
+    """It is given the changed files that set up tools, hooks or CI."""
+
+    tag: str
+    rule: Callable[[Sequence[str], Change], Iterable[CheckHit]]

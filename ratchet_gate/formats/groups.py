@@ -1,4 +1,4 @@
-"""The order of the text report, in which the copies of one original stand together."""
+"""The order of the text report, in which findings with one cause stand together."""
 
 from collections import defaultdict
 from collections.abc import Hashable
@@ -14,6 +14,8 @@ def in_reading_order(result: Result) -> list[list[Finding]]:
         if finding.original:
             # With one tag and grade, either all of a group block or none does.
             by_key[finding.tag, finding.grade, finding.original].append(finding)
+        elif finding.is_of_check:
+            by_key[finding.tag, finding.grade, finding.path].append(finding)
         else:
             by_key[position].append(finding)
 

@@ -19,7 +19,7 @@ _COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}
 
 
 def group_lines(group: Sequence[Finding], result: Result, width: int | None) -> list[Text]:
-    """The first finding is shown in full. The others are copies of the same original."""
+    """The first finding is shown in full. The others are of its original, or its file's checks."""
     first, *copies = group
     lines = _finding(first, result, width)
     if not copies:
@@ -28,6 +28,8 @@ def group_lines(group: Sequence[Finding], result: Result, width: int | None) -> 
     more = count(len(copies), "more copy", "more copies")
     saved = count(savings.total(group), "line")
     summary = f"The same original has {more}. Fixing them all saves about {saved}:"
+    if first.is_of_check:
+        summary = f"The same file has {len(copies)} more:"
     lines.append(paragraph("    ", summary, "", width))
     for copy in copies[:_COPIES_SHOWN]:
         lines.append(paragraph("      ", f"{copy.path}:{copy.line}  {copy.message}", "", width))

@@ -33,7 +33,7 @@ def detect_in_batches(code: CodeChange) -> StepResult:
         for result in results:
             total.add(result)
 
-    with spread(code, partial(CodeChange, code.job, code.edits), workers) as pool:
+    with spread(code, partial(CodeChange, code.job, code.edits, code.of_tests), workers) as pool:
         pool.background.extend((CodeChange.detect_without_index, batch) for batch in batches)
         reading = [(CodeChange.gather_keys, batch) for batch in batches]
         gather("Reading files", pool.map(reading), len(reading))

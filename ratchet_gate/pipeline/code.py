@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
+from ratchet_gate import paths
 from ratchet_gate.detectors import TAGS
 from ratchet_gate.git.renames import Edit
 from ratchet_gate.pipeline.affected import caused_elsewhere
+from ratchet_gate.pipeline.checks import findings_on_tests
 from ratchet_gate.pipeline.code_change import CodeChange, StepResult
 from ratchet_gate.pipeline.job import Detected, Job
 from ratchet_gate.pipeline.old_debt import new_and_resolved
@@ -19,9 +21,9 @@ _MANY_FILES = 100
 _MANY_UNITS = 10  # each leads to a few searches
 
 
-def prepared(job: Job) -> CodeChange:
+def prepared(job: Job, of_tests: bool) -> CodeChange:
     """All that can be done before the rest of the repository has been read."""
-    code = CodeChange(job, list(_source_edits(job)))
+    code = CodeChange(job, list(_source_edits(job, of_tests)), of_tests)
     code.detectors(TAGS)
     if not job.is_audit and len(code.judged_files) <= _MANY_FILES:
         _touched(code)
@@ -34,6 +36,8 @@ def detect_in_code(code: CodeChange, baseline: Sequence[Entry]) -> Detected:
     step = _detect(code)
     findings, resolved = new_and_resolved(step.found, detectors, code)
     findings += caused_elsewhere(detectors, code)
+    if code.of_tests:
+        findings += findings_on_tests(code)
     ignores = step.ignores
     detected = Detected(findings, ignores=dict(ignores))
 
@@ -44,10 +48,10 @@ def detect_in_code(code: CodeChange, baseline: Sequence[Entry]) -> Detected:
     for path in _files_that_may_waive([*findings, *detected.unreported]) - ignores.keys():
         detected.ignores[path] = code.ignores(path)
         if path not in code.judged_files:  # so its comments are not named as new
-            detected.old_ignores += code.ignores(path)
+            detected.old_ignores[path] = code.ignores(path)
     for edit in code.edits:
         if edit.old:
-            detected.old_ignores += code.ignores(edit.old, code.before)
+            detected.old_ignores[edit.old] = code.ignores(edit.old, code.before)
     faults = code.after.faults | step.faults
     detected.skipped += as_skipped(fault for fault in faults if job.is_wanted(fault.path))
 
@@ -66,23 +70,24 @@ def _detect(code: CodeChange) -> StepResult:
         from ratchet_gate.pipeline.batches import detect_in_batches  # slow to load
 
         return detect_in_batches(code)
-    if len(_touched(code)) > _MANY_UNITS:
+    if len(_touched(code)) > _MANY_UNITS and not code.of_tests:
         code.after.texts.in_main.expect_many()
     return code.detect(code.judged_files, code.detectors(TAGS))
 
 
 def _files_that_may_waive(findings: Sequence[Finding]) -> set[str]:
     originals = {finding.original.path for finding in findings if finding.original}
-    return originals | {finding.path for finding in findings}
+    return originals | {finding.path for finding in findings if paths.may_be_code(finding.path)}
 
 
-def _source_edits(job: Job) -> Iterator[Edit]:
+def _source_edits(job: Job, of_tests: bool) -> Iterator[Edit]:
     """A free file counts as absent. A file that is only renamed has nothing to be read for."""
     change = job.change
-    with_tests = job.config.scan_tests
-    old_paths = [edit.old for edit in change.edits if edit.old]
-    old_sources = job.before.among(change.before.python_among(old_paths), with_tests=with_tests)
-    new_sources = job.after.among(change.after.python_among(change.written), with_tests=with_tests)
+    is_chosen = job.chooser(of_tests)
+    old_paths = [edit.old for edit in change.edits if edit.old and is_chosen(edit.old)]
+    new_paths = list(filter(is_chosen, change.written))
+    old_sources = job.before.among(change.before.python_among(old_paths), with_tests=True)
+    new_sources = job.after.among(change.after.python_among(new_paths), with_tests=True)
     for edit in change.edits:
         old = old_sources.get(edit.old or "")
         new = new_sources.get(edit.new or "")

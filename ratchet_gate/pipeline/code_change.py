@@ -44,14 +44,14 @@ class StepResult:
 
 
 class CodeChange:
-    def __init__(self, job: Job, edits: Sequence[Edit]) -> None:
-        """`edits` name only source files."""
+    def __init__(self, job: Job, edits: Sequence[Edit], of_tests: bool = False) -> None:
+        """`edits` name only source files. With `of_tests`, the tests take the place of source."""
         self.job = job
         self.edits = edits
-        scan_tests = job.config.scan_tests
-        texts = Texts([job.change.after, job.change.before], scan_tests=scan_tests)
-        self.before = Codebase(job.before, texts, scan_tests=scan_tests)
-        self.after = Codebase(job.after, texts, scan_tests=scan_tests)
+        self.of_tests = of_tests
+        texts = Texts([job.change.after, job.change.before], job.chooser(of_tests))
+        self.before = Codebase(job.before, texts)
+        self.after = Codebase(job.after, texts)
         self.lineage = Lineage(self.before, self.after, edits)
         written = [edit.new for edit in edits if edit.new]
         self.judged_files = dict.fromkeys(filter(job.judges_code_in, written))
@@ -62,7 +62,8 @@ class CodeChange:
     def detectors(self, tags: Iterable[str]) -> list[CodeDetector]:
         """Those of these tags that judge this job. No other is loaded."""
         enabled = set(tags).difference(self.job.config.disable)
-        return [each for each in code_detectors(enabled) if _is_due(each, self.job)]
+        detectors = code_detectors(enabled, self.of_tests)
+        return [each for each in detectors if _is_due(each, self.job)]
 
     def facts(self, *, wants_old: bool = False) -> Facts:
         return self._facts(self.after, self.lineage, self._newness, wants_old)

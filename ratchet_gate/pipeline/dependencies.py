@@ -61,7 +61,7 @@ def detect_in_manifests(job: Job) -> Detected:
     for path, manifest in changed.items():
         detected.ignores[path] = ignores_in(manifest.comments)
     for path in job.change.paths.intersection(before.read):
-        detected.old_ignores += ignores_in(before.read[path].comments)
+        detected.old_ignores[path] = ignores_in(before.read[path].comments)
     return detected
 
 

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from ratchet_gate import paths
+from ratchet_gate.detectors import TAGS_OF_TESTS
 from ratchet_gate.git.blobs import BLOBS_AHEAD
 from ratchet_gate.git.change import Snapshot
 from ratchet_gate.manifests.formats import may_declare_dependencies
@@ -15,6 +16,7 @@ from ratchet_gate.pipeline.job import Detected, Job
 from ratchet_gate.policy import notes
 from ratchet_gate.policy.waivers import WaiverFiles, by_place, comment_for
 from ratchet_gate.result import Finding
+from ratchet_gate.suite import files
 
 
 def detect(job: Job, waiver_files: WaiverFiles) -> Detected:
@@ -38,6 +40,10 @@ def _detect_against_one_parent(job: Job, waiver_files: WaiverFiles) -> Detected:
     detected = Detected()
     if _has_python_to_judge(job):
         detected.add(_in_code(job, waiver_files))
+    if _has_tests_to_judge(job):
+        detected.add(_in_code(job, waiver_files, of_tests=True))
+    if not job.is_audit and any(map(files.sets_up_checks, job.change.paths)):
+        detected.add(_in_settings(job))
     if may_declare_dependencies(job.changed_paths, job.change.after):
         detected.add(_in_manifests(job))
     detected.findings += findings_on_files(job)
@@ -45,22 +51,28 @@ def _detect_against_one_parent(job: Job, waiver_files: WaiverFiles) -> Detected:
     return detected
 
 
-def _in_code(job: Job, waiver_files: WaiverFiles) -> Detected:
+def _in_code(job: Job, waiver_files: WaiverFiles, of_tests: bool = False) -> Detected:
     blobs = _evidence(job.change.after)
     with job.repository.reading_ahead(blobs):  # git works meanwhile
         from ratchet_gate.pipeline.code import detect_in_code, prepared
 
-        code = prepared(job)
+        code = prepared(job, of_tests)
     return detect_in_code(code, waiver_files.entries)
+
+
+def _in_settings(job: Job) -> Detected:
+    from ratchet_gate.pipeline.checks import detect_in_settings
+
+    return detect_in_settings(job)
 
 
 def _evidence(snapshot: Snapshot) -> list[str]:
     """The blobs of the source. If git has time for them, also those that may be searched next."""
-    files = snapshot.python_without_tests
+    wanted = snapshot.python_without_tests
     if len(snapshot.python_files) <= BLOBS_AHEAD and not snapshot.repository.is_partial_clone:
         manual = filter(paths.is_manual, snapshot.files)
-        files = [*snapshot.python_files, *manual][:BLOBS_AHEAD]
-    return [snapshot.files[path] for path in files]
+        wanted = [*snapshot.python_files, *manual][:BLOBS_AHEAD]
+    return [snapshot.files[path] for path in wanted]
 
 
 def _in_manifests(job: Job) -> Detected:
@@ -71,9 +83,7 @@ def _in_manifests(job: Job) -> Detected:
 
 def _has_python_to_judge(job: Job) -> bool:
     """A file that is deleted counts too, since other code may have been there only for it."""
-    judged = list(filter(job.judges_code_in, job.change.paths))
-    if not job.config.scan_tests:
-        judged = [path for path in judged if not paths.is_test(path)]
+    judged = list(filter(job.chooser(False), filter(job.judges_code_in, job.change.paths)))
     if any(map(paths.is_python, judged)):
         return True
     bare = [path for path in judged if not paths.has_suffix(path)]
@@ -81,8 +91,21 @@ def _has_python_to_judge(job: Job) -> bool:
     return any(side.python_among(bare) for side in sides)
 
 
+def _has_tests_to_judge(job: Job) -> bool:
+    """A setting may leave some out."""
+    if set(TAGS_OF_TESTS) <= set(job.config.disable):
+        return False
+    for path in filter(job.judges_code_in, job.change.paths):
+        if paths.is_python(path) and files.is_test(path, job.change):
+            return True
+        if paths.name(path) in files.SETTINGS["pytest"] and not job.is_audit:
+            return True
+    return False
+
+
 def _notes_on_waivers(job: Job, detected: Detected, waiver_files: WaiverFiles) -> list[str]:
     ignores = detected.ignores
+    old = [ignore for in_file in detected.old_ignores.values() for ignore in in_file]
     are_allowed = job.config.ignore_comments
     covered = {}
     if not job.is_audit:
@@ -91,9 +114,9 @@ def _notes_on_waivers(job: Job, detected: Detected, waiver_files: WaiverFiles) -
             if ignore := comment_for(finding, covering):
                 covered[finding] = ignore
     at_work = None if job.is_audit else set(covered.values())
-    found = list(notes.on_ignores(ignores, detected.old_ignores, at_work, are_allowed=are_allowed))
+    found = list(notes.on_ignores(ignores, old, at_work, are_allowed=are_allowed))
     if are_allowed:
-        found += notes.on_older_ignores(ignores, detected.old_ignores, covered)
+        found += notes.on_older_ignores(ignores, old, covered)
     if not job.is_audit:
         found += notes.on_excuses(detected.findings)
         found += notes.on_marks(waiver_files.added_marks)

@@ -1,6 +1,6 @@
 """What the detectors are run on, and what comes of it."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -12,6 +12,7 @@ from ratchet_gate.policy.config import Config
 from ratchet_gate.policy.ignores import Ignore
 from ratchet_gate.result import Finding, Skipped
 from ratchet_gate.sources import Sources
+from ratchet_gate.suite import files
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +51,12 @@ class Job:
         """Those that may lead to a finding, or to credit."""
         return self.change.paths if self.gives_credit else self.change.written
 
+    def chooser(self, of_tests: bool) -> Callable[[str], bool]:
+        """Tells the paths that the rules on tests may judge, or else those of the other rules."""
+        if of_tests:
+            return lambda path: files.is_test(path, self.change)
+        return lambda path: self.config.scan_tests or not paths.is_test(path)
+
     def judges_code_in(self, path: str) -> bool:
         return (not self.focus or path in self.focus) and self.is_wanted(path)
 
@@ -63,7 +70,7 @@ class Detected:
     unreported: list[Finding] = field(default_factory=list)
     resolved: list[Finding] = field(default_factory=list)  # what the change removes
     ignores: dict[str, list[Ignore]] = field(default_factory=dict)
-    old_ignores: list[Ignore] = field(default_factory=list)  # of the changed files, as they were
+    old_ignores: dict[str, list[Ignore]] = field(default_factory=dict)  # of the changed files
     skipped: list[Skipped] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
@@ -71,8 +78,12 @@ class Detected:
         self.findings += other.findings
         self.unreported += other.unreported
         self.resolved += other.resolved
-        for path, ignores in other.ignores.items():  # a script may hold a manifest
-            self.ignores[path] = self.ignores.get(path, []) + ignores
-        self.old_ignores += other.old_ignores
+        # One file may be read twice, as a script that holds a manifest is.
+        for own, theirs in ((self.ignores, other.ignores), (self.old_ignores, other.old_ignores)):
+            for path, ignores in theirs.items():
+                known = {(each.comment.line, each.reason) for each in own.setdefault(path, [])}
+                own[path] += [
+                    each for each in ignores if (each.comment.line, each.reason) not in known
+                ]
         self.skipped += other.skipped
         self.notes += other.notes

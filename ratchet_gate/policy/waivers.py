@@ -65,7 +65,7 @@ def by_place(ignores: Mapping[str, Sequence[Ignore]]) -> dict[Place, list[Ignore
 
 def comment_for(finding: Finding, covering: Mapping[Place, Sequence[Ignore]]) -> Ignore | None:
     """Gives the first ignore comment that waives a finding, if there is one."""
-    places = [Place(finding.path, finding.line)]
+    places = [] if finding.about == "removed check" else [Place(finding.path, finding.line)]
     if finding.about == "package":
         # A dependency may be declared in several places, and one reason is enough.
         places += finding.related

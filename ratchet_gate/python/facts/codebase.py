@@ -28,11 +28,10 @@ def normalised(name: str) -> str:
 
 
 class Codebase:
-    def __init__(self, sources: Sources, texts: Texts, *, scan_tests: bool) -> None:
+    def __init__(self, sources: Sources, texts: Texts) -> None:
         self.sources = sources
         self.snapshot = sources.snapshot
         self.texts = texts
-        self.scan_tests = scan_tests
         self.locations = Locations(sources)
         self.faults: set[Fault] = set()
         self.index: Index | None = None  # without one, copies are searched for
@@ -61,8 +60,8 @@ class Codebase:
         return self._is_source[path]
 
     def sources_among(self, candidates: Iterable[str]) -> dict[str, bytes]:
-        python = self.snapshot.python_among(list(candidates))
-        return self.sources.among(python, with_tests=self.scan_tests)
+        python = self.snapshot.python_among(list(filter(self.texts.is_main, candidates)))
+        return self.sources.among(python, with_tests=True)
 
     def module(self, path: str) -> Module:
         return self.modules.of(path)
@@ -105,7 +104,7 @@ class Codebase:
         for path in self._main_files_mentioning(word):
             if not self.is_source(path):
                 yield path
-        for path in self._paths_of(self.texts.in_tests.files_with(word)):
+        for path in self._paths_of(self.texts.in_others.files_with(word)):
             if path not in self.searchable:
                 yield path
 

@@ -69,6 +69,7 @@ class Lineage:
         self._edits = list(edits)
         self._edit_of = {edit.new: edit for edit in self._edits}
         self.written = [edit.new for edit in self._edits if edit.new]
+        self.added = {edit.new for edit in self._edits if not edit.old}
         self._differences: dict[Edit, _Pairing] = {}
         self._in_parts: dict[PartsOf, dict[Statement, Difference]] = {}
 

@@ -49,12 +49,12 @@ def functions_by_name(module: Module) -> dict[str, list[Statement]]:
 def keys_of(function: Statement) -> list[Hashable]:
     """What a function shares with those that have its body or its name."""
     if function.owner:
-        return [_body_key(function)]
-    return [_body_key(function), normalised(function.name)]
+        return [body_key(function)]
+    return [body_key(function), normalised(function.name)]
 
 
 @memoized
-def _body_key(function: Statement) -> tuple[int]:
+def body_key(function: Statement) -> tuple[int]:
     """Its steps and their literals, without any name that may be a variable."""
     words: list[str] = []
     for step in steps.steps_of(function):
@@ -100,7 +100,7 @@ class Similar:
 
     def _with_its_steps(self, function: Statement) -> list[Statement]:
         """Empty if it stands alone, as most do. That spares working out its shape."""
-        key = _body_key(function)
+        key = body_key(function)
         if self._codebase.index is not None:
             return list(map(self._codebase.statement_at, self._codebase.index.get(key, ())))
         found = list(self._units_with(key, _body_keys, _body_clue(function), function))
@@ -199,7 +199,7 @@ def _signs_in(unit: Statement) -> str:
 
 def _body_keys(unit: Statement) -> list[Hashable]:
     """Nested functions have none: nothing else can call them."""
-    return [_body_key(unit)] if unit.kind == "def" and unit.outermost is unit else []
+    return [body_key(unit)] if unit.kind == "def" and unit.outermost is unit else []
 
 
 def _pieces_with(words: Sequence[str], codebase: Codebase) -> Iterator[tuple[str, list[bytes]]]:

@@ -1,8 +1,8 @@
 """The Python of a change as bytes to search, by blob. Most files are in both of its snapshots."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache, cached_property
 
 from ratchet_gate.git.change import Snapshot
 from ratchet_gate.python.facts.normal_forms import searchable_form
@@ -15,9 +15,10 @@ _MOST_FILES_IN_PIECES = 3000  # that are kept
 
 
 class Texts:
-    def __init__(self, snapshots: Sequence[Snapshot], *, scan_tests: bool) -> None:
+    def __init__(self, snapshots: Sequence[Snapshot], is_main: Callable[[str], bool]) -> None:
+        """`is_main` tells by its path whether a file may get findings."""
         self._snapshots = snapshots
-        self._scan_tests = scan_tests
+        self.is_main = cache(is_main)
         self._folded: dict[str, bytes | None] = {}  # None where folding changes nothing
         self._words: dict[tuple[re.Pattern[bytes], str], str] = {}
         self._signs: dict[bytes, str] = {}
@@ -26,7 +27,7 @@ class Texts:
 
     def main_files(self, snapshot: Snapshot) -> list[str]:
         """The sources, and a few more files: they are told apart once a search finds something."""
-        return snapshot.python_files if self._scan_tests else snapshot.python_without_tests
+        return list(filter(self.is_main, snapshot.python_files))
 
     @cached_property
     def main(self) -> dict[str, bytes]:
@@ -41,12 +42,12 @@ class Texts:
         return WordSearch(list(self.main), read)
 
     @cached_property
-    def in_tests(self) -> WordSearch:
-        """They are read anew for each search, since they are often the larger part."""
+    def in_others(self) -> WordSearch:
+        """They are read anew for each search, since tests are often the larger part."""
         blobs: dict[str, None] = {}
         for snapshot in self._snapshots:
-            tests = set(snapshot.python_files).difference(self.main_files(snapshot))
-            blobs |= {snapshot.files[path]: None for path in sorted(tests)}
+            others = set(snapshot.python_files).difference(self.main_files(snapshot))
+            blobs |= {snapshot.files[path]: None for path in sorted(others)}
         return WordSearch(list(blobs), self._read)
 
     def content(self, blob: str) -> bytes:

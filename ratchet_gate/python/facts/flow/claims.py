@@ -61,19 +61,22 @@ def parts_of(test: ast.expr, outcome: bool) -> Iterator[tuple[ast.expr, bool]]:
 
 def claim_of(test: ast.expr, outcome: bool) -> Claim | None:
     """None unless the test only looks at what it tests."""
+    return as_written(test, outcome) if _only_looks(test) else None
+
+
+def as_written(test: ast.expr, outcome: bool) -> Claim | None:
+    """As if each call in it always gave one result."""
     match test:
         case ast.Name(name):
             return Claim(name, "true", outcome)
         case ast.UnaryOp(ast.Not(), inner):
-            return claim_of(inner, not outcome)
-        case _ if not _only_looks(test):
-            return None
+            return as_written(inner, not outcome)
         case ast.Compare(left, [operator], [right]):
             relation, affirms = _RELATIONS[type(operator)]
             return _comparison(left, relation, right, affirms == outcome)
         case ast.Call(ast.Name("isinstance"), [value, classes]):
             return Claim(_key(value), "isinstance", outcome, _key(classes))
-        case ast.Attribute() | ast.BoolOp():
+        case ast.Attribute() | ast.BoolOp() | ast.Subscript():
             return Claim(_key(test), "true", outcome)
     return None
 

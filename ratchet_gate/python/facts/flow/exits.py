@@ -2,7 +2,7 @@
 
 import ast
 
-from ratchet_gate.python.model import Statement, nodes
+from ratchet_gate.python.model import Statement, memoized, nodes
 
 _EXITS = ("return", "raise", "continue", "break")
 _LATER_CLAUSES = ("elif", "else", "except", "finally")
@@ -15,6 +15,7 @@ def ends_in_exit(header: Statement) -> bool:
     return last.kind in _EXITS
 
 
+@memoized
 def never_reached_in(header: Statement) -> list[Statement]:
     """The end of its block. No call counts as an exit, since a test may replace it."""
     block = header.body

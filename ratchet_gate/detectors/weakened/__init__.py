@@ -1,0 +1,1 @@
+"""`weakened`: a check that is looser after the change."""

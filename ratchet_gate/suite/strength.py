@@ -1,0 +1,62 @@
+"""How much an assertion pins down."""
+
+import ast
+import re
+
+from ratchet_gate.python.model import nodes
+from ratchet_gate.suite.assertions import Assertion
+
+_LOOSE = 1
+_PARTIAL = 2
+_EXACT = 3
+_EXACT_CALL = re.compile(r"assert(?!.*(?i:almost|not_?eq)).*(with|[eE]qual|Regex)")
+_PARTIAL_CALL = re.compile(r"assert(?!_called$|_awaited$).*|(starts|ends)with|raises|warns")
+_ROUGH = {"len", "approx", "type"}
+_TOLERANCES = ("rel", "abs", "delta", "rtol", "atol", "rel_tol", "abs_tol")
+
+
+def is_weaker(new: Assertion, old: Assertion) -> bool:
+    """Another error is a new expected value, unless it is any error at all."""
+    new_error = _error_in(new.claim)
+    if new_error not in ("Exception", "BaseException", _error_in(old.claim)):
+        return False
+    return strength_of(new) < strength_of(old)
+
+
+def strength_of(assertion: Assertion) -> tuple[int, bool, float]:
+    given = [each for each in nodes.walk(assertion.claim) if isinstance(each, ast.keyword)]
+    widths = [getattr(each.value, "value", 0) for each in given if each.arg in _TOLERANCES]
+    width = sum(each for each in widths if isinstance(each, int | float))
+    return _precision(assertion.claim), not is_conditional(assertion), -width
+
+
+def is_conditional(assertion: Assertion) -> bool:
+    claim = assertion.claim
+    is_failure = nodes.is_constant(claim, False) or nodes.called_name(claim) == "fail"
+    return not is_failure and any(each.kind == "if" for each in assertion.line.ancestors())
+
+
+def _precision(claim: ast.expr) -> int:
+    match claim:
+        case ast.Compare(_, [ast.Eq() | ast.Is()], [ast.List([]) | ast.Constant(None | bool())]):
+            return _LOOSE  # much the same as `not x`
+        case ast.Compare(left, [ast.Eq() | ast.Is()], [right]):
+            return _PARTIAL if _ROUGH & set(map(nodes.called_name, (left, right))) else _EXACT
+        case ast.Compare(_, [ast.NotEq() | ast.IsNot()]) | ast.Compare(ast.Call(ast.Name("len"))):
+            return _LOOSE
+        case ast.Compare():
+            return _PARTIAL
+        case ast.BoolOp(ast.Or(), values):
+            return min(map(_precision, values)) - 1
+        case ast.Call(keywords=keywords) if _error_in(claim) not in ("Exception", "BaseException"):
+            name = nodes.called_name(claim)
+            if _EXACT_CALL.fullmatch(name) or any(each.arg == "match" for each in keywords):
+                return _EXACT
+            return _PARTIAL if _PARTIAL_CALL.fullmatch(name) else _LOOSE
+    return _LOOSE
+
+
+def _error_in(claim: ast.expr) -> str:
+    expects_error = "raises" in nodes.called_name(claim).lower()
+    arguments = nodes.items_of(claim) if expects_error else []
+    return nodes.last_name(arguments[0].value) if arguments else ""
