@@ -8,7 +8,7 @@ import pytest
 from scratch import found
 
 from ratchet_gate import detectors
-from ratchet_gate.detectors import TAGS
+from ratchet_gate.detectors import TAGS, TAGS_OF_TESTS
 from ratchet_gate.detectors.model import CodeDetector
 
 
@@ -21,6 +21,8 @@ def test_the_examples_are_reported_where_they_say(bare, monkeypatch, tag):
     expected = []
     for number, (language, example) in enumerate(examples):
         path = f"example{number}.py" if language == "python" else "requirements.txt"
+        if tag in TAGS_OF_TESTS:
+            path = f"test_{path}"
         for line, text in enumerate(example.splitlines(), 1):
             if tag == "stray":
                 path = text.split()[0]
@@ -29,6 +31,8 @@ def test_the_examples_are_reported_where_they_say(bare, monkeypatch, tag):
             if "# reported" in text:
                 expected.append(f"{tag} {path}:{line}")
     bare.commit({"requirements.txt": "flask\n"})
+    if tag == "weakened":
+        bare.commit({path: text.replace("@pytest.mark.skip", "") for path, text in files.items()})
     places = [place.rpartition(" ")[0] for place in found(bare.judge(files))]
     assert expected
     assert sorted(places) == sorted(expected)

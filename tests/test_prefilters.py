@@ -102,7 +102,7 @@ def turn_shortcuts_off(monkeypatch):
     monkeypatch.setattr(orphans, "_is_used_on_anything", lambda *_: False)
     monkeypatch.setattr(orphans, "_may_define", lambda *_: True)
     monkeypatch.setattr(whole_modules, "may_name_as_value", lambda *_: True)
-    monkeypatch.setattr(similar, "_body_key", lambda function: (0,))
+    monkeypatch.setattr(similar, "body_key", lambda function: (0,))
     monkeypatch.setattr(similar.Similar, "_units_with", every_unit)
 
 

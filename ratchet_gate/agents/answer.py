@@ -107,7 +107,7 @@ def _at_stop(job: Job, request: _Request) -> Answer:
 
 
 def _in_unpushed_commits(job: Job, told: Result, request: _Request) -> list[str]:
-    """Each waiver, blocker and unchecked file that `told` lacks."""
+    """Each waiver, blocker, looser check and unchecked file that `told` lacks."""
     try:
         change = with_unpushed_commits(job.change)
         if not change:
@@ -117,10 +117,13 @@ def _in_unpushed_commits(job: Job, told: Result, request: _Request) -> list[str]
         overruns = _overruns_of_single_commits(together, result)
     except GateError as error:
         return [f"They could not be checked: {error}"]
-    items = [note for note in result.notes if note not in told.notes]
+    told_notes = wording.notes_for_user(told)
+    items = [note for note in wording.notes_for_user(result) if note not in told_notes]
     known = {(finding.tag, finding.path, finding.line) for finding in told.findings}
-    for finding in blocking(result):
-        if finding.about != "total" and (finding.tag, finding.path, finding.line) not in known:
+    untold = [each for each in result.findings if (each.tag, each.path, each.line) not in known]
+    items += wording.on_checks(untold, result)
+    for finding in filter(result.blocks, untold):
+        if finding.about != "total" and not finding.is_of_check:
             items.append(wording.describe_briefly(finding, result))
     skipped = [each for each in result.skipped if each not in told.skipped]
     return [*items, *overruns, *wording.unchecked(skipped)]

@@ -3,15 +3,16 @@
 It is worded as facts, since an agent may take commands for an injection.
 """
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 from ratchet_gate.detectors import BUDGET
-from ratchet_gate.formats.findings import blocking, message_with_place
+from ratchet_gate.formats.findings import blocking, message_with_place, strongest_first
 from ratchet_gate.formats.verdict import TOTALS, on_fixable, tally, ways_to_keep, with_disabled
 from ratchet_gate.policy.budget import DEPENDENCY, limits_for
 from ratchet_gate.policy.config import Config
 from ratchet_gate.result import GRADES, Finding, Result, Skipped
-from ratchet_gate.text import printable
+from ratchet_gate.text import listed, printable
 
 # Of one text. An answer holds up to two, and the agents' limits are all near 10,000.
 MOST_BYTES = 4400
@@ -22,14 +23,16 @@ FOR_SUBAGENT = (
 )
 _MOST_BYTES_OF_ITEM = 700
 _MOST_BYTES_OF_FAILURE = 1000
+_MOST_NAMED = 20
 _MORE = "more, which `ratchet-gate --worktree` shows."
 _MORE_UNPUSHED = "more, which `ratchet-gate --base REMOTE_BRANCH` shows."
 _RULES = """\
 It reports new dependencies, pasted code, code that nothing uses, guards against what cannot \
 happen, functions that only forward a call, interfaces with one implementation, home-made email \
 validators, leftover files, and code that the repository, the standard library or the browser \
-already has.
-Tests and docs are free, and deleted lines make room."""
+already has. It also reports tests that prove nothing, and old tests, settings, hooks and CI \
+steps that a change loosens.
+Tests and docs do not count towards the limits, and deleted lines make room."""
 
 
 def briefing(config: Config) -> str:
@@ -91,18 +94,38 @@ def for_user(result: Result, unpushed: Sequence[str], room: int) -> str:
         opening = _opening(result)
         if result.blocked:
             opening += " It is still blocked."
-        findings = [describe_briefly(each, result) for each in _most_useful_first(result)]
-        items = [*unchecked(result.skipped), *findings]
+        others = [each for each in _most_useful_first(result) if not each.is_of_check]
+        items = [*unchecked(result.skipped), *on_checks(result.findings, result)]
+        items += [describe_briefly(each, result) for each in others]
         parts.append(_fitted(opening, items, on_fixable(result), room))
         left -= _size(parts)
-    if result.notes:
+    if notes := notes_for_user(result):
         opening = "ratchet-gate notes these waivers and settings:"
-        parts.append(_fitted(opening, result.notes, [], left // 2 if unpushed else left))
+        parts.append(_fitted(opening, notes, [], left // 2 if unpushed else left))
         left -= _size(parts[-1:])
     if unpushed:
         opening = "ratchet-gate, on the commits that are not pushed yet:"
         parts.append(_fitted(opening, unpushed, [], left, _MORE_UNPUSHED))
     return "\n".join(parts)
+
+
+def notes_for_user(result: Result) -> list[str]:
+    names = [f"`{each.finding.symbol}`" for each in result.waived if each.finding.is_of_check]
+    waived = f"These checks are looser, with a reason: {listed(names, _MOST_NAMED)}."
+    return [waived, *result.notes] if names else list(result.notes)
+
+
+def on_checks(findings: Sequence[Finding], result: Result) -> list[str]:
+    """One item for each file, so that there is room to name them all."""
+    by_file = defaultdict(list)
+    for finding in strongest_first(findings):
+        if finding.is_of_check:
+            by_file[finding.path].append(finding)
+    items = []
+    for first, *others in by_file.values():
+        names = listed([f"`{each.symbol}`" for each in others], _MOST_NAMED)
+        items.append(describe_briefly(first, result) + (f" See also {names}." if names else ""))
+    return items
 
 
 def describe_briefly(finding: Finding, result: Result) -> str:

@@ -96,7 +96,8 @@ def is_run_by_other_code(test: Statement, cause: Cause, facts: Facts) -> bool:
             if use.role is not Role.DEFINED and top in facts.resolver.meanings_of(use):
                 return True
     imports = facts.codebase.uses(paths.module_name(test.path)) if cause.is_of_file else ()
-    return any(use.line.kind == "import" for use in imports)
+    modules = (facts.resolver.meanings_of(use)[0] for use in imports if use.role is Role.IMPORTED)
+    return any(facts.resolver.file_of(each) in (test.path, None) for each in modules)
 
 
 def why_file_is_left_out(path: str, facts: Facts, by_unittest: bool = False) -> Cause | None:

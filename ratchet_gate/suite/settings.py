@@ -122,7 +122,7 @@ def _in_toml(text: str) -> Iterator[_Entry]:
             for number, table in enumerate(value):
                 modules = document.require((*key, number), table, dict).get("module", [])
                 for module in modules if isinstance(modules, list) else [modules]:
-                    yield from below(f".tool.mypy.{module}", (*key, number), table)
+                    yield from below(f".tool.mypy.{module}".lower(), (*key, number), table)
         elif dotted == ".tool.tox.legacy_tox_ini":
             for name, text, line in _in_ini(str(value), "legacy_tox_ini"):
                 yield f"tool.tox.{name}", text, document.line(key) + line

@@ -20,7 +20,8 @@ def is_weaker(new: Assertion, old: Assertion) -> bool:
     new_error = _error_in(new.claim)
     if new_error not in ("Exception", "BaseException", _error_in(old.claim)):
         return False
-    return strength_of(new) < strength_of(old)
+    first = 1 if _is_only_true_or_empty(old.claim) else 0
+    return strength_of(new)[first:] < strength_of(old)[first:]
 
 
 def strength_of(assertion: Assertion) -> tuple[int, bool, float]:
@@ -38,8 +39,6 @@ def is_conditional(assertion: Assertion) -> bool:
 
 def _precision(claim: ast.expr) -> int:
     match claim:
-        case ast.Compare(_, [ast.Eq() | ast.Is()], [ast.List([]) | ast.Constant(None | bool())]):
-            return _LOOSE  # much the same as `not x`
         case ast.Compare(left, [ast.Eq() | ast.Is()], [right]):
             return _PARTIAL if _ROUGH & set(map(nodes.called_name, (left, right))) else _EXACT
         case ast.Compare(_, [ast.NotEq() | ast.IsNot()]) | ast.Compare(ast.Call(ast.Name("len"))):
@@ -54,6 +53,16 @@ def _precision(claim: ast.expr) -> int:
                 return _EXACT
             return _PARTIAL if _PARTIAL_CALL.fullmatch(name) else _LOOSE
     return _LOOSE
+
+
+def _is_only_true_or_empty(claim: ast.expr) -> bool:
+    """Then `x` or `not x` says much the same."""
+    match claim:
+        case ast.Compare(_, [ast.Eq() | ast.Is()], [ast.List([]) | ast.Constant(None | bool())]):
+            return True
+        case ast.Compare(ast.Call(ast.Name("len")), [ast.Eq()], [ast.Constant(0)]):
+            return True
+    return False
 
 
 def _error_in(claim: ast.expr) -> str:

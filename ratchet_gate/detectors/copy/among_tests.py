@@ -25,7 +25,8 @@ from ratchet_gate.python.text.lexer import NAME
 from ratchet_gate.suite import collection, marks
 
 # In tokens.
-_SMALLEST_HELPER = 15  # if it stands three times
+_SMALLEST_HELPER = 12  # if it stands three times
+_SHORT_HELPER = 16  # if it has the name of its original too
 _LARGE_HELPER = 30
 
 
@@ -114,7 +115,9 @@ def originals_of(definition: Statement, facts: Facts) -> list[Statement]:
     ]
     if definition.kind == "class":
         twins = [each.owner for each in twins if each.owner and _holds_all(each.owner, members)]
-    return twins if len(twins) > 1 or size >= _LARGE_HELPER else []
+    has_namesake = any(each.name == definition.name for each in twins)
+    is_large = size >= (_SHORT_HELPER if has_namesake else _LARGE_HELPER)
+    return twins if is_large or len(twins) > 1 else []
 
 
 def _largest_in(definition: Statement) -> Statement:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from ratchet_gate.detectors.weakened.subjects import Subjects
-from ratchet_gate.detectors.weakened.successors import traits_of, values_in
+from ratchet_gate.detectors.weakened.successors import lines_of, values_in
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.model import Statement
 from ratchet_gate.python.model.shape import line_key, plain_shape
@@ -88,8 +88,8 @@ def _key(assertion: Assertion) -> tuple[str, bool]:
 
 
 def _new_lines(old: Statement, new: Statement) -> list[Statement]:
-    had = set(map(line_key, old.lines()))
-    return [line for line in new.lines() if line_key(line) not in had]
+    had = set(map(line_key, lines_of(old)))
+    return [line for line in lines_of(new) if line_key(line) not in had]
 
 
 def _is_kept_up(lost: Assertion, gained: list[Assertion], old: Statement, new: Statement) -> bool:
@@ -97,7 +97,7 @@ def _is_kept_up(lost: Assertion, gained: list[Assertion], old: Statement, new: S
     weaker = [each.line for each in gained if strength_of(each) < strength_of(lost)]
     if len(weaker) == len(gained):
         return False
-    written = traits_of(new) - traits_of(old)
+    written: set[str] = set()
     for line in _new_lines(old, new):
         if line not in weaker:
             written |= values_in(line.node)

@@ -14,6 +14,7 @@ from ratchet_gate.text import listed, quoted
 
 _MOST_NAMED = 5
 ADVICE = "Put it back as it was, and mend what it then finds, unless that is meant."
+_Grouped = dict[tuple[str, ...], list[Setting]]
 _RULE_CODE = re.compile(r"([A-Z]+)\d*")
 
 
@@ -81,9 +82,11 @@ class _Row(NamedTuple):
     compare: Callable[[Sequence[str], Sequence[str]], str]
     default: str = ""
     implied_by: str = ""  # the key that gives the default
+    within: str = ""  # the keys that list what was checked; nothing else can be lost
 
 
 _MODULE = r"(?:(.+)\.)?"
+_OF_RUFF = r"(?:lint\.)?(?:extend_)?"
 _OF_STRICT = (
     "disallow_(?:any_generics|subclassing_any|untyped_\\w+|incomplete_defs)|check_untyped_defs"
     "|warn_(?:redundant_casts|unused_ignores|return_any)|no_implicit_reexport|strict_equality|extra_checks"
@@ -102,10 +105,10 @@ _ROWS = (
     ),
     _Row("coverage", r"run\.branch", _TURNS_OFF, "false"),
     _Row("coverage", r"report\.ignore_errors", _TURNS_ON, "false"),
-    _Row("ruff", r"(?:lint\.)?(?:extend_)?select", _shrinks, "F"),
-    _Row("ruff", r"(?:lint\.)?(?:extend_)?ignore", _grows),
-    _Row("ruff", r"(?:lint\.)?(?:extend_)?per_file_ignores\.(.+)", _grows),
-    _Row("ruff", r"(?:lint\.)?(?:extend_)?exclude", _grows),
+    _Row("ruff", f"{_OF_RUFF}select", _shrinks, "F"),
+    _Row("ruff", f"{_OF_RUFF}ignore", _grows, within=f"{_OF_RUFF}select"),
+    _Row("ruff", rf"{_OF_RUFF}per_file_ignores\.(.+)", _grows, within=f"{_OF_RUFF}select"),
+    _Row("ruff", f"{_OF_RUFF}exclude", _grows),
     _Row("ruff", "include", _narrows),
     _Row("mypy", f"{_MODULE}({_OF_STRICT})", _TURNS_OFF, "false", implied_by="strict"),
     _Row("mypy", f"{_MODULE}(strict|warn_unreachable|disallow_any_(?!gen).*)", _TURNS_OFF, "false"),
@@ -137,14 +140,20 @@ _ROWS = (
 
 def find(changed: Sequence[str], change: Change) -> Iterator[CheckHit]:
     for tool, names in files.SETTINGS.items():
-        own = [path for path in changed if paths.name(path) in names]
-        for folder in dict.fromkeys(map(paths.parent, own)):
-            old, new = (
-                tools_of(side).in_force(tool, folder) for side in (change.before, change.after)
-            )
-            if old is not None and new is not None and is_kept(folder, change):
-                for row in (row for row in _ROWS if row.tool == tool):
-                    yield from _compared(row, old, new)
+        folders = {paths.parent(path) for path in changed if paths.name(path) in names}
+        for folder in sorted(each for each in folders if is_kept(each, change)):
+            old = tools_of(change.before).in_force(tool, folder)
+            new = tools_of(change.after).in_force(tool, folder)
+            if old is None or new is None or not (old or (new and _was_named(tool, change))):
+                continue
+            for row in _ROWS:
+                yield from _compared(row, old, new) if row.tool == tool else ()
+
+
+def _was_named(tool: str, change: Change) -> bool:
+    """If not, its first settings take nothing away."""
+    setting_up = change.before.stream(filter(files.sets_up_checks, change.before.files))
+    return any(tool in path or tool.encode() in data for path, data in setting_up)
 
 
 def is_kept(folder: str, change: Change) -> bool:
@@ -154,29 +163,40 @@ def is_kept(folder: str, change: Change) -> bool:
 
 
 def _compared(row: _Row, old: Settings, new: Settings) -> Iterator[CheckHit]:
-    olds, news = _grouped(row, old), _grouped(row, new)
+    olds = _grouped(row.keys, old)
+    news = _grouped(row.keys, new)
     for groups in olds | news:
-        fact = row.compare(_values(row, groups, old), _values(row, groups, new))
-        if fact:
+        values = _values(row, groups, news, new)
+        values = [each for each in values if _was_checked(each, row, old)]
+        if fact := row.compare(_values(row, groups, olds, old), values):
             setting = (news.get(groups) or olds[groups])[-1]
             message = f"{row.tool}'s `{setting.key}` {fact}."
             is_removed = groups not in news
+            loss = " ".join(values)
             yield CheckHit(
-                "heuristic", setting.place, setting.key, fact, message, ADVICE, is_removed
+                "heuristic", setting.place, setting.key, loss, message, ADVICE, is_removed
             )
 
 
-def _grouped(row: _Row, settings: Settings) -> dict[tuple[str, ...], list[Setting]]:
-    found: dict[tuple[str, ...], list[Setting]] = {}
+def _was_checked(item: str, row: _Row, old: Settings) -> bool:
+    """A list that only extends the tool's own leaves that unknown."""
+    lists = _grouped(row.within, old).get((), []) if row.within else []
+    if all("extend" in each.key for each in lists):
+        return True
+    checked = [each for setting in lists for each in setting.items()]
+    return any(_covers(each, item) or _covers(item, each) for each in checked)
+
+
+def _grouped(keys: str, settings: Settings) -> _Grouped:
+    found: _Grouped = {}
     for key, setting in settings.items():
-        if match := re.fullmatch(row.keys, key):
+        if match := re.fullmatch(keys, key):
             found.setdefault(match.groups(""), []).append(setting)
     return found
 
 
-def _values(row: _Row, groups: tuple[str, ...], settings: Settings) -> list[str]:
+def _values(row: _Row, groups: tuple[str, ...], grouped: _Grouped, settings: Settings) -> list[str]:
     """A module that has none of its own has those of the whole project."""
-    grouped = _grouped(row, settings)
     found = grouped.get(groups) or grouped.get(("", *groups[1:]))
     if not found and row.implied_by in settings:
         found = [settings[row.implied_by]]

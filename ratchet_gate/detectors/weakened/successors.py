@@ -53,14 +53,19 @@ class Successors:
         return [each for each in new if collection.is_test(each, self._after)]
 
 
-@memoized
-def traits_of(function: Statement) -> set[str]:
-    """What it calls, and its values, with those of the tables that it names."""
+def lines_of(function: Statement) -> list[Statement]:
+    """With those of the tables that it names."""
     lines = [line for line in function.lines() if not line.is_docstring]
     for name in {name for line in lines for name in line.own_uses if name.isupper()}:
         lines += [binding.line for binding in function.module.scope.bindings(name)]
+    return lines
+
+
+@memoized
+def traits_of(function: Statement) -> set[str]:
+    """What it calls, and its values."""
     found = set()
-    for line in lines:
+    for line in lines_of(function):
         code = line.node.test if isinstance(line.node, ast.Assert) else line.node
         called = map(nodes.called_name, nodes.walk(code))
         found |= {name for name in called if name and not name.startswith("assert")}
