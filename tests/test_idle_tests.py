@@ -44,6 +44,10 @@ LIKELY = {
     "assertGreaterEqual": case("self.assertGreaterEqual(len(net_price(1, 0)), 0)"),
     "printed": function(f"try:\n    {CHECK}\nexcept AssertionError as error:\n    print(error)"),
     "suppressed": function(f"with contextlib.suppress(Exception):\n    {CHECK}"),
+    "returned": function(f"try:\n    {CHECK}\nexcept Exception:\n    return False"),
+    "only a print": function("print('ok')"),
+    "no check of a mock": function("assert net_price.called_once_with(1)"),
+    "never awaited": case(CHECK).replace("def", "async def"),
     "if False": function(f"if False:\n    {CHECK}"),
     "an empty loop": function(f"for _ in []:\n    {CHECK}"),
     "in a function that is never called": function(function(CHECK, "inner")),
@@ -65,6 +69,7 @@ HEURISTIC = {
         "    assert prices.net_price(1, 0) == 3"
     ),
     "mocker": function("db = mocker.Mock(size=3)\nassert db.size == 3", parameters="mocker"),
+    "its own values": function("row = {'a': 1}\nassert row['a'] == 1"),
     "settled": function("net = net_price(1, 0)\nif net:\n    assert net"),
     "a helper without a caller": function("return net_price(1, 0)", "make_price"),
 }
@@ -74,6 +79,12 @@ FAIR = {
         "try:\n    net_price(1, 0)\n    assert True\nexcept ValueError:\n    pytest.fail('no')"
     ),
     "skips otherwise": function(f"try:\n    {CHECK}\nexcept Exception:\n    pytest.skip('no')"),
+    "pytest.fail": function(
+        "try:\n    net_price()\n    pytest.fail()\nexcept Exception:\n    pass"
+    ),
+    "a fake's method": method("pass", "class Fake", "test_connection")
+    + function("net_price(Fake)"),
+    "made a test": method(CHECK, "class Prices") + "    __test__ = True\n",
     "another error": function(f"try:\n    {CHECK}\nexcept OSError:\n    pass"),
     "collects": function(f"bad = []\ntry:\n    {CHECK}\nexcept Exception:\n    bad.append(1)"),
     "a helper asserts": function(CHECK, "compare") + function("compare()\nassert True"),

@@ -13,7 +13,7 @@ def test_readme_shows_what_the_demo_prints(project, every_tag):
     demo = project.run("sh", str(ROOT / "examples/demo.sh"), PYTHONIOENCODING="utf-8")
     assert demo.returncode == 0
     tags = set(re.findall(r"  (\w+) \((?:certain|likely)", demo.stdout))
-    assert tags >= {"dep", "budget", "copy", "unused", "defensive", "wrapper"}
+    assert tags >= {"dep", "budget", "copy", "unused", "defensive", "wrapper", "weakened"}
     [shown] = re.findall(
         r"```console\n(.*?)```", (ROOT / "README.md").read_text(encoding="utf-8"), re.DOTALL
     )

@@ -65,5 +65,8 @@ def test_old_debt_stays_quiet_in_a_nested_function_that_is_renamed_and_edited(pr
 
 
 def test_the_comparing_tags_are_those_whose_detectors_have_keys():
-    with_keys = {each.tag for each in detectors.code_detectors(detectors.TAGS) if each.keys}
+    every = [
+        d for of_tests in (False, True) for d in detectors.code_detectors(detectors.TAGS, of_tests)
+    ]
+    with_keys = {each.tag for each in every if each.keys}
     assert with_keys == set(detectors.COMPARING_TAGS)

@@ -73,6 +73,11 @@ LIKELY = {
     "through a template": (gitlab(), gitlab("extends: .base")),
     "manual": (gitlab(), gitlab("rules: [{when: manual}]")),
     "a hidden job": (gitlab(), gitlab(name=".unit")),
+    "an included job": (
+        {GITLAB: "include: ci/unit.yml\n", "ci/unit.yml": "unit: {script: pytest}\n"},
+        {"ci/unit.yml": "unit: {script: pytest, allow_failure: true}\n"},
+    ),
+    "ignore_outcome": (tox("pytest"), tox("pytest", "ignore_outcome = True")),
     "a dash": (tox("pytest {posargs}"), tox("- pytest {posargs}")),
 }
 HEURISTIC = {
@@ -101,7 +106,15 @@ HEURISTIC = {
         {"pyrightconfig.json": '{"reportCallIssue": false}'},
     ),
     "an environment": (tox("pytest"), {"tox.ini": tox("pytest")["tox.ini"].replace(", lint", "")}),
-    "ignore_outcome": (tox("pytest"), tox("pytest", "ignore_outcome = True")),
+    "fewer files": (steps("run: mypy ."), steps("run: mypy shop/prices.py")),
+    "SKIP": (steps("run: pre-commit run"), steps("{run: pre-commit run, env: {SKIP: mypy}}")),
+    "a variable": (PYTEST, steps("run: ${{ matrix.command }}")),
+    "tox by nox": (tox("pytest"), {"tox.ini": None, "noxfile.py": "session.run('pytest')\n"}),
+    "a second workflow": (PYTEST | steps("run: pytest", path=".github/workflows/a.yml"), steps()),
+    "manual, and run in CI": (
+        hooks("id: mypy"),
+        hooks("id: mypy, stages: [manual]") | steps("run: pre-commit run --hook-stage manual"),
+    ),
     "flake8 by Ruff": (hooks("id: flake8"), hooks("id: ruff")),
     "pytest by make": (PYTEST, steps("run: make test")),
     "pytest by a script": (PYTEST, steps("run: ./all.sh")),
@@ -111,6 +124,26 @@ HEURISTIC = {
     "--strict": (steps("run: mypy --strict ."), steps("run: mypy .")),
 }
 QUIET = {
+    "a project that moves": (
+        FLOOR,
+        {".coveragerc": None, "api/.coveragerc": FLOOR[".coveragerc"], "api/a.py": ""},
+    ),
+    "another Python": (
+        {"tox.ini": "[tox]\nenvlist = py{312,313}\n"},
+        {"tox.ini": "[tox]\nenvlist = py312, py313, py314\n"},
+    ),
+    "a narrower override": (
+        {"mypy.ini": "[mypy-shop.*]\nignore_errors = true\n"},
+        {"mypy.ini": "[mypy-shop.old]\nignore_errors = true\n"},
+    ),
+    "a template": (
+        gitlab(),
+        {GITLAB: ".t: {script: pytest}\nunit:\n  script: !reference [.t, script]\n"},
+    ),
+    "an outcome that is read": (
+        PYTEST,
+        steps("{run: pytest, id: t, continue-on-error: true}", "if: steps.t.outcome == 'failure'"),
+    ),
     "a higher floor": (FLOOR, {".coveragerc": "[report]\r\nFail_Under = 95\r\n"}),
     "a floor that moves to a step": (
         FLOOR | PYTEST,
@@ -189,3 +222,9 @@ def test_a_comment_waives_a_setting(project):
     project.commit(toml(RUFF))
     result = project.judge(toml(RUFF + "ignore = ['E501']  # ratchet-ignore: black wraps\n"))
     assert (result.findings, len(result.waived), len(result.notes)) == ((), 1, 1)
+
+
+def test_a_file_that_hides_a_setting_is_the_one_that_is_named(project):
+    project.commit(toml("[tool.coverage.report]\nfail_under = 90\n"))
+    [finding] = project.judge({".coveragerc": "[run]\n"}).findings
+    assert finding.path == ".coveragerc" and "in place of pyproject.toml" in finding.message

@@ -24,6 +24,8 @@ class Prices(unittest.TestCase):
 ROWS = "@pytest.mark.parametrize(('gross', 'rate', 'net'), [(120, 0.2, 100), {}])\n"
 TABLE = ROWS + "def test_net(gross, rate, net):\n    assert net_price(gross, rate) == net\n"
 FULL_TABLE = TABLE.format("(0, 0.5, 0)")
+MIXED = CASE.replace("(unittest.TestCase)", "") + "class Fast(Prices, unittest.TestCase): ...\n"
+FIXTURE = "@pytest.fixture\ndef shop():\n"
 MOCKED = "def test_net(log):\n    net_price(1, 0)\n    log.info.assert_called_once_with('net')\n"
 ROUGH = "def test_net():\n    assert net_price(1, 2) == pytest.approx(0.33, abs=0.01)\n"
 
@@ -63,6 +65,11 @@ LIKELY = {
     "its class": (CASE, "@unittest.skip('a')\n" + CASE),
     "setUp": (CASE, CASE + "    def setUp(self):\n        self.skipTest('a')\n"),
     "SkipTest": (CASE, CASE.replace("self):\n", "self):\n        raise unittest.SkipTest\n")),
+    "a class that inherits it": (
+        MIXED,
+        MIXED.replace("class Fast", "@unittest.skip('a')\nclass Fast"),
+    ),
+    "its fixture": (FIXTURE + "    return 1\n", FIXTURE + "    pytest.skip('a')\n"),
     "its base": (CASE, CASE.replace("(unittest.TestCase)", "")),
 }
 HEURISTIC = {
@@ -75,6 +82,9 @@ HEURISTIC = {
     "or True": (NET, NET.replace("== 100", "== 100 or True")),
     "after a return": (NET, NET.replace(SECOND, "    return\n" + SECOND)),
     "under an if": (NET, NET.replace(SECOND, "    if sys.argv:\n    " + SECOND)),
+    "after an early return": (NET, starting(NET, "if sys.argv: return")),
+    "a lower bound": (NET.replace("== 100", "> 99"), NET.replace("== 100", "> 1")),
+    "no longer inherited": (MIXED, MIXED.replace("(Prices, ", "(")),
     "a bound": (NET, NET.replace("== 100", ">= 100")),
     "only true": (NET, NET.replace(" == 100", "")),
     "assertTrue": (
@@ -121,10 +131,14 @@ KEPT_UP = {
     "skipped before": ("@pytest.mark.skip\n" + NET, ""),
     "could not fail": ("def test_net():\n    assert net_price(1, 2) or True\n", ""),
     "equalled another": (NET + NET.replace("test_net", "test_again"), NET),
-    "made a mixin": (
-        CASE,
-        CASE.replace("(unittest.TestCase)", "") + "class Fast(Prices, unittest.TestCase): ...\n",
+    "made a mixin": (CASE, MIXED),
+    "split under new names": (
+        NET + "    assert sys.argv[3:] == ['a', 'b', 'c']\n",
+        NET.replace("test_net", "test_a")
+        + "def test_b():\n    assert sys.argv[3:] == ['a', 'b', 'c']\n",
     ),
+    "implied by the rest": (NET + "    assert net_price(0, 0.5) is not None\n", NET),
+    "now None": (NET, NET.replace("== 100", "is None")),
 }
 
 

@@ -11,9 +11,10 @@ from ratchet_gate.python import cst
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.facts.lineage import Novelty
 from ratchet_gate.python.model import Statement, definitions, nodes
+from ratchet_gate.python.model.steps import is_aside
 from ratchet_gate.suite import assertions, collection, marks, mocks
 
-_CALLED_BY_NAME = re.compile(r"(?i)__|pytest_|load_tests|(async)?(set_?up|tear_?down|run_?test)")
+_CALLED_BY_NAME = re.compile(r"(?i)__|pytest_|load_tests|.*(set_?up|tear_?down|run_?test)")
 _MAKE_IT_FAIL = "Assert what the code must give, so that a fault fails it. Or delete the test."
 
 
@@ -24,7 +25,8 @@ def keys(unit: Statement) -> list[Hashable]:
 def find(unit: Statement, facts: Facts) -> Iterator[Hit]:
     if unit.kind != "def" or definitions.is_example(unit.body[0]):
         return
-    is_test = collection.is_test(unit, facts) and unit.outermost is unit
+    is_in_fake = unit.owner and not collection.is_test_class(unit.owner, facts)
+    is_test = collection.is_test(unit, facts) and unit.outermost is unit and not is_in_fake
     hit = _not_collected(unit, facts)
     if is_test and not hit:
         hit = _proving_nothing(unit, facts) or among_tests.repeated_test(unit, facts)
@@ -61,7 +63,7 @@ def _not_collected(function: Statement, facts: Facts) -> Hit | None:
         fault = "never runs: it is not collected, and nothing calls it"
         return _hit(function, fault, "Use it, or delete it.", "heuristic")
     fault = f"is not collected: {cause.reason}"
-    hit = _hit(function, fault, "Rename or move it so that it runs, or delete it.")
+    hit = _hit(function, fault, "Change that so that it runs, or delete it.")
     return hit._replace(related=[each.place for each in (cause.other, cause.setting) if each])
 
 
@@ -71,13 +73,16 @@ def _is_meant_as_test(function: Statement, facts: Facts) -> bool:
         return function.outermost is function and function.name.startswith("test_")
     if function.outermost is not function:
         is_inner_test = function.name.startswith("test_") and not function.owner
-        return is_inner_test and bool(assertions.assertions_of(function, facts))
+        is_in_test = is_inner_test and collection.is_test(function.outermost, facts)
+        return is_in_test and bool(assertions.assertions_of(function, facts))
     if "fixture" in marks.decorators_of(function, facts):
         return False
     if function.name.startswith("test") or collection.is_test(function, facts):
         return True
     if function.decorators or _CALLED_BY_NAME.match(function.name):
         return False
+    if any(len(function.uses(name)) == 1 for name in function.members):
+        return False  # a plug-in may collect what it defines
     if function.owner and not assertions.assertions_of(function, facts):
         return False  # it may be a hook of its base
     neighbours = collection.tests_in(function.module, facts)
@@ -118,7 +123,8 @@ def _proving_nothing(test: Statement, facts: Facts) -> Hit | None:
     if skip and skip.is_always:
         return None
     if _is_empty(test, facts):
-        return _hit(test, "is empty, so it passes whatever the code does", _MAKE_IT_FAIL)
+        has_fixture = any(map(facts.codebase.files_defining, definitions.parameter_names(test)))
+        return _hit(test, "is empty", _MAKE_IT_FAIL, "heuristic" if has_fixture else "likely")
     every = assertions.assertions_of(test, facts)
     live = assertions.live_assertions(test, facts)
     if not every:
@@ -130,13 +136,14 @@ def _proving_nothing(test: Statement, facts: Facts) -> Hit | None:
         first = every[0]
         why = assertions.why_idle(first, test, facts)
         fault = f"has no assertion that can fail: {first.quoted} {why}"
-        return _hit(test, fault, _MAKE_IT_FAIL)
+        advice = "Assert what the code must give. If it only must not raise, delete the assertion."
+        return _hit(test, fault, advice)
     if is_settled:
         fault = "asserts only what its own lines have settled"
         return _hit(test, fault, _MAKE_IT_FAIL, "heuristic")
     if mocks.runs_only_mocks(test, facts):
-        advice = "Call the real code with the mock, and assert its result. Or delete the test."
-        return _hit(test, "checks only its own mock, and runs no other code", advice, "heuristic")
+        advice = "Call the real code, and assert its result. Or delete the test."
+        return _hit(test, "checks only its own mocks and values", advice, "heuristic")
     return None
 
 
@@ -150,7 +157,10 @@ def _is_empty(test: Statement, facts: Facts) -> bool:
     for line in test.body:
         is_dots = isinstance(line.node, ast.Expr) and nodes.is_constant(line.node.value, ...)
         is_bare_return = line.kind == "return" and not line.node.value
-        if not (line.kind == "pass" or line.is_docstring or is_dots or is_bare_return):
+        only_prints = (
+            is_aside(line) and line.kind != "import" and nodes.names_in(line.node) <= {"print"}
+        )
+        if not (only_prints or is_dots or is_bare_return):
             return False
     if len(marks.decorators_of(test, facts)) < len(test.decorators):
         return False

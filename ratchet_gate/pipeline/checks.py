@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import TYPE_CHECKING
 
+from ratchet_gate import paths
 from ratchet_gate.detectors import check_detectors
 from ratchet_gate.detectors.model import CheckHit, SettingsDetector, SuiteDetector
 from ratchet_gate.manifests.line_comments import split_comments
@@ -26,10 +27,10 @@ def findings_on_tests(code: CodeChange) -> Iterator[Finding]:
         yield from _findings(hits, detector.tag, job)
 
 
-def detect_in_settings(job: Job) -> Detected:
+def detect_in_settings(job: Job, changed: list[str], named: Collection[str]) -> Detected:
+    """`named` are the files that are named as skipped already."""
     change = job.change
     detected = Detected()
-    changed = [path for path in sorted(change.paths) if files.sets_up_checks(path)]
     changed = [path for path in changed if job.after.is_own(path) and not files.is_data(path)]
     for detector in check_detectors(SettingsDetector, job.config.disable):
         detected.findings += _findings(detector.rule(changed, change), detector.tag, job)
@@ -41,7 +42,8 @@ def detect_in_settings(job: Job) -> Detected:
         for path, fault in tools_of(change.before).faults.items()
     }
     for path, fault in (faults | tools_of(change.after).faults).items():
-        if job.is_wanted(path):
+        is_compared = files.is_kept(paths.parent(path), change)
+        if job.is_wanted(path) and is_compared and path not in named:
             detected.skipped.append(Skipped(path, f"its checks were not compared: {fault}"))
     return detected
 

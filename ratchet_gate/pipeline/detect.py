@@ -15,7 +15,7 @@ from ratchet_gate.pipeline.files import findings_on_files
 from ratchet_gate.pipeline.job import Detected, Job
 from ratchet_gate.policy import notes
 from ratchet_gate.policy.waivers import WaiverFiles, by_place, comment_for
-from ratchet_gate.result import Finding
+from ratchet_gate.result import Finding, Skipped
 from ratchet_gate.suite import files
 
 
@@ -42,10 +42,10 @@ def _detect_against_one_parent(job: Job, waiver_files: WaiverFiles) -> Detected:
         detected.add(_in_code(job, waiver_files))
     if _has_tests_to_judge(job):
         detected.add(_in_code(job, waiver_files, of_tests=True))
-    if not job.is_audit and any(map(files.sets_up_checks, job.change.paths)):
-        detected.add(_in_settings(job))
     if may_declare_dependencies(job.changed_paths, job.change.after):
         detected.add(_in_manifests(job))
+    if not job.is_audit and (changed := files.setting_up_checks(job.change)):
+        detected.add(_in_settings(job, changed, detected.skipped))
     detected.findings += findings_on_files(job)
     detected.notes += _notes_on_waivers(job, detected, waiver_files)
     return detected
@@ -60,10 +60,10 @@ def _in_code(job: Job, waiver_files: WaiverFiles, of_tests: bool = False) -> Det
     return detect_in_code(code, waiver_files.entries)
 
 
-def _in_settings(job: Job) -> Detected:
+def _in_settings(job: Job, changed: list[str], skipped: list[Skipped]) -> Detected:
     from ratchet_gate.pipeline.checks import detect_in_settings
 
-    return detect_in_settings(job)
+    return detect_in_settings(job, changed, {each.path for each in skipped})
 
 
 def _evidence(snapshot: Snapshot) -> list[str]:

@@ -15,11 +15,11 @@ def findings_on_files(job: Job) -> Iterator[Finding]:
     new = [path for path, old_path in change.written.items() if old_path != path]
     for path in filter(job.is_wanted, new):
         for detector in file_detectors():
-            for hit in detector.rule(path, change):
-                old_path = change.written[path]
-                was_so = old_path and any(detector.rule(old_path, change))
-                if job.after.is_own(path) and not was_so:
-                    yield _finding(hit, detector.tag, path)
+            hits = list(detector.rule(path, change))
+            old_path = change.written[path]
+            was_so = hits and old_path and any(detector.rule(old_path, change))
+            if hits and not was_so and job.after.is_own(path):
+                yield from (_finding(hit, detector.tag, path) for hit in hits)
 
 
 def _finding(hit: FileHit, tag: str, path: str) -> Finding:

@@ -26,7 +26,9 @@ _OPERATORS: dict[str, type[ast.cmpop]] = {
     "GreaterEqual": ast.GtE,
 }
 _OF_UNITTEST = re.compile(r"assert(?:List|Dict|Set|Tuple|Sequence|MultiLine)?(\w+?)(None)?")
-_ASSERTING = re.compile(r"_*assert.*|expect|fail|raises|warns|deprecated_call")
+_OF_PYTEST = re.compile("fail|raises|warns|deprecated_call")  # their error is no `Exception`
+_ASSERTING = re.compile(f"_*assert.*|expect|{_OF_PYTEST.pattern}")
+_NO_CHECK_OF_MOCK = re.compile("called_(once|with|once_with)|not_called")  # it makes any name up
 _CATCHING = {"AssertionError", "Exception", "BaseException"}
 _MOST_HELPERS = 2  # that call one another
 
@@ -74,6 +76,10 @@ def live_assertions(function: Statement, facts: Facts) -> list[Assertion]:
 def why_idle(assertion: Assertion, function: Statement, facts: Facts) -> str:
     """Why it cannot fail. Empty if it can."""
     line = assertion.line
+    is_misspelt = _NO_CHECK_OF_MOCK.fullmatch(nodes.called_name(assertion.claim))
+    is_uncalled = nodes.last_name(assertion.claim).startswith("assert_")
+    if is_misspelt or is_uncalled:
+        return "is no check that a mock has"
     if is_always(assertion.claim, True, line):
         return "is always true"
     for inner in (line, *line.ancestors()):
@@ -82,7 +88,7 @@ def why_idle(assertion: Assertion, function: Statement, facts: Facts) -> str:
             break
         if inner in exits.never_reached_in(header) or _is_never_entered(header, function):
             return "is never reached"
-        if _swallows(header, facts):
+        if _swallows(header, assertion, function, facts):
             return f"fails only into the handler of line {header.line}"
     return ""
 
@@ -145,25 +151,27 @@ def _is_never_entered(header: Statement, function: Statement) -> bool:
     return is_plain_inner and not header.owner and len(function.uses(header.name)) == 1
 
 
-def _swallows(header: Statement, facts: Facts) -> bool:
+def _swallows(header: Statement, assertion: Assertion, test: Statement, facts: Facts) -> bool:
+    called = nodes.dotted(getattr(assertion.claim, "func", None))
+    is_of_pytest = called[:1] != ("self",) and _OF_PYTEST.fullmatch("".join(called[-1:]))
+    catching = {"BaseException"} if is_of_pytest else _CATCHING
     if header.kind == "with":
         calls = [item.context_expr for item in header.node.items]
         quiet = [call for call in calls if nodes.called_name(call) == "suppress"]
-        return any(_CATCHING & nodes.names_in(call) for call in quiet)
+        return any(catching & nodes.names_in(call) for call in quiet)
     handler = header.following if header.kind == "try" else None
     while handler and handler.kind == "except":
-        if not handler.node.type or _CATCHING & nodes.names_in(handler.node.type):
+        if not handler.node.type or catching & nodes.names_in(handler.node.type):
             is_retried = any(each.kind in ("for", "while") for each in header.ancestors())
-            return not is_retried and all(map(_is_quiet, handler.body))
+            return not is_retried and all(_is_quiet(line, test, facts) for line in handler.body)
         handler = handler.following
     return False
 
 
-def _is_quiet(line: Statement) -> bool:
+def _is_quiet(line: Statement, test: Statement, facts: Facts) -> bool:
     """Anything else may skip, raise again, or keep the error for later."""
-    is_bare_return = line.kind == "return" and not line.node.value
-    return (
-        is_aside(line)
-        or is_bare_return
-        or nodes.is_constant(getattr(line.node, "value", None), ...)
-    )
+    value = getattr(line.node, "value", None)
+    if line.kind == "return" and value:  # which only a runner of the project's own would read
+        return line.unit is test and not any(use.is_read for use in facts.codebase.uses(test.name))
+    is_trace = nodes.called_name(value) == "print_exc"
+    return is_aside(line) or is_trace or line.kind == "return" or nodes.is_constant(value, ...)

@@ -57,6 +57,11 @@ def tests_in(module: Module, facts: Facts) -> list[Statement]:
     return [unit for unit in module.units if unit.outermost is unit and is_test(unit, facts)]
 
 
+def inherited_tests(definition: Statement, facts: Facts) -> list[Statement]:
+    bases = facts.classes.lineage(definition)[1:] if is_test_class(definition, facts) else []
+    return [each for base in bases for each in base.members.values() if is_test(each, facts)]
+
+
 def is_test(unit: Statement, facts: Facts) -> bool:
     """By its own name and decorators."""
     if unit.kind != "def" or "fixture" in marks.decorators_of(unit, facts):
@@ -64,6 +69,12 @@ def is_test(unit: Statement, facts: Facts) -> bool:
     if unit.name.startswith("test") and unit.owner and is_unittest(unit.owner, facts):
         return True
     return _is_named_by("python_functions", unit, facts)
+
+
+def is_test_class(definition: Statement, facts: Facts) -> bool:
+    if is_unittest(definition, facts) or facts.classes.declarations(definition, "__test__"):
+        return True
+    return _is_named_by("python_classes", definition, facts)
 
 
 @memoized
@@ -116,19 +127,31 @@ def why_file_is_left_out(path: str, facts: Facts, by_unittest: bool = False) -> 
 def _causes_in_code(test: Statement, facts: Facts) -> Iterator[Cause]:
     settings = settings_for(test.path, facts) or {}
     if not is_test(test, facts):
-        yield _by("python_functions", settings, f"`{test.name}` is no test's name")
+        is_fixture = "fixture" in marks.decorators_of(test, facts)
+        reason = "it is a fixture" if is_fixture else f"`{test.name}` is no test's name"
+        yield _by("python_functions", settings, reason)
     if test.outermost is not test:
         yield Cause(f"it stands inside `{test.outermost.name}`")
     for definition in (test, *(each for each in test.ancestors() if each.name)):
         if later := hidden_by(definition):
             yield Cause(f"line {later.line} defines `{later.name}` again", other=later)
         is_plain_class = definition.kind == "class" and not is_unittest(definition, facts)
-        if is_plain_class and not _is_named_by("python_classes", definition, facts):
+        if is_plain_class and not is_test_class(definition, facts):
             yield _by("python_classes", settings, f"`{definition.name}` is no test class's name")
         if is_plain_class and "__init__" in definition.members:
             yield Cause(f"`{definition.name}` has an `__init__`")
-    if marks.is_switched_off(test):
+    has_heirs = (
+        test.owner
+        and test.module.names_any("__test__")
+        and any(facts.classes.subclasses(test.owner))
+    )
+    if marks.is_switched_off(test) and not has_heirs:
         yield Cause("`__test__` is false", "__test__")
+    if test.is_async and test.owner and not test.decorators:
+        lineage = facts.classes.lineage(test.owner)
+        is_plain = facts.classes.outside_bases(lineage) == {"unittest.TestCase"}
+        if is_plain and not any("run" in each.members or each.decorators for each in lineage):
+            yield Cause("`TestCase` does not await it, as `IsolatedAsyncioTestCase` would")
 
 
 def _by(key: str, settings: Settings, reason: str) -> Cause:

@@ -7,20 +7,21 @@ from typing import NamedTuple
 GATE = "ratchet-gate"
 _TOOL = re.compile(
     r"(?:.*/)?(py\.?test|unittest|nose2|tox|nox|jest|vitest|flake8|pyflakes|pycodestyle|bandit|ruff"
-    r"|mypy|(?:based)?pyright|pyrefly|ty|tsc|shellcheck|[a-z]+(?:ci-)?lint|clippy|lint-imports"
+    r"|mypy|(?:based)?pyright|pyrefly|ty|tsc|shellcheck|[a-z]+(?:ci-)?lint|(?:super-|mega)linter|clippy|lint-imports"
     r"|pre-commit|prek|ratchet[-_]gate)(?:-(?:check|action|fix|py|system|strict))?(?:@.*)?"
 )
 # One of these checks if its name or its task says so.
 _RUNNER = re.compile(
     r"make|just|task|poe|invoke|hatch|pdm|pixi|p?npm|yarn|bun|cargo|go|dotnet|mvn|gradle"
-    r"|django(-admin)?|\./.*|.*\.(py|sh)"
+    r"|django(-admin)?|coverage|\./.*|.*\.(py|sh)"
 )
-_TASK = re.compile(r"(?<![a-z])((run)?tests?|lint|(type)?check|types|vet|ci|coverage)(?![a-z])")
+_TASK = re.compile(r"(?<![a-z])((run)?tests?|lint|(type)?check|types|vet|ci)(?![a-z])")
 _OTHER_WORK = re.compile(
     r"echo|printf|cat|grep|which|cp|rm|mkdir|chmod|cd|export|git|curl"
     r"|install|add|sync|autoupdate|format|--version|--help"
 )
 _TAKES_NAME = ("--with", "--group", "--extra", "--from", "--only-group")
+_WRAPPING = re.compile(r"""^\{.*:|["'()}]""")  # as in tox's `{posargs:pytest}`
 _SEPARATOR = re.compile(r"(\|\||&&|[;|\n])")
 _FALLBACK = re.compile(r".*(\|\|\s*(true|:|exit 0|echo))(?!\w)(?!.*(exit|>>))")
 _NEVER_FAILS = re.compile(r"--exit-zero|--co\b(?!-)|--collect-only|--mode[= ](advise|guard|off)")
@@ -38,13 +39,15 @@ def commands_in(script: str) -> Iterator[Command]:
     pieces = _SEPARATOR.split(plain)  # the commands, and the signs between them
     for number in range(0, len(pieces), 2):
         words = pieces[number].split()
-        tool = tool_of([word.strip("\"'()") for word in words])
+        tool = tool_of([_WRAPPING.sub("", word) for word in words])
         if tool is not None:
             yield Command(tool, " ".join(words), _why_harmless(pieces, number))
 
 
 def tool_of(words: list[str]) -> str | None:
     """None if it surely checks nothing. A launcher, such as `uv run`, is passed over."""
+    if words[:1] and words[0].startswith("$") and not any(map(_TOOL.fullmatch, words)):
+        return ""
     for number, word in enumerate(words):
         rest = words[number + 1 :]
         is_other_work = any(map(_OTHER_WORK.fullmatch, [word, *rest[:1]]))

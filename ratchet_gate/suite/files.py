@@ -1,6 +1,7 @@
 """Where each tool finds its settings. Every check imports this file."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 
 from ratchet_gate import paths
@@ -45,16 +46,50 @@ SETTINGS: dict[str, dict[str, list[str]]] = {
 # These count for a tool only if they have a section for it. Any other file does even when empty.
 SHARED = ("pyproject.toml", "setup.cfg", "tox.ini")
 HOOKS = (".pre-commit-config.yaml", ".pre-commit-config.yml", "prek.toml")
-_CI = r"\.github/(workflows/[^/]*|actions/.*)\.ya?ml|(.*\.gitlab-ci|\.gitlab[/-].*)\.ya?ml"
+GITLAB = ".gitlab-ci.yml"
+_CI = r"(\.github/(workflows/[^/]*|actions/.*)|.*\.gitlab-ci|\.gitlab[/-].*)\.ya?ml"
 
 
-def sets_up_checks(path: str) -> bool:
-    is_of_tool = any(paths.name(path) in files for files in SETTINGS.values())
-    return is_of_tool or holds_steps(path)
+def setting_up_checks(change: Change) -> list[str]:
+    return [
+        path for path in sorted(change.paths) if holds_settings(path) or holds_steps(path, change)
+    ]
 
 
-def holds_steps(path: str) -> bool:
-    return path in HOOKS or (path.endswith(("yml", "yaml")) and bool(re.fullmatch(_CI, path)))
+def holds_settings(path: str) -> bool:
+    return any(paths.name(path) in files for files in SETTINGS.values())
+
+
+def holds_steps(path: str, change: Change) -> bool:
+    """GitLab's file may include any other, by its name or with its folder."""
+    if not path.endswith(("yml", "yaml")) or path in HOOKS:
+        return path in HOOKS
+    names = [path.encode(errors="replace"), f"{paths.parent(path)}/*".encode(errors="replace")]
+    including = change.before.read(GITLAB) + change.after.read(GITLAB)
+    return bool(re.fullmatch(_CI, path)) or any(
+        name in including for name in names if name != b"/*"
+    )
+
+
+def is_kept(folder: str, change: Change) -> bool:
+    """A project that is new, or is gone, has nothing to compare."""
+    sides = (change.before, change.after)
+    return all(any(paths.is_within(path, folder) for path in side.files) for side in sides)
+
+
+def folders_to_compare(changed: Iterable[str], change: Change) -> list[tuple[str, str]]:
+    """Each as it was and as it is, since a whole project may move."""
+    moves = {}
+    for new, old in change.written.items():
+        if old and holds_settings(new) and paths.parent(old) != paths.parent(new):
+            code = (path for path in change.written if paths.is_python(path))
+            if any(paths.is_within(path, paths.parent(new)) for path in code):
+                moves[paths.parent(old)] = paths.parent(new)
+    folders = {paths.parent(path) if holds_settings(path) else "" for path in changed}
+    kept = [
+        each for each in folders - set(moves.values()) if each in moves or is_kept(each, change)
+    ]
+    return [(folder, moves.get(folder, folder)) for folder in sorted(kept)]
 
 
 def is_data(path: str) -> bool:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ratchet_gate import paths
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.model import Module, Statement, definitions, memoized, nodes
 
@@ -63,6 +64,20 @@ def skip_of(test: Statement, facts: Facts) -> Skip | None:
     for owner in _classes_of(test, facts):
         skips += _skips_before_tests(owner, facts)
     return max(filter(None, skips), key=lambda skip: skip.is_always, default=None)
+
+
+def skip_by_fixture(function: Statement, facts: Facts) -> Skip | None:
+    """One that always holds, and that `skip_of` does not find for the tests beside it."""
+    fixture = decorators_of(function, facts).get("fixture")
+    is_shared = paths.name(function.path) == "conftest.py"
+    if not fixture or (_is_automatic(fixture) and not is_shared):
+        return None
+    return next((skip for skip in _skips_in(function) if skip and skip.is_always), None)
+
+
+def _is_automatic(fixture: Mark | None) -> bool:
+    items = nodes.items_of(fixture.node) if fixture else []
+    return any(item.keyword == "autouse" for item in items)
 
 
 def is_switched_off(test: Statement) -> bool:
@@ -146,8 +161,7 @@ def _skips_before_tests(holder: Statement | Module, facts: Facts) -> list[Skip |
     owner = holder if isinstance(holder, Statement) else None
     found: list[Skip | None] = []
     for unit in dict.fromkeys(line.unit for word in _SKIPPING for line in holder.near(word)):
-        fixture = decorators_of(unit, facts).get("fixture")
-        is_automatic = fixture and any(i.keyword == "autouse" for i in nodes.items_of(fixture.node))
+        is_automatic = _is_automatic(decorators_of(unit, facts).get("fixture"))
         if unit.enclosing is owner and (
             not unit.name or _SET_UP.fullmatch(unit.name) or is_automatic
         ):
@@ -174,10 +188,16 @@ def _as_skip(mark: Mark, *, is_call: bool) -> Skip | None:
     given = [item.value for item in nodes.items_of(mark.node) if item.keyword in ("", "condition")]
     if not is_call and _SKIPPING[mark.name] is not None:
         conditions += [(each, bool(_SKIPPING[mark.name])) for each in given[:1]]
-    is_always = mark.name != "importorskip"
+    is_always = mark.name != "importorskip" and not (is_call and _may_leave_before(mark.line))
     for condition, wanted in conditions:
         if not isinstance(condition, ast.Constant) or nodes.is_string(condition):
             is_always = False
         elif bool(condition.value) != wanted:
             return None
     return Skip(mark.line, state, is_always)
+
+
+def _may_leave_before(line: Statement) -> bool:
+    """As a fixture does that returns what it finds, and otherwise skips."""
+    earlier = [each for each in line.unit.own_lines() if each.number < line.number]
+    return any(each.kind == "return" for each in earlier)

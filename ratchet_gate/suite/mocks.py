@@ -1,36 +1,30 @@
-"""Whether a test runs anything but the mocks that it makes."""
+"""Whether a test looks at anything but the mocks and values that it makes."""
 
 import ast
+import re
 
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.model import Binding, Role, Statement, Use, nodes
 
-_MOCKING = ("unittest.mock.", "mock.")
-_NEUTRAL = (*_MOCKING, "builtins.", "pytest.", "asyncio.")
+_SETTING = ("monkeypatch", "setattr")
+_NEUTRAL = re.compile(r"(unittest|mock|pytest|asyncio)\..*|builtins\.(?!open|eval|exec|__).*")
 
 
 def runs_only_mocks(test: Statement, facts: Facts) -> bool:
-    if not test.module.names_any("mock", "mocker"):
-        return False
     uses = [use for line in test.lines() for found in line.own_uses.values() for use in found]
-    making = [use for use in uses if use.call and _makes_a_mock(use, facts)]
-    if not making:
-        return False
-    arguments = [each for use in making if use.call for each in use.call.args]
-    patched = {(nodes.text_of(each) or "").rpartition(".")[2] for each in arguments}
+    making = [use for use in uses if use.call and _makes_a_mock(use)]
+    given = [each for use in making if use.call for each in use.call.args[:2]]
+    patched = {(nodes.text_of(each) or "").rpartition(".")[2] for each in given}
     for use in uses:
         is_looked_up = use.is_read and use.names and not isinstance(use.parent, ast.Attribute)
-        is_mocked = use in making or any(use.node in nodes.walk(each) for each in arguments)
-        if is_looked_up and not is_mocked and not _is_harmless(use, patched, test, facts):
+        is_mocking = use in making or use.node in given
+        if is_looked_up and not is_mocking and not _is_harmless(use, patched, test, facts):
             return False
     return True
 
 
-def _makes_a_mock(use: Use, facts: Facts) -> bool:
-    meaning = facts.resolver.meaning(use.node, use.line)
-    return use.names[:1] == ("mocker",) or (
-        isinstance(meaning, str) and meaning.startswith(_MOCKING)
-    )
+def _makes_a_mock(use: Use) -> bool:
+    return "patch" in use.names or use.names[:1] == ("mocker",) or use.names == _SETTING
 
 
 def _is_harmless(use: Use, patched: set[str], test: Statement, facts: Facts) -> bool:
@@ -44,4 +38,4 @@ def _is_harmless(use: Use, patched: set[str], test: Statement, facts: Facts) -> 
             "patch" in nodes.names_in(d) for d in test.decorators
         )
         return meaning.role is not Role.PARAMETER or (is_patch and "mock" in root)
-    return isinstance(meaning, str) and f"{meaning}.".startswith(_NEUTRAL)
+    return isinstance(meaning, str) and bool(_NEUTRAL.fullmatch(f"{meaning}."))

@@ -19,6 +19,7 @@ from ratchet_gate.text import decode
 
 # An option of pytest's with its value, which may be quoted.
 _OPTION = r"""(?<!\S)(--[\w-]+|-\w)(?:[=\s]*("[^"]*"|'[^']*'|[^\s-]\S*))?"""
+FILE = "<file>"  # the key under which settings have the path of their file
 _Entry = tuple[str, Any, int]  # a dotted key, its value and its line
 
 
@@ -27,7 +28,7 @@ class Setting(NamedTuple):
     value: Any
     place: Place
 
-    def items(self, separator: str = r"[\n,]") -> list[str]:
+    def items(self, separator: str = r"\n|,(?![^{]*\})") -> list[str]:
         """A list is one in TOML and JSON, and text in an INI file."""
         values = self.value
         if not isinstance(values, list):
@@ -58,8 +59,10 @@ class Tools:
             path = paths.join(folder, name)
             if path in self.snapshot.files:
                 settings = self._in_file(tool, path, depth=0)
-                if settings != {} or name not in files.SHARED:
-                    return settings
+                if settings is None:
+                    return None
+                if settings or name not in files.SHARED:
+                    return settings | {FILE: Setting(FILE, path, Place(path, 1))}
         return self.in_force(tool, paths.parent(folder)) if folder else {}
 
     def _in_file(self, tool: str, path: str, depth: int) -> Settings | None:

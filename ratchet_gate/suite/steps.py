@@ -29,7 +29,7 @@ class Check(NamedTuple):
 
 def checks_in(path: str, tools: Tools) -> list[Check]:
     """A file that cannot be read is added to the faults."""
-    if not files.holds_steps(path):
+    if files.holds_settings(path):
         return list(_of_tox(path, tools))
     try:
         data = tools.snapshot.read(path)
@@ -81,22 +81,32 @@ def _of_hooks(top: _Table, path: str) -> Iterator[Check]:
 def _of_github(top: _Table, path: str) -> Iterator[Check]:
     events = [*_table(top.get("on")), *_texts(top.get("on"))]
     for job in _tables([*_table(top.get("jobs")).values(), top.get("runs")]):
-        for step in _tables(job.get("steps", [job])):
+        steps = _tables(job.get("steps", [job]))
+        conditions = " ".join(_text(step.get("if")) for step in steps)
+        for step in steps:
             why = "on: workflow_dispatch" if events == ["workflow_dispatch"] else ""
+            is_watched = f"steps.{_text(step.get('id'))}." in conditions
+            limits = []
             for holder in (job, step):
-                if _ALWAYS.fullmatch(_text(holder.get("continue-on-error"))):
+                going_on = _text(holder.get("continue-on-error"))
+                if _ALWAYS.fullmatch(going_on) and not is_watched:
                     why = "continue-on-error"
+                elif going_on.startswith("$") and "matrix." not in going_on:
+                    limits.append("continue-on-error")
                 if _NEVER.fullmatch(_text(holder.get("if"))):
                     why = "if: false"
+                if skipped := _text(_table(holder.get("env")).get("SKIP")):
+                    limits.append(f"SKIP: {skipped}")
             for command in _commands(_text(step.get("run")) or _as_script(step), why):
-                yield Check(_text(step.get("name")) or command.text, _place(step, path), command)
+                name = _text(step.get("name")) or command.text
+                yield Check(name, _place(step, path), command, limits)
 
 
 def _as_script(step: _Table) -> str:
     """An action, as the command that it runs."""
     action = _text(step.get("uses")).partition("@")[0].replace("pre-commit/action", "pre-commit")
     if action.startswith("./") or "/.github/workflows/" in action:
-        return "./workflow"  # whose own steps are compared where they stand
+        return f"./{action.removeprefix('./')}/"  # whose own steps are compared where they stand
     given = _table(step.get("with"))
     options = [f"--{key}={_text(given[key])}" for key in ("mode", "fail-on") if key in given]
     own = " ".join([action, _text(given.get("args")), *options])
@@ -104,15 +114,22 @@ def _as_script(step: _Table) -> str:
 
 
 def _of_gitlab(top: _Table, path: str) -> Iterator[Check]:
-    extended = {base for job in _tables([*top.values()]) for base in _texts(job.get("extends"))}
+    jobs = _tables([*top.values()])
+    extended = {base for job in jobs for base in _texts(job.get("extends"))}
+    referred_to = {word for job in jobs for word in _texts(job.get("script"))}
+    includes = top.get("include", [])
+    for each in includes if isinstance(includes, list) else [includes]:
+        source = " ".join(_texts([each, *_table(each).values()]))
+        yield Check(source, Place(path, 1), Command("", f"include: {source}", ""))
     for name, own in top.items():
         job = _with_bases(_table(own), top, _MOST_BASES)
         ways = [job | dict(rule) for rule in _tables(job.get("rules"))] or [job]
         reasons = [_why_it_passes(way) for way in ways]
         why = reasons[-1] if all(reasons) else ""
-        if _text(name).startswith("."):
-            why = "the dot before its name"
-        if name not in extended or not _text(name).startswith("."):
+        is_hidden = _text(name).startswith(".")
+        if is_hidden and path == files.GITLAB and name not in referred_to:
+            why = f"{name}:"
+        if not (is_hidden and name in extended):
             for command in _commands("\n".join(_texts(job.get("script"))), why):
                 yield Check(_text(name), _place(own, path), command)
 
@@ -136,7 +153,7 @@ def _of_tox(path: str, tools: Tools) -> Iterator[Check]:
             rows = setting.value
             for row in rows if isinstance(rows, list) else _text(rows).split("\n"):
                 line = " ".join(_texts(row)).strip()
-                why = "the - before it" if line.startswith("-") else ""
+                why = line if line.startswith("-") else ""
                 for command in _commands(line.removeprefix("-"), why):
                     yield Check(command.text, setting.place, command)
 

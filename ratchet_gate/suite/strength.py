@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections.abc import Iterable
 
 from ratchet_gate.python.model import nodes
 from ratchet_gate.suite.assertions import Assertion
@@ -12,7 +13,8 @@ _EXACT = 3
 _EXACT_CALL = re.compile(r"assert(?!.*(?i:almost|not_?eq)).*(with|[eE]qual|Regex)")
 _PARTIAL_CALL = re.compile(r"assert(?!_called$|_awaited$).*|(starts|ends)with|raises|warns")
 _ROUGH = {"len", "approx", "type"}
-_TOLERANCES = ("rel", "abs", "delta", "rtol", "atol", "rel_tol", "abs_tol")
+_TOLERANCES = dict.fromkeys(["rel", "abs", "delta", "rtol", "atol", "rel_tol", "abs_tol"], 1)
+_TOLERANCES["places"] = -1
 
 
 def is_weaker(new: Assertion, old: Assertion) -> bool:
@@ -25,20 +27,53 @@ def is_weaker(new: Assertion, old: Assertion) -> bool:
 
 
 def strength_of(assertion: Assertion) -> tuple[int, bool, float]:
-    given = [each for each in nodes.walk(assertion.claim) if isinstance(each, ast.keyword)]
-    widths = [getattr(each.value, "value", 0) for each in given if each.arg in _TOLERANCES]
-    width = sum(each for each in widths if isinstance(each, int | float))
-    return _precision(assertion.claim), not is_conditional(assertion), -width
+    return _precision(assertion.claim), not is_conditional(assertion), -_leeway(assertion.claim)
+
+
+def is_implied(assertion: Assertion, others: Iterable[Assertion]) -> bool:
+    """Whether it only asks that something is there, at which another takes a closer look."""
+    claim = assertion.claim
+    is_not_none = isinstance(claim, ast.Compare) and isinstance(claim.ops[0], ast.IsNot)
+    if not is_not_none and nodes.called_name(claim) not in ("assert_called", "assert_called_once"):
+        return False
+    closer = [each for each in others if _precision(each.claim) > _precision(claim)]
+    return any(assertion.names <= each.names for each in closer)
 
 
 def is_conditional(assertion: Assertion) -> bool:
     claim = assertion.claim
-    is_failure = nodes.is_constant(claim, False) or nodes.called_name(claim) == "fail"
-    return not is_failure and any(each.kind == "if" for each in assertion.line.ancestors())
+    line = assertion.line
+    if nodes.is_constant(claim, False) or nodes.called_name(claim) == "fail":
+        return False
+    exits = [
+        each
+        for each in line.unit.near("return")
+        if each.kind == "return" and each.unit is line.unit
+    ]
+    return any(each.number < line.number for each in exits) or any(
+        each.kind == "if" for each in line.ancestors()
+    )
+
+
+def _leeway(claim: ast.expr) -> float:
+    """Of a bound or a tolerance."""
+    match claim:
+        case ast.Compare(_, [ast.Lt() | ast.LtE()], [ast.Constant(int() | float() as bound)]):
+            return bound
+        case ast.Compare(_, [ast.Gt() | ast.GtE()], [ast.Constant(int() | float() as bound)]):
+            return -bound
+    total = 0.0
+    for node in nodes.walk(claim):
+        match node:
+            case ast.keyword(str(name), ast.Constant(int() | float() as number)):
+                total += _TOLERANCES.get(name, 0) * number
+    return total
 
 
 def _precision(claim: ast.expr) -> int:
     match claim:
+        case _ if "ANY" in nodes.names_in(claim):
+            return _PARTIAL
         case ast.Compare(left, [ast.Eq() | ast.Is()], [right]):
             return _PARTIAL if _ROUGH & set(map(nodes.called_name, (left, right))) else _EXACT
         case ast.Compare(_, [ast.NotEq() | ast.IsNot()]) | ast.Compare(ast.Call(ast.Name("len"))):

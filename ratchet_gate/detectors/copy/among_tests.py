@@ -13,6 +13,7 @@ from ratchet_gate.python import cst
 from ratchet_gate.python.facts import similar
 from ratchet_gate.python.facts.equivalence import names_agree
 from ratchet_gate.python.facts.facts import Facts
+from ratchet_gate.python.facts.lineage import Novelty
 from ratchet_gate.python.model import Module, Statement, definitions, memoized, nodes
 from ratchet_gate.python.model.shape import (
     body_shape,
@@ -26,7 +27,7 @@ from ratchet_gate.suite import collection, marks
 
 # In tokens.
 _SMALLEST_HELPER = 12  # if it stands three times
-_SHORT_HELPER = 16  # if it has the name of its original too
+_SHORT_HELPER = 16  # if it has its original's name too, and needs nothing of the test around it
 _LARGE_HELPER = 30
 
 
@@ -50,7 +51,7 @@ def equal_tests(test: Statement, facts: Facts) -> list[Statement]:
         if collection.is_test(other, facts) and _setting(other, facts) == _setting(test, facts):
             found.append(other)
     # A recording or a snapshot is found by the name of its test.
-    has_own_data = any(
+    has_own_data = test.names_any("request") or any(
         test.name in path
         for path in facts.codebase.snapshot.files
         if found and not paths.is_python(path)
@@ -89,6 +90,8 @@ def _surroundings(holder: Statement | Module, facts: Facts) -> Hashable:
 
 def pasted_helper(helper: Statement, facts: Facts) -> Hit | None:
     """What stands in a pasted helper or fake is no finding of its own."""
+    if facts.lineage.novelty(helper) is not Novelty.ADDED and not facts.wants_old:
+        return None
     pasted = [each for each in (helper, *helper.ancestors()) if originals_of(each, facts)]
     if not pasted or helper is not _largest_in(pasted[-1]):
         return None
@@ -114,9 +117,13 @@ def originals_of(definition: Statement, facts: Facts) -> list[Statement]:
         each for each in _with_its_body(largest, facts) if rank(each, facts) < rank(largest, facts)
     ]
     if definition.kind == "class":
-        twins = [each.owner for each in twins if each.owner and _holds_all(each.owner, members)]
+        twins = [each.owner for each in twins if each.owner and _holds_all(each.owner, definition)]
     has_namesake = any(each.name == definition.name for each in twins)
-    is_large = size >= (_SHORT_HELPER if has_namesake else _LARGE_HELPER)
+    is_bound_to_test = definition.outermost is not definition and (
+        definition.decorators
+        or not body_shape(largest).free_names.isdisjoint(variables_of(largest))
+    )
+    is_large = size >= (_SHORT_HELPER if has_namesake and not is_bound_to_test else _LARGE_HELPER)
     return twins if is_large or len(twins) > 1 else []
 
 
@@ -128,9 +135,12 @@ def _largest_in(definition: Statement) -> Statement:
     return max(methods, key=lambda each: body_shape(each).size)
 
 
-def _holds_all(other: Statement, methods: Sequence[Statement]) -> bool:
-    theirs = {name: content_key(member) for name, member in other.members.items()}
-    return all(theirs.get(each.name) == content_key(each) for each in methods)
+def _holds_all(other: Statement, fake: Statement) -> bool:
+    def contents(definition: Statement) -> set[tuple[str, str]]:
+        lines = [each for each in definition.body if not each.is_docstring]
+        return {(each.name, content_key(each)) for each in lines}
+
+    return contents(fake) <= contents(other)
 
 
 def _with_its_body(function: Statement, facts: Facts) -> list[Statement]:

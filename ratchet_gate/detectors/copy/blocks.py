@@ -51,7 +51,7 @@ def find(unit: Statement, facts: Facts) -> Iterator[Hit]:
         steps = run.copy.numbers
         if not reported.isdisjoint(steps) or min(tries[step] for step in steps) >= _MOST_TRIES:
             continue
-        if not blame.is_copy_of(_site(run.copy, facts), _site(run.original, facts), facts):
+        if not blame.is_copy_of(site_of(run.copy, facts), site_of(run.original, facts), facts):
             continue
         if _were_twins(run, facts):
             continue
@@ -102,10 +102,14 @@ def _order(run: Run, facts: Facts) -> tuple[object, ...]:
     """Within the project, the longest and most faithful first; of those, the original's."""
     is_elsewhere = not blame.is_in_reach(run.copy.unit, run.original.unit, facts)
     word_for_word = sum(line_key(step.line) == line_key(other.line) for step, other in run.pairs)
-    return is_elsewhere, -run.tokens - word_for_word, blame.rank(_site(run.original, facts), facts)
+    return (
+        is_elsewhere,
+        -run.tokens - word_for_word,
+        blame.rank(site_of(run.original, facts), facts),
+    )
 
 
-def _site(stretch: Stretch, facts: Facts) -> blame.Site:
+def site_of(stretch: Stretch, facts: Facts) -> blame.Site:
     added = facts.lineage.added_parts(stretch.unit, _parts_of)
     balance = 0
     for number, step in zip(stretch.numbers, stretch.steps, strict=True):
@@ -205,7 +209,7 @@ def _is_idiom(
     if is_large and comparison.is_exact:
         return False
     has_few_steps = len(run.pairs) <= _FEW_STEPS
-    added = sum(facts.wants_old or _site(each.original, facts).is_new for each in places)
+    added = sum(facts.wants_old or site_of(each.original, facts).is_new for each in places)
     if has_few_steps and not is_large and not (added and len(places) > 1):
         return True  # until a change writes it again and again
     if not added:

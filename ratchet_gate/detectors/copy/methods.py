@@ -22,7 +22,7 @@ _SMALLEST = 12  # tokens, of two methods of one class
 
 
 def keys(unit: Statement) -> list[int]:
-    if unit.kind != "def" or not unit.owner or definitions.is_placeholder(unit):
+    if not unit.owner or not _has_code(unit):
         return []
     scopes = [unit.name] if definitions.is_decorated(unit) else [unit.name, unit.owner.symbol]
     return [hash_of([scope, *_steps(unit)]) for scope in scopes]
@@ -30,7 +30,7 @@ def keys(unit: Statement) -> list[int]:
 
 def find(method: Statement, facts: Facts) -> Iterator[Hit]:
     owner = method.owner
-    if not owner or not keys(method) or method.parent is not owner:
+    if not owner or not _has_code(method) or method.parent is not owner:
         return
     if inherited := _equal_inherited(method, owner, facts):
         message = f"`{method.symbol}` repeats `{inherited.symbol}`, which it inherits."
@@ -44,6 +44,10 @@ def find(method: Statement, facts: Facts) -> Iterator[Hit]:
     if is_copy and _is_free_helper(method, owner, facts):
         message = f"`{method.symbol}` does the same as `{original.name}`."
         yield _hit(method, original, message, f"Call `{original.name}`, and delete this copy.")
+
+
+def _has_code(member: Statement) -> bool:
+    return member.kind == "def" and not definitions.is_placeholder(member)
 
 
 @memoized

@@ -6,6 +6,7 @@ from functools import partial
 from itertools import groupby, takewhile
 
 from ratchet_gate.detectors.copy import among_tests, blame, runs
+from ratchet_gate.detectors.copy.blocks import site_of
 from ratchet_gate.detectors.copy.differences import compare
 from ratchet_gate.detectors.copy.runs import Run
 from ratchet_gate.detectors.model import Hit
@@ -21,7 +22,8 @@ from ratchet_gate.text import count
 _SEED = 16
 _FEWEST = 20  # in the keys of a set-up that can be large
 _LARGE = 50  # of what is equal, less a charge for each difference
-_DIFFERENCE = 6
+_DIFFERENCE = 12  # a value that differs is mostly the case that is tested
+_FEWEST_STEPS = 4  # unless nothing differs
 _MOST_TRIED = 6  # places, for one seed
 
 
@@ -100,13 +102,14 @@ def _clue(unit: Statement, start: int, key: Hashable) -> Clue:
 def _is_large(run: Run, facts: Facts) -> bool:
     comparison = compare(run, facts)
     charges = comparison.parameters + len(comparison.changed)
-    return comparison.size - _DIFFERENCE * charges >= _LARGE
+    is_only_input = len(run.pairs) < _FEWEST_STEPS and charges > 0
+    return comparison.size - _DIFFERENCE * charges >= _LARGE and not is_only_input
 
 
 def _is_copy(run: Run, facts: Facts) -> bool:
     sides = (run.copy, run.original)
     own, theirs = ((among_tests.rank(each.unit, facts), each.span[0]) for each in sides)
-    return own > theirs
+    return own > theirs and (facts.wants_old or site_of(run.copy, facts).is_new)
 
 
 def _is_helper_again(run: Run, facts: Facts) -> bool:

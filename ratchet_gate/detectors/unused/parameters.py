@@ -54,7 +54,9 @@ def find(function: Subject, facts: Facts) -> Iterator[Hit]:
         options = [each for each in options if not _may_pass(call, each, function)]
     if not calls or not (unread or options):
         return
-    if _has_namesake(function, facts) or _may_have_unseen_calls(function, facts):
+    if (not function.owner and _has_namesake(function, facts)) or _may_have_unseen_calls(
+        function, facts
+    ):
         return
     for parameter in unread:
         yield _unread(parameter, function, calls, facts)

@@ -44,7 +44,11 @@ class _Comparison:
             example = f"`{tests[0].name}` in {tests[0].path}"
             message = f"`{key}` now leaves out {count(len(tests), 'test')}, such as {example}."
             loss = " ".join(sorted({each.path for each in tests}))
-            yield CheckHit("likely", place, key, loss, message, _ADVICE)
+            # A step that the change edits may run them by another command.
+            has_steps = any(files.holds_steps(path, self._change) for path in self._change.written)
+            yield CheckHit(
+                "heuristic" if has_steps else "likely", place, key, loss, message, _ADVICE
+            )
 
     def _files_to_compare(self) -> list[str]:
         """All, if the settings that choose them have changed."""
@@ -57,9 +61,13 @@ class _Comparison:
 
     def _on_unit(self, old: Statement) -> CheckHit | None:
         """A helper may lose assertions too."""
-        if old.kind != "def" or old.outermost is not old or collection.hidden_by(old):
+        if not old.name or old.outermost is not old or collection.hidden_by(old):
             return None
         new = self._successors.of(old)
+        if old.kind == "class":
+            return self._on_inherited(old, new) if new and old.node.bases else None
+        if new and new.text != old.text and (hit := self._on_fixture(old, new)):
+            return hit
         if collection.is_test(old, self._before):
             skip = marks.skip_of(old, self._before)
             if skip and skip.is_always:
@@ -70,22 +78,50 @@ class _Comparison:
         loss = self._losses.between(old, new) if new else ""
         return _hit("heuristic", new.place, old, "asserts less", loss) if new and loss else None
 
+    def _on_inherited(self, old: Statement, new: Statement) -> CheckHit | None:
+        """The tests that a class has from its bases."""
+        inherited = collection.inherited_tests(old, self._before)
+        kept = {each.name for each in collection.inherited_tests(new, self._after)} | set(
+            new.members
+        )
+        for test in inherited:
+            if test.name not in kept and self._successors.of(test):
+                return _hit(
+                    "heuristic", new.place, old, "gone", f"no longer inherits `{test.name}`"
+                )
+        has_own = any(collection.is_test(each, self._after) for each in new.members.values())
+        return self._on_skipped(old, new) if inherited and not has_own else None
+
+    def _on_fixture(self, old: Statement, new: Statement) -> CheckHit | None:
+        """A skip in one skips each test that asks for it."""
+        skip = marks.skip_by_fixture(new, self._after)
+        if skip and not marks.skip_by_fixture(old, self._before):
+            return _hit(
+                "likely", skip.line.place, old, skip.state, "now skips the tests that use it"
+            )
+        return None
+
     def _on_stopped(self, old: Statement, new: Statement) -> CheckHit | None:
         cause = collection.why_left_out(new, self._after)
         if cause and not collection.why_left_out(old, self._before):
             return self._on_left_out(old, new, cause)
+        return self._on_skipped(old, new)
+
+    def _on_skipped(self, old: Statement, new: Statement) -> CheckHit | None:
         skip = marks.skip_of(new, self._after)
-        if skip and skip.is_always:
+        earlier = marks.skip_of(old, self._before) if skip else None
+        if not skip or (earlier and earlier.is_always >= skip.is_always):
+            return None
+        if skip.is_always:
             return _hit("likely", skip.line.place, old, skip.state, f"is now {skip.state}")
-        if skip and not marks.skip_of(old, self._before):
-            fact = f"is now {skip.state} under a condition"
-            return _hit("heuristic", skip.line.place, old, f"may be {skip.state}", fact)
-        return None
+        fact = f"is now {skip.state} under a condition"
+        return _hit("heuristic", skip.line.place, old, f"may be {skip.state}", fact)
 
     def _on_left_out(
         self, old: Statement, new: Statement, cause: collection.Cause
     ) -> CheckHit | None:
-        if collection.is_run_by_other_code(new, cause, self._after):
+        is_hidden = cause.other and cause.other.kind == "def"  # `test` reports what hides it
+        if is_hidden or collection.is_run_by_other_code(new, cause, self._after):
             return None
         old_settings = collection.settings_for(old.path, self._before) or {}
         setting = cause.setting or old_settings.get(cause.key)
@@ -118,6 +154,8 @@ class _Comparison:
         every = assertions.assertions_of(old, self._before)
         is_idle = not assertions.live_assertions(old, self._before) if every else not traits_of(old)
         if is_idle or self._subjects.is_gone(old.lines()) or self._successors.is_merged(old):
+            return True
+        if self._losses.is_split(old):
             return True
         return any(map(self._successors.of, equal_tests(old, self._before)))
 

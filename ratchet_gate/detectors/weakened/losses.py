@@ -11,7 +11,7 @@ from ratchet_gate.python.model import Statement
 from ratchet_gate.python.model.shape import line_key, plain_shape
 from ratchet_gate.suite import assertions, marks
 from ratchet_gate.suite.assertions import Assertion
-from ratchet_gate.suite.strength import is_conditional, is_weaker, strength_of
+from ratchet_gate.suite.strength import is_conditional, is_implied, is_weaker, strength_of
 from ratchet_gate.text import count
 
 
@@ -26,11 +26,17 @@ class Losses:
         loss = self._in_assertions(old, new) if old.text != new.text else ""
         return loss or self._in_rows(old, new)
 
+    def is_split(self, old: Statement) -> bool:
+        """Whether other tests have gained all its assertions."""
+        live = assertions.live_assertions(old, self._before)
+        return bool(live) and not _without(live, self._added)
+
     def _in_assertions(self, old: Statement, new: Statement) -> str:
         olds = assertions.live_assertions(old, self._before)
         news = assertions.live_assertions(new, self._after)
         gained = _without(news, olds)
         lost = [each for each in _without(olds, news) if not _is_kept_up(each, gained, old, new)]
+        lost = [each for each in lost if not is_implied(each, news)]
         if lost:  # a test may be split, or hand its assertions to a helper
             lost = _without(lost, (each for each in self._added if not new.holds(each.line)))
         lost = [each for each in lost if not self._subjects.is_gone([each.line])]

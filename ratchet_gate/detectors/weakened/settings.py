@@ -9,7 +9,7 @@ from ratchet_gate import paths
 from ratchet_gate.detectors.model import CheckHit, SettingsDetector
 from ratchet_gate.git.change import Change
 from ratchet_gate.suite import files
-from ratchet_gate.suite.settings import Setting, Settings, tools_of
+from ratchet_gate.suite.settings import FILE, Setting, Settings, tools_of
 from ratchet_gate.text import listed, quoted
 
 _MOST_NAMED = 5
@@ -53,6 +53,14 @@ def _narrows(old: Sequence[str], new: Sequence[str]) -> str:
     return _shrinks(old, new) if new else ""
 
 
+def _drops_environments(old: Sequence[str], new: Sequence[str]) -> str:
+    """`py{312,313}` stands for two, so this goes by the parts of names."""
+    was, now = (re.findall(r"[\w.]+", " ".join(each).replace("{", "-")) for each in (old, new))
+    versions = [part.removeprefix("py") for part in now]
+    lost = [part for part in was if part.removeprefix("py") not in ["", *versions]]
+    return _shrinks(lost, ()) if new else ""
+
+
 def _silences(old: Sequence[str], new: Sequence[str]) -> str:
     """Of filters for warnings, which count only where a warning is an error."""
     errors = [each for each in old if each.startswith("error")]
@@ -83,6 +91,7 @@ class _Row(NamedTuple):
     default: str = ""
     implied_by: str = ""  # the key that gives the default
     within: str = ""  # the keys that list what was checked; nothing else can be lost
+    grade: str = "heuristic"
 
 
 _MODULE = r"(?:(.+)\.)?"
@@ -133,36 +142,44 @@ _ROWS = (
     _Row("pyright", "strict", _shrinks),
     _Row("pyright", "include", _narrows),
     _Row("pyright", "exclude|ignore", _grows),
-    _Row("tox", "env_?list", _shrinks),
-    _Row("tox", f"{_MODULE}(ignore_outcome|skip_missing_interpreters)", _TURNS_ON, "false"),
+    _Row("tox", r"(?:tox\.)?env_?list", _drops_environments),
+    _Row("tox", f"{_MODULE}(ignore_outcome)", _TURNS_ON, "false", grade="likely"),
+    _Row("tox", "skip_missing_interpreters", _TURNS_ON, "false"),
 )
 
 
 def find(changed: Sequence[str], change: Change) -> Iterator[CheckHit]:
     for tool, names in files.SETTINGS.items():
-        folders = {paths.parent(path) for path in changed if paths.name(path) in names}
-        for folder in sorted(each for each in folders if is_kept(each, change)):
-            old = tools_of(change.before).in_force(tool, folder)
+        own = [path for path in changed if paths.name(path) in names]
+        for old_folder, folder in files.folders_to_compare(own, change):
+            old = tools_of(change.before).in_force(tool, old_folder)
             new = tools_of(change.after).in_force(tool, folder)
             if old is None or new is None or not (old or (new and _was_named(tool, change))):
                 continue
             for row in _ROWS:
-                yield from _compared(row, old, new) if row.tool == tool else ()
+                yield from _compared(row, old, new, change) if row.tool == tool else ()
+
+
+def at_its_cause(hit: CheckHit, new: Settings, change: Change) -> CheckHit:
+    """Of a setting that is no longer in force: it is deleted, or another file hides it."""
+    old_path = hit.place.path
+    if FILE not in new or new[FILE].value == old_path or old_path not in change.after.files:
+        return hit._replace(is_removed=True)
+    message = f"{hit.message} This file is read in place of {old_path}."
+    advice = f"Bring the setting over from {old_path}, unless that is meant."
+    return hit._replace(place=new[FILE].place, message=message, advice=advice)
 
 
 def _was_named(tool: str, change: Change) -> bool:
     """If not, its first settings take nothing away."""
-    setting_up = change.before.stream(filter(files.sets_up_checks, change.before.files))
-    return any(tool in path or tool.encode() in data for path, data in setting_up)
+    old = change.before.files
+    setting_up = [
+        path for path in old if files.holds_settings(path) or files.holds_steps(path, change)
+    ]
+    return any(tool.encode() in data for _, data in change.before.stream(setting_up))
 
 
-def is_kept(folder: str, change: Change) -> bool:
-    """A project that is new, or is gone, has nothing to compare."""
-    sides = (change.before, change.after)
-    return all(any(paths.is_within(path, folder) for path in side.files) for side in sides)
-
-
-def _compared(row: _Row, old: Settings, new: Settings) -> Iterator[CheckHit]:
+def _compared(row: _Row, old: Settings, new: Settings, change: Change) -> Iterator[CheckHit]:
     olds = _grouped(row.keys, old)
     news = _grouped(row.keys, new)
     for groups in olds | news:
@@ -171,11 +188,8 @@ def _compared(row: _Row, old: Settings, new: Settings) -> Iterator[CheckHit]:
         if fact := row.compare(_values(row, groups, olds, old), values):
             setting = (news.get(groups) or olds[groups])[-1]
             message = f"{row.tool}'s `{setting.key}` {fact}."
-            is_removed = groups not in news
-            loss = " ".join(values)
-            yield CheckHit(
-                "heuristic", setting.place, setting.key, loss, message, ADVICE, is_removed
-            )
+            hit = CheckHit(row.grade, setting.place, setting.key, " ".join(values), message, ADVICE)
+            yield hit if groups in news else at_its_cause(hit, new, change)
 
 
 def _was_checked(item: str, row: _Row, old: Settings) -> bool:
@@ -196,12 +210,15 @@ def _grouped(keys: str, settings: Settings) -> _Grouped:
 
 
 def _values(row: _Row, groups: tuple[str, ...], grouped: _Grouped, settings: Settings) -> list[str]:
-    """A module that has none of its own has those of the whole project."""
-    found = grouped.get(groups) or grouped.get(("", *groups[1:]))
+    """A module or file that has none of its own has those of what holds it."""
+    wider = [each for each in grouped if each and each[1:] == groups[1:]]
+    wider = [each for each in wider if not each[0] or _covers(each[0], groups[0])]
+    found = grouped.get(groups) or grouped.get(max(wider, default=groups), [])
     if not found and row.implied_by in settings:
         found = [settings[row.implied_by]]
-    items = [item for setting in found or () for item in setting.items()]
-    return items if found or not row.default else [row.default]
+    items = [item for setting in found for item in setting.items()]
+    keeps_default = row.default and all("extend" in setting.key for setting in found)
+    return [row.default, *items] if keeps_default else items
 
 
 DETECTOR = SettingsDetector(tag="weakened", rule=find)

@@ -32,8 +32,8 @@ class Successors:
         in_place = _by_symbol(module).get(old.symbol, []) if module else []
         if in_place:
             return max(reversed(in_place), key=lambda new: new.text == old.text)
-        if old in self._moved:
-            return self._moved[old]
+        if old in self._moved or old.kind == "class":
+            return self._moved.get(old)
         alike = [new for new in self._new_tests if _takes_over(new, old) or new.name == old.name]
         return max(alike, key=lambda new: len(traits_of(old) & traits_of(new)), default=None)
 
@@ -89,6 +89,6 @@ def _takes_over(new: Statement, old: Statement) -> bool:
 def _by_symbol(module: Module) -> dict[str, list[Statement]]:
     found: dict[str, list[Statement]] = {}
     for unit in module.units:
-        if unit.kind == "def":
+        if unit.name:
             found.setdefault(unit.symbol, []).append(unit)
     return found

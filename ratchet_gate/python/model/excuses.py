@@ -13,7 +13,7 @@ from ratchet_gate.result import Excuse
 _END_OF_SENTENCE = re.compile(r"(?<=[.!?])\s+|\n\s*\n")
 _DENIAL = re.compile(r"(\b(not|no|never|nor)|n['\u2019]t)( [\w-]+){0,2} \Z", re.IGNORECASE)
 _DUPLICATE_OF = re.compile(r"\bduplicated? (of|from)\b", re.IGNORECASE)
-_VENDORED = re.compile(r"#\s*vendored( \w+)? from\b", re.IGNORECASE)
+_VENDORED = r"(?i)^#\s*vendored( \w+)? from\b"
 
 
 def excuse_in(definition: Statement, phrase: re.Pattern[str]) -> Excuse | None:
@@ -28,7 +28,11 @@ def excuse_in(definition: Statement, phrase: re.Pattern[str]) -> Excuse | None:
 
 def comment_in(first: Statement, last_row: int, phrase: str = "") -> Excuse | None:
     """The first comment from a statement to a row in which a pattern is found."""
-    for text in first.module.comments_on(range(first.first_row, last_row + 1)):
+    return _comment_on(first.module, range(first.first_row, last_row + 1), phrase)
+
+
+def _comment_on(module: Module, rows: range, phrase: str) -> Excuse | None:
+    for text in module.comments_on(rows):
         if re.search(phrase, text):
             return Excuse("comment", text.lstrip("#").strip())
     return None
@@ -52,7 +56,4 @@ def as_duplicate_of(function: Statement, twins: Iterable[Statement]) -> Excuse |
 @memoized
 def as_vendored(module: Module) -> Excuse | None:
     """A file that says so above its code is kept as its authors wrote it."""
-    comments = module.comments_on(range(1, module.statements[0].first_row))
-    for text in filter(_VENDORED.match, comments):
-        return Excuse("comment", text.lstrip("#").strip())
-    return None
+    return _comment_on(module, range(1, module.statements[0].first_row), _VENDORED)

@@ -40,6 +40,8 @@ def _truth_of(test: ast.expr, line: Statement) -> bool | None:
             return True
         case ast.JoinedStr() if nodes.text_around_fields(test, ""):
             return True
+        case ast.Compare(ast.Attribute(_, "call_count"), [ast.GtE()], [ast.Constant(0)]):
+            return True
         case ast.Compare(left, [operator], [right]):
             own, other = (_constant(side, line) for side in (left, right))
             asked = claims.as_written(ast.Compare(ast.Name("it"), [operator], [other]), True)
