@@ -77,7 +77,8 @@ def _far_key(unit: Statement, start: int) -> int:
 
 
 def _sets_up(step: Step) -> bool:
-    return step.line.kind != "def" and not any(each.startswith("assert") for each in step.key)
+    is_definition = step.line.name or step.line.owner
+    return not is_definition and not any(each.startswith("assert") for each in step.key)
 
 
 def _large_runs(unit: Statement, start: int, key: Hashable, facts: Facts) -> list[Run]:
