@@ -57,6 +57,7 @@ class Finding:
     has_loose_shape: bool = field(default=False, repr=False)  # an edit elsewhere can change it
     hides: tuple[str, ...] = field(default=(), repr=False)  # these tags on its lines, if shown
     is_groundwork: bool = field(default=False, repr=False)  # a later commit may settle it
+    only_warns: bool = field(default=False, repr=False)  # by its rule's own setting
     shape: str = field(default="", repr=False)  # the hash that a baseline entry matches
     excerpt: tuple[tuple[int, str], ...] = field(default=(), repr=False)  # numbered source lines
     excuse: Excuse | None = field(default=None, repr=False)
@@ -100,6 +101,7 @@ class Skipped:
     path: str
     reason: str
     is_malformed_manifest: bool = field(default=False, repr=False)
+    concerns_all: bool = field(default=False, repr=False)  # and not just this file
 
 
 @dataclass(frozen=True)
@@ -151,5 +153,5 @@ class Result:
         return is_strong and not self.only_warns(finding)
 
     def only_warns(self, finding: Finding) -> bool:
-        """Whether its tag never blocks here, whatever the mode and `fail_on`."""
-        return finding.tag in self.warn or finding.tag in self.uncovered
+        """Whether it never blocks here, whatever the mode and `fail_on`."""
+        return finding.only_warns or finding.tag in self.warn or finding.tag in self.uncovered

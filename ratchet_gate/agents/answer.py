@@ -11,6 +11,7 @@ from ratchet_gate.agents.unpushed import overruns_by_commit, with_unpushed_commi
 from ratchet_gate.errors import GateError, failure_message
 from ratchet_gate.formats import agent as wording
 from ratchet_gate.formats.findings import blocking
+from ratchet_gate.git.change import Change
 from ratchet_gate.git.repository import open_repository
 from ratchet_gate.pipeline.job import Job
 from ratchet_gate.result import Result
@@ -57,7 +58,7 @@ def _answer_in(root: Path, edited: Collection[str], request: _Request) -> Answer
     kind = request.event.kind
     with open_repository(root) as repository:
         change = engine.change_in(repository, "worktree")
-        job = engine.job_for(change, request.mode, request.fail_on)
+        job = _job_for(change, request)
         if kind in ("stop", "subagent stop"):
             return _at_stop(job, request)  # even if the mode is off, since a commit may have set it
         if job.config.mode == "off":
@@ -68,10 +69,14 @@ def _answer_in(root: Path, edited: Collection[str], request: _Request) -> Answer
     return _after_edit(_part_about(edited, result), request)
 
 
+def _job_for(change: Change, request: _Request) -> Job:
+    return replace(engine.job_for(change, request.mode, request.fail_on), does_without_extra=True)
+
+
 def _part_about(paths: Collection[str], whole: Result) -> Result:
     """What concerns some files, together with the totals of the whole change."""
     findings = [each for each in whole.findings if each.path in paths or each.about == "total"]
-    skipped = [each for each in whole.skipped if each.path in paths]
+    skipped = [each for each in whole.skipped if each.path in paths or each.concerns_all]
     return replace(whole, findings=tuple(findings), skipped=tuple(skipped), notes=())
 
 
@@ -112,7 +117,7 @@ def _in_unpushed_commits(job: Job, told: Result, request: _Request) -> list[str]
         change = with_unpushed_commits(job.change)
         if not change:
             return []
-        together = engine.job_for(change, request.mode, request.fail_on)
+        together = _job_for(change, request)
         result = engine.judge(together)
         overruns = _overruns_of_single_commits(together, result)
     except GateError as error:

@@ -5,7 +5,9 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, TypeVar
 
+from ratchet_gate.detectors import rule
 from ratchet_gate.detectors.model import (
+    ChangeDetector,
     CodeDetector,
     FileDetector,
     ManifestDetector,
@@ -32,15 +34,17 @@ _DETECTORS: dict[str, type] = {
     "weakened.cases": SuiteDetector,
     "weakened.settings": SettingsDetector,
     "weakened.steps": SettingsDetector,
+    "undeclared": ChangeDetector,
 }
-_OfChecks = TypeVar("_OfChecks", SuiteDetector, SettingsDetector)
+_OfChecks = TypeVar("_OfChecks", ChangeDetector, SuiteDetector, SettingsDetector)
 
 BUDGET = "budget"  # has no detector, since policy/budget.py reports it
-TAGS = (*dict.fromkeys(name.partition(".")[0] for name in _DETECTORS), BUDGET)
+TAGS = (*dict.fromkeys(name.partition(".")[0] for name in _DETECTORS), rule.TAG, BUDGET)
 # The detectors of these have `keys`, and their evidence may stand in any file at all.
 # One may hide the findings of another, so they always run together.
 COMPARING_TAGS = ("exists", "copy", "test")
 TAGS_OF_TESTS = ("test", "weakened")  # these read the tests, and no source
+TAGS_READING_TESTS = (*TAGS_OF_TESTS, "undeclared")
 OTHER_TAGS = tuple(tag for tag in TAGS if tag not in COMPARING_TAGS)
 
 

@@ -135,3 +135,12 @@ class SettingsDetector(NamedTuple):
 
     tag: str
     rule: Callable[[Sequence[str], Change], Iterable[CheckHit]]
+
+
+class ChangeDetector(NamedTuple):
+    """It judges source and tests at once, when the work is finished. Each hit has its `at`."""
+
+    tag: str
+    rule: Callable[[Change, Facts, Facts], Iterable[Hit]]
+    # The tag whose finding at a hit's related place may be a mere effect of that hit.
+    explains: str

@@ -6,7 +6,7 @@ It is worded as facts, since an agent may take commands for an injection.
 from collections import defaultdict
 from collections.abc import Sequence
 
-from ratchet_gate.detectors import BUDGET
+from ratchet_gate.detectors import BUDGET, rule
 from ratchet_gate.formats.findings import blocking, message_with_place, strongest_first
 from ratchet_gate.formats.verdict import TOTALS, on_fixable, tally, ways_to_keep, with_disabled
 from ratchet_gate.policy.budget import DEPENDENCY, limits_for
@@ -39,10 +39,15 @@ def briefing(config: Config) -> str:
     title = f"ratchet-gate checks each edit here, in {config.mode} mode"
     limits = limits_for(config.mode, config.budget)
     allowed = ", ".join(f"{TOTALS[key]} {limit}" for key, limit in limits.items())
-    return (
+    opening = (
         f"{with_disabled(title, config.disabled_for_run)}. "
         f"The limits for one change: {allowed}. {_effect(config)}\n{_RULES}"
     )
+    if not config.rules or rule.TAG in config.disable:
+        return opening
+    items = [f"{each.id}: {each.why}" for each in config.rules]
+    opening += "\nIt also checks this team's own rules, which `ratchet-gate explain ID` shows:"
+    return _fitted(opening, items, [], 2 * MOST_BYTES, "more, which the gate's settings list.")
 
 
 def _effect(config: Config) -> str:

@@ -144,7 +144,7 @@ def _why_warnings_pass(result: Result) -> list[str]:
     warning_tags = set()
     for finding in result.findings:
         if result.only_warns(finding):
-            warning_tags.add(finding.tag)
+            warning_tags.add(finding.symbol if finding.only_warns else finding.tag)
         elif not result.would_block_branch(finding):
             could_block.append(finding)
 

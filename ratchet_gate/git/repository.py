@@ -107,6 +107,10 @@ class Repository(Git):
         rows = self.line("for-each-ref", row_format, "refs/remotes").splitlines()
         return dict(row.split(" ") for row in rows)
 
+    def has_path(self, tree: str, wanted: list[str]) -> bool:
+        """Whether a tree has one of these, as a file of any kind, a folder or a submodule."""
+        return bool(self.run("--literal-pathspecs", "ls-tree", "--full-tree", tree, "--", *wanted))
+
     def remotes(self) -> list[str]:
         return self.line("remote").splitlines()
 

@@ -48,6 +48,10 @@ def required_by_project(sources: Sources) -> dict[str, Required]:
     return found
 
 
+def is_at_run_time(dependency: Dependency, manifest: Manifest, path: str) -> bool:
+    return not _is_for_development(path) and _is_required(dependency, manifest)
+
+
 def _import_names(package: str) -> list[str]:
     names = [package, _AROUND_IMPORT_NAME.sub("", package), _UNLIKE_THEIR_PACKAGE.get(package, "")]
     return [name.replace("-", "_") for name in names if name]

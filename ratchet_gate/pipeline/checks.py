@@ -8,13 +8,11 @@ from typing import TYPE_CHECKING
 from ratchet_gate import paths
 from ratchet_gate.detectors import check_detectors
 from ratchet_gate.detectors.model import CheckHit, SettingsDetector, SuiteDetector
-from ratchet_gate.manifests.line_comments import split_comments
 from ratchet_gate.pipeline.job import Detected, Job
-from ratchet_gate.policy.ignores import ignores_in
+from ratchet_gate.policy.ignores import ignores_of_any_file
 from ratchet_gate.result import Finding, Skipped, digest
 from ratchet_gate.suite import files
 from ratchet_gate.suite.settings import tools_of
-from ratchet_gate.text import decode
 
 if TYPE_CHECKING:
     from ratchet_gate.pipeline.code_change import CodeChange
@@ -36,7 +34,7 @@ def detect_in_settings(job: Job, changed: list[str], named: Collection[str]) -> 
         detected.findings += _findings(detector.rule(changed, change), detector.tag, job)
     for side, ignores in ((change.before, detected.old_ignores), (change.after, detected.ignores)):
         for path, data in side.stream(changed):
-            ignores[path] = ignores_in(split_comments(decode(data).split("\n"))[1])
+            ignores[path] = ignores_of_any_file(path, data)
     faults = {
         path: f"before the change, {fault}"
         for path, fault in tools_of(change.before).faults.items()

@@ -11,6 +11,7 @@ from ratchet_gate.pipeline.code_change import CodeChange, StepResult
 from ratchet_gate.pipeline.job import Detected, Job
 from ratchet_gate.pipeline.old_debt import new_and_resolved
 from ratchet_gate.pipeline.runner import are_many, run_detectors
+from ratchet_gate.pipeline.whole_change import with_those_of_change
 from ratchet_gate.policy.baseline import Entry
 from ratchet_gate.python.facts.faults import as_skipped
 from ratchet_gate.python.model import Statement
@@ -30,7 +31,8 @@ def prepared(job: Job, of_tests: bool) -> CodeChange:
     return code
 
 
-def detect_in_code(code: CodeChange, baseline: Sequence[Entry]) -> Detected:
+def detect_in_code(code: CodeChange, baseline: Sequence[Entry], is_first: bool) -> Detected:
+    """If source and tests are both judged, one of the two `is_first`."""
     job = code.job
     detectors = code.detectors(TAGS)
     step = _detect(code)
@@ -38,6 +40,8 @@ def detect_in_code(code: CodeChange, baseline: Sequence[Entry]) -> Detected:
     findings += caused_elsewhere(detectors, code)
     if code.of_tests:
         findings += findings_on_tests(code)
+    if is_first:
+        findings = with_those_of_change(findings, code)
     ignores = step.ignores
     detected = Detected(findings, ignores=dict(ignores))
 
@@ -47,7 +51,7 @@ def detect_in_code(code: CodeChange, baseline: Sequence[Entry]) -> Detected:
             detected.unreported.append(finding)
     for path in _files_that_may_waive([*findings, *detected.unreported]) - ignores.keys():
         detected.ignores[path] = code.ignores(path)
-        if path not in code.judged_files:  # so its comments are not named as new
+        if path not in job.change.written:  # so its comments are not named as new
             detected.old_ignores[path] = code.ignores(path)
     for edit in code.edits:
         if edit.old:

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from ratchet_gate import paths
-from ratchet_gate.detectors import TAGS_OF_TESTS
+from ratchet_gate.detectors import TAGS_READING_TESTS, rule
 from ratchet_gate.git.blobs import BLOBS_AHEAD
 from ratchet_gate.git.change import Snapshot
 from ratchet_gate.manifests.formats import may_declare_dependencies
@@ -38,26 +38,31 @@ def _subject(finding: Finding) -> tuple[str, str, str]:
 
 def _detect_against_one_parent(job: Job, waiver_files: WaiverFiles) -> Detected:
     detected = Detected()
-    if _has_python_to_judge(job):
-        detected.add(_in_code(job, waiver_files))
+    has_source = _has_python_to_judge(job)
+    if has_source:
+        detected.add(_in_code(job, waiver_files, of_tests=False, is_first=True))
     if _has_tests_to_judge(job):
-        detected.add(_in_code(job, waiver_files, of_tests=True))
+        detected.add(_in_code(job, waiver_files, of_tests=True, is_first=not has_source))
     if may_declare_dependencies(job.changed_paths, job.change.after):
         detected.add(_in_manifests(job))
     if not job.is_audit and (changed := files.setting_up_checks(job.change)):
         detected.add(_in_settings(job, changed, detected.skipped))
+    if (job.config.rules or job.config.code_rules) and rule.TAG not in job.config.disable:
+        from ratchet_gate.pipeline.rules import detect_by_rules
+
+        detected.add(detect_by_rules(job, waiver_files.entries))
     detected.findings += findings_on_files(job)
     detected.notes += _notes_on_waivers(job, detected, waiver_files)
     return detected
 
 
-def _in_code(job: Job, waiver_files: WaiverFiles, of_tests: bool = False) -> Detected:
+def _in_code(job: Job, waiver_files: WaiverFiles, *, of_tests: bool, is_first: bool) -> Detected:
     blobs = _evidence(job.change.after)
     with job.repository.reading_ahead(blobs):  # git works meanwhile
         from ratchet_gate.pipeline.code import detect_in_code, prepared
 
         code = prepared(job, of_tests)
-    return detect_in_code(code, waiver_files.entries)
+    return detect_in_code(code, waiver_files.entries, is_first)
 
 
 def _in_settings(job: Job, changed: list[str], skipped: list[Skipped]) -> Detected:
@@ -93,7 +98,7 @@ def _has_python_to_judge(job: Job) -> bool:
 
 def _has_tests_to_judge(job: Job) -> bool:
     """A setting may leave some out."""
-    if set(TAGS_OF_TESTS) <= set(job.config.disable):
+    if set(TAGS_READING_TESTS) <= set(job.config.disable):
         return False
     for path in filter(job.judges_code_in, job.change.paths):
         if paths.is_python(path) and files.is_test(path, job.change):

@@ -47,7 +47,7 @@ def run_detectors(
     for detector in detectors:
         for unit in units:
             for hit in _hits(detector, unit, facts):
-                found.append(Found(unit.position, _finding(hit, detector.tag, unit)))
+                found.append(Found(unit.position, finding_of(hit, detector.tag, unit)))
     return _without_hidden(found, detectors)
 
 
@@ -129,7 +129,7 @@ def _with_safety(hit: Hit, facts: Facts) -> Hit:
     return hit._replace(is_safe=True)
 
 
-def _finding(hit: Hit, tag: str, unit: Statement) -> Finding:
+def finding_of(hit: Hit, tag: str, unit: Statement) -> Finding:
     statement = hit.at or unit
     span = hit.span or statement.span
     return Finding(

@@ -8,7 +8,8 @@ from typing import Any
 
 from ratchet_gate import paths
 from ratchet_gate.detectors import TAGS
-from ratchet_gate.errors import GateError, UnreadableError
+from ratchet_gate.detectors.rule import Rule
+from ratchet_gate.errors import GateError, UnreadableError, require_known_keys
 from ratchet_gate.git.change import Change, Snapshot
 from ratchet_gate.policy.notes import on_settings
 from ratchet_gate.policy.tags import require_tag
@@ -40,8 +41,11 @@ class Config:
     ignore_comments: bool = True
     base: str = ""
     budget: Mapping[str, int] = field(default_factory=dict)
+    rules: tuple[Rule, ...] = ()
     # This is no setting. It holds what `--disable` and RATCHET_DISABLE have added to `disable`.
     disabled_for_run: tuple[str, ...] = ()
+    # Nor is this. It holds the ids of the `code` rules that are in force, or that a change adds.
+    code_rules: tuple[str, ...] = ()
 
     @property
     def enabled_tags(self) -> list[str]:
@@ -95,7 +99,7 @@ def config_for(change: Change) -> tuple[Config, list[str]]:
     proposed = _read_settings(change.after)
     notes = list(_unread_settings(change))
     if change.scope == "all" or change.paths.isdisjoint(_BOTH_FILES):
-        return _as_config(proposed), notes
+        return _as_config(proposed, proposed), notes
 
     current = _settings_before(change)
     if change.before.tree == change.before.repository.empty_tree():
@@ -111,7 +115,7 @@ def config_for(change: Change) -> tuple[Config, list[str]]:
             effect = f"That applies once it is in {base}."
     if not change.takes_from_other_parent(_BOTH_FILES):
         notes += on_settings(current or {}, proposed, effect)
-    return _as_config(in_force), notes
+    return _as_config(in_force, proposed), notes
 
 
 def _settings_before(change: Change) -> dict[str, Any] | None:
@@ -124,9 +128,11 @@ def _settings_before(change: Change) -> dict[str, Any] | None:
         return None
 
 
-def _as_config(settings: Mapping[str, Any]) -> Config:
+def _as_config(settings: Mapping[str, Any], proposed: Mapping[str, Any]) -> Config:
     values = {key.replace("-", "_"): value for key, value in settings.items() if key != "version"}
-    return Config(**values)
+    rules = [*settings.get("rules", ()), *proposed.get("rules", ())]
+    code_rules = dict.fromkeys(rule.id for rule in rules if rule.kind == "code")
+    return Config(**values, code_rules=tuple(code_rules))
 
 
 def _unread_settings(change: Change) -> Iterator[str]:
@@ -168,6 +174,10 @@ def _read_settings(snapshot: Snapshot) -> dict[str, Any]:
             settings = tools.get("ratchet-gate", {})
             _require_table(_OUR_TABLE, settings)
         _validate(settings)
+        if "rules" in settings:
+            from ratchet_gate.policy import rules  # slow to load
+
+            settings["rules"] = rules.read(settings["rules"])
     except UnreadableError as error:
         raise GateError(f"Bad configuration: {path} {error}.") from None
     except GateError as error:
@@ -182,7 +192,7 @@ def _validate(settings: Mapping[str, Any]) -> None:
         raise _NewerFormatError(
             f"version is {version!r}, but this release reads {_VERSION}. Upgrade ratchet-gate."
         )
-    _require_known_keys(settings, ["version", *_CHECKS, "budget"])
+    require_known_keys(settings, ["version", *_CHECKS, "budget", "rules"])
     for key, value in settings.items():
         if key in _CHECKS:
             _CHECKS[key](key, value)
@@ -194,19 +204,7 @@ def _validate(settings: Mapping[str, Any]) -> None:
 
 def _validate_budget(budget: Any) -> None:
     _require_table("budget", budget)
-    _require_known_keys(budget, _BUDGET_KEYS)
+    require_known_keys(budget, _BUDGET_KEYS)
     for key, limit in budget.items():
         if type(limit) is not int or limit < 0:  # to `isinstance`, `true` is an int too
             raise GateError(f"budget.{key} is {limit!r}, but must be a whole number, 0 or more.")
-
-
-def _require_known_keys(table: Mapping[str, Any], known: Collection[str]) -> None:
-    for key in table:
-        if key in known:
-            continue
-        import difflib  # seldom needed
-
-        similar = difflib.get_close_matches(key.lower(), known, n=1)
-        if similar:
-            raise GateError(f"unknown key {key!r}. Did you mean {similar[0]!r}?")
-        raise GateError(f"unknown key {key!r}. The keys are: {', '.join(known)}.")

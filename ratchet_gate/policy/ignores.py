@@ -4,9 +4,12 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from ratchet_gate import paths
 from ratchet_gate.comments import Comment
 from ratchet_gate.detectors import TAGS
+from ratchet_gate.manifests.line_comments import split_comments
 from ratchet_gate.policy.tags import split_tags
+from ratchet_gate.text import decode
 
 _IGNORE = re.compile(
     r"""(?: \# | // ) \s* ratchet-ignore (?![\w-])
@@ -16,6 +19,10 @@ _IGNORE = re.compile(
             # A formatter may join the comments of several lines, with two spaces between them.
             (?P<reason> \s* .*? ) (?= \s\s\# | \#\s*ratchet-ignore | $ ) )?""",
     re.IGNORECASE | re.VERBOSE,
+)
+_IN_ANY_LANGUAGE = (
+    r"(?i)(?:#+|//+|/\*+|<!--|--|;+|%+|\{#|\{/\*|^\s*(?:'|rem|\.\.))\s*(ratchet-ignore.*?)\s*"
+    r"(?:-->|\*/\}?|#\})?\s*$"
 )
 
 
@@ -52,3 +59,16 @@ def ignores_in(comments: Iterable[Comment]) -> list[Ignore]:
             reason = match["reason"] or ""
             found.append(Ignore(comment, tuple(tags), reason.strip()))
     return found
+
+
+def ignores_of_any_file(path: str, data: bytes) -> list[Ignore]:
+    """Only in Python is a comment told from a string that holds one."""
+    text = decode(data)
+    if "ratchet-ignore" not in text.lower():
+        return []
+    if paths.is_python(path):
+        from ratchet_gate.python.model import Module  # slow to load
+
+        return ignores_in(Module(path, text).comments())
+    _, comments = split_comments(text.split("\n"), _IN_ANY_LANGUAGE)
+    return ignores_in(each._replace(text=f"# {each.text}") for each in comments)

@@ -4,6 +4,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import Any
 
 from ratchet_gate import paths
 from ratchet_gate.errors import GateError
@@ -114,9 +115,16 @@ def allowance(mark: Mark) -> str:
     return ", and ".join(effects)
 
 
-def on_settings(old: Mapping[str, object], new: Mapping[str, object], effect: str) -> Iterator[str]:
+def on_settings(old: Mapping[str, Any], new: Mapping[str, Any], effect: str) -> Iterator[str]:
     """Names each setting that differs. `effect` is a sentence on when the new value applies."""
-    for key in sorted(old.keys() | new.keys()):
+    old_rules, new_rules = (
+        {rule.id: rule for rule in each.get("rules", ())} for each in (old, new)
+    )
+    for name in old_rules | new_rules:
+        verb = "adds" if name not in old_rules else "edits" if name in new_rules else "removes"
+        if old_rules.get(name) != new_rules.get(name):
+            yield f"This change {verb} the rule {name}. {effect}"
+    for key in sorted((old.keys() | new.keys()) - {"rules"}):
         if key not in new:
             yield f"This change removes the setting {key}. {effect}"
         elif old.get(key) != new[key]:

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from ratchet_gate.detectors import rule
 from ratchet_gate.git.change import Change
 from ratchet_gate.policy import baseline, baseline_tags, marks
 from ratchet_gate.policy.ignores import Ignore
@@ -26,7 +27,8 @@ def read_waiver_files(change: Change) -> WaiverFiles:
     if change.scope == "all":
         return WaiverFiles(entries, covered_tags=covered_tags)
     if change.before.files:  # a first commit has no earlier baseline, and no earlier code
-        entries = _kept_by(change, entries)
+        # A rule's breach is weighed against the old code itself, so an entry could only hide more.
+        entries = [entry for entry in _kept_by(change, entries) if entry.tag != rule.TAG]
     return WaiverFiles(entries, list(added_marks.values()), covered_tags)
 
 

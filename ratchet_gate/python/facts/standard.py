@@ -4,6 +4,8 @@ Left out is what a platform or a build may lack, such as `fcntl`, `ssl` and `sql
 later Python has removed.
 """
 
+import sys
+
 _SINCE = {
     (3, 6): """
         __future__ abc argparse array ast asyncio atexit base64 binascii bisect builtins calendar
@@ -83,3 +85,25 @@ ERROR_BASES = {
     "urllib.error.HTTPError": "urllib.error.URLError",
     "urllib.error.URLError": "builtins.OSError",
 }
+
+# The modules that only some Pythons have, so that the answer does not depend on the running one.
+_ADDED = "annotationlib compression profiling test tomllib"
+_REMOVED_AFTER = {
+    (3, 8): "dummy_threading macpath",
+    (3, 9): "formatter parser symbol",
+    (3, 10): "binhex",
+    (3, 11): "asynchat asyncore distutils imp smtpd",
+    (3, 12): """
+        aifc audioop cgi cgitb chunk crypt imghdr lib2to3 mailcap msilib nis nntplib ossaudiodev
+        pipes sndhdr spwd sunau telnetlib uu xdrlib
+    """,
+    (3, 14): "sre_compile sre_constants sre_parse",
+}
+
+
+def is_standard(module: str, lowest_python: tuple[int, int] = (3, 0)) -> bool:
+    """In some Python from that one on."""
+    for last, names in _REMOVED_AFTER.items():
+        if module in names.split():
+            return lowest_python <= last
+    return module in sys.stdlib_module_names or module in _ADDED.split() or module.startswith("_")

@@ -1,0 +1,104 @@
+"""What an import asks of the project's own modules, and they do not have."""
+
+import re
+from typing import NamedTuple
+
+from ratchet_gate import paths
+from ratchet_gate.python.facts.facts import Facts
+from ratchet_gate.python.model import Import, Module
+from ratchet_gate.sources.generated import has_generated_header
+
+_MAKES_NAMES = ("__getattr__", "__path__", "globals", "locals", "vars", "exec", "modules")
+_BUILD_FILES = re.compile(
+    r"(?i)\.gitignore|pyproject\.toml|setup\.(py|cfg)|cargo\.toml|cmakelists\.txt|meson\.build"
+    r"|makefile|(hatch_)?build\.py"
+)
+_SEEMS_BUILT = re.compile(r"_.*|.*_pb2(_grpc)?|.*generated.*")
+
+
+class Missing(NamedTuple):
+    location: str  # of the module or package that lacks it
+    name: str
+    is_module: bool  # as against a name that may be either
+
+    @property
+    def child(self) -> str:
+        return paths.join(self.location, self.name)
+
+
+def starts_of(imported: Import, module: Module, facts: Facts) -> list[str]:
+    """The locations that its first name, or its dots, may stand for."""
+    if imported.level:
+        return paths.ancestors(module.path)[imported.level - 1 :][:1]
+    return facts.codebase.locations.importable(imported.path[0], module.path)
+
+
+def missing_in(imported: Import, is_from: bool, module: Module, facts: Facts) -> Missing | None:
+    """None unless it is missing wherever the import may lead."""
+    names = imported.path if imported.level else imported.path[1:]
+    ends_in_name = is_from and imported.name != "*"
+    starts = starts_of(imported, module, facts)
+    if starts and not imported.level:
+        starts += facts.codebase.locations.called(imported.path[0])
+    found = [_missing_below(start, names, ends_in_name, facts) for start in dict.fromkeys(starts)]
+    return found[0] if found and all(found) else None
+
+
+def may_have(path: str, name: str, facts: Facts, seen: frozenset[str] = frozenset()) -> bool:
+    """Whether a module binds a name, or may get it out of sight."""
+    data = facts.codebase.content(path)
+    plainly = rb"(?m)^(?:(?:async +)?def +|class +)?%b\b *[(:=\[]" % re.escape(name.encode())
+    if name.startswith("__") or re.search(plainly, data) or has_generated_header(data):
+        return True
+    module = facts.codebase.module(path)
+    if module.fault or module.scope.bindings(name) or _makes_names(module):
+        return True
+    for star in module.star_imports:
+        source = facts.codebase.locations.file_of(star.level, star.target, path)
+        if not source or (source not in seen and may_have(source, name, facts, seen | {path})):
+            return True
+    return False
+
+
+def may_be_built(missing: Missing, facts: Facts) -> bool:
+    """Whether a module that git does not have may be compiled, generated or kept out of git."""
+    snapshot = facts.codebase.snapshot
+    if _SEEMS_BUILT.fullmatch(missing.name):
+        return True
+    above = {*paths.ancestors(missing.child)}
+    files = [path for path in snapshot.files if paths.parent(path) in above]
+    word = re.compile(rb"[/.\n'\"]%b(?![\w-])" % re.escape(missing.name.encode()))
+    building = snapshot.stream(path for path in files if _BUILD_FILES.fullmatch(paths.name(path)))
+    return any(word.search(b"\n" + data) for _, data in building)
+
+
+def _missing_below(
+    location: str, names: tuple[str, ...], ends_in_name: bool, facts: Facts
+) -> Missing | None:
+    locations = facts.codebase.locations
+    for number, name in enumerate(names, 1):
+        missing = Missing(location, name, is_module=number < len(names) or not ends_in_name)
+        if missing.child not in locations:
+            file = locations.file_at(location)
+            is_there = (file and may_have(file, name, facts)) or _is_no_python(missing, facts)
+            return None if is_there else missing
+        location = missing.child
+    return None
+
+
+def _makes_names(module: Module) -> bool:
+    for use in (use for word in _MAKES_NAMES for use in module.uses(word)):
+        is_its_own = use.name in ("globals", "modules") or not use.line.enclosing
+        if is_its_own and (use.is_bare or use.names == ("sys", "modules")):
+            return True
+    return False
+
+
+def _is_no_python(missing: Missing, facts: Facts) -> bool:
+    """Whether it, or the module that lacks it, is compiled, is a link, or is a folder of data."""
+    snapshot = facts.codebase.snapshot
+    stems = (f"{missing.child}.", f"{missing.location}.")
+    others = (path for path in snapshot.files if path.startswith(stems))
+    if any(path.endswith((".pyi", ".pyx", ".so", ".pyd", ".c", ".cpp", ".in")) for path in others):
+        return True
+    return snapshot.repository.has_path(snapshot.tree, [missing.child, f"{missing.child}.py"])
