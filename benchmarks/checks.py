@@ -1,4 +1,4 @@
-"""Run `test` and `weakened` over the last commits of each clone, and print every finding.
+"""Run some tags over the last commits of each clone, and print every finding.
 
 A clone needs no checkout, and none of its code is run. Its own settings of the gate are not read.
 """
@@ -23,7 +23,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("clones", nargs="+", type=Path)
     parser.add_argument("-n", type=int, default=100, help="first-parent commits of each")
-    parser.add_argument("--tag", nargs="+", default=TAGS_OF_TESTS)
+    parser.add_argument("--tag", nargs="+", default=TAGS_OF_TESTS, help="default: test weakened")
     args = parser.parse_args()
     config = Config(mode="advise", disable=[tag for tag in TAGS if tag not in args.tag])
     gc.set_threshold(500_000)  # as the command runs without the collector

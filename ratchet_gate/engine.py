@@ -131,7 +131,7 @@ def judge(job: Job, waiver_files: WaiverFiles | None = None) -> Result:
     config = job.config
     if config.mode == "off":
         return Result(mode="off", scope=job.change.scope)
-    waiver_files = waiver_files or read_waiver_files(job.change)
+    waiver_files = waiver_files or read_waiver_files(job.change, job.has_baseline)
     detected = detect(job, waiver_files)
     unwaived, waived = _apply_waivers(job, detected, waiver_files)
     shown = _as_reported(unwaived if job.shows_hidden else _without_hidden(unwaived), config)

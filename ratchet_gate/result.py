@@ -94,6 +94,7 @@ class Waived:
     finding: Finding
     by: str
     reason: str
+    has_fix: bool = field(default=False, repr=False)  # if it were not waived
 
 
 @dataclass(frozen=True, order=True)

@@ -221,3 +221,11 @@ def test_refresh_job_opens_one_pull_request_and_only_for_stale_entries(project, 
         project.git("diff", "--numstat", "main", "ratchet-gate/prune-baseline")
         == "0\t1\t.ratchet/baseline.jsonl"
     )
+
+
+def test_a_code_rule_brings_the_extra(project, tmp_path):
+    rule = '{id = "no-print", why = "Log it.", code = "print($$$)"}'
+    base = project.commit({".ratchet/config.toml": f'mode = "strict"\nrules = [{rule}]\n'})
+    project.commit({"shop/cart.py": "print(1)\n"})
+    done, _, summary = run_action(project, tmp_path, {}, {"base": base}, install=True)
+    assert done.returncode == 1 and "Log it" in summary

@@ -161,3 +161,14 @@ def test_baseline_that_git_ignores_is_refused(project):
     project.commit({**DEBT, ".gitignore": ".ratchet/\n"})
     done = project.gate("baseline")
     assert done.returncode == 2 and "git ignores it" in done.stderr
+
+
+def test_old_debt_is_paid_off_one_tag_at_a_time(project):
+    project.commit({"shop/cart.py": WRAPPER + "\n\nprint(_net(119, 19))\n"})
+    project.gate("baseline")
+    project.commit()
+    assert "--no-baseline" in project.gate("--all", "--diff").stderr
+    assert not project.gate("--all", "--no-baseline", "--only", "copy", "--diff").stdout
+    assert (
+        "-def _net" in project.gate("--all", "--no-baseline", "--only", "wrapper", "--diff").stdout
+    )

@@ -130,3 +130,9 @@ def test_a_hook_that_git_looks_past_is_a_fault(wired):
 def test_outside_a_repository(project):
     done = project.gate("doctor", cwd="..")
     assert done.returncode == 1 and "inside a git working tree" in done.stdout
+
+
+def test_a_rule_that_covers_no_file(project):
+    rule = '{id = "house", why = "No.", text = "a", paths = ["shoop/**"]}'
+    project.commit({".ratchet/config.toml": f"rules = [{rule}]\n"})
+    assert "FAIL  rules: No file is covered by house" in project.gate("doctor").stdout

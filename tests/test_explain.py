@@ -12,7 +12,7 @@ from ratchet_gate.detectors import TAGS, TAGS_OF_TESTS
 from ratchet_gate.detectors.model import CodeDetector
 
 
-@pytest.mark.parametrize("tag", [tag for tag in TAGS if tag != "budget"])
+@pytest.mark.parametrize("tag", [tag for tag in TAGS if tag not in ("budget", "rule")])
 def test_the_examples_are_reported_where_they_say(bare, monkeypatch, tag):
     if tag == "unused":
         monkeypatch.delenv("RATCHET_DISABLE")
@@ -33,7 +33,8 @@ def test_the_examples_are_reported_where_they_say(bare, monkeypatch, tag):
     bare.commit({"requirements.txt": "flask\n"})
     if tag == "weakened":
         bare.commit({path: text.replace("@pytest.mark.skip", "") for path, text in files.items()})
-    places = [place.rpartition(" ")[0] for place in found(bare.judge(files))]
+    result = bare.judge(files, disable=[] if tag == "undeclared" else ["undeclared"])
+    places = [place.rpartition(" ")[0] for place in found(result)]
     assert expected
     assert sorted(places) == sorted(expected)
 

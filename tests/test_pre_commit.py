@@ -3,12 +3,17 @@
 import shutil
 from pathlib import Path
 
+import pytest
 from scratch import VALIDATOR, WRAPPER, Project, filler
 
 ROOT = Path(__file__).parent.parent
 
 
-def test_hook(project, tmp_path, monkeypatch):
+@pytest.fixture
+def hooks(tmp_path, monkeypatch):
+    """The gate's own repository."""
+    monkeypatch.setenv("PRE_COMMIT_HOME", str(tmp_path / "cache"))
+    monkeypatch.setenv("PREK_HOME", str(tmp_path / "prek"))
     hooks = Project(tmp_path / "hooks")
     shutil.copytree(
         ROOT / "ratchet_gate",
@@ -17,10 +22,13 @@ def test_hook(project, tmp_path, monkeypatch):
     )
     for name in (".pre-commit-hooks.yaml", "pyproject.toml", "README.md", "LICENSE"):
         shutil.copy(ROOT / name, hooks.root)
+    return hooks
+
+
+def test_hook(project, hooks):
     hook = "{id: ratchet-gate, args: [--mode, strict]}"
     entry = f"repo: {hooks.root}, rev: '{hooks.commit()}', hooks: [{hook}]"
     project.commit({".pre-commit-config.yaml": f"repos: [{{{entry}}}]\n"})
-    monkeypatch.setenv("PRE_COMMIT_HOME", str(tmp_path / "cache"))
     installed = project.run("pre-commit", "install", "--install-hooks")
     assert installed.returncode == 0, installed.stdout
 
@@ -59,3 +67,20 @@ def test_hook(project, tmp_path, monkeypatch):
     assert "_net(" in project.git("show", ":shop/cart.py")
     assert "print(net_price(119, 19))" in project.read("shop/cart.py")
     project.git("commit", "-am", "fixed")
+
+
+@pytest.mark.parametrize("runner", ["pre-commit", "prek"])
+def test_init_gives_the_hook_the_extra_once_there_is_a_code_rule(project, hooks, runner):
+    project.write({".pre-commit-config.yaml": "repos: []\n"})
+    project.run(runner, "install")
+    project.gate("init", "--repo", hooks.root.as_uri(), "--rev", hooks.commit())
+    rule = '{id = "no-print", why = "Log it.", code = "print($$$)", paths = ["shop/"]}'
+    project.commit({".ratchet/config.toml": f'mode = "strict"\nrules = [{rule}]\n'})
+    project.gate("init")
+    project.commit()
+    assert project.gate("doctor").returncode == 0
+    project.stage({"shop/cart.py": "print(1)\n"})
+    blocked = project.run("git", "commit", "-m", "prints")
+    assert blocked.returncode == 1 and "Log it." in blocked.stdout + blocked.stderr
+    project.gate("uninstall")
+    assert "ratchet-gate" not in project.read(".pre-commit-config.yaml")

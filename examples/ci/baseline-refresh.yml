@@ -18,7 +18,8 @@ jobs:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v7
-      - run: pipx install git+https://github.com/OWNER/ratchet-gate@COMMIT
+      # ast-grep-py is only for `code` rules.
+      - run: pipx install --preinstall ast-grep-py git+https://github.com/OWNER/ratchet-gate@COMMIT
       - name: Prune, and open a pull request if anything was stale
         shell: bash
         env:

@@ -22,7 +22,7 @@ ratchet-gate:
     GIT_DEPTH: "0"
   before_script: []  # not the default one, which is written for your own image
   script:
-    - pip install git+GIT_URL@COMMIT
+    - pip install git+GIT_URL@COMMIT ast-grep-py  # the second is only for `code` rules
     # The widget shows how a merge request's report differs from its target branch's, and needs both. Ours lists only
     # what the merge request adds, so the target's is empty.
     - |

@@ -17,7 +17,7 @@ jobs:
     runs-on: ubuntu-latest
     steps:
       # Before the checkout, so that nothing in it can affect what is installed.
-      - run: pipx install llm && pipx install git+https://github.com/OWNER/ratchet-gate@COMMIT
+      - run: pipx install llm && pipx install --preinstall ast-grep-py git+https://github.com/OWNER/ratchet-gate@COMMIT
       - uses: actions/checkout@v7
         with:
           ref: ${{ github.event.pull_request.head.sha }}

@@ -1,16 +1,19 @@
 """What action.yml runs: fetch the history that the event needs, check, and write each report."""
 
+import importlib
 import os
 import re
 import secrets
 import shlex
+import subprocess
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 from ratchet_gate.cli.main import COULD_NOT_CHECK, guarded
 from ratchet_gate.engine import check
-from ratchet_gate.errors import GateError
+from ratchet_gate.errors import GateError, MissingExtraError
 from ratchet_gate.formats import github, json, markdown, sarif, text
 from ratchet_gate.git import ci
 from ratchet_gate.git.command import Git
@@ -99,13 +102,26 @@ def _check() -> Result:
         paths = shlex.split(_input("PATHS") or "")
     except ValueError as error:
         raise GateError(f"The input `paths` cannot be read: {error}.") from None
-    return check(
+    run_check = partial(
+        check,
         scope=None if base else "ci",
         base=base,
         mode=_input("MODE"),
         fail_on=_input("FAIL_ON"),
         paths=paths,
     )
+    try:
+        return run_check()
+    except MissingExtraError:  # it is large, so only those who need it get it
+        _install_extra()
+        return run_check()
+
+
+def _install_extra() -> None:
+    pip = [sys.executable, "-I", "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+    if subprocess.run([*pip, os.environ["GITHUB_ACTION_PATH"] + "[rules]"]).returncode:
+        raise GateError("The extra `rules` could not be installed, so `code` rules cannot run.")
+    importlib.invalidate_caches()
 
 
 def _base_of_range(repository: Repository) -> str | None:

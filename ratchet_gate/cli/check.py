@@ -1,10 +1,14 @@
 """`ratchet-gate [check]`."""
 
 import argparse
+from dataclasses import replace
 from importlib import import_module
 
 from ratchet_gate.cli.flags import MEANINGS, add_scope_flags
+from ratchet_gate.detectors import TAGS
 from ratchet_gate.engine import job_to_check, judge
+from ratchet_gate.errors import GateError
+from ratchet_gate.policy import tags
 from ratchet_gate.policy.config import MODES
 from ratchet_gate.result import GRADES
 
@@ -15,9 +19,11 @@ _USAGE = "%(prog)s [check] [SCOPE] [OPTIONS] [PATH ...]"
 
 def run(arguments: list[str]) -> int:
     args = _parser().parse_intermixed_args(arguments)
+    disable = [*args.disable, *_all_but(args.only)]
     with job_to_check(
-        ".", args.scope, args.base, args.head, args.mode, args.fail_on, args.paths, args.disable
+        ".", args.scope, args.base, args.head, args.mode, args.fail_on, args.paths, disable
     ) as job:
+        job = replace(job, has_baseline=not args.no_baseline)
         if args.fix or args.diff:
             from ratchet_gate.cli import fix  # a plain check must not load the rewriting code
 
@@ -32,6 +38,13 @@ def run(arguments: list[str]) -> int:
     else:
         print(renderer.render(result))
     return int(result.blocked)
+
+
+def _all_but(only: list[str]) -> list[str]:
+    wanted = tags.named_by("--only", only)
+    if only and not wanted:
+        raise GateError(f"--only needs a tag. The tags are: {', '.join(TAGS)}.")
+    return [tag for tag in TAGS if wanted and tag not in wanted]
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -64,6 +77,10 @@ def _parser() -> argparse.ArgumentParser:
         metavar="TAG,...",
         help="do not report these tags in this run",
     )
+    parser.add_argument(
+        "--only", action="append", default=[], metavar="TAG,...", help="report just these tags"
+    )
+    parser.add_argument("--no-baseline", action="store_true", help="judge as if there were none")
     parser.add_argument("--show-waived", action="store_true", help="list waived findings in text")
     parser.add_argument("--fix", action="store_true", help="apply the safe fixes to the files")
     parser.add_argument("--diff", action="store_true", help="print those fixes as a patch")

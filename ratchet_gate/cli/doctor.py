@@ -1,5 +1,6 @@
 """`ratchet-gate doctor`. Each examination gives what it saw, or raises the fault with its cure."""
 
+import shutil
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from functools import cache, partial
@@ -11,6 +12,8 @@ from ratchet_gate.agents.model import Agent
 from ratchet_gate.agents.settings import working_calls
 from ratchet_gate.cli.flags import parser_for
 from ratchet_gate.detectors import TAGS
+from ratchet_gate.detectors.rule import TAG as RULE
+from ratchet_gate.detectors.rule import Rule, code
 from ratchet_gate.errors import GateError
 from ratchet_gate.git.change import Change
 from ratchet_gate.git.repository import Repository, find_repository, open_repository
@@ -57,9 +60,13 @@ def _show(label: str, text: str) -> None:
 def _examinations(repository: Repository) -> Iterator[_Examination]:
     root = repository.root
     yield "git:", partial(repository.line, "version")
-    yield from _examinations_of_working_tree(root)
+    rules: list[Rule] = []
+    yield from _examinations_of_working_tree(root, rules)
+    needs_extra = any(rule.kind == "code" for rule in rules)
+    if needs_extra and shutil.which("ratchet-gate"):
+        yield "code rules:", partial(_code_rules, root)
     yield "git hook:", partial(_git_hook, repository)
-    yield "commit hook:", partial(_commit_hook, repository)
+    yield "commit hook:", partial(_commit_hook, repository, needs_extra)
     agents = [agent for agent in AGENTS.values() if _names_gate(root, agent)]
     for agent in agents:
         yield f"agent hooks: for {agent.title}.", partial(_agent_hooks, root, agent)
@@ -67,20 +74,24 @@ def _examinations(repository: Repository) -> Iterator[_Examination]:
         yield "agent hooks:", lambda: "none; `ratchet-gate init --agent NAME` adds them"
 
 
-def _examinations_of_working_tree(root: Path) -> Iterator[_Examination]:
-    """These share one snapshot. With `open_job`, bad settings would hide a damaged baseline."""
+def _examinations_of_working_tree(root: Path, rules: list[Rule]) -> Iterator[_Examination]:
+    """These share one snapshot, and fill `rules`. With `open_job`, one fault would hide another."""
     with ExitStack() as stack:
 
         @cache
         def audit() -> Change:
             return engine.change_in(stack.enter_context(open_repository(root)), "all")
 
-        yield "configuration:", lambda: _configuration(audit())
+        yield "configuration:", lambda: _configuration(audit(), rules)
+        if rules:
+            yield "rules:", lambda: _rules(audit(), rules)
         yield "baseline:", lambda: _baseline(audit())
 
 
-def _configuration(audit: Change) -> str:
+def _configuration(audit: Change, rules: list[Rule]) -> str:
     job = engine.job_for(audit, engine.requested_mode(None))
+    if RULE in job.config.enabled_tags:
+        rules += job.config.rules
     if job.config.mode == "off":
         cure = "Choose another, in RATCHET_MODE or the settings."
         raise GateError(f"The mode is off, so nothing is checked. {cure}")
@@ -96,6 +107,25 @@ def _configuration(audit: Change) -> str:
     if disabled:
         return f"{job.config.mode} mode, but {DISABLE_VARIABLE} turns off {disabled}"
     return f"{job.config.mode} mode"
+
+
+def _rules(audit: Change, rules: list[Rule]) -> str:
+    """One that forbids new files may well match none."""
+    idle = []
+    for rule in rules:
+        covered = filter(rule.covers, audit.after.files)
+        if rule.kind == "code":
+            covered = filter(partial(code.grammar_for, language=rule.language), covered)
+        if rule.kind != "no-new-files" and not any(covered):
+            idle.append(rule.id)
+    if idle:
+        raise GateError(f"No file is covered by {listed(idle)}. Correct `paths` or `language`.")
+    return f"{count(len(rules), 'rule')}, and each covers some file"
+
+
+def _code_rules(root: Path) -> str:
+    trial.try_code_rule(root)
+    return "the command on PATH can run them"
 
 
 def _baseline(audit: Change) -> str:
@@ -125,7 +155,7 @@ def _git_hook(repository: Repository) -> str:
     )
 
 
-def _commit_hook(repository: Repository) -> str:
+def _commit_hook(repository: Repository, needs_extra: bool) -> str:
     runner = find_runner(repository)
     path = runner.config_path
     settings = runner.settings()
@@ -139,7 +169,7 @@ def _commit_hook(repository: Repository) -> str:
     obstacles.require_no_failure(runner, settings, entry)
     runner.run("validate-config", path)
     try:
-        trial.try_commit(runner, settings, entry)
+        trial.try_commit(runner, settings, entry, needs_extra)
     except GateError as error:
         raise GateError(
             f"{error} Correct {path}, or remove the gate's entry and run `ratchet-gate init`. "

@@ -46,6 +46,9 @@ def print_patch(job: Job, *, takes_risks: bool) -> Result:
     sys.stdout.buffer.write(patch_between(job.repository, fixer.draft.originals, fixer.draft.files))
     remarks = [note for note in result.notes if note not in fixer.plain.notes]
     remarks += on_unsafe_fixes(result)
+    is_hiding = any(each.by == "baseline" and each.has_fix for each in fixer.plain.waived)
+    if is_hiding and not fixer.draft.files:
+        remarks.append("The baseline hides findings that have a fix. `--no-baseline` shows them.")
     remarks += [f"skipped {each.path}: {each.reason}" for each in fixer.plain.skipped]
     for remark in remarks:
         print(f"ratchet-gate: {printable(remark)}", file=sys.stderr)

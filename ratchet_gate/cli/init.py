@@ -14,6 +14,8 @@ from ratchet_gate.agents.settings import add_hooks, empty_parts, remove_hooks
 from ratchet_gate.cli import init_settings
 from ratchet_gate.cli.flags import parser_for
 from ratchet_gate.cli.storage import require_trackable, store, store_baseline, warn_of_uncommitted
+from ratchet_gate.detectors import rule
+from ratchet_gate.detectors.rule import code as rule_code
 from ratchet_gate.errors import GateError
 from ratchet_gate.formats.verdict import on_disabled
 from ratchet_gate.git.repository import Repository
@@ -38,13 +40,17 @@ def run(arguments: list[str]) -> int:
     agents = [AGENTS[name] for name in dict.fromkeys(args.agent)]
     with engine.open_job(scope="all") as job:
         repository = job.repository.real
+        needs_extra = bool(job.config.code_rules)
+        lacks_extra = needs_extra and not rule_code.is_installed()
+        if lacks_extra:
+            job = engine.job_for(job.change, disable=[rule.TAG])
         if job.config.disabled_for_run:
             print(on_disabled(job.config.disabled_for_run))
         # All that can fail comes before the first write.
         runner = find_runner(repository)
         settings = runner.settings()
         entries = _entries_to_run(runner, settings, origin)
-        rewrites = _plan_rewrites(runner, entries[0], agents)
+        rewrites = _plan_rewrites(runner, entries[0], agents, needs_extra)
         first_baseline = _first_baseline(job)
         proposal = init_settings.propose(job, chosen)
 
@@ -67,6 +73,13 @@ def run(arguments: list[str]) -> int:
     steps += _steps_to_reach_gate(runner, settings, entries)
     if rewrites[path] and origin and _is_on_this_computer(origin):
         steps.append(f"For a team, put a git URL in place of {origin.repo} in {path}.")
+    if needs_extra and any(each.lacks_extra for each in pre_commit.entries(runner.settings())):
+        steps.append(f"Add `.[rules]` to the gate's `additional_dependencies` in {path}.")
+    if lacks_extra:
+        steps.append(
+            "Your `code` rules cannot run here. Run `pip install ast-grep-py`, "
+            "and then `ratchet-gate baseline --add rule`."
+        )
     is_called_by_name = agents or not origin
     if is_called_by_name and not shutil.which("ratchet-gate"):
         steps.append("Put `ratchet-gate` on PATH: the hooks call it by name.")
@@ -124,9 +137,12 @@ def _entries_to_run(
     return entries
 
 
-def _plan_rewrites(runner: Runner, entry: pre_commit.Entry, agents: list[Agent]) -> _Rewrites:
+def _plan_rewrites(
+    runner: Runner, entry: pre_commit.Entry, agents: list[Agent], needs_extra: bool
+) -> _Rewrites:
     root = runner.root
-    add_hook = partial(pre_commit.add_hook, entry=entry, path=runner.config_path)
+    add = pre_commit.add_hook_with_extra if needs_extra else pre_commit.add_hook
+    add_hook = partial(add, entry=entry, path=runner.config_path)
     rewrites = {runner.config_path: files.plan(root, runner.config_path, add_hook)}
     for agent in agents:
         file = agent.hook_file

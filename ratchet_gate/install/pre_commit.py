@@ -12,6 +12,7 @@ PATH = ".pre-commit-config.yaml"
 ID = "ratchet-gate"
 FIXING_ID = "ratchet-gate-fix"
 ANY_PYTHON_3 = "python3"
+WITH_RULES = {"additional_dependencies": [".[rules]"]}  # the dot is the hook's own repository
 NEW_FILE = "# Started by `ratchet-gate init`. See https://pre-commit.com\nrepos: []\n"
 _SIGNATURE = "# added by `ratchet-gate init`"
 _LOCAL_HOOK = {
@@ -46,6 +47,16 @@ class Entry:
     @property
     def is_local(self) -> bool:
         return self.repo.get("repo") == "local"
+
+    @property
+    def lacks_extra(self) -> bool:
+        """Whether the runner installs the gate for it, and does so without ast-grep."""
+        given = str(self.hook.get("additional_dependencies"))
+        return not self.is_local and "rules]" not in given and "ast-grep-py" not in given
+
+    def with_extra(self) -> "Entry":
+        hook = self.hook | WITH_RULES if self.lacks_extra else self.hook
+        return Entry(self.repo | {"hooks": [hook]}, hook)
 
 
 def is_toml(path: str) -> bool:
@@ -115,6 +126,13 @@ def add_hook(text: str, entry: Entry, path: str = PATH) -> str:
     return checked(edited, partial(load, path=path), {**settings, "repos": repos})
 
 
+def add_hook_with_extra(text: str, entry: Entry, path: str) -> str:
+    """An entry that someone has edited is left alone, since its comments would be lost."""
+    if entry.lacks_extra and _is_as_init_writes(entry) and len(entry.repo["hooks"]) == 1:
+        text = remove_hook(text, path)
+    return add_hook(text, entry.with_extra(), path)
+
+
 def shows_earlier_init(text: str) -> bool:
     header, _, _ = NEW_FILE.partition("\n")
     return _SIGNATURE in text or text.startswith(header)
@@ -138,7 +156,8 @@ def _is_as_init_writes(entry: Entry) -> bool:
     """An entry in brackets has no signature, nor has one from the first release."""
     if entry.is_local:
         return entry.hook == _LOCAL_HOOK
-    return entry.hook in ({"id": ID}, {"id": ID, "language_version": ANY_PYTHON_3})
+    optional = {"language_version": ANY_PYTHON_3, **WITH_RULES}
+    return optional | entry.hook == optional | {"id": ID}
 
 
 def _without(entry: Entry, settings: Settings, text: str, path: str) -> str:

@@ -28,6 +28,9 @@ _COMMITTED_FILES = {
     ".ratchet/config.toml": 'mode = "strict"\n',
     "store.py": "def load(path):\n    return path.read_text()\n",
 }
+_CODE_RULE = {
+    ".ratchet/config.toml": 'mode = "strict"\nrules = [{id = "planted", why = ".", code = "f()"}]\n'
+}
 _PLANTED_FILES = {
     "requirements.txt": f"{_PACKAGE}\n",
     _WRAPPER_FILE: f"from store import load\n\n\ndef {_WRAPPER}(path):\n    return load(path)\n",
@@ -54,7 +57,9 @@ _TIME_LIMIT_SECONDS = 600  # pre-commit may first have to install the gate
 _MAX_QUOTED_CHARACTERS = 400
 
 
-def try_commit(runner: Runner, settings: pre_commit.Settings, entry: pre_commit.Entry) -> None:
+def try_commit(
+    runner: Runner, settings: pre_commit.Settings, entry: pre_commit.Entry, needs_extra: bool
+) -> None:
     """All settings are taken over, but of the hooks only the gate's, so that no other runs."""
     settings = {**settings, "repos": [_usable_elsewhere(entry, runner.root)]}
     settings.pop("fail_fast", None)  # idle with one hook, and its `yes` would become a string
@@ -62,7 +67,8 @@ def try_commit(runner: Runner, settings: pre_commit.Settings, entry: pre_commit.
         config = toml_text.dump(settings)
     else:
         config = json.dumps(settings, default=str)  # JSON is YAML
-    with _planted_repository({runner.config_path: config}) as scratch:
+    rules = _CODE_RULE if needs_extra else {}
+    with _planted_repository({runner.config_path: config, **rules}) as scratch:
         _give_git_hook(scratch, runner)
         done = _run(_COMMIT, scratch)
     if DISABLED in done.stdout:  # by the entry's own flag, which may hide what is planted
@@ -73,6 +79,14 @@ def try_commit(runner: Runner, settings: pre_commit.Settings, entry: pre_commit.
         raise GateError(f"The hook did not report what was planted. {_quote(done.stdout)}")
     if should_block and done.returncode == 0:
         raise GateError("The hook let a blocked commit through.")
+
+
+def try_code_rule(root: Path) -> None:
+    """With the command on PATH, which agents and people call."""
+    with _planted_repository(_CODE_RULE) as scratch:
+        done = _run(_command_words("ratchet-gate --staged", root), scratch)
+    if _PACKAGE not in done.stdout:
+        raise GateError(f"The command on PATH cannot run `code` rules. {_quote(done.stdout)}")
 
 
 def _give_git_hook(scratch: Repository, runner: Runner) -> None:

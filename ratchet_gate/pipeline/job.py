@@ -26,6 +26,7 @@ class Job:
     focus: Collection[str] = ()  # if any, the only files whose code is judged; all are counted
     gives_credit: bool = False  # whether to find what the change removes too
     shows_hidden: bool = False  # whether to keep the findings that others hide, as a baseline must
+    has_baseline: bool = True  # if not, the one in the repository is not read
     does_without_extra: bool = False  # then `code` rules that cannot run are named, and no error
 
     @property

@@ -19,8 +19,10 @@ class WaiverFiles(NamedTuple):
     covered_tags: frozenset[str] | None = None  # by the baseline; None if there is none
 
 
-def read_waiver_files(change: Change) -> WaiverFiles:
+def read_waiver_files(change: Change, with_baseline: bool = True) -> WaiverFiles:
     added_marks = marks.added_by(change)  # in an audit too, so that a damaged one is found
+    if not with_baseline:
+        return WaiverFiles(added_marks=[] if change.scope == "all" else list(added_marks.values()))
     entries = baseline.parse(change.after.read(baseline.PATH))
     listed_tags = baseline_tags.read(change.after)
     covered_tags = listed_tags if baseline.PATH in change.after.files else None
@@ -111,7 +113,8 @@ def waive(
         elif finding in marked:
             waived.append(Waived(finding, "mark", marked[finding].reason))
         elif finding in in_baseline:
-            waived.append(Waived(finding, "baseline", f"accepted in {baseline.PATH}"))
+            reason = f"accepted in {baseline.PATH}"
+            waived.append(Waived(finding, "baseline", reason, has_fix=bool(finding.fix)))
         else:
             remaining.append(finding)
     return remaining, waived

@@ -30,6 +30,8 @@ def _makes_a_mock(use: Use) -> bool:
 def _is_harmless(use: Use, patched: set[str], test: Statement, facts: Facts) -> bool:
     """What the test binds itself is made of names that are judged too."""
     root, *rest = use.names
+    if use.name == "importorskip":
+        return False
     if rest and (rest[-1] in patched or (root == "self" and rest[0].startswith("assert"))):
         return True
     meaning = facts.resolver.meaning_in((root,), use.scope)

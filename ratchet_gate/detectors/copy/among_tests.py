@@ -27,8 +27,9 @@ from ratchet_gate.suite import collection, marks
 
 # In tokens.
 _SMALLEST_HELPER = 12  # if it stands three times
-_SHORT_HELPER = 16  # if it has its original's name too, and needs nothing of the test around it
+_SHORT_HELPER = 16  # if it has its original's name too
 _LARGE_HELPER = 30
+_FEWEST_INNER_STEPS = 3  # a shorter function inside a test is its input, and reads best there
 
 
 def body_keys(unit: Statement) -> list[Hashable]:
@@ -90,7 +91,9 @@ def _surroundings(holder: Statement | Module, facts: Facts) -> Hashable:
 
 def pasted_helper(helper: Statement, facts: Facts) -> Hit | None:
     """What stands in a pasted helper or fake is no finding of its own."""
-    if facts.lineage.novelty(helper) is not Novelty.ADDED and not facts.wants_old:
+    lineage = facts.lineage
+    is_new = lineage.novelty(helper) is Novelty.ADDED and lineage.is_touched(helper.outermost)
+    if not is_new and not facts.wants_old:
         return None
     pasted = [each for each in (helper, *helper.ancestors()) if originals_of(each, facts)]
     if not pasted or helper is not _largest_in(pasted[-1]):
@@ -110,7 +113,9 @@ def originals_of(definition: Statement, facts: Facts) -> list[Statement]:
     if not functions or any(collection.is_test(each, facts) for each in functions):
         return []
     size = sum(body_shape(each).size for each in functions)
-    if size < _SMALLEST_HELPER:
+    is_inner = definition.outermost is not definition
+    is_stub = is_inner and sum(len(steps_of(each)) for each in functions) < _FEWEST_INNER_STEPS
+    if size < _SMALLEST_HELPER or is_stub:
         return []
     largest = _largest_in(definition)
     twins = [
@@ -119,11 +124,7 @@ def originals_of(definition: Statement, facts: Facts) -> list[Statement]:
     if definition.kind == "class":
         twins = [each.owner for each in twins if each.owner and _holds_all(each.owner, definition)]
     has_namesake = any(each.name == definition.name for each in twins)
-    is_bound_to_test = definition.outermost is not definition and (
-        definition.decorators
-        or not body_shape(largest).free_names.isdisjoint(variables_of(largest))
-    )
-    is_large = size >= (_SHORT_HELPER if has_namesake and not is_bound_to_test else _LARGE_HELPER)
+    is_large = size >= (_SHORT_HELPER if has_namesake else _LARGE_HELPER)
     return twins if is_large or len(twins) > 1 else []
 
 

@@ -43,6 +43,7 @@ LANGUAGES = {
 }
 _ANY_NUMBER = re.compile(r"\$\$\$[A-Z_\d]*")
 _ONE = re.compile(r"\$\$?(?=[A-Z_][A-Z_\d]*\b)")
+_HOLDS_STATEMENTS = re.compile(r"module|program|chunk|.*(_file|_unit|_list|statements)|block")
 _WITH_SELECTOR = (
     'Give the code around it, and the kind of node to match: code = "func f() { time.Sleep($A) }" '
     'with selector = "call_expression".'
@@ -97,7 +98,7 @@ def _pattern(code: str, selector: str, language: str) -> Any:
         for sample in _samples(code, language):
             root = parsed(frame % sample, language)
             if not any(map(_is_faulty, _walk(root))):
-                kinds = [node.kind() for node in _walk(root) if node.text() == sample]
+                kinds = [each.kind() for each in _walk(root) if _is_just(each, sample)]
                 ways = [{"context": frame % code, "selector": kind} for kind in reversed(kinds)]
                 if selector:
                     ways = [{"context": frame % code, "selector": selector}]
@@ -115,10 +116,8 @@ def _frames(language: str) -> list[str]:
 
 def _samples(code: str, language: str) -> list[str]:
     """Code that a pattern must match: each of its variables is filled in."""
-    fillers = ("Z", "", "Z: Z", '"z": 0')
+    fillers = ("Z", "", "Z: Z")
     samples = [_ANY_NUMBER.sub(filler, code).strip() for filler in fillers]
-    if language == "json":
-        return [re.sub(rf"{_ONE.pattern}\w+", '"z"', each) for each in samples]
     return samples if language in ("php", "bash") else [_ONE.sub("Z", each) for each in samples]
 
 
@@ -135,6 +134,10 @@ def _walk(root: Any) -> Iterator[Any]:
         node = stack.pop()
         yield node
         stack += node.children()
+
+
+def _is_just(node: Any, sample: str) -> bool:
+    return node.text() in (sample, f"{sample};") and not _HOLDS_STATEMENTS.fullmatch(node.kind())
 
 
 def _is_faulty(node: Any) -> bool:

@@ -103,7 +103,10 @@ class _Comparison:
 
     def _on_stopped(self, old: Statement, new: Statement) -> CheckHit | None:
         cause = collection.why_left_out(new, self._after)
-        if cause and not collection.why_left_out(old, self._before):
+        earlier = collection.why_left_out(old, self._before) if cause else None
+        # A folder that the settings leave out is mostly run by its name.
+        is_worse = cause and earlier and earlier.is_of_file and cause.key.startswith("python_")
+        if cause and (not earlier or (is_worse and earlier.key not in (cause.key, "python_files"))):
             return self._on_left_out(old, new, cause)
         return self._on_skipped(old, new)
 

@@ -48,10 +48,15 @@ class Losses:
             fewer = count(len(lost) - len(gained), "assertion")
             return f"has {fewer} fewer that can fail, such as {lost[0].quoted}"
         for one in lost if len(lost) == len(gained) else ():
-            related = [each for each in gained if each.names & one.names]
+            related = [
+                each for each in gained if each.names & one.names and each.line.kind != "raise"
+            ]
             if related and all(is_weaker(each, one) for each in related):
-                if related[0].quoted == one.quoted and is_conditional(related[0]):
-                    return f"now asserts {one.quoted} only under a condition"
+                if related[0].quoted == one.quoted:
+                    how = (
+                        "only under a condition" if is_conditional(related[0]) else "less strictly"
+                    )
+                    return f"now asserts {one.quoted} {how}"
                 return f"asserts less: {one.quoted} is now {related[0].quoted}"
         return ""
 
