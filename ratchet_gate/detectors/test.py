@@ -5,7 +5,7 @@ import re
 from collections.abc import Hashable, Iterator
 
 from ratchet_gate import paths
-from ratchet_gate.detectors.copy import among_tests, set_ups
+from ratchet_gate.detectors.copy import among_tests, helpers, set_ups, whole_tests
 from ratchet_gate.detectors.model import CodeDetector, Hit
 from ratchet_gate.python import cst
 from ratchet_gate.python.facts.facts import Facts
@@ -29,12 +29,12 @@ def find(unit: Statement, facts: Facts) -> Iterator[Hit]:
     is_test = collection.is_test(unit, facts) and unit.outermost is unit and not is_in_fake
     hit = _not_collected(unit, facts)
     if is_test and not hit:
-        hit = _proving_nothing(unit, facts) or among_tests.repeated_test(unit, facts)
+        hit = _proving_nothing(unit, facts) or whole_tests.find(unit, facts)
     elif not hit:
-        hit = among_tests.pasted_helper(unit, facts)
+        hit = helpers.find(unit, facts)
     if hit:
         yield hit
-    elif not any(among_tests.originals_of(each, facts) for each in (unit, *unit.ancestors())):
+    elif not any(helpers.originals_of(each, facts) for each in (unit, *unit.ancestors())):
         yield from set_ups.find(unit, facts)
 
 
@@ -48,11 +48,8 @@ def _not_collected(function: Statement, facts: Facts) -> Hit | None:
         return None
     for binding in function.scope.bindings(function.name):
         older = binding.line
-        if (
-            older.name
-            and collection.hidden_by(older) is function
-            and _is_older(older, function, facts)
-        ):
+        is_hidden = older.name and collection.hidden_by(older) is function
+        if is_hidden and _is_older(older, function, facts):
             fault = f"hides the test of that name on line {older.line}, which no longer runs"
             hit = _hit(function, fault, "Rename it, or delete one of the two.")
             return hit._replace(related=[older.place])

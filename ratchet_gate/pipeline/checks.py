@@ -35,10 +35,7 @@ def detect_in_settings(job: Job, changed: list[str], named: Collection[str]) -> 
     for side, ignores in ((change.before, detected.old_ignores), (change.after, detected.ignores)):
         for path, data in side.stream(changed):
             ignores[path] = ignores_of_any_file(path, data)
-    faults = {
-        path: f"before the change, {fault}"
-        for path, fault in tools_of(change.before).faults.items()
-    }
+    faults = {path: f"formerly, {why}" for path, why in tools_of(change.before).faults.items()}
     for path, fault in (faults | tools_of(change.after).faults).items():
         is_compared = files.is_kept(paths.parent(path), change)
         if job.is_wanted(path) and is_compared and path not in named:

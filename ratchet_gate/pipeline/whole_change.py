@@ -18,18 +18,16 @@ def with_those_of_change(findings: list[Finding], code: CodeChange) -> list[Find
             continue
         hits = detector.rule(job.change, code.old_facts(), code.facts())
         own = [finding_of(hit, detector.tag, hit.at) for hit in hits if hit.at]
-        causes = {
-            (detector.explains, place): each for each in reversed(own) for place in each.related
-        }
         findings = [
-            _explained(each, causes.get((each.tag, Place(each.path, each.line))))
-            for each in findings
+            _explained(each, own) if each.tag == detector.explains else each for each in findings
         ]
         findings += [each for each in own if job.is_wanted(each.path)]
     return findings
 
 
-def _explained(finding: Finding, cause: Finding | None) -> Finding:
+def _explained(finding: Finding, causes: list[Finding]) -> Finding:
+    place = Place(finding.path, finding.line)
+    cause = next((each for each in causes if place in each.related), None)
     if not cause:
         return finding
     advice = (

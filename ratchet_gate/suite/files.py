@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from ratchet_gate import paths
 from ratchet_gate.git.change import Change
+from ratchet_gate.text import decode
 
 # In order of precedence. Each file has the tables or sections that may hold the tool's settings.
 SETTINGS: dict[str, dict[str, list[str]]] = {
@@ -51,9 +52,8 @@ _CI = r"(\.github/(workflows/[^/]*|actions/.*)|.*\.gitlab-ci|\.gitlab[/-].*)\.ya
 
 
 def setting_up_checks(change: Change) -> list[str]:
-    return [
-        path for path in sorted(change.paths) if holds_settings(path) or holds_steps(path, change)
-    ]
+    changed = sorted(change.paths)
+    return [path for path in changed if holds_settings(path) or holds_steps(path, change)]
 
 
 def holds_settings(path: str) -> bool:
@@ -64,11 +64,9 @@ def holds_steps(path: str, change: Change) -> bool:
     """GitLab's file may include any other, by its name or with its folder."""
     if not path.endswith(("yml", "yaml")) or path in HOOKS:
         return path in HOOKS
-    names = [path.encode(errors="replace"), f"{paths.parent(path)}/*".encode(errors="replace")]
-    including = change.before.read(GITLAB) + change.after.read(GITLAB)
-    return bool(re.fullmatch(_CI, path)) or any(
-        name in including for name in names if name != b"/*"
-    )
+    including = decode(change.before.read(GITLAB) + change.after.read(GITLAB))
+    is_included = path in including or ("/" in path and f"{paths.parent(path)}/*" in including)
+    return is_included or bool(re.fullmatch(_CI, path))
 
 
 def is_kept(folder: str, change: Change) -> bool:
@@ -86,9 +84,8 @@ def folders_to_compare(changed: Iterable[str], change: Change) -> list[tuple[str
             if any(paths.is_within(path, paths.parent(new)) for path in code):
                 moves[paths.parent(old)] = paths.parent(new)
     folders = {paths.parent(path) if holds_settings(path) else "" for path in changed}
-    kept = [
-        each for each in folders - set(moves.values()) if each in moves or is_kept(each, change)
-    ]
+    folders -= set(moves.values())
+    kept = [each for each in folders if each in moves or is_kept(each, change)]
     return [(folder, moves.get(folder, folder)) for folder in sorted(kept)]
 
 

@@ -162,9 +162,8 @@ def _skips_before_tests(holder: Statement | Module, facts: Facts) -> list[Skip |
     found: list[Skip | None] = []
     for unit in dict.fromkeys(line.unit for word in _SKIPPING for line in holder.near(word)):
         is_automatic = _is_automatic(decorators_of(unit, facts).get("fixture"))
-        if unit.enclosing is owner and (
-            not unit.name or _SET_UP.fullmatch(unit.name) or is_automatic
-        ):
+        runs_first = not unit.name or _SET_UP.fullmatch(unit.name) or is_automatic
+        if unit.enclosing is owner and runs_first:
             found += _skips_in(unit)
     return found
 

@@ -36,8 +36,6 @@ def _is_harmless(use: Use, patched: set[str], test: Statement, facts: Facts) -> 
         return True
     meaning = facts.resolver.meaning_in((root,), use.scope)
     if isinstance(meaning, Binding):
-        is_patch = meaning.line is test and any(
-            "patch" in nodes.names_in(d) for d in test.decorators
-        )
-        return meaning.role is not Role.PARAMETER or (is_patch and "mock" in root)
+        is_patch = "patch" in test.own_uses and "mock" in root
+        return meaning.role is not Role.PARAMETER or is_patch
     return isinstance(meaning, str) and bool(_NEUTRAL.fullmatch(f"{meaning}."))

@@ -1,4 +1,4 @@
-"""For the tag `test`: a large set-up that stands three times, or a helper that is nearly a copy."""
+"""Among tests: a large set-up that stands three times, or a helper that is nearly a copy."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence

@@ -14,25 +14,24 @@ from ratchet_gate.python.model import Statement, nodes
 from ratchet_gate.suite.files import is_data
 from ratchet_gate.text import decode
 
-_EXPECTED = {"ImportError", "ModuleNotFoundError", "AttributeError", "Exception", "BaseException"}
+_EXPECTED = {"ImportError", "ModuleNotFoundError", "AttributeError"}
+_ANY_ERROR = {*_EXPECTED, "Exception", "BaseException"}
 
 
 def find(change: Change, before: Facts, after: Facts) -> Iterator[Hit]:
+    """A handler for any error makes a package optional, but excuses no fault of the project."""
     outside = Outside(change, before, after)
     own = Own(change, before, after, outside)
-    new = list(_new_imports(change, after))
-    uses = list(own.uses_of_what_is_gone())
-    lines = dict.fromkeys([*new, *(use.line for use in uses)])
+    new = dict.fromkeys(_new_imports(change, after))
+    lines = new | dict.fromkeys(own.lines_that_may_be_stale())
     files = {line.path for line in lines if not is_data(line.path)}
     judged = after.codebase.sources.among(sorted(files), with_tests=True)
     for line in lines:
-        if line.path in judged and not _may_fail(line):
-            hits = own.on_import(line) if line.imports else own.on_attributes(line, uses)
-            by_symbol = {
-                hit.symbol: hit
-                for hit in (*hits, *(outside.on_import(line) if line in new else ()))
-            }
-            yield from by_symbol.values()
+        if line.path in judged and not _handles(line, _EXPECTED):
+            hits = list(own.on_line(line))
+            if line in new and not hits and not _handles(line, _ANY_ERROR):
+                hits += outside.on_import(line)
+            yield from {hit.symbol: hit for hit in hits}.values()
 
 
 def _new_imports(change: Change, after: Facts) -> Iterator[Statement]:
@@ -46,16 +45,16 @@ def _new_imports(change: Change, after: Facts) -> Iterator[Statement]:
             yield from (line for line in lines if f"\n{line.text}\n" not in old_text)
 
 
-def _may_fail(line: Statement) -> bool:
-    """Whether the code around it expects that."""
+def _handles(line: Statement, errors: set[str]) -> bool:
+    """Whether the code around it expects one of these, or it is the fallback for one."""
     for header in line.ancestors():
-        if header.kind in ("except", "with") and _EXPECTED & nodes.names_in(header.node):
+        clauses = [header] if header.kind in ("except", "with") else []
+        following = header.following if header.kind == "try" else None
+        while following and following.kind == "except":
+            clauses.append(following)
+            following = following.following
+        if any(errors & (nodes.names_in(each.node) or {"BaseException"}) for each in clauses):
             return True
-        clause = header.following if header.kind == "try" else None
-        while clause and isinstance(clause.node, ast.ExceptHandler):
-            if not clause.node.type or _EXPECTED & nodes.names_in(clause.node.type):
-                return True
-            clause = clause.following
     return False
 
 

@@ -1,7 +1,7 @@
 """An import of what a module of the project does not have, or no longer has."""
 
-import ast
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from itertools import chain
 
 from ratchet_gate import paths
 from ratchet_gate.detectors.model import Hit
@@ -11,9 +11,11 @@ from ratchet_gate.python.facts.codebase import IMPORT
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.facts.missing import Missing, may_be_built, may_have, missing_in, starts_of
 from ratchet_gate.python.facts.standard import is_standard
-from ratchet_gate.python.model import Import, Module, Statement, Use
+from ratchet_gate.python.model import Import, Statement, Use
 from ratchet_gate.python.model.shape import content_key
 from ratchet_gate.result import digest
+
+_DOTTED = r"\.\s*WORD\b"
 
 
 class Own:
@@ -22,52 +24,50 @@ class Own:
         self._before = before
         self._after = after
         self._outside = outside
+        changed = change.before.python_among(sorted(change.paths))
+        kept = [path for path in changed if path in change.after.files]
+        self._deleted = [path for path in changed if path not in change.after.files]
+        self._lost_names = {path: self._names_lost_by(path) for path in kept}
 
-    def uses_of_what_is_gone(self) -> Iterator[Use]:
-        """The imports and attributes that may still ask for it."""
+    def lines_that_may_be_stale(self) -> Iterator[Statement]:
+        """They name a module that is gone, or what a module has lost."""
         codebase = self._after.codebase
-        for path in self._change.before.python_among(sorted(self._change.paths)):
-            home = paths.module_name(path)
-            is_gone = path not in codebase.snapshot.files
-            names = [home] if is_gone else self._names_lost_by(path)
-            if is_gone:  # a package needs no `__init__.py`
-                folders = [
-                    each for each in paths.ancestors(path)[:-1] if each not in codebase.locations
-                ]
-                names += map(paths.name, folders)
-            for name in names:
-                files = set(codebase.naming_in(IMPORT, name))
-                if not is_gone:
-                    beside = codebase.files_naming(name) & codebase.files_naming(home)
-                    files.update(codebase.matching(r"\.\s*WORD\b", name, beside))
-                yield from codebase.uses(name, sorted(files))
+        names = set(map(paths.module_name, self._deleted))
+        for folder in {each for path in self._deleted for each in paths.ancestors(path)[:-1]}:
+            if folder not in codebase.locations:
+                names.add(paths.name(folder))
+        for name in sorted(names):
+            yield from (use.line for use in codebase.uses(name, codebase.naming_in(IMPORT, name)))
+        for path, lost in self._lost_names.items():
+            for name in lost:
+                files = codebase.files_naming(name) & codebase.files_naming(paths.module_name(path))
+                asking = {
+                    *codebase.naming_in(IMPORT, name),
+                    *codebase.matching(_DOTTED, name, files),
+                }
+                yield from (use.line for use in codebase.uses(name, sorted(asking)))
 
-    def on_import(self, line: Statement) -> Iterator[Hit]:
+    def on_line(self, line: Statement) -> Iterator[Hit]:
         for imported in line.imports:
-            missing = self._missing(imported, line, self._after) or self._lost_top(imported, line)
+            missing = missing_in(imported, line, self._after) or self._lost_top(imported, line)
             if missing and not self._may_be_there(missing, imported, line):
                 yield self._hit(missing, line)
-
-    def on_attributes(self, line: Statement, uses: Sequence[Use]) -> Iterator[Hit]:
-        """As in `store.load`, once that has been renamed."""
-        for use in uses:
-            if use.line is line and use.is_attribute and use.is_read:
-                location = self._after.resolver.meaning_in(use.names[:-1], use.scope)
-                file = self._after.resolver.file_of(location)
-                missing = Missing(str(location), use.name, is_module=False)
-                is_lost = file and use.name in self._names_lost_by(file)
-                if is_lost and missing.child not in self._after.codebase.locations:
-                    yield self._hit(missing, line)
+        for use in chain(*line.own_uses.values()) if not line.imports else ():
+            if missing := self._lost_attribute(use):
+                yield self._hit(missing, line)
 
     def _names_lost_by(self, path: str) -> list[str]:
-        if path not in self._change.paths or path not in self._change.before.files:
-            return []
-        old = _top_names(self._before.codebase.module(path))
-        gone = old.keys() - _top_names(self._after.codebase.module(path))
+        gone = _top_names(path, self._before).keys() - _top_names(path, self._after)
         return sorted(name for name in gone if not may_have(path, name, self._after))
 
-    def _missing(self, imported: Import, line: Statement, facts: Facts) -> Missing | None:
-        return missing_in(imported, isinstance(line.node, ast.ImportFrom), line.module, facts)
+    def _lost_attribute(self, use: Use) -> Missing | None:
+        """As in `store.load`, once that has been renamed."""
+        if not use.is_attribute or not use.is_read:
+            return None
+        location = self._after.resolver.meaning_in(use.names[:-1], use.scope)
+        is_lost = use.name in self._lost_names.get(self._after.resolver.file_of(location) or "", ())
+        missing = Missing(str(location), use.name, is_module=False)
+        return missing if is_lost and missing.child not in self._after.codebase.locations else None
 
     def _lost_top(self, imported: Import, line: Statement) -> Missing | None:
         if imported.level or self._after.codebase.locations.called(imported.path[0]):
@@ -77,68 +77,65 @@ class Own:
         return None
 
     def _may_be_there(self, missing: Missing, imported: Import, line: Statement) -> bool:
-        """Or it was missing before, and the project gets it in a way of its own."""
+        """An outside package may have its name, or share its namespace."""
         top = "" if imported.level else imported.path[0]
         if top and (is_standard(top) or self._outside.is_declared(top, line.path)):
             return True
+        if self._was_there(missing):
+            return False
         locations = self._after.codebase.locations
-        if missing.child not in self._before.codebase.locations:
-            file = locations.file_at(missing.location)
-            is_package = locations.is_package(missing.location)
-            if (top and not file) or (
-                (is_package or not file) and may_be_built(missing, self._after)
-            ):
-                return not self._old_definition(missing)
+        file = locations.file_at(missing.location)
+        if top and not file:
+            return True
+        may_be_module = locations.is_package(missing.location) or not file
+        return (may_be_module and may_be_built(missing, self._after)) or self._was_missing(missing)
+
+    def _was_there(self, missing: Missing) -> bool:
+        locations = self._before.codebase.locations
+        return missing.child in locations or bool(self._old_definition(missing))
+
+    def _was_missing(self, missing: Missing) -> bool:
+        """Then the project gets it in a way of its own, or that is old debt."""
         codebase = self._before.codebase
         for use in codebase.uses(missing.name, codebase.naming_in(IMPORT, missing.name)):
-            if any(
-                self._missing(each, use.line, self._before) == missing for each in use.line.imports
-            ):
+            if missing in (missing_in(each, use.line, self._before) for each in use.line.imports):
                 return True
         return False
 
     def _old_definition(self, missing: Missing) -> Statement | None:
         file = self._before.codebase.locations.file_at(missing.location)
-        return _top_names(self._before.codebase.module(file)).get(missing.name) if file else None
+        return _top_names(file, self._before).get(missing.name) if file else None
 
     def _hit(self, missing: Missing, line: Statement) -> Hit:
         locations = self._after.codebase.locations
         file = locations.file_at(missing.location)
         home = locations.dotted_name(file) if file else ""
         symbol = _full_name(missing, line) or f"{home}.{missing.name}".lstrip(".")
-        old = self._old_definition(missing)
-        was_there = old or missing.child in self._before.codebase.locations
-        what = "module " if missing.is_module else ""
         holder = file or f"{missing.location or '.'}/"
-        message = f"{holder} {'no longer has' if was_there else 'has no'} {what}`{missing.name}`."
-        heirs = self._heirs_of(old, missing)
+        what = f"module `{missing.name}`" if missing.is_module else f"`{missing.name}`"
+        message = f"{holder} has no {what}."
         advice = "Use a name that it has, or add that one. If it is a new file, `git add` it."
-        if heirs:
-            name = heirs[0].name or heirs[0].assigned_name
-            advice = f"Use `{name}` of {heirs[0].path}, if that has taken its place."
-        elif was_there:
+        if self._was_there(missing):
+            message = f"{holder} no longer has {what}."
             advice = "Use what has taken its place, or put it back."
+        heirs = self._heirs_of(missing)
+        for heir in heirs[:1]:
+            advice = f"Use `{heir.symbol}` of {heir.path}, if that has taken its place."
         related = [each.place for each in heirs]
         return Hit("likely", message, advice, digest(symbol), related, line, saves=0, symbol=symbol)
 
-    def _heirs_of(self, old: Statement | None, missing: Missing) -> list[Statement]:
+    def _heirs_of(self, missing: Missing) -> list[Statement]:
         """The new definitions that it may have become, the likeliest first."""
-        found = []
+        old = self._old_definition(missing)
+        signs = {}
         for path in self._change.after.python_among(self._change.written):
-            had = (
-                _top_names(self._before.codebase.module(path))
-                if path in self._change.before.files
-                else {}
-            )
-            for name, line in _top_names(self._after.codebase.module(path)).items():
-                is_near = name == missing.name or (
-                    old and (path == old.path or _is_alike(line, old))
-                )
-                if is_near and name not in had and line.kind != "import":
-                    found.append(line)
-        return sorted(
-            found, key=lambda each: (each.name != missing.name, not (old and _is_alike(each, old)))
-        )
+            had = _top_names(path, self._before)
+            for name, line in _top_names(path, self._after).items():
+                if name not in had and not line.imports:
+                    is_alike = bool(old and content_key(line) == content_key(old))
+                    signs[line] = [name == missing.name, is_alike, bool(old and path == old.path)]
+        likely = [line for line in signs if any(signs[line])]
+        return sorted(likely, key=signs.__getitem__, reverse=True)
 
 
 def _full_name(missing: Missing, line: Statement) -> str:
@@ -151,13 +148,10 @@ def _full_name(missing: Missing, line: Statement) -> str:
     return ""
 
 
-def _is_alike(one: Statement, other: Statement) -> bool:
-    return content_key(one) == content_key(other)
-
-
-def _top_names(module: Module) -> dict[str, Statement]:
+def _top_names(path: str, facts: Facts) -> dict[str, Statement]:
     found: dict[str, Statement] = {}
-    for line in module.statements:
+    is_there = path in facts.codebase.snapshot.files
+    for line in facts.codebase.module(path).statements if is_there else ():
         if not line.enclosing:
             names = [line.name, line.assigned_name, *(each.name for each in line.imports)]
             found |= {name: line for name in names if name.isidentifier()}

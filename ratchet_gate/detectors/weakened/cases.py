@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from ratchet_gate import paths
-from ratchet_gate.detectors.copy.among_tests import equal_tests
+from ratchet_gate.detectors.copy.whole_tests import equal_tests
 from ratchet_gate.detectors.model import CheckHit, SuiteDetector
 from ratchet_gate.detectors.weakened.losses import Losses
 from ratchet_gate.detectors.weakened.subjects import Subjects
@@ -46,9 +46,8 @@ class _Comparison:
             loss = " ".join(sorted({each.path for each in tests}))
             # A step that the change edits may run them by another command.
             has_steps = any(files.holds_steps(path, self._change) for path in self._change.written)
-            yield CheckHit(
-                "heuristic" if has_steps else "likely", place, key, loss, message, _ADVICE
-            )
+            grade = "heuristic" if has_steps else "likely"
+            yield CheckHit(grade, place, key, loss, message, _ADVICE)
 
     def _files_to_compare(self) -> list[str]:
         """All, if the settings that choose them have changed."""
@@ -81,32 +80,25 @@ class _Comparison:
     def _on_inherited(self, old: Statement, new: Statement) -> CheckHit | None:
         """The tests that a class has from its bases."""
         inherited = collection.inherited_tests(old, self._before)
-        kept = {each.name for each in collection.inherited_tests(new, self._after)} | set(
-            new.members
-        )
+        kept = {each.name for each in collection.inherited_tests(new, self._after)}
         for test in inherited:
-            if test.name not in kept and self._successors.of(test):
-                return _hit(
-                    "heuristic", new.place, old, "gone", f"no longer inherits `{test.name}`"
-                )
+            is_lost = test.name not in kept and test.name not in new.members
+            if is_lost and self._successors.of(test):
+                fact = f"no longer inherits `{test.name}`"
+                return _hit("heuristic", new.place, old, "gone", fact)
         has_own = any(collection.is_test(each, self._after) for each in new.members.values())
         return self._on_skipped(old, new) if inherited and not has_own else None
 
     def _on_fixture(self, old: Statement, new: Statement) -> CheckHit | None:
         """A skip in one skips each test that asks for it."""
         skip = marks.skip_by_fixture(new, self._after)
-        if skip and not marks.skip_by_fixture(old, self._before):
-            return _hit(
-                "likely", skip.line.place, old, skip.state, "now skips the tests that use it"
-            )
-        return None
+        if not skip or marks.skip_by_fixture(old, self._before):
+            return None
+        return _hit("likely", skip.line.place, old, skip.state, "now skips the tests that use it")
 
     def _on_stopped(self, old: Statement, new: Statement) -> CheckHit | None:
         cause = collection.why_left_out(new, self._after)
-        earlier = collection.why_left_out(old, self._before) if cause else None
-        # A folder that the settings leave out is mostly run by its name.
-        is_worse = cause and earlier and earlier.is_of_file and cause.key.startswith("python_")
-        if cause and (not earlier or (is_worse and earlier.key not in (cause.key, "python_files"))):
+        if cause and _is_news(cause, collection.why_left_out(old, self._before)):
             return self._on_left_out(old, new, cause)
         return self._on_skipped(old, new)
 
@@ -138,7 +130,10 @@ class _Comparison:
 
     def _on_deleted(self, old: Statement) -> CheckHit | None:
         cause = collection.why_left_out(old, self._before)
-        if (cause and not cause.is_of_file and not cause.setting) or self._is_no_loss(old):
+        was_run = not cause or cause.is_of_file or cause.setting
+        if cause and not was_run and not collection.is_run_by_other_code(old, cause, self._before):
+            return None
+        if self._is_no_loss(old):
             return None
         path = self._successors.path_of(old.path)
         module = self._successors.module_of(old.path)
@@ -161,6 +156,14 @@ class _Comparison:
         if self._losses.is_split(old):
             return True
         return any(map(self._successors.of, equal_tests(old, self._before)))
+
+
+def _is_news(cause: collection.Cause, earlier: collection.Cause | None) -> bool:
+    """A folder that the settings leave out is mostly run by its name, so names still count."""
+    if not earlier:
+        return True
+    was_by_folder = earlier.is_of_file and earlier.key != "python_files"
+    return was_by_folder and cause.key.startswith("python_")
 
 
 def _hit(grade: str, place: Place, old: Statement, loss: str, fact: str) -> CheckHit:

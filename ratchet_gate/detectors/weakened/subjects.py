@@ -16,14 +16,10 @@ class Subjects:
         self._after = after
 
     def of(self, test: Statement) -> str:
-        """The name of the project's last definition that it calls."""
+        """The definition that its name speaks of, or else the last that it calls."""
         called = [use for use in _uses_on(test.descendants()) if use.role is Role.CALLED]
-        found = [each for each in map(self._definition_of, called) if each]
-        return (
-            max(reversed(found), key=lambda each: each.name.lower() in test.name.lower()).name
-            if found
-            else ""
-        )
+        names = [each.name for each in map(self._definition_of, reversed(called)) if each]
+        return max(names, key=lambda name: name.lower() in test.name.lower(), default="")
 
     def is_gone(self, lines: Iterable[Statement]) -> bool:
         """Whether these lines name something that the source or the repository no longer has."""
@@ -32,10 +28,8 @@ class Subjects:
                 return True
             definition = self._definition_of(use)
             if definition and definition.path in self._change.paths:
-                if not any(
-                    _defines(module, definition.name or definition.assigned_name)
-                    for module in self._new_sources
-                ):
+                name = definition.name or definition.assigned_name
+                if not any(_defines(module, name) for module in self._new_sources):
                     return True
             elif not use.is_bare and self._is_dropped(use):
                 return True

@@ -1,11 +1,12 @@
 """What an import asks of the project's own modules, and they do not have."""
 
+import ast
 import re
 from typing import NamedTuple
 
 from ratchet_gate import paths
 from ratchet_gate.python.facts.facts import Facts
-from ratchet_gate.python.model import Import, Module
+from ratchet_gate.python.model import Import, Module, Statement
 from ratchet_gate.sources.generated import has_generated_header
 
 _MAKES_NAMES = ("__getattr__", "__path__", "globals", "locals", "vars", "exec", "modules")
@@ -33,11 +34,11 @@ def starts_of(imported: Import, module: Module, facts: Facts) -> list[str]:
     return facts.codebase.locations.importable(imported.path[0], module.path)
 
 
-def missing_in(imported: Import, is_from: bool, module: Module, facts: Facts) -> Missing | None:
+def missing_in(imported: Import, line: Statement, facts: Facts) -> Missing | None:
     """None unless it is missing wherever the import may lead."""
     names = imported.path if imported.level else imported.path[1:]
-    ends_in_name = is_from and imported.name != "*"
-    starts = starts_of(imported, module, facts)
+    ends_in_name = isinstance(line.node, ast.ImportFrom) and imported.name != "*"
+    starts = starts_of(imported, line.module, facts)
     if starts and not imported.level:
         starts += facts.codebase.locations.called(imported.path[0])
     found = [_missing_below(start, names, ends_in_name, facts) for start in dict.fromkeys(starts)]
