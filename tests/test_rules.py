@@ -88,9 +88,34 @@ def test_a_pattern_in_each_language(project, language):
     assert lines(project.judge({path: source, "other.txt": source})) == [(path, 2)]
 
 
+@pytest.mark.parametrize(
+    ("pattern", "language", "path", "source"),
+    [
+        ("shell=True", "python", "a.py", "run(a, shell=True)"),
+        ('getenv("A")', "python", "a.py", "getenv('A')"),
+        ("@cache", "python", "a.py", "@cache\nclass A: ..."),
+        ("except: $$$", "python", "a.py", "try: a()\nexcept: b()"),
+        ("any", "typescript", "a.ts", "function f(a: any) {}"),
+        ("style={$A}", "typescript", "a.tsx", "<p style={a} />"),
+        (
+            "catch (Exception $E) { $$$ }",
+            "java",
+            "A.java",
+            "try { a(); } catch (Exception e) { b(); }",
+        ),
+        ("DateTime.Now", "csharp", "A.cs", "var a = DateTime.Now;"),
+    ],
+)
+def test_a_piece_that_is_something_else_or_nothing_by_itself(
+    project, pattern, language, path, source
+):
+    project.commit(rule(f"code = '{pattern}'\nlanguage = '{language}'"))
+    assert len(lines(project.judge({path: source + "\n"}))) == 1
+
+
 def test_a_selector(project):
-    project.commit(rule('code = "@cache\\ndef f(): ..."\nselector = "decorator"'))
-    assert lines(project.judge({"a.py": "@other\n@cache\nclass A: ...\n"})) == [("a.py", 2)]
+    project.commit(rule('code = "class A(Legacy): ..."\nselector = "argument_list"'))
+    assert lines(project.judge({"a.py": "class B: ...\nclass C(Legacy): ...\n"})) == [("a.py", 2)]
 
 
 @pytest.mark.parametrize(
@@ -101,6 +126,9 @@ def test_a_selector(project):
         ('code = "$$$"', "whole piece"),
         ('code = "gets(("\nlanguage = "c"', "selector"),
         ('code = "a()"\nselector = "cal"', "'cal'"),
+        ('code = "print(...)"', "any arguments"),
+        ('code = "a: 1"\nlanguage = "yaml"', "paths"),
+        (r"text = 'a\nb'", "one line"),
         ('code = ""', "empty"),
         ("text = 'a'\nexample = 'b'", "example"),
         ("text = 'a'\nlanguage = 'go'", "no meaning"),
@@ -137,7 +165,7 @@ def test_only_what_is_added_is_new(project, body):
 
 def test_an_edit_inside_an_old_match_is_not_new(project):
     project.commit(rule('code = "class $A(Old): $$$"') | {"shop/a.py": "class A(Old):\n  a = 1\n"})
-    assert not lines(project.judge({"shop/a.py": "class A(Old):\n  a = 2\n"}))
+    assert not lines(project.judge({"shop/a.py": "@final\nclass A(Old):\n  a = 2\n"}))
 
 
 def test_a_baseline_entry_covers_no_further_copy(project):
@@ -207,3 +235,21 @@ def test_no_code_rule_never_loads_ast_grep(project):
     project.stage({"shop/a.py": "a = 1\n"})
     script = "import sys, ratchet_gate; ratchet_gate.check(); print('ast_grep_py' in sys.modules)"
     assert project.run(sys.executable, "-c", script).stdout == "False\n"
+
+
+def test_a_reason_for_a_frozen_file_covers_no_later_edit(project):
+    project.commit(rule("frozen = true\npaths = ['old/']") | {"old/a.sql": "one\n"})
+    project.stage({"old/a.sql": "two\n"})
+    project.gate("accept", "a typo", "--tag", "rule")
+    assert not lines(project.check()) and lines(project.judge({"old/a.sql": "three\n"}))
+
+
+def test_a_frozen_link(project):
+    (project.root / "AGENTS.md").symlink_to("pyproject.toml")
+    project.commit(rule("frozen = true\npaths = ['AGENTS.md']"))
+    (project.root / "AGENTS.md").unlink()
+    assert lines(project.judge({"AGENTS.md": "Other rules.\n"})) == [("AGENTS.md", 1)]
+
+
+def test_a_trial_with_no_rule_is_no_pass(project):
+    assert project.gate("--all", "--only", "rule").returncode == 2

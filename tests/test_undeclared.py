@@ -25,6 +25,13 @@ REPORTED = {
         "import rich",
         "rich",
     ),
+    "when it is run": ({}, "if __name__ == '__main__':\n    import arrow", "arrow"),
+    "an inner module's name": (
+        {"shop/a/__init__.py": "", "shop/a/redis.py": ""},
+        "import redis",
+        "redis",
+    ),
+    "under a broad handler": ({}, "try:\n    import shop.a\nexcept Exception:\n    pass", "shop.a"),
     "a name": ({}, "from shop.prices import gross_price", "shop.prices.gross_price"),
     "relative": ({}, "from .prices import gross_price", "shop.prices.gross_price"),
     "a module": ({}, "from shop.taxes import rate", "shop.taxes"),
@@ -43,6 +50,7 @@ LEFT_ALONE = {
         declaring("beautifulsoup4", "scikit-learn", "python-dateutil", "PyJWT", "psycopg2-binary"),
         "import bs4, sklearn, dateutil, jwt, psycopg2",
     ),
+    "initials": (declaring("agent-client-protocol"), "import acp"),
     "an extra": (declaring("celery[redis]"), "import redis"),
     "a lock file": ({"uv.lock": '[[package]]\nname = "jinja2"\n'}, "import jinja2"),
     "its own block": ({}, "# /// script\n# dependencies = ['rich']\n# ///\nimport rich"),
@@ -57,6 +65,9 @@ LEFT_ALONE = {
     "under an if": ({"shop/b.py": "if id:\n    a, rate = 1, 2\n"}, "from shop.b import rate"),
     "compiled": ({"shop/fast.pyx": ""}, "from shop.fast import rate"),
     "generated": ({".gitignore": "shop/version.py\n"}, "from shop import version, _build, a_pb2"),
+    "ignored": ({".gitignore": "ui_*.py\n"}, "from .ui_main import Window"),
+    "built here": ({"ext/pyproject.toml": "[project]\nname = 'fast-core'\n"}, "import fast_core"),
+    "given by tox": ({"tox.ini": "[testenv]\ndeps = freezegun\n"}, "import freezegun"),
     "missing before": ({"shop/b.py": "from shop import local\n"}, "from shop import local"),
     "a folder with a package's name": (
         declaring("alembic") | {"alembic/__init__.py": ""},
@@ -133,3 +144,10 @@ def test_a_file_that_is_moved(shop):
 def test_a_new_test_is_judged_and_an_audit_is_not(shop):
     assert symbols(shop.judge({"tests/test_a.py": "import responses\n"})) == ["responses"]
     assert not symbols(shop.check(scope="all"))
+
+
+def test_poetrys_python_provides_nothing(shop):
+    shop.commit({"pyproject.toml": "[tool.poetry.dependencies]\npython = '^3.10'\nflask = '*'\n"})
+    assert graded(shop.judge({"shop/a.py": "import arrow\n"}), "undeclared") == [
+        ("arrow", "likely")
+    ]

@@ -5,7 +5,7 @@ from dataclasses import replace
 from importlib import import_module
 
 from ratchet_gate.cli.flags import MEANINGS, add_scope_flags
-from ratchet_gate.detectors import TAGS
+from ratchet_gate.detectors import TAGS, rule
 from ratchet_gate.engine import job_to_check, judge
 from ratchet_gate.errors import GateError
 from ratchet_gate.policy import tags
@@ -23,6 +23,8 @@ def run(arguments: list[str]) -> int:
     with job_to_check(
         ".", args.scope, args.base, args.head, args.mode, args.fail_on, args.paths, disable
     ) as job:
+        if job.config.enabled_tags == [rule.TAG] and not job.config.rules:
+            raise GateError(" ".join(["There is no rule to check.", *job.notes]))
         job = replace(job, has_baseline=not args.no_baseline)
         if args.fix or args.diff:
             from ratchet_gate.cli import fix  # a plain check must not load the rewriting code

@@ -11,6 +11,7 @@ from ratchet_gate.git.trees import REGULAR_FILE, index_rows
 # of its limit. A file that keeps its content or its name is followed whatever the limit.
 _LIMIT = 100
 _LIMIT_FOR_CODE = 1000
+_NO_FILE = ("120000", "160000")  # the modes of a link and of a submodule
 
 
 class Edit(NamedTuple):
@@ -37,7 +38,18 @@ def edits_between(repository: Repository, before: str, after: str) -> list[Edit]
     return [renames.get(edit.new or "", edit) for edit in edits if edit.old not in renamed]
 
 
-def _edits(repository: Repository, before: str, after: str, limit: int) -> Iterator[Edit]:
+def edits_of_links(repository: Repository, before: str, after: str) -> list[Edit]:
+    """Those of symbolic links and submodules, which no snapshot lists."""
+    return list(_edits(repository, before, after, _LIMIT, _NO_FILE))
+
+
+def _edits(
+    repository: Repository,
+    before: str,
+    after: str,
+    limit: int,
+    modes: tuple[str, ...] = (REGULAR_FILE,),
+) -> Iterator[Edit]:
     options = ("-r", "--raw", "-z", "-M", f"-l{limit}")
     fields = iter(repository.fields("diff-tree", *options, before, after))
     for entry in fields:
@@ -45,8 +57,8 @@ def _edits(repository: Repository, before: str, after: str, limit: int) -> Itera
         old_path = next(fields)
         is_renamed = status.startswith("R")
         new_path = next(fields) if is_renamed else old_path
-        old = old_path if old_mode.startswith(REGULAR_FILE) else None
-        new = new_path if new_mode.startswith(REGULAR_FILE) else None
+        old = old_path if old_mode.startswith(modes) else None
+        new = new_path if new_mode.startswith(modes) else None
         if old or new:
             yield Edit(old, new)
 

@@ -40,7 +40,8 @@ class Provided:
         locks = [path for path in sources.snapshot.files if _LOCK.fullmatch(paths.name(path))]
         for _, data in sources.snapshot.stream(path for path in locks if not paths.is_test(path)):
             names.update(_IN_LOCK.findall(decode(data)))
-        self._names = names - {manifest.package for manifest in self._read.values()}
+        self.own_packages = {each.package for each in self._read.values() if each.package}
+        self._names = names - self.own_packages - {"python"}
 
     def has(self, module: str, importer: str) -> bool:
         """A script may declare its own."""
@@ -93,10 +94,12 @@ def resembles(package: str, module: str) -> bool:
 
 @cache
 def _spellings(package: str) -> tuple[str, set[str]]:
-    """Its letters, and each row of its words, with and without a `py`."""
+    """Its letters; and its initials and each row of its words, with and without a `py`."""
     words = re.split("[-_.]", package.lower())
     ends = range(1, len(words) + 1)
     rows = {"".join(words[start:end]) for end in ends for start in range(end)}
+    if len(words) >= _SHORTEST_PART:
+        rows.add("".join(word[:1] for word in words))
     if words[0] == "types":  # only the stubs of another
         rows = set()
     return "".join(words), rows | {_AROUND_NAME.sub("", row) for row in rows}

@@ -22,16 +22,19 @@ _MANY_FILES = 100
 _MANY_UNITS = 10  # each leads to a few searches
 
 
-def prepared(job: Job, of_tests: bool) -> CodeChange:
+def prepared(job: Job, of_tests: bool, earlier: CodeChange | None = None) -> CodeChange:
     """All that can be done before the rest of the repository has been read."""
     code = CodeChange(job, list(_source_edits(job, of_tests)), of_tests)
+    if earlier:  # it has parsed many of the same files
+        code.before.modules = earlier.before.modules
+        code.after.modules = earlier.after.modules
     code.detectors(TAGS)
     if not job.is_audit and len(code.judged_files) <= _MANY_FILES:
         _touched(code)
     return code
 
 
-def detect_in_code(code: CodeChange, baseline: Sequence[Entry], is_first: bool) -> Detected:
+def detect_in_code(code: CodeChange, baseline: Sequence[Entry], *, is_first: bool) -> Detected:
     """If source and tests are both judged, one of the two `is_first`."""
     job = code.job
     detectors = code.detectors(TAGS)

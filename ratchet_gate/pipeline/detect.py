@@ -39,10 +39,9 @@ def _subject(finding: Finding) -> tuple[str, str, str]:
 def _detect_against_one_parent(job: Job, waiver_files: WaiverFiles) -> Detected:
     detected = Detected()
     has_source = _has_python_to_judge(job)
-    if has_source:
-        detected.add(_in_code(job, waiver_files, of_tests=False, is_first=True))
-    if _has_tests_to_judge(job):
-        detected.add(_in_code(job, waiver_files, of_tests=True, is_first=not has_source))
+    has_tests = _has_tests_to_judge(job)
+    if has_source or has_tests:
+        detected.add(_in_code(job, waiver_files, has_source, has_tests))
     if may_declare_dependencies(job.changed_paths, job.change.after):
         detected.add(_in_manifests(job))
     if not job.is_audit and (changed := files.setting_up_checks(job.change)):
@@ -56,13 +55,17 @@ def _detect_against_one_parent(job: Job, waiver_files: WaiverFiles) -> Detected:
     return detected
 
 
-def _in_code(job: Job, waiver_files: WaiverFiles, *, of_tests: bool, is_first: bool) -> Detected:
+def _in_code(job: Job, waiver_files: WaiverFiles, has_source: bool, has_tests: bool) -> Detected:
     blobs = _evidence(job.change.after)
     with job.repository.reading_ahead(blobs):  # git works meanwhile
         from ratchet_gate.pipeline.code import detect_in_code, prepared
 
-        code = prepared(job, of_tests)
-    return detect_in_code(code, waiver_files.entries, is_first)
+        code = prepared(job, of_tests=not has_source)
+    detected = detect_in_code(code, waiver_files.entries, is_first=True)
+    if has_source and has_tests:
+        code = prepared(job, of_tests=True, earlier=None if job.is_audit else code)
+        detected.add(detect_in_code(code, waiver_files.entries, is_first=False))
+    return detected
 
 
 def _in_settings(job: Job, changed: list[str], skipped: list[Skipped]) -> Detected:

@@ -1,10 +1,11 @@
 """Judge a change by the team's own rules."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from ratchet_gate.detectors.rule import TAG, Rule, code, files
 from ratchet_gate.detectors.rule.matches import Match, matches_in, without_old
 from ratchet_gate.errors import MissingExtraError
+from ratchet_gate.git.renames import edits_of_links
 from ratchet_gate.pipeline.job import Detected, Job
 from ratchet_gate.policy.baseline import Entry
 from ratchet_gate.policy.config import OWN_FILE, PYPROJECT
@@ -29,12 +30,22 @@ def detect_by_rules(job: Job, baseline: Sequence[Entry]) -> Detected:
         detected.skipped.append(Skipped(settings, f"{fault} {_TO_ADD}", concerns_all=True))
         rules = [rule for rule in rules if rule.kind != "code"]
     _search([rule for rule in rules if rule.pattern], job, baseline, detected)
-    for rule in () if job.is_audit else rules:
-        for path, message in files.breaches(rule, job.change):
-            if job.is_wanted(path) and not (rule.kind == "also" and job.focus):
-                shape = digest(rule.id) if rule.kind == "also" else digest(rule.id, path)
-                detected.findings.append(_finding(rule, path, range(1, 2), message, shape))
+    on_files = [rule for rule in rules if not rule.pattern]
+    if on_files and not job.is_audit:
+        detected.findings += _on_files(on_files, job)
     return detected
+
+
+def _on_files(rules: list[Rule], job: Job) -> Iterator[Finding]:
+    change = job.change
+    edits = change.edits + edits_of_links(job.repository, change.before.tree, change.after.tree)
+    for rule in rules:
+        for path, deed in files.breaches(rule, edits, change):
+            if job.is_wanted(path) and not (rule.kind == "also" and job.focus):
+                content = change.after.files.get(path, "") if rule.kind == "frozen" else ""
+                shape = digest(rule.id, "" if rule.kind == "also" else path, content)
+                message = f"This file is {deed}, which breaks the rule {rule.id}."
+                yield _finding(rule, path, range(1, 2), message, shape)
 
 
 def _search(rules: list[Rule], job: Job, baseline: Sequence[Entry], detected: Detected) -> None:

@@ -141,7 +141,7 @@ def _unread_settings(change: Change) -> Iterator[str]:
     has_own_file = OWN_FILE in snapshot.files
     own_file_on_disk = snapshot.repository.root / OWN_FILE
     if not has_own_file and change.scope != "range" and own_file_on_disk.exists():
-        yield f"{OWN_FILE} is not read: it is a link, or git does not track it."
+        yield f"{OWN_FILE} is not read: it is a link, or git ignores it or does not track it."
     # A nested project's settings are named when they are written, and in audits.
     pyprojects = [PYPROJECT]
     for path in change.written:

@@ -85,10 +85,13 @@ def _require_sound_pattern(rule: Rule) -> None:
             re.compile(rule.pattern)
         except (re.error, OverflowError, RecursionError) as error:
             raise GateError(f"its `text` is no regular expression: {error}.") from None
-        if "\n" in rule.pattern and "(?x" not in rule.pattern:
+        outside_classes = re.sub(r"\\\\|\[.*?\]", "", rule.pattern)
+        if "\\n" in outside_classes or ("\n" in outside_classes and "(?x" not in rule.pattern):
             raise GateError("its `text` has a line break, but is tried on one line at a time.")
     elif rule.language not in code.LANGUAGES:
         known = ", ".join(code.LANGUAGES)
         raise GateError(f"`language` is {rule.language!r}, but must be one of: {known}.")
+    elif rule.language in ("json", "yaml") and not rule.paths:
+        raise GateError(f"it needs `paths`, since {rule.language} is no source.")
     elif rule.kind == "code" and code.is_installed():
         code.require_alive(rule)

@@ -70,7 +70,7 @@ def _runs_from(unit: Statement, facts: Facts) -> Iterator[Run]:
         if seed.start not in added and not facts.wants_old:
             continue
         for other in seeds.units_with(seed, unit, facts):
-            for start in _nearest(seeds.starts_by_key(other)[seed.key], seed.start):
+            for start in _nearest(seeds.starts_by_key(other).get(seed.key, ()), seed.start):
                 is_itself = other is unit and start == seed.start
                 if not is_itself and (seed.start, start) not in grown[other]:
                     pairs = runs.grow(unit, other, (seed.start, start))

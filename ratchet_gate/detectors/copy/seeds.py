@@ -107,7 +107,10 @@ def starts_by_key(unit: Statement) -> dict[int, list[int]]:
 
 
 def units_with(seed: Seed, unit: Statement, facts: Facts) -> Sequence[Statement]:
-    """The first few units that have a seed, and its own, which may have it twice."""
+    """The first few units that have a seed, and its own, which may have it twice.
+
+    In a large index, one may only have another key with the same hash.
+    """
     found = facts.similar.sharing(seed.key, starts_by_key, unit, lambda: _clue(seed, unit))
     return found if unit in found else [*found, unit]
 

@@ -83,7 +83,7 @@ def _sets_up(step: Step) -> bool:
 
 def _large_runs(unit: Statement, start: int, key: Hashable, facts: Facts) -> list[Run]:
     others = facts.similar.sharing(key, keys, unit, partial(_clue, unit, start, key))
-    twins = [(other, at) for other in others for at in keys(other)[key]]
+    twins = [(other, at) for other in others for at in keys(other).get(key, ())]
     own = steps_of(unit)
     found = []
     for other, at in [each for each in twins if each != (unit, start)][:_MOST_TRIED]:

@@ -89,7 +89,7 @@ def _statements_alike(
             continue
         line = literals[seed.start].line
         for other in seeds.units_with(seed, unit, facts):
-            for start in seeds.starts_by_key(other)[seed.key][:_MOST_TRIES]:
+            for start in seeds.starts_by_key(other).get(seed.key, [])[:_MOST_TRIES]:
                 other_line = seeds.literals_of(other)[start].line
                 if other_line is not line:
                     shared[line][other, other_line] += 1

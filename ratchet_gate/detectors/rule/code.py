@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cache
 from importlib.util import find_spec
+from itertools import product
 from typing import Any, NamedTuple
 
 from ratchet_gate.detectors.rule import Rule
@@ -11,6 +12,17 @@ from ratchet_gate.errors import GateError
 
 _IN_C = "void f() {\n%s;\n}"
 _IN_CLASS = "class A {\n%s\n}"
+_AS_VALUE = "void f() {\nvar a = %s;\n}"
+_AS_HANDLER = "try {}\n%s"
+_ON_CLASS = "%s\nclass A {}"
+_OF_PYTHON = ("f(%s)", "%s\ndef f(): ...", "try: ...\n%s")
+_OF_JAVASCRIPT = (_AS_HANDLER, _ON_CLASS, "<a %s />")
+_OF_TYPESCRIPT = (*_OF_JAVASCRIPT, "let a: %s", "function f(%s) {}")
+_OF_GO = ("package a\nfunc f() {\n%s\n}", "package a\n%s\n", "package a\nvar a %s\n")
+_OF_JAVA = (
+    *(_IN_CLASS % each for each in (_IN_C, _AS_VALUE, _IN_C % _AS_HANDLER, "%s")),
+    _ON_CLASS,
+)
 
 
 class Language(NamedTuple):
@@ -19,14 +31,14 @@ class Language(NamedTuple):
 
 
 LANGUAGES = {
-    "python": Language("py pyi pyw"),
-    "javascript": Language("js jsx mjs cjs"),
-    "typescript": Language("ts tsx mts cts"),
-    "tsx": Language("tsx"),
-    "go": Language("go", ("package a\nfunc f() {\n%s\n}", "package a\n%s\n")),
+    "python": Language("py pyi pyw", _OF_PYTHON),
+    "javascript": Language("js jsx mjs cjs", _OF_JAVASCRIPT),
+    "typescript": Language("ts tsx mts cts", _OF_TYPESCRIPT),
+    "tsx": Language("tsx", _OF_TYPESCRIPT),
+    "go": Language("go", _OF_GO),
     "rust": Language("rs", ("fn f() {\n%s;\n}",)),
-    "java": Language("java", (_IN_CLASS % _IN_C, _IN_CLASS)),
-    "csharp": Language("cs", (_IN_CLASS % _IN_C, _IN_CLASS)),
+    "java": Language("java", _OF_JAVA),
+    "csharp": Language("cs", _OF_JAVA),
     "c": Language("c h", (_IN_C, "%s\n")),
     "cpp": Language("cc cpp cxx h hh hpp hxx", (_IN_C, "%s\n")),
     "ruby": Language("rb rake"),
@@ -44,9 +56,11 @@ LANGUAGES = {
 _ANY_NUMBER = re.compile(r"\$\$\$[A-Z_\d]*")
 _ONE = re.compile(r"\$\$?(?=[A-Z_][A-Z_\d]*\b)")
 _HOLDS_STATEMENTS = re.compile(r"module|program|chunk|.*(_file|_unit|_list|statements)|block")
-_WITH_SELECTOR = (
-    'Give the code around it, and the kind of node to match: code = "func f() { time.Sleep($A) }" '
-    'with selector = "call_expression".'
+_SWAP_QUOTES = str.maketrans("'\"", "\"'")
+_WITH_EITHER_QUOTES = ("python", "javascript", "typescript", "tsx", "php", "ruby", "lua")
+_HOW_TO_MEND = (
+    "Close each bracket and block, as in `class $A: $$$`, and write variables in capitals. For a "
+    "part of something, give all of that, and name the part's kind as `selector`."
 )
 
 
@@ -68,9 +82,13 @@ def parsed(text: str, grammar: str) -> Any:
     return SgRoot(text, grammar).root()
 
 
-def matches(rule: Rule, root: Any) -> Iterator[tuple[range, str]]:
+def matches(rule: Rule, root: Any, grammar: str) -> Iterator[tuple[range, str]]:
     """The lines of each, and its code without comments."""
-    for node in _find(root, _pattern(rule.pattern, rule.selector, rule.language)):
+    found: dict[tuple[int, str], Any] = {}
+    for pattern in _patterns(rule.pattern, rule.selector, grammar):
+        for node in _find(root, pattern):
+            found.setdefault((node.range().start.index, node.text().rstrip(";")), node)
+    for _, node in sorted(found.items()):
         text = node.text()
         for inner in _walk(node) if "\n" in text else ():
             if "comment" in inner.kind():
@@ -81,37 +99,46 @@ def matches(rule: Rule, root: Any) -> Iterator[tuple[range, str]]:
 
 def require_alive(rule: Rule) -> None:
     """ast-grep itself matches nothing, in silence, for a pattern that is malformed."""
-    pattern = _pattern(rule.pattern, rule.selector, rule.language)
+    grammars = [rule.language, "tsx"] if rule.language == "typescript" else [rule.language]
+    if re.search(r"[(,] *\.\.\. *[,)]", rule.pattern) and rule.example is None:
+        raise GateError(
+            "its `code` has `...`, which means just that. Write `$$$` for any arguments."
+        )
+    if not any(_patterns(rule.pattern, rule.selector, each) for each in grammars):
+        kind = f" with a node of the kind {rule.selector!r}" if rule.selector else ""
+        raise GateError(
+            f"its `code` is not one whole piece of {rule.language}{kind}. {_HOW_TO_MEND}"
+        )
     if rule.example is not None:
-        texts = (frame % rule.example for frame in _frames(rule.language))
-        if not any(_find(parsed(text, rule.language), pattern) for text in texts):
+        tried = ((frame % rule.example, each) for each in grammars for frame in _frames(each))
+        if not any(any(matches(rule, parsed(text, each), each)) for text, each in tried):
             raise GateError("its `code` does not match its `example`.")
 
 
 @cache
-def _pattern(code: str, selector: str, language: str) -> Any:
-    """One that matches its own code where that stands in real files.
+def _patterns(code: str, selector: str, grammar: str) -> list[Any]:
+    """One for each thing that the code is, where it may stand in real files.
 
-    Alone, `time.Sleep($A)` is a conversion in Go, and `gets($A)` a declaration in C.
+    Alone, `shell=True` is an assignment, and in Go `time.Sleep($A)` is a conversion.
     """
-    for frame in _frames(language):
-        for sample in _samples(code, language):
-            root = parsed(frame % sample, language)
+    spellings = {code, code.translate(_SWAP_QUOTES)} if grammar in _WITH_EITHER_QUOTES else {code}
+    found = {}
+    for spelling, frame in product(sorted(spellings), _frames(grammar)):
+        for sample in _samples(spelling, grammar):
+            root = parsed(frame % sample, grammar)
             if not any(map(_is_faulty, _walk(root))):
                 kinds = [each.kind() for each in _walk(root) if _is_just(each, sample)]
-                ways = [{"context": frame % code, "selector": kind} for kind in reversed(kinds)]
-                if selector:
-                    ways = [{"context": frame % code, "selector": selector}]
-                for pattern in ways if selector else [code, *ways]:
-                    if _find(root, pattern):
-                        return pattern
-    if selector:
-        raise GateError(f"its `code` is not valid {language} with a node of the kind {selector!r}.")
-    raise GateError(f"its `code` is not one whole piece of {language}. {_WITH_SELECTOR}")
+                for kind in [selector] if selector else kinds[-1:]:
+                    pattern = {"context": frame % spelling, "selector": kind}
+                    nodes = [] if (spelling, kind) in found else _find(root, pattern)
+                    if any(selector or _is_just(each, sample) for each in nodes):
+                        found[spelling, kind] = pattern
+                break
+    return list(found.values())
 
 
-def _frames(language: str) -> list[str]:
-    return [*LANGUAGES[language].frames, "%s"]
+def _frames(grammar: str) -> list[str]:
+    return [*LANGUAGES[grammar].frames, "%s"]
 
 
 def _samples(code: str, language: str) -> list[str]:
@@ -137,7 +164,11 @@ def _walk(root: Any) -> Iterator[Any]:
 
 
 def _is_just(node: Any, sample: str) -> bool:
-    return node.text() in (sample, f"{sample};") and not _HOLDS_STATEMENTS.fullmatch(node.kind())
+    return (
+        node.is_named()
+        and node.text() in (sample, f"{sample};")
+        and not _HOLDS_STATEMENTS.fullmatch(node.kind())
+    )
 
 
 def _is_faulty(node: Any) -> bool:

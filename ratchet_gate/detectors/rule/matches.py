@@ -56,7 +56,8 @@ def matches_in(
             grammar = files[rule.id][path]
             if grammar not in roots:
                 roots[grammar] = code.parsed(texts[path], grammar)
-            found += [Match(rule, path, *m, rows[path]) for m in code.matches(rule, roots[grammar])]
+            for span, written in code.matches(rule, roots[grammar], grammar):
+                found.append(Match(rule, path, span, written, rows[path]))
     by_text = [rule for rule in rules if rule.kind == "text"]
     wanted = [(rule, {p: texts[p] for p in files[rule.id] if p in texts}) for rule in by_text]
     for rule, numbers in zip(by_text, text.search(wanted), strict=True):
@@ -77,14 +78,20 @@ def without_old(
         return match.path if match in old_ones else old_paths[match.path]
 
     def is_edited(new: Match, old: Match) -> bool:
-        """A formatter has wrapped its line, or the edit is further down in a block."""
+        """A formatter has wrapped its line, or has joined it to the next."""
         return new.start.startswith(old.start) or old.start.startswith(new.start)
+
+    def is_same_block(new: Match, old: Match) -> bool:
+        """Its first line says more than the pattern does, as `def load(path):` would."""
+        pattern = _without_layout(new.rule.pattern)
+        return len(old.span) > 1 and not pattern.startswith(old.start)
 
     old_ones = set(olds)
     _pair_off(news, olds, lambda match: (file(match), match.shape, match.above))
     _pair_off(news, olds, lambda match: (file(match), match.shape))
     _pair_off(news, olds, lambda match: match.shape)
     _pair_off(news, olds, lambda match: (file(match), match.above), is_edited)
+    _pair_off(news, olds, lambda match: (file(match), match.start), is_same_block)
     return news
 
 

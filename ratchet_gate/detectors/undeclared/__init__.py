@@ -1,6 +1,5 @@
 """`undeclared`: an import that cannot work."""
 
-import ast
 from collections.abc import Iterator
 
 from ratchet_gate import paths

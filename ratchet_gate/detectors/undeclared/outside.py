@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from ratchet_gate import paths
 from ratchet_gate.detectors.model import Hit
 from ratchet_gate.git.change import Change
 from ratchet_gate.python.facts.codebase import IMPORT
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
     from ratchet_gate.manifests.provided import Provided
 
 _FIRST_NAME = re.compile(rb"(?m)^[ \t]*(?:from|import)[ \t]+(\w+)")
+_ANY_LATER = (4, 0)
+_MAY_BE_MODULE = (".py", ".pyi", ".pyx", ".so", ".proto")
 _ADVICE = (
     "Use the standard library or a dependency that the project has. If it is needed, find the "
     "package's name in its own documentation, and declare that."
@@ -28,31 +31,60 @@ class Outside:
         self._change = change
         self._before = before
         self._after = after
+        self._told: set[tuple[str, str]] = set()  # once in each file is enough
 
     def on_import(self, line: Statement) -> Iterator[Hit]:
         """One under a condition may be for another platform, or only for types."""
-        if any(header.kind in ("if", "elif", "else", "case") for header in line.ancestors()):
+        conditions = [
+            each for each in line.ancestors() if each.kind in ("if", "elif", "else", "case")
+        ]
+        if any("__name__" not in each.own_uses for each in conditions):
             return
         for name in dict.fromkeys(each.path[0] for each in line.imports if not each.level):
-            if self._is_news(name, line) and not self.is_declared(name, line.path):
+            is_told = (name, line.path) in self._told
+            if not is_told and self._is_news(name, line) and not self.is_declared(name, line.path):
+                self._told.add((name, line.path))
                 yield self._hit(name, line)
 
     def is_declared(self, name: str, path: str) -> bool:
         return self._provided.has(name, path)
 
     def _is_news(self, name: str, line: Statement) -> bool:
-        if is_standard(name, (9, 9)) or is_standard(
-            name, self._after.projects.lowest_python(line.path)
-        ):
+        if is_standard(name, _ANY_LATER) or name == "pip" or self._is_own(name, line):
             return False
-        if name in self._own_names or name == "pip" or self._was_imported(name):
+        if is_standard(name, self._after.projects.lowest_python(line.path)):
             return False
-        # As in `find_spec("numpy")` or `importorskip("numpy")`.
-        is_probed = any(
-            use.is_string and use.line.names_any("find_spec", "importorskip")
-            for use in line.module.uses(name)
-        )
-        return not is_probed and self._provided.is_known
+        quoting = [use.line for use in line.module.uses(name) if use.is_string]
+        if any(each.names_any("find_spec", "importorskip") for each in quoting):
+            return False
+        if self._was_imported(name) or not self._provided.is_known:
+            return False
+        is_built_here = name.lower().replace("_", "-") in self._provided.own_packages
+        return not is_built_here and not self._is_given_by_tox(name)
+
+    def _is_own(self, name: str, line: Statement) -> bool:
+        """Tests, and code that sets `sys.path`, can reach a module that stands inside a package."""
+        locations = self._after.codebase.locations
+        if locations.called(name) or self._before.codebase.locations.called(name):
+            return True
+        stem = name.removesuffix("_grpc").removesuffix("_pb2")
+        reaches_any = paths.is_test(line.path) or "sys.path" in line.module.text
+        for path in self._change.after.files:
+            for location in (
+                (path.partition(".")[0], *paths.ancestors(path)) if stem in path else ()
+            ):
+                is_near = paths.is_within(line.path, paths.parent(location)) and path != line.path
+                is_reached = reaches_any or is_near or not paths.is_python(path)
+                if paths.name(location) == stem and is_reached and path.endswith(_MAY_BE_MODULE):
+                    return True
+        return False
+
+    def _is_given_by_tox(self, name: str) -> bool:
+        from ratchet_gate.suite.settings import tools_of  # slow to load
+
+        settings = tools_of(self._change.after).in_force("tox", "") or {}
+        lists = [each for key, each in settings.items() if key.endswith("deps")]
+        return any(name.lower() in item.lower() for each in lists for item in each.items())
 
     def _was_imported(self, name: str) -> bool:
         codebase = self._before.codebase
@@ -70,16 +102,10 @@ class Outside:
         spare = self._provided.unimported(self._imported, self._change)
         if spare:
             message += f" But nothing seems to import {spare[0]}, which may provide it."
+        elif self._provided.is_partly_read:
+            message += " But a manifest was not fully read."
         grade = "heuristic" if spare or self._provided.is_partly_read else "likely"
         return Hit(grade, message, _ADVICE, digest(name), at=line, saves=0, symbol=name)
-
-    @cached_property
-    def _own_names(self) -> set[str]:
-        """Of any module or folder, on either side: `sys.path` can be set to reach each."""
-        files = {*self._change.before.python_files, *self._change.after.files}
-        code = (path for path in files if path.endswith((".py", ".pyi", ".pyx", ".so", ".proto")))
-        names = {part.partition(".")[0] for path in code for part in path.split("/")}
-        return names | {f"{name}_pb2{rest}" for name in names for rest in ("", "_grpc")}
 
     @cached_property
     def _imported(self) -> set[str]:

@@ -62,7 +62,8 @@ class Own:
 
     def _lost_attribute(self, use: Use) -> Missing | None:
         """As in `store.load`, once that has been renamed."""
-        if not use.is_attribute or not use.is_read:
+        is_probed = any("hasattr" in each.own_uses for each in (use.line, *use.line.ancestors()))
+        if not use.is_attribute or not use.is_read or is_probed:
             return None
         location = self._after.resolver.meaning_in(use.names[:-1], use.scope)
         is_lost = use.name in self._lost_names.get(self._after.resolver.file_of(location) or "", ())
@@ -111,7 +112,7 @@ class Own:
         file = locations.file_at(missing.location)
         home = locations.dotted_name(file) if file else ""
         symbol = _full_name(missing, line) or f"{home}.{missing.name}".lstrip(".")
-        holder = file or f"{missing.location or '.'}/"
+        holder = file if file and not missing.is_module else f"{missing.location or '.'}/"
         what = f"module `{missing.name}`" if missing.is_module else f"`{missing.name}`"
         message = f"{holder} has no {what}."
         advice = "Use a name that it has, or add that one. If it is a new file, `git add` it."

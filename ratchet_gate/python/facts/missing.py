@@ -5,11 +5,22 @@ import re
 from typing import NamedTuple
 
 from ratchet_gate import paths
+from ratchet_gate.git.change import Snapshot
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.model import Import, Module, Statement
 from ratchet_gate.sources.generated import has_generated_header
+from ratchet_gate.text import decode
 
-_MAKES_NAMES = ("__getattr__", "__path__", "globals", "locals", "vars", "exec", "modules")
+_MAKES_NAMES = (
+    "__getattr__",
+    "__path__",
+    "globals",
+    "locals",
+    "vars",
+    "exec",
+    "modules",
+    "global_enum",
+)
 _BUILD_FILES = re.compile(
     r"(?i)\.gitignore|pyproject\.toml|setup\.(py|cfg)|cargo\.toml|cmakelists\.txt|meson\.build"
     r"|makefile|(hatch_)?build\.py"
@@ -39,7 +50,10 @@ def missing_in(imported: Import, line: Statement, facts: Facts) -> Missing | Non
     names = imported.path if imported.level else imported.path[1:]
     ends_in_name = isinstance(line.node, ast.ImportFrom) and imported.name != "*"
     starts = starts_of(imported, line.module, facts)
-    if starts and not imported.level:
+    project = facts.codebase.sources.project
+    if starts and (own := project(line.path)) and project(f"{starts[0]}/") == own:
+        del starts[1:]
+    elif starts and not imported.level:
         starts += facts.codebase.locations.called(imported.path[0])
     found = [_missing_below(start, names, ends_in_name, facts) for start in dict.fromkeys(starts)]
     return found[0] if found and all(found) else None
@@ -68,9 +82,23 @@ def may_be_built(missing: Missing, facts: Facts) -> bool:
         return True
     above = {*paths.ancestors(missing.child)}
     files = [path for path in snapshot.files if paths.parent(path) in above]
+    if any(
+        _ignores(path, f"{missing.child}.py", snapshot)
+        for path in files
+        if path.endswith(".gitignore")
+    ):
+        return True
     word = re.compile(rb"[/.\n'\"]%b(?![\w-])" % re.escape(missing.name.encode()))
     building = snapshot.stream(path for path in files if _BUILD_FILES.fullmatch(paths.name(path)))
     return any(word.search(b"\n" + data) for _, data in building)
+
+
+def _ignores(ignore_file: str, path: str, snapshot: Snapshot) -> bool:
+    """Git itself would also ask the files of this clone and of its user."""
+    import pathspec  # slow to load
+
+    spec = pathspec.GitIgnoreSpec.from_lines(decode(snapshot.read(ignore_file)).splitlines())
+    return spec.match_file(path.removeprefix(paths.parent(ignore_file)).lstrip("/"))
 
 
 def _missing_below(
@@ -90,7 +118,7 @@ def _missing_below(
 def _makes_names(module: Module) -> bool:
     for use in (use for word in _MAKES_NAMES for use in module.uses(word)):
         is_its_own = use.name in ("globals", "modules") or not use.line.enclosing
-        if is_its_own and (use.is_bare or use.names == ("sys", "modules")):
+        if is_its_own and (use.is_bare or use.names[:1] in (("sys",), ("enum",))):
             return True
     return False
 
