@@ -76,7 +76,8 @@ def _is_meant_as_test(function: Statement, facts: Facts) -> bool:
         return False
     if function.name.startswith("test") or collection.is_test(function, facts):
         return True
-    if function.decorators or _CALLED_BY_NAME.match(function.name):
+    is_used = len(function.module.uses(function.name)) > 1
+    if is_used or function.decorators or _CALLED_BY_NAME.match(function.name):
         return False
     if any(len(function.uses(name)) == 1 for name in function.members):
         return False  # a plug-in may collect what it defines

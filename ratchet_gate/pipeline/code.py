@@ -6,7 +6,6 @@ from ratchet_gate import paths
 from ratchet_gate.detectors import TAGS
 from ratchet_gate.git.renames import Edit
 from ratchet_gate.pipeline.affected import caused_elsewhere
-from ratchet_gate.pipeline.checks import findings_on_tests
 from ratchet_gate.pipeline.code_change import CodeChange, StepResult
 from ratchet_gate.pipeline.job import Detected, Job
 from ratchet_gate.pipeline.old_debt import new_and_resolved
@@ -42,6 +41,8 @@ def detect_in_code(code: CodeChange, baseline: Sequence[Entry], *, is_first: boo
     findings, resolved = new_and_resolved(step.found, detectors, code)
     findings += caused_elsewhere(detectors, code)
     if code.of_tests:
+        from ratchet_gate.pipeline.checks import findings_on_tests  # slow to load
+
         findings += findings_on_tests(code)
     if is_first:
         findings = with_those_of_change(findings, code)

@@ -64,7 +64,7 @@ def find(unit: Statement, facts: Facts) -> Iterator[Hit]:
 
 def _runs_from(unit: Statement, facts: Facts) -> Iterator[Run]:
     """The runs that grow from the seeds which the change adds to a unit."""
-    added = facts.lineage.added_parts(unit, _parts_of)
+    added = added_steps(unit, facts)
     grown: dict[Statement, set[Pair]] = defaultdict(set)
     for seed in seeds.step_seeds(unit):
         if seed.start not in added and not facts.wants_old:
@@ -93,6 +93,10 @@ def _nearest(starts: Sequence[int], start: int) -> Sequence[int]:
     return starts[max(middle - _NEAREST_STARTS, 0) : middle + _NEAREST_STARTS + 1]
 
 
+def added_steps(unit: Statement, facts: Facts) -> Collection[int]:
+    return facts.lineage.added_parts(unit, _parts_of)
+
+
 @memoized
 def _parts_of(unit: Statement) -> list[Part]:
     return [Part(line_key(step.line), step.key) for step in steps_of(unit)]
@@ -110,7 +114,7 @@ def _order(run: Run, facts: Facts) -> tuple[object, ...]:
 
 
 def site_of(stretch: Stretch, facts: Facts) -> blame.Site:
-    added = facts.lineage.added_parts(stretch.unit, _parts_of)
+    added = added_steps(stretch.unit, facts)
     balance = 0
     for number, step in zip(stretch.numbers, stretch.steps, strict=True):
         balance += len(step.key) if number in added else -len(step.key)

@@ -6,7 +6,7 @@ from functools import partial
 from itertools import groupby, takewhile
 
 from ratchet_gate.detectors.copy import among_tests, blame, runs
-from ratchet_gate.detectors.copy.blocks import site_of
+from ratchet_gate.detectors.copy.blocks import added_steps, site_of
 from ratchet_gate.detectors.copy.differences import compare
 from ratchet_gate.detectors.copy.runs import Run
 from ratchet_gate.detectors.model import Hit
@@ -47,9 +47,11 @@ def keys(unit: Statement) -> dict[Hashable, list[int]]:
 
 def find(unit: Statement, facts: Facts) -> Iterator[Hit]:
     reported: set[int] = set()
+    added = added_steps(unit, facts) if keys(unit) else ()
     for key, starts in keys(unit).items():
         for start in starts:
-            places = [] if start in reported else _large_runs(unit, start, key, facts)
+            is_wanted = start not in reported and (start in added or facts.wants_old)
+            places = _large_runs(unit, start, key, facts) if is_wanted else []
             older = [each for each in places if _is_copy(each, facts)]
             if older and (len(places) > 1 or _is_helper_again(older[0], facts)):
                 run = older[0]
