@@ -32,6 +32,7 @@ REPORTED = {
         "redis",
     ),
     "under a broad handler": ({}, "try:\n    import shop.a\nexcept Exception:\n    pass", "shop.a"),
+    "beside a plug-in": (declaring("shop-extras"), "from shop import taxes", "shop.taxes"),
     "a name": ({}, "from shop.prices import gross_price", "shop.prices.gross_price"),
     "relative": ({}, "from .prices import gross_price", "shop.prices.gross_price"),
     "a module": ({}, "from shop.taxes import rate", "shop.taxes"),

@@ -54,6 +54,11 @@ class Provided:
                 return True
         return any(resembles(name, module) for name in names)
 
+    def has_namesake(self, module: str) -> bool:
+        """Whether a package has just this name, so that a folder of that name may not be it."""
+        whole = {_spellings(name)[0] for name in self._names}
+        return module.lower().replace("_", "") in whole | {_AROUND_NAME.sub("", w) for w in whole}
+
     def unimported(self, imported: Collection[str], change: Change) -> list[str]:
         """The dependencies, at run time or new, that none of these modules resembles."""
         found = []

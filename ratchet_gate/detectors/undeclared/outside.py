@@ -42,12 +42,16 @@ class Outside:
             return
         for name in dict.fromkeys(each.path[0] for each in line.imports if not each.level):
             is_told = (name, line.path) in self._told
-            if not is_told and self._is_news(name, line) and not self.is_declared(name, line.path):
+            if (
+                not is_told
+                and self._is_news(name, line)
+                and not self._provided.has(name, line.path)
+            ):
                 self._told.add((name, line.path))
                 yield self._hit(name, line)
 
-    def is_declared(self, name: str, path: str) -> bool:
-        return self._provided.has(name, path)
+    def has_namesake(self, name: str) -> bool:
+        return is_standard(name) or self._provided.has_namesake(name)
 
     def _is_news(self, name: str, line: Statement) -> bool:
         if is_standard(name, _ANY_LATER) or name == "pip" or self._is_own(name, line):

@@ -10,7 +10,6 @@ from ratchet_gate.git.change import Change
 from ratchet_gate.python.facts.codebase import IMPORT
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.facts.missing import Missing, may_be_built, may_have, missing_in, starts_of
-from ratchet_gate.python.facts.standard import is_standard
 from ratchet_gate.python.model import Import, Statement, Use
 from ratchet_gate.python.model.shape import content_key
 from ratchet_gate.result import digest
@@ -50,7 +49,7 @@ class Own:
     def on_line(self, line: Statement) -> Iterator[Hit]:
         for imported in line.imports:
             missing = missing_in(imported, line, self._after) or self._lost_top(imported, line)
-            if missing and not self._may_be_there(missing, imported, line):
+            if missing and not self._may_be_there(missing, imported):
                 yield self._hit(missing, line)
         for use in chain(*line.own_uses.values()) if not line.imports else ():
             if missing := self._lost_attribute(use):
@@ -77,10 +76,10 @@ class Own:
             return Missing(paths.parent(location), paths.name(location), is_module=True)
         return None
 
-    def _may_be_there(self, missing: Missing, imported: Import, line: Statement) -> bool:
+    def _may_be_there(self, missing: Missing, imported: Import) -> bool:
         """An outside package may have its name, or share its namespace."""
         top = "" if imported.level else imported.path[0]
-        if top and (is_standard(top) or self._outside.is_declared(top, line.path)):
+        if top and self._outside.has_namesake(top):
             return True
         if self._was_there(missing):
             return False
