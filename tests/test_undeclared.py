@@ -36,6 +36,16 @@ REPORTED = {
     "a name": ({}, "from shop.prices import gross_price", "shop.prices.gross_price"),
     "relative": ({}, "from .prices import gross_price", "shop.prices.gross_price"),
     "a module": ({}, "from shop.taxes import rate", "shop.taxes"),
+    "a module under a __getattr__": (
+        {"shop/__init__.py": "def __getattr__(name): ...\n"},
+        "from shop.taxes import rate",
+        "shop.taxes",
+    ),
+    "of a sibling in a folder of its name": (
+        {"core/core/__init__.py": "", "core/pyproject.toml": "[project]\nname = 'core'\n"},
+        "from core import taxes",
+        "core.taxes",
+    ),
     "of the package": ({}, "from shop import taxes", "shop.taxes"),
     "only a local": (
         {"shop/b.py": "def f():\n    rate = 1\n"},
@@ -61,6 +71,10 @@ LEFT_ALONE = {
     "suppressed": ({}, "import contextlib\nwith contextlib.suppress(ImportError):\n    import a1"),
     "probed": ({}, "import importlib.util\nimportlib.util.find_spec('numpy')\nimport numpy"),
     "__getattr__": ({"shop/b.py": "def __getattr__(name): ...\n"}, "from shop.b import rate"),
+    "an import hook": (
+        {"shop/__init__.py": "import sys\ndef install(hook):\n    sys.meta_path.append(hook)\n"},
+        "from shop.taxes import rate",
+    ),
     "a star from outside": ({"shop/b.py": "from flask import *\n"}, "from shop.b import rate"),
     "globals": ({"shop/b.py": "globals().update(rate=1)\n"}, "from shop.b import rate"),
     "under an if": ({"shop/b.py": "if id:\n    a, rate = 1, 2\n"}, "from shop.b import rate"),

@@ -11,16 +11,8 @@ from ratchet_gate.python.model import Import, Module, Statement
 from ratchet_gate.sources.generated import has_generated_header
 from ratchet_gate.text import decode
 
-_MAKES_NAMES = (
-    "__getattr__",
-    "__path__",
-    "globals",
-    "locals",
-    "vars",
-    "exec",
-    "modules",
-    "global_enum",
-)
+_MAKES_MODULES = ("__path__", "modules", "meta_path", "exec")
+_MAKES_NAMES = (*_MAKES_MODULES, "__getattr__", "globals", "locals", "vars", "global_enum")
 _BUILD_FILES = re.compile(
     r"(?i)\.gitignore|pyproject\.toml|setup\.(py|cfg)|cargo\.toml|cmakelists\.txt|meson\.build"
     r"|makefile|(hatch_)?build\.py"
@@ -55,6 +47,9 @@ def missing_in(imported: Import, line: Statement, facts: Facts) -> Missing | Non
         del starts[1:]
     elif starts and not imported.level:
         starts += facts.codebase.locations.called(imported.path[0])
+    starts.sort(
+        key=lambda start: not facts.codebase.locations.file_at(start)
+    )  # a bare folder comes last
     found = [_missing_below(start, names, ends_in_name, facts) for start in dict.fromkeys(starts)]
     return found[0] if found and all(found) else None
 
@@ -66,7 +61,7 @@ def may_have(path: str, name: str, facts: Facts, seen: frozenset[str] = frozense
     if name.startswith("__") or re.search(plainly, data) or has_generated_header(data):
         return True
     module = facts.codebase.module(path)
-    if module.fault or module.scope.bindings(name) or _makes_names(module):
+    if module.fault or module.scope.bindings(name) or _uses_any(module, _MAKES_NAMES):
         return True
     for star in module.star_imports:
         source = facts.codebase.locations.file_of(star.level, star.target, path)
@@ -108,16 +103,26 @@ def _missing_below(
     for number, name in enumerate(names, 1):
         missing = Missing(location, name, is_module=number < len(names) or not ends_in_name)
         if missing.child not in locations:
-            file = locations.file_at(location)
-            is_there = (file and may_have(file, name, facts)) or _is_no_python(missing, facts)
-            return None if is_there else missing
+            return None if _is_made(missing, facts) or _is_no_python(missing, facts) else missing
         location = missing.child
     return None
 
 
-def _makes_names(module: Module) -> bool:
-    for use in (use for word in _MAKES_NAMES for use in module.uses(word)):
-        is_its_own = use.name in ("globals", "modules") or not use.line.enclosing
+def _is_made(missing: Missing, facts: Facts) -> bool:
+    """Python never asks a package's `__getattr__` for a module."""
+    file = facts.codebase.locations.file_at(missing.location)
+    if not file:
+        return False
+    if not missing.is_module:
+        return may_have(file, missing.name, facts)
+    module = facts.codebase.module(file)
+    is_bound = bool(module.scope.bindings(missing.name))
+    return bool(module.fault) or is_bound or _uses_any(module, _MAKES_MODULES)
+
+
+def _uses_any(module: Module, words: tuple[str, ...]) -> bool:
+    for use in (use for word in words for use in module.uses(word)):
+        is_its_own = use.name in ("globals", "modules", "meta_path") or not use.line.enclosing
         if is_its_own and (use.is_bare or use.names[:1] in (("sys",), ("enum",))):
             return True
     return False
