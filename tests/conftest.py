@@ -10,6 +10,7 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 UNWANTED_VARIABLES = (
+    "CLAUDE_",
     "GIT_",
     "GITHUB_",
     "GITLAB_",
@@ -33,6 +34,7 @@ def plain_environment():
         patch.setenv("RATCHET_DEBUG", "1")  # an exception in a detector must fail the test
         patch.setenv("RATCHET_DISABLE", "unused")  # most samples have no caller
         patch.setenv("PIP_COMPILE", "0")  # most of what pip installs is never imported
+        patch.setenv("CLAUDE_CONFIG_DIR", os.devnull)
         patch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
         patch.setenv("GIT_CONFIG_NOSYSTEM", "1")
         for role in ("AUTHOR", "COMMITTER"):

@@ -121,7 +121,7 @@ def test_gemini_is_sent_back_again_after_a_new_prompt(tmp_path):
     ("name", "event", "kind", "may_send_back"),
     [
         ("claude", {"hook_event_name": "SubagentStop"}, "subagent stop", True),
-        ("claude", {"hook_event_name": "Stop", "permission_mode": "plan", **VS_CODE}, "stop", True),
+        ("claude", {"hook_event_name": "Stop", "permission_mode": "auto", **VS_CODE}, "stop", True),
         (
             "codex",
             {"hook_event_name": "Stop", "turn_id": "1", "stop_hook_active": 1},

@@ -122,6 +122,22 @@ def test_a_warning_mode_and_a_global_hooks_folder_are_no_faults(wired, tmp_path)
     assert done.returncode == 0 and "Now `git add" in done.stdout, done.stdout
 
 
+def test_the_users_own_settings_can_turn_the_agents_hooks_off(wired, tmp_path):
+    (tmp_path / "settings.json").write_text('{"disableAllHooks": true}')
+    done = wired.gate("doctor", CLAUDE_CONFIG_DIR=str(tmp_path))
+    assert done.returncode == 1 and str(tmp_path / "settings.json") in done.stdout
+    wired.write({CLAUDE.personal_path: '{"disableAllHooks": false}'})
+    assert wired.gate("doctor", CLAUDE_CONFIG_DIR=str(tmp_path)).returncode == 0
+
+
+def test_hooks_that_git_ignores_are_named(wired):
+    wired.git("rm", "--cached", CLAUDE.path)
+    wired.write({".gitignore": ".claude/\n"})
+    assert f"git ignores {CLAUDE.path}" in wired.gate("doctor").stdout
+    wired.write({CLAUDE.path: None})
+    assert f"`git add -f {CLAUDE.path}`" in wired.gate("init", "--agent", "claude").stdout
+
+
 def test_a_hook_that_git_looks_past_is_a_fault(wired):
     wired.git("config", "core.hooksPath", ".husky")
     assert ".husky/pre-commit does not run" in wired.gate("doctor").stdout

@@ -14,6 +14,8 @@ REASON = "# ratchet-ignore[exists]: the script must run alone\n"
     ("requires", "grade", "symbols"),
     [
         ('dependencies = ["App"]', "likely", ["_pretty"]),
+        ('dependencies = ["app"]\n[tool.uv.sources]\napp.workspace = true', "likely", ["_pretty"]),
+        ('[tool.poetry.dependencies]\napp.path = ".."', "likely", ["_pretty"]),
         ('[project.optional-dependencies]\nall = ["app"]', "heuristic", []),
         ('dependencies = ["flask"]', "heuristic", []),
     ],

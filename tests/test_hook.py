@@ -175,3 +175,26 @@ def test_the_date_picker_example_shows_real_output(bare, every_tag):
     output = done.stdout
     assert output.strip() in (example / "README.md").read_text(encoding="utf-8")
     assert '<input type="date">' in output and output.count("says nothing") == 2
+
+
+def test_the_files_that_a_shell_command_changed_are_checked(project):
+    project.write({"shop/cart.py": WRAPPER})
+    command = {"tool_name": "Bash", "tool_input": {"command": "python write.py"}}
+    changed = {"bashEditDiff": {"changedFiles": [str(project.root / "shop/cart.py")]}}
+    answer = send(project.root, "PostToolUse", **command, tool_response=changed)
+    assert "shop/cart.py:4 wrapper" in context(answer)
+    assert send(project.root, "PostToolUse", **command, tool_response={"stdout": ""}) is None
+
+
+def test_an_agent_that_cannot_edit_is_not_sent_back(project):
+    project.write({"requirements.txt": "tenacity\n"})
+    assert send(project.root, "SubagentStop", *STRICT, agent_type="Explore")["decision"] == "block"
+    assert send(project.root, "SubagentStop", *STRICT, agent_type="") is None
+    assert list(send(project.root, "Stop", *STRICT, permission_mode="plan")) == ["systemMessage"]
+
+
+def test_a_stop_in_a_folder_of_no_repository_checks_the_project(project, tmp_path, monkeypatch):
+    project.write({"requirements.txt": "tenacity\n"})
+    assert send(tmp_path, "Stop", *STRICT) is None
+    monkeypatch.setenv("CLAUDE_PROJECT_DIR", str(project.root))
+    assert "tenacity" in send(tmp_path, "Stop", *STRICT)["reason"]

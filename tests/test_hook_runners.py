@@ -118,12 +118,21 @@ def test_a_git_hook_written_by_hand(project, line, expected):
     assert obstacles.entry_at_commit(runner, {}, [REMOTE]) == REMOTE
 
 
-def test_a_hook_in_the_settings_of_git(project):
-    project.git("config", "hook.mine.command", "prek hook-impl --hook-type=pre-commit --")
+@pytest.mark.parametrize(
+    "setting",
+    [
+        ("hook.mine.enabled", "yes"),
+        ("hook.mine.enabled", "no"),
+        ("hook.mine.event", ""),
+        ("hook.pre-commit.enabled", "no"),
+    ],
+)
+def test_a_hook_in_the_settings_of_git_counts_if_this_git_runs_it(project, setting):
+    project.git("config", "hook.mine.command", "touch ran; : prek hook-impl --hook-type=pre-commit")
     project.git("config", "hook.mine.event", "pre-commit")
-    assert runner_of(project).name == "prek"
-    project.git("config", "hook.mine.enabled", "no")
-    assert runner_of(project).git_hook is None
+    project.git("config", "--add", *setting)
+    project.git("commit", "--allow-empty", "-m", "try")
+    assert bool(runner_of(project).git_hook) == (project.root / "ran").exists()
 
 
 def test_without_prek_pre_commit_is_given_the_yml_file(project, tmp_path, monkeypatch):

@@ -4,6 +4,7 @@ import re
 import subprocess
 from pathlib import Path
 
+import pytest
 from scratch import DEBT, WRAPPER
 
 ROOT = Path(__file__).parent.parent
@@ -98,6 +99,12 @@ def test_console_without_unicode(project):
     project.stage({"shop/корзина.py": WRAPPER})
     output = project.gate(PYTHONIOENCODING="ascii").stdout
     assert ".py:4  wrapper" in output and "> Call `net_price`" in output and "####...." in output
+
+
+@pytest.mark.parametrize("name", ["markdown", "github"])
+def test_a_report_for_a_program_is_utf_8_in_any_code_page(project, name):
+    project.stage({"shop/корзина.py": WRAPPER})
+    assert "корзина" in project.gate("--format", name, PYTHONIOENCODING="cp1252").stdout
 
 
 def test_colour_only_where_it_is_wanted(project):

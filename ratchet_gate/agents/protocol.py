@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from ratchet_gate.agents.model import Answer, Event, EventKind, Json
-from ratchet_gate.agents.tools import files_written
+from ratchet_gate.agents.tools import files_changed_by_shell, files_written
 from ratchet_gate.errors import GateError
 
 EVENT_NAMES: dict[EventKind, str] = {
@@ -22,11 +22,14 @@ def read_event(payload: Json, names: Mapping[EventKind, str] = EVENT_NAMES) -> E
     if not isinstance(name, str) or not isinstance(cwd, str):
         raise GateError(NO_EVENT)
     kinds = {name: kind for kind, name in names.items()}
+    is_internal = payload.get("agent_type") == "" and name == names.get("subagent stop")
+    written = files_written(payload.get("tool_name"), payload.get("tool_input"), Path(cwd))
+    may_edit = payload.get("permission_mode") != "plan"
     return Event(
-        kind=kinds.get(name, "other"),
+        kind="other" if is_internal else kinds.get(name, "other"),
         directories=(Path(cwd),),
-        files=files_written(payload.get("tool_name"), payload.get("tool_input"), Path(cwd)),
-        may_send_back=not payload.get("stop_hook_active"),
+        files=written or files_changed_by_shell(payload.get("tool_response"), Path(cwd)),
+        may_send_back=may_edit and not payload.get("stop_hook_active"),
     )
 
 

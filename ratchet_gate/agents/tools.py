@@ -27,6 +27,13 @@ def files_written(tool_name: object, arguments: object, directory: Path) -> tupl
     return tuple(directory / path for path in _paths_in(arguments))
 
 
+def files_changed_by_shell(response: object, directory: Path) -> tuple[Path, ...]:
+    match response:
+        case {"bashEditDiff": {"changedFiles": list(files)}}:
+            return tuple(directory / path for path in _paths_in_list(files))
+    return ()
+
+
 def _paths_in(arguments: object) -> Iterator[str]:
     match arguments:
         case str(patch):

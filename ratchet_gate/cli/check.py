@@ -1,6 +1,7 @@
 """`ratchet-gate [check]`."""
 
 import argparse
+import sys
 from dataclasses import replace
 from importlib import import_module
 
@@ -38,7 +39,8 @@ def run(arguments: list[str]) -> int:
     if args.format == "text":
         print(renderer.render(result, show_waived=args.show_waived))
     else:
-        print(renderer.render(result))
+        # Windows would give a pipe or a file its own code page.
+        sys.stdout.buffer.write(f"{renderer.render(result)}\n".encode(errors="backslashreplace"))
     return int(result.blocked)
 
 

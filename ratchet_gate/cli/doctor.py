@@ -69,7 +69,7 @@ def _examinations(repository: Repository) -> Iterator[_Examination]:
     yield "commit hook:", partial(_commit_hook, repository, needs_extra)
     agents = [agent for agent in AGENTS.values() if _names_gate(root, agent)]
     for agent in agents:
-        yield f"agent hooks: for {agent.title}.", partial(_agent_hooks, root, agent)
+        yield f"agent hooks: for {agent.title}.", partial(_agent_hooks, repository, agent)
     if not agents:
         yield "agent hooks:", lambda: "none; `ratchet-gate init --agent NAME` adds them"
 
@@ -187,7 +187,8 @@ def _names_gate(root: Path, agent: Agent) -> bool:
     return any(files.names_gate(root, path) for path in paths)
 
 
-def _agent_hooks(root: Path, agent: Agent) -> str:
+def _agent_hooks(repository: Repository, agent: Agent) -> str:
+    root = repository.root
     file = agent.hook_file
     init = f"`ratchet-gate init --agent {agent.name}`"
     calls = working_calls(file, partial(files.read, root))
@@ -207,4 +208,6 @@ def _agent_hooks(root: Path, agent: Agent) -> str:
     seen = f"They answered {answered}, and reported what was planted."
     if agent.approval:
         seen += f" Each person must {agent.approval}."
+    if files.names_gate(root, file.path) and repository.ignores(file.path):
+        seen += f" But git ignores {file.path}, so only you have them: `git add -f` it."
     return seen

@@ -259,6 +259,9 @@ def _last_steps(repository: Repository, written: list[str], config: Config) -> l
         f"Commit the set-up: `git add {shlex.join([*to_add, '.ratchet'])}`, then `git commit`.",
         "Run `ratchet-gate doctor` to see the hooks work.",
     ]
+    ignored = shlex.join(path for path in outside_own_folder if path not in to_add)
+    if ignored:
+        steps.insert(0, f"Git ignores {ignored}. For your team to get it: `git add -f {ignored}`.")
     if config.base:
         steps.append(f"Get that commit into {config.base}, whose settings judge each change.")
     if config.mode != "strict":

@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import pairwise
 
+from ratchet_gate.errors import GateError
 from ratchet_gate.git.repository import Repository
 
 # A hook that a runner installs calls `hook-impl`; one written by hand calls `run`.
@@ -69,13 +70,12 @@ def _in_git_config(repository: Repository) -> Iterator[tuple[str, str]]:
     listing = repository.line("config", "-z", "--get-regexp", r"^hook\.", may_find_nothing=True)
     settings = [setting.partition("\n") for setting in listing.split("\0")]
     last_values = {key: value for key, _, value in settings}
-    for key, _, event in settings:
-        section, _, name = key.rpartition(".")
-        if name != "event":
-            continue
-        enabled = ("config", "--type=bool", "--default=true", f"{section}.enabled")
-        if repository.line(*enabled) == "true":
-            yield event, "#!/bin/sh\n" + last_values.get(f"{section}.command", "")
+    for event in sorted({value for key, _, value in settings if key.endswith(".event")}):
+        with suppress(GateError):  # an older git can neither list nor run them
+            # It puts a word before the name of one that is turned off.
+            for name in repository.line("hook", "list", "-z", event).split("\0"):
+                if command := last_values.get(f"hook.{name}.command"):
+                    yield event, f"#!/bin/sh\n{command}"
 
 
 def _recorded_program(code: str) -> str:

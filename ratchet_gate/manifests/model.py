@@ -28,6 +28,7 @@ class Manifest:
     lines: list[str]
     ecosystem: str = ""  # filled in from its format, once it is parsed
     dependencies: list[Dependency] = field(default_factory=list)
+    local: list[Dependency] = field(default_factory=list)  # found in a folder, so never new
     comments: list[Comment] = field(default_factory=list)
     # Other files, relative to its folder. Constraints pin versions and install nothing.
     includes: list[str] = field(default_factory=list)
@@ -46,6 +47,10 @@ class Manifest:
     # A list of nothing but pins is an export too, if a file of one of these names is above it.
     is_all_pins: bool = False
     exported_from: tuple[str, ...] = ()
+
+    def find_in_folders(self, names: Container[str]) -> None:
+        self.local += [each for each in self.dependencies if each.name in names]
+        self.drop(names)
 
     def drop(self, names: Container[str]) -> None:
         self.dependencies = [each for each in self.dependencies if each.name not in names]

@@ -96,7 +96,7 @@ def _read_poetry(manifest: Manifest, document: Document) -> None:
     for key, value in document.select(_POETRY_MAIN, *_POETRY_OTHERS):
         if python_toml.is_folder(value):
             folders.add(canonicalize_name(str(key[-1])))
-    manifest.drop(folders)
+    manifest.find_in_folders(folders)
 
 
 def _note_hooks(manifest: Manifest, document: Document) -> None:

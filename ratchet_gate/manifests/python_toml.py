@@ -26,8 +26,6 @@ def add_includes(manifest: Manifest, document: Document, *patterns: str) -> None
 
 def add_keyed(manifest: Manifest, document: Document, key: Key, value: object) -> None:
     """Poetry, Pipenv and pixi write `name = "version"`, `name = {...}` or a list of such tables."""
-    if is_folder(value):
-        return
     alternatives = _one_or_many(value)
     dependency = Dependency(
         name=canonicalize_name(str(key[-1])),
@@ -35,7 +33,10 @@ def add_keyed(manifest: Manifest, document: Document, key: Key, value: object) -
         is_backport=all(map(_is_for_older_python, alternatives)),
         lowest=lowest_version("|".join(map(version_of, alternatives))),
     )
-    manifest.dependencies.append(dependency)
+    if is_folder(value):
+        manifest.local.append(dependency)
+    else:
+        manifest.dependencies.append(dependency)
 
 
 def drop_folders(manifest: Manifest, document: Document, *patterns: str) -> None:
@@ -47,7 +48,7 @@ def drop_folders(manifest: Manifest, document: Document, *patterns: str) -> None
         is_member = isinstance(source, dict) and source.get("workspace")
         if is_member or is_folder(source):
             local.add(canonicalize_name(str(key[-1])))
-    manifest.drop(local)
+    manifest.find_in_folders(local)
 
 
 def is_folder(value: object) -> bool:

@@ -40,7 +40,8 @@ def required_by_project(sources: Sources) -> dict[str, Required]:
         required = found.setdefault(paths.parent(path), Required(set(), set()))
         # Beside a package's own list, a requirements.txt is often that of its developers.
         is_own_list = manifest.package or paths.parent(path) not in packaged
-        for dependency in (each for each in manifest.dependencies if _is_required(each, manifest)):
+        declared = (*manifest.dependencies, *manifest.local)
+        for dependency in (each for each in declared if _is_required(each, manifest)):
             if dependency.name in folders:
                 required.libraries.add(folders[dependency.name])
             elif is_own_list and not _HAS_CONDITION.search(manifest.lines[dependency.line - 1]):

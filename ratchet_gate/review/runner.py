@@ -62,8 +62,12 @@ class Reviewer:
 
     def _words(self, under_review: Collection[Path]) -> list[str]:
         """The command as a list, with the full path of its program."""
+        lexer = shlex.shlex(self.command, posix=True)
+        lexer.whitespace_split = True
+        lexer.commenters = ""
+        lexer.escape = lexer.escape.replace(os.sep, "")  # on Windows, it divides paths
         try:
-            program, *arguments = shlex.split(self.command)
+            program, *arguments = lexer
         except ValueError as error:
             raise GateError(
                 f"The reviewer's command cannot be split into words: {error}."
