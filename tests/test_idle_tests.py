@@ -155,10 +155,12 @@ def test_collection_follows_the_settings(tested, settings, path, code, is_report
     assert grades(tested.judge({path: HEAD + code})) == ["likely"] * is_reported
 
 
-def test_a_folder_that_is_run_by_name_may_grow(tested):
+@pytest.mark.parametrize("setting", ["testpaths = tests", "norecursedirs = e2e"])
+@pytest.mark.parametrize("path", ["e2e/test_b.py", "e2e/web/test_b.py"])
+def test_a_folder_that_is_run_by_name_may_grow(tested, setting, path):
     slow = HEAD + function("assert net_price(5, 0)")
-    tested.commit({"pytest.ini": "[pytest]\ntestpaths = tests\n", "e2e/test_a.py": slow})
-    assert not tested.judge({"e2e/test_b.py": HEAD + function(CHECK)}).findings
+    tested.commit({"pytest.ini": f"[pytest]\n{setting}\n", "e2e/test_a.py": slow})
+    assert not tested.judge({path: HEAD + function(CHECK)}).findings
 
 
 def test_equal_tests_with_their_own_recordings(tested):

@@ -102,14 +102,17 @@ def _is_run_otherwise(test: Statement, cause: collection.Cause, facts: Facts) ->
         return True
     if test.name.startswith("test") and not assertions.assertions_of(test, facts):
         return True  # it may be data for a test
-    return cause.is_of_file and (test.module.is_script or _has_neighbour_left_out(test, facts))
+    if not cause.is_of_file:
+        return False
+    return test.module.is_script or _has_neighbour_left_out(test, cause, facts)
 
 
-def _has_neighbour_left_out(test: Statement, facts: Facts) -> bool:
+def _has_neighbour_left_out(test: Statement, cause: collection.Cause, facts: Facts) -> bool:
     """Then the project has a way to run such files. Its own file may have older tests too."""
+    area = collection.area_left_out(test.path, cause, facts)
     for path in facts.codebase.searchable:
         is_old = path not in facts.lineage.added or (facts.is_audit and path != test.path)
-        is_beside = is_old and paths.is_within(path, paths.parent(test.path))
+        is_beside = is_old and paths.is_within(path, area)
         is_left_out = is_beside and collection.why_file_is_left_out(path, facts, by_unittest=True)
         if is_left_out and collection.tests_in(facts.codebase.module(path), facts):
             return True

@@ -124,6 +124,15 @@ def why_file_is_left_out(path: str, facts: Facts, by_unittest: bool = False) -> 
     return None
 
 
+def area_left_out(path: str, cause: Cause, facts: Facts) -> str:
+    """The widest folder around a file that the same setting leaves out, or else its own."""
+    settings = settings_for(path, facts) or {}
+    for folder in reversed(paths.ancestors(path)[:-1]):
+        if cause.setting in [*_settings_against(f"{folder}/any.py", settings, facts)]:
+            return folder
+    return paths.parent(path)
+
+
 def _causes_in_code(test: Statement, facts: Facts) -> Iterator[Cause]:
     settings = settings_for(test.path, facts) or {}
     if not is_test(test, facts):
