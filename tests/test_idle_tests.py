@@ -204,6 +204,12 @@ def test_a_pasted_helper_is_one_finding_that_names_where_to_share_it(tested, hel
     assert "tests/unit/conftest.py" in finding.advice
 
 
+def test_a_method_of_one_statement_is_not_worth_a_base_class(tested):
+    ending = "    def tearDown(self):\n        shutil.rmtree(self.top.path, ignore_errors=True)\n"
+    cases = "".join(f"class Test{n}:\n    size = {n}\n{ending}" for n in range(3))
+    assert not tested.judge({FILE: HEAD + OLD + cases}).findings
+
+
 def test_a_fixture_that_conftest_has(tested):
     tested.commit({"tests/conftest.py": HEAD + FIXTURE})
     [finding] = tested.judge({FILE: HEAD + OLD + FIXTURE}).findings

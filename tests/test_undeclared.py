@@ -118,6 +118,7 @@ def test_left_alone(shop, name):
 
 
 def test_a_dependency_that_nothing_imports_may_provide_it(shop):
+    shop.commit({"docs/requirements.txt": "sphinx\n"})
     assert graded(shop.judge({"shop/a.py": "import cv2\n"}), "undeclared") == [("cv2", "likely")]
     result = shop.judge(declaring("opencv-python"))
     assert graded(result, "undeclared") == [("cv2", "heuristic")]

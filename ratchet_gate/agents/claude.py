@@ -58,7 +58,7 @@ AGENT = Agent(
         edit_tools=("Edit", "Write"),
         obstacle=_obstacle,
     ),
-    approval="start it at the root of the repository, since it reads these hooks only there",
+    approval="start each session at the repository's root, or these hooks are not read",
     is_sender=lambda payload: "permission_mode" in payload,
     read_event=_read_event,
     write_answer=protocol.write_answer,

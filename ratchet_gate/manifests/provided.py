@@ -64,14 +64,14 @@ class Provided:
         found = []
         for path, manifest in self._read.items():
             old = decode(change.before.read(path))
+            is_aside = paths.docs_folder(path) is not None or paths.is_test(path)
             for each in manifest.dependencies:
                 is_new = (
                     manifest.lines[each.line - 1].strip() not in old
                     and each.name not in old.lower()
                 )
-                may_be_it = each.name in self._names and (
-                    is_new or is_at_run_time(each, manifest, path)
-                )
+                is_needed = not is_aside and is_at_run_time(each, manifest, path)
+                may_be_it = each.name in self._names and (is_new or is_needed)
                 if may_be_it and not any(resembles(each.name, module) for module in imported):
                     found.append(each.name)
         return found

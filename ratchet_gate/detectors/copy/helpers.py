@@ -19,7 +19,6 @@ from ratchet_gate.suite import collection, marks
 _SMALLEST_HELPER = 12  # if it stands three times
 _SHORT_HELPER = 16  # if it has its original's name too
 _LARGE_HELPER = 30
-_FEWEST_INNER_STEPS = 3  # a shorter function inside a test is its input, and reads best there
 
 
 def find(helper: Statement, facts: Facts) -> Hit | None:
@@ -46,9 +45,8 @@ def originals_of(definition: Statement, facts: Facts) -> list[Statement]:
     if not functions or any(collection.is_test(each, facts) for each in functions):
         return []
     size = sum(body_shape(each).size for each in functions)
-    is_inner = definition.outermost is not definition
-    is_stub = is_inner and sum(len(steps_of(each)) for each in functions) < _FEWEST_INNER_STEPS
-    if size < _SMALLEST_HELPER or is_stub:
+    steps = sum(len(steps_of(each)) for each in functions)
+    if size < _SMALLEST_HELPER or steps < _fewest_steps(definition):
         return []
     largest = _largest_in(definition)
     twins = [each for each in with_its_body(largest, facts) if is_copy_of(largest, each, facts)]
@@ -57,6 +55,12 @@ def originals_of(definition: Statement, facts: Facts) -> list[Statement]:
     has_namesake = any(each.name == definition.name for each in twins)
     is_large = size >= (_SHORT_HELPER if has_namesake else _LARGE_HELPER)
     return twins if is_large or len(twins) > 1 else []
+
+
+def _fewest_steps(definition: Statement) -> int:
+    if definition.outermost is not definition:
+        return 3  # a shorter one is its test's input, and reads best there
+    return 2 if definition.owner else 0  # sharing a method takes a base class
 
 
 def _largest_in(definition: Statement) -> Statement:
