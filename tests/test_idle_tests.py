@@ -163,6 +163,13 @@ def test_a_folder_that_is_run_by_name_may_grow(tested, setting, path):
     assert not tested.judge({path: HEAD + function(CHECK)}).findings
 
 
+@pytest.mark.parametrize(("hook", "expected"), [("setUp", ["likely"]), ("__call__", [])])
+def test_a_case_of_its_own_kind_may_await_its_tests(tested, hook, expected):
+    case = f"import unittest\nclass Case(unittest.TestCase):\n    def {hook}(self): ...\n"
+    test = f"    async def test_new(self):\n        {CHECK}\n"
+    assert grades(tested.judge({FILE: HEAD + OLD + case + test})) == expected
+
+
 def test_equal_tests_with_their_own_recordings(tested):
     twin = function("assert net_price(120, 0.2) == 100")
     assert not tested.judge({FILE: HEAD + OLD + twin, "tests/tapes/test_new.yaml": ""}).findings

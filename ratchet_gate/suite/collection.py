@@ -16,6 +16,7 @@ from ratchet_gate.suite.settings import Setting, Settings, tools_of
 
 _OF_UNITTEST = "test*.py"
 _PLAIN_BASES = re.compile(r"(builtins|abc|typing)\..*")
+_WRAPS_TESTS = {"run", "__call__", "_callTestMethod", "__init__", "__init_subclass__"}
 _BY_FILE = ("python_files", "testpaths", "norecursedirs", "__ignore", "__ignore_glob")
 _BY_NAME = ("python_classes", "python_functions")
 _OPTIONS = ("__deselect", "_k", "_m", "__collect_only", "__co")
@@ -159,7 +160,8 @@ def _causes_in_code(test: Statement, facts: Facts) -> Iterator[Cause]:
     if test.is_async and test.owner and not test.decorators:
         lineage = facts.classes.lineage(test.owner)
         is_plain = facts.classes.outside_bases(lineage) == {"unittest.TestCase"}
-        if is_plain and not any("run" in each.members or each.decorators for each in lineage):
+        may_await = any(_WRAPS_TESTS & each.members.keys() or each.decorators for each in lineage)
+        if is_plain and not may_await:
             yield Cause("`TestCase` does not await it, as `IsolatedAsyncioTestCase` would")
 
 

@@ -103,7 +103,7 @@ class Similar:
         key = body_key(function)
         if self._codebase.index is not None:
             return list(map(self._codebase.statement_at, self._codebase.index.get(key, ())))
-        found = list(self._units_with(key, _body_keys, _body_clue(function), function))
+        found = list(self._units_with(key, _keys_if_callable, _body_clue(function), function))
         return found if found[1:] else []
 
     def sharing(
@@ -197,7 +197,7 @@ def _signs_in(unit: Statement) -> str:
     return steps.signs_in(unit.text)
 
 
-def _body_keys(unit: Statement) -> list[Hashable]:
+def _keys_if_callable(unit: Statement) -> list[Hashable]:
     """Nested functions have none: nothing else can call them."""
     return [body_key(unit)] if unit.kind == "def" and unit.outermost is unit else []
 
