@@ -26,7 +26,7 @@ def test_evidence_comes_from_the_index_too(project):
     project.stage({"shop/cart.py": WRAPPER})
     project.write({"shop/prices.py": "from lib import net_price\n"})
     assert found(project.check(scope="staged")) == THE_WRAPPER
-    assert found(project.check(scope="worktree")) == []
+    assert found(project.check(scope="worktree"), "wrapper") == []
 
 
 def test_worktree_sees_untracked_and_deleted_but_not_ignored_files(project):

@@ -37,7 +37,8 @@ def row(finding):
 
 def test_fingerprints_are_the_stored_ones(bare):
     result = bare.judge(FILES)
-    assert [row(finding) for finding in result.findings] == FINGERPRINTS
+    of_stored_tags = [each for each in result.findings if each.tag != "undeclared"]
+    assert [row(finding) for finding in of_stored_tags] == FINGERPRINTS
     assert result.skipped == ()
 
 

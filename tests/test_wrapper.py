@@ -183,7 +183,7 @@ def test_import_cycles_end(project):
     result = project.judge(
         {**cycle, "shop/__init__.py": "from .gone import *\n", "shop/cart.py": code}
     )
-    assert (result.findings, result.skipped) == ((), ())
+    assert {each.tag for each in result.findings} == {"undeclared"} and not result.skipped
 
 
 @pytest.mark.parametrize(

@@ -43,7 +43,10 @@ def _detect_against_one_parent(job: Job, waiver_files: WaiverFiles) -> Detected:
     if has_source or has_tests:
         detected.add(_in_code(job, waiver_files, has_source, has_tests))
     if may_declare_dependencies(job.changed_paths, job.change.after):
-        detected.add(_in_manifests(job))
+        in_manifests = _in_manifests(job)
+        named = {each.path for each in in_manifests.skipped}  # a setup.py is code too
+        detected.skipped = [each for each in detected.skipped if each.path not in named]
+        detected.add(in_manifests)
     if not job.is_audit and (changed := files.setting_up_checks(job.change)):
         detected.add(_in_settings(job, changed, detected.skipped))
     if (job.config.rules or job.config.code_rules) and rule.TAG not in job.config.disable:
