@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable
 
+INTERRUPTED = 130  # the exit code after Ctrl-C
 _MAX_FILE_MEGABYTES = 2
 MAX_FILE_BYTES = _MAX_FILE_MEGABYTES * 1_000_000
 

@@ -1,5 +1,8 @@
 """`init --mode`."""
 
+import signal
+import subprocess
+
 import pytest
 from scratch import WRAPPER, filler
 
@@ -108,3 +111,39 @@ def test_a_bad_flag_changes_nothing(project, flags):
     done = project.gate("init", *flags)
     assert done.returncode == 2 and "--warn" in done.stderr
     assert project.git("status", "--porcelain") == ""
+
+
+def add_commits(project, number):
+    for each in range(number):
+        project.commit({f"shop/a{each}.py": filler(200, f"A{each}_")})
+
+
+def test_more_commits_are_measured_than_checked(project):
+    add_commits(project, 13)
+    project.commit({"README.md": "Hello.\n"})
+    output = project.gate("init", "--mode", "strict", "-n", "1").stdout
+    assert "Looking at your last 15 commits" in output and "0 of the last 1 commit." in output
+    assert "net-lines = 200" in project.read(OWN_FILE)
+
+
+def test_workers_judge_the_past_as_one_process_does(project):
+    add_commits(project, 13)
+    alone, shared = (project.gate("init", "--dry-run", RATCHET_JOBS=jobs) for jobs in "13")
+    assert "Of the last 14 commits" in alone.stdout and shared.stdout == alone.stdout
+
+
+def test_ctrl_c_during_the_look_at_history_leaves_a_working_set_up(project):
+    add_commits(project, 20)
+    command = ["ratchet-gate", "init", "--mode", "strict", "--fail-on", "likely"]
+    with subprocess.Popen(command, cwd=project.root, stdout=subprocess.PIPE, text=True) as init:
+        next(line for line in init.stdout if line.startswith("Looking at"))
+        init.send_signal(signal.SIGINT)
+        assert "Commit the set-up" in init.stdout.read()
+    assert init.returncode == 130
+    assert (project.root / ".git/hooks/pre-commit").exists()
+    assert "ratchet-gate" in project.read(".pre-commit-config.yaml")
+    assert (project.root / ".ratchet/baseline.jsonl").exists()
+    assert project.read(OWN_FILE).startswith('mode = "strict"\nfail-on = "likely"\n')
+
+    assert project.gate(*command[1:]).returncode == 0
+    assert "net-lines = 200" in project.read(OWN_FILE)

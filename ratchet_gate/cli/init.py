@@ -16,11 +16,11 @@ from ratchet_gate.cli.flags import parser_for
 from ratchet_gate.cli.storage import require_trackable, store, store_baseline, warn_of_uncommitted
 from ratchet_gate.detectors import rule
 from ratchet_gate.detectors.rule import code as rule_code
-from ratchet_gate.errors import GateError
+from ratchet_gate.errors import INTERRUPTED, GateError
 from ratchet_gate.formats.verdict import on_disabled
 from ratchet_gate.git.repository import Repository
 from ratchet_gate.history.modes import MODES
-from ratchet_gate.install import files, obstacles, pre_commit, prior
+from ratchet_gate.install import files, obstacles, own_settings, pre_commit, prior
 from ratchet_gate.install.origin import installed_from
 from ratchet_gate.install.pre_commit import Origin
 from ratchet_gate.install.runner import Runner, default_config, find_runner
@@ -35,6 +35,8 @@ _Rewrites = dict[str, files.Rewrite | None]  # by path; None for a file that has
 
 def run(arguments: list[str]) -> int:
     args = _parser().parse_args(arguments)
+    if args.n < 0:
+        raise GateError(f"-n is {args.n}, but must be 0 or more.")
     origin = _origin(args.repo, args.rev)
     chosen = _chosen_settings(args)
     agents = [AGENTS[name] for name in dict.fromkeys(args.agent)]
@@ -58,16 +60,14 @@ def run(arguments: list[str]) -> int:
             _record_prior(repository, runner, rewrites, had_baseline=first_baseline is None)
             _record_empty_parts(repository, agents)
         _write_hooks(repository, runner, rewrites, args)
-        if proposal.rewrite:
+        if proposal.rewrite and not args.dry_run:  # which shows them later, with their limits
             _write(repository, proposal.rewrite, "Wrote the settings to", args.dry_run)
         _write_baseline(job, first_baseline, args.dry_run)
         steps = _install_git_hook(runner, args.dry_run)
-    print()
-    for line in init_settings.describe(proposal, job.config):
-        print(printable(line))
+        exit_code = _look_at_history(job, proposal, args)
     if args.dry_run:
         print("\nNothing was changed.")
-        return 0
+        return exit_code
 
     path = runner.config_path
     steps += _steps_to_reach_gate(runner, settings, entries)
@@ -84,11 +84,23 @@ def run(arguments: list[str]) -> int:
     if is_called_by_name and not shutil.which("ratchet-gate"):
         steps.append("Put `ratchet-gate` on PATH: the hooks call it by name.")
     steps += [f"In {each.title}, {each.approval}." for each in agents if each.approval]
-    written = [*rewrites, proposal.rewrite.path] if proposal.rewrite else [*rewrites]
+    written = [*rewrites, own_settings.path_in(repository.root)] if chosen else [*rewrites]
     steps += _last_steps(repository, written, proposal.config)
     print("\nNext:")
     for number, step in enumerate(steps, 1):
         print(f"  {number}. {printable(step)}")
+    return exit_code
+
+
+def _look_at_history(job: Job, proposal: init_settings.Proposal, args: argparse.Namespace) -> int:
+    """The set-up works without it, so it comes last."""
+    try:
+        init_settings.look_at_history(job, proposal, args.n, args.dry_run)
+    except GateError as error:
+        print(printable(f"The history was not judged: {error}"))
+    except KeyboardInterrupt:
+        print("\nStopped. To finish this step, run the same command again.")
+        return INTERRUPTED
     return 0
 
 
@@ -157,6 +169,7 @@ def _first_baseline(job: Job) -> list[baseline.Entry] | None:
         return None
     require_trackable(repository, baseline.PATH)
     require_trackable(repository, baseline_tags.PATH)
+    print("Checking every file, for a first baseline.", flush=True)
     advising = replace(job.config, mode="advise")  # the configured mode may be "off"
     audit = engine.judge(replace(job, config=advising, shows_hidden=True))
     for skipped in audit.skipped:
@@ -210,12 +223,12 @@ def _write_baseline(job: Job, entries: list[baseline.Entry] | None, is_dry_run: 
     if entries is None:
         print(f"{baseline.PATH} exists, and is left as it is.")
         return
-    debt = f"today's {count(len(entries), 'finding')} as old debt, in {baseline.PATH}"
+    found = f"today's {count(len(entries), 'finding')} into {baseline.PATH}"
     if is_dry_run:
-        print(f"Would accept {debt}.")
+        print(f"Would accept {found}.")
         return
     store_baseline(job.repository.real, entries, job.config.enabled_tags)
-    print(f"Accepted {debt}.")
+    print(f"Accepted {found}.")
     warn_of_uncommitted(job.repository, entries)
 
 
@@ -294,6 +307,12 @@ def _parser() -> argparse.ArgumentParser:
         action="append",
         default=[],
         help="with --mode: write these as the tags that never block",
+    )
+    parser.add_argument(
+        "-n",
+        type=int,
+        default=init_settings.COMMITS_TO_CHECK,
+        help="how many past commits to try the settings on (default: %(default)s)",
     )
     parser.add_argument("--dry-run", action="store_true", help="show the diff, and change nothing")
     parser.add_argument(

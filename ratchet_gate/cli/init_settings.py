@@ -1,73 +1,81 @@
-"""The part of `init` that judges the history, and draws the settings from it."""
+"""The part of `init` that writes the settings, and holds them against past commits."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from ratchet_gate.cli.storage import require_trackable
-from ratchet_gate.errors import GateError
+from ratchet_gate.cli.storage import require_trackable, store
+from ratchet_gate.git.repository import Commit
 from ratchet_gate.history import modes
 from ratchet_gate.history.replay import last_commits
 from ratchet_gate.install import files, own_settings, toml_text
 from ratchet_gate.pipeline.job import Job
 from ratchet_gate.policy.config import Config
-from ratchet_gate.text import printable
+from ratchet_gate.text import count, printable
 
-_COMMITS_TO_JUDGE = 100
+COMMITS_TO_CHECK = 20  # each takes about a second
+_COMMITS_TO_MEASURE = 100
 
 
 @dataclass(frozen=True)
 class Proposal:
-    past: list[modes.PastChange]
     config: Config  # as it will be
-    values: Mapping[str, object]  # the settings to write; none without `--mode`
+    values: Mapping[str, Any]  # the settings to write; none without `--mode`
     rewrite: files.Rewrite | None = None
 
 
-def propose(job: Job, chosen: Mapping[str, object]) -> Proposal:
-    """`chosen` holds the flags' settings. A `budget` or `base` that the team has set stays."""
-    repository = job.repository.real
-    past = _past(job)
+def propose(job: Job, chosen: Mapping[str, Any]) -> Proposal:
+    """A `base` that the team has set stays."""
     if not chosen:
-        return Proposal(past, job.config, {})
-    values: dict[str, Any] = dict(chosen)
+        return Proposal(job.config, {})
+    repository = job.repository.real
+    values = dict(chosen)
     if not job.config.base and (branch := own_settings.default_branch(repository)):
         values["base"] = branch
-    if not job.config.budget and len(past) >= modes.ENOUGH_COMMITS:
-        values["budget"] = modes.usual_limits(past)
-
     path = own_settings.path_in(repository.root)
     require_trackable(repository, path)
     edit = partial(own_settings.with_values, path=path, values=values)
     fields = {key.replace("-", "_"): value for key, value in values.items()}
     config = replace(job.config, **fields)
-    return Proposal(past, config, values, files.plan(repository.root, path, edit))
+    return Proposal(config, values, files.plan(repository.root, path, edit))
 
 
-def _past(job: Job) -> list[modes.PastChange]:
-    try:
-        commits = last_commits(job.repository, _COMMITS_TO_JUDGE)
-        return modes.judge_past(job.repository, commits, job.config)
-    except GateError as error:  # the set-up works without it
-        print(printable(f"The history was not judged: {error}"))
-        return []
-
-
-def describe(proposal: Proposal, current: Config) -> Iterator[str]:
-    past = proposal.past
-    if not proposal.values:
-        if past:
-            yield from modes.compare_modes(past, current)
+def look_at_history(job: Job, proposal: Proposal, number: int, is_dry_run: bool) -> None:
+    """Add limits to the settings, and say what they would have made of the last few commits."""
+    commits = last_commits(job.repository, max(number, _COMMITS_TO_MEASURE))
+    if commits:
+        looking = f"Looking at your last {count(len(commits), 'commit')}."
+        print(f"\n{looking} Ctrl-C skips this, and undoes nothing.", flush=True)
+    if proposal.values:
+        proposal = _with_limits(job, proposal, commits, is_dry_run)
+    recent = commits[::-1][:number]
+    if not recent:
         return
-    yield "Settings:"
-    for line in toml_text.dump(dict(proposal.values)).splitlines():
-        yield f"  {line}"
-    if current.budget:
-        yield "Your own limits stay."
-    elif proposal.config.budget:
-        yield "Nine of your commits in ten meet each of those limits."
+    past = modes.judge_past(job.repository, recent, job.config)
+    if proposal.values:
+        print(modes.effect_of(past, proposal.config))
     else:
-        yield f"The mode's limits apply, since drawing others takes {modes.ENOUGH_COMMITS} commits."
-    if past:
-        yield modes.effect_of(past, proposal.config)
+        print("\n".join(modes.compare_modes(past, job.config)))
+
+
+def _with_limits(job: Job, proposal: Proposal, commits: list[Commit], is_dry_run: bool) -> Proposal:
+    if job.config.budget:
+        remark = "Your own limits stay."
+    elif len(commits) < modes.ENOUGH_COMMITS:
+        remark = (
+            f"The mode's limits apply, since drawing others takes {modes.ENOUGH_COMMITS} commits."
+        )
+    else:
+        remark = "Nine of your commits in ten meet each of those limits."
+        limits = modes.usual_limits(job.repository, commits, job.config)
+        proposal = propose(job, {**proposal.values, "budget": limits})
+    if proposal.rewrite and is_dry_run:
+        print(proposal.rewrite.diff(), end="\n\n")
+    elif proposal.rewrite:
+        store(job.repository.real, proposal.rewrite.path, proposal.rewrite.new)
+    print("Settings:")
+    for line in toml_text.dump(dict(proposal.values)).splitlines():
+        print(printable(f"  {line}"))
+    print(remark, flush=True)
+    return proposal

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Callable
 from importlib import import_module
 
-from ratchet_gate.errors import failure_message
+from ratchet_gate.errors import INTERRUPTED, failure_message
 from ratchet_gate.pipeline import process
 from ratchet_gate.text import printable
 
@@ -26,7 +26,6 @@ _COMMANDS = (
     "review",
     "uninstall",
 )
-_COMMANDS_OVER_MANY_COMMITS = ("init", "report")
 _HELP = """\
 usage: ratchet-gate [COMMAND] [OPTIONS]   or   ratchet-gate --version
 
@@ -42,7 +41,7 @@ Every day
 Setting up
   init [--agent NAME]    add the hooks and a first baseline
   doctor, uninstall      test that the hooks really work; remove them
-  baseline [--prune]     accept old debt, for audits
+  baseline [--prune]     accept today's findings, for audits
   hook                   answer a coding agent's event (init wires it)
 
 Second opinions, from a model of your choice
@@ -52,7 +51,6 @@ Second opinions, from a model of your choice
 Exit codes: 0 passed, 1 blocked, 2 could not check.
 Each command has its own --help; `check --help` lists all scopes and formats."""
 COULD_NOT_CHECK = 2
-_INTERRUPTED = 130
 _ENDING_SIGNALS = ("SIGTERM", "SIGHUP", "SIGQUIT", "SIGBREAK", "SIGALRM", "SIGXCPU")
 
 
@@ -67,8 +65,7 @@ def main() -> int:
     if arguments and arguments[0] in _COMMANDS:
         command = arguments.pop(0)
     # Nearly all that one check builds lives to its end, so collecting garbage only costs time.
-    if command not in _COMMANDS_OVER_MANY_COMMITS:
-        gc.disable()
+    gc.disable()
     return guarded(lambda: _run(command, arguments))
 
 
@@ -103,7 +100,7 @@ def guarded(command: Callable[[], int]) -> int:
         os.dup2(nowhere, sys.stdout.fileno())
         return COULD_NOT_CHECK
     except KeyboardInterrupt:
-        return _INTERRUPTED
+        return INTERRUPTED
     except Exception as error:  # Python's own exit code, 1, would read as "blocked"
         print(f"ratchet-gate: {printable(failure_message(error))}", file=sys.stderr)
         return COULD_NOT_CHECK

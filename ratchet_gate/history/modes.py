@@ -1,16 +1,19 @@
 """What a configuration would have made of past commits, so that a team can choose by its own."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from math import ceil
 
 from ratchet_gate.detectors import BUDGET
 from ratchet_gate.formats.findings import blocking
 from ratchet_gate.formats.verdict import TOTALS
 from ratchet_gate.git.repository import Commit, Repository
-from ratchet_gate.history.replay import replay
-from ratchet_gate.policy.budget import limits_for
+from ratchet_gate.history.replay import job_of, judge_commit
+from ratchet_gate.pipeline import process
+from ratchet_gate.pipeline.workers import spread
+from ratchet_gate.policy.budget import limits_for, shares_of, totals
 from ratchet_gate.policy.config import Config
 from ratchet_gate.policy.marks import Mark
 from ratchet_gate.result import Result
@@ -19,6 +22,7 @@ from ratchet_gate.text import count
 MODES = ("advise", "guard", "strict")
 ENOUGH_COMMITS = 10  # to say what nine in ten add
 _LINES_ROUNDED_TO = 10
+_COMMITS_PER_WORKER = 6  # fewer do not pay for starting one
 
 
 @dataclass(frozen=True)
@@ -48,14 +52,26 @@ class PastChange:
         return causes
 
 
+@dataclass(frozen=True)
+class _Judge:
+    repository: Repository
+    config: Config
+
+    def past_change(self, commit: Commit) -> PastChange:
+        judged = judge_commit(self.repository, commit, self.config)
+        return PastChange(judged.result, judged.waiver_files.added_marks)
+
+
 def judge_past(
     repository: Repository, commits: Sequence[Commit], config: Config
 ) -> list[PastChange]:
+    """In any order."""
     advising = replace(config, mode="advise")  # in which an overrun is no finding
-    past = []
-    for judged in replay(repository, commits, advising):
-        past.append(PastChange(judged.result, judged.waiver_files.added_marks))
-    return past
+    make = partial(_Judge, repository, advising)
+    workers = min(process.most_processes() - 1, len(commits) // _COMMITS_PER_WORKER)
+    with spread(make(), make, workers) as pool:
+        past = pool.map((_Judge.past_change, commit) for commit in commits)
+        return list(process.with_progress(past, "Checking commits", len(commits)))
 
 
 def compare_modes(past: Sequence[PastChange], config: Config) -> Iterator[str]:
@@ -72,16 +88,27 @@ def compare_modes(past: Sequence[PastChange], config: Config) -> Iterator[str]:
     if config.warn:
         yield f"  Findings of {', '.join(config.warn)} only warn, so they blocked none."
     if len(past) >= ENOUGH_COMMITS:
-        amounts = [f"{name} {_usual_amount(past, key)}" for key, name in TOTALS.items()]
+        amounts = []
+        for key, name in TOTALS.items():
+            amounts.append(f"{name} {_usual(change.used(key) for change in past)}")
         yield f"  Nine in ten add no more than: {', '.join(amounts)}."
 
 
-def usual_limits(past: Sequence[PastChange]) -> dict[str, int]:
+def usual_limits(
+    repository: Repository, commits: Sequence[Commit], config: Config
+) -> dict[str, int]:
     """A `budget` that nine commits in ten meet, and that is no tighter than that of strict."""
     least = limits_for("strict", {})
-    lines = ceil(_usual_amount(past, "net_lines") / _LINES_ROUNDED_TO) * _LINES_ROUNDED_TO
+    sizes = []
+    for commit in process.with_progress(commits, "Measuring commits", len(commits)):
+        job = job_of(repository, commit, config)
+        shares = shares_of(job.change, job.before, job.after, job.is_wanted, findings=())
+        sizes.append(totals(shares, least))
+    files = _usual(size["new_files"].used for size in sizes)
+    lines = _usual(size["net_lines"].used for size in sizes)
+    lines = ceil(lines / _LINES_ROUNDED_TO) * _LINES_ROUNDED_TO
     return {
-        "new-files": max(_usual_amount(past, "new_files"), least["new_files"]),
+        "new-files": max(files, least["new_files"]),
         "net-lines": max(lines, least["net_lines"]),
     }
 
@@ -102,6 +129,6 @@ def _blocked(past: Sequence[PastChange], config: Config) -> int:
     return sum(bool(change.blockers(config)) for change in past)
 
 
-def _usual_amount(past: Sequence[PastChange], total: str) -> int:
-    amounts = sorted(max(change.used(total), 0) for change in past)
-    return amounts[ceil(len(amounts) * 9 / 10) - 1]
+def _usual(amounts: Iterable[int]) -> int:
+    in_order = sorted(amounts)
+    return max(in_order[ceil(len(in_order) * 9 / 10) - 1], 0)

@@ -1,5 +1,6 @@
 """Judge past commits by one configuration, so that a trend shows the code and not the settings."""
 
+import gc
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -33,17 +34,22 @@ def last_commits(repository: Repository, number: int) -> list[Commit]:
 def replay(
     repository: Repository, commits: Sequence[Commit], config: Config
 ) -> Iterator[JudgedCommit]:
-    """Judge each commit against the one before it. They must be consecutive, oldest first."""
-    before = None
     for commit in with_progress(commits, "Reading history", len(commits)):
-        if before is None:
-            before = Snapshot(repository, commit.parent or repository.empty_tree())
-        after = Snapshot(repository, commit.id)
-        job = Job(Change("range", before, after), config)
-        try:
-            waiver_files = read_waiver_files(job.change)
-        except GateError:
-            # History cannot be repaired, and a damaged file waives nothing.
-            waiver_files = WaiverFiles()
-        yield JudgedCommit(commit, job, waiver_files, judge(job, waiver_files))
-        before = after
+        yield judge_commit(repository, commit, config)
+
+
+def job_of(repository: Repository, commit: Commit, config: Config) -> Job:
+    before = Snapshot(repository, commit.parent or repository.empty_tree())
+    after = Snapshot(repository, commit.id)
+    return Job(Change("range", before, after), config)
+
+
+def judge_commit(repository: Repository, commit: Commit, config: Config) -> JudgedCommit:
+    gc.collect()  # what was parsed for the commit before; the command collects nothing by itself
+    job = job_of(repository, commit, config)
+    try:
+        waiver_files = read_waiver_files(job.change)
+    except GateError:
+        # History cannot be repaired, and a damaged file waives nothing.
+        waiver_files = WaiverFiles()
+    return JudgedCommit(commit, job, waiver_files, judge(job, waiver_files))
