@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from functools import cache, partial
 from pathlib import Path, PurePosixPath
@@ -66,10 +67,12 @@ def _examinations(repository: Repository) -> Iterator[_Examination]:
     if needs_extra and shutil.which("ratchet-gate"):
         yield "code rules:", partial(_code_rules, root)
     yield "git hook:", partial(_git_hook, repository)
-    yield "commit hook:", partial(_commit_hook, repository, needs_extra)
     agents = [agent for agent in AGENTS.values() if _names_gate(root, agent)]
-    for agent in agents:
-        yield f"agent hooks: for {agent.title}.", partial(_agent_hooks, repository, agent)
+    with ThreadPoolExecutor() as meanwhile:  # the commit hook may first have to be installed
+        trials = [meanwhile.submit(_agent_hooks, repository, agent) for agent in agents]
+        yield "commit hook:", partial(_commit_hook, repository, needs_extra)
+    for agent, tried in zip(agents, trials, strict=True):
+        yield f"agent hooks: for {agent.title}.", tried.result
     if not agents:
         yield "agent hooks:", lambda: "none; `ratchet-gate init --agent NAME` adds them"
 

@@ -6,6 +6,7 @@ import shlex
 import shutil
 import subprocess
 from collections.abc import Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -120,14 +121,17 @@ def _usable_elsewhere(entry: pre_commit.Entry, root: Path) -> dict[str, Any]:
 
 
 def try_agent(root: Path, agent: Agent, commands: Mapping[EventKind, str]) -> None:
-    with _planted_repository({}) as scratch:
-        for kind, command in commands.items():
-            payload = json.dumps(agent.write_event(kind, scratch.root / _WRAPPER_FILE))
-            done = _run(_command_words(command, root), scratch, payload)
-            if done.returncode or _ANSWER_MUST_MENTION[kind] not in done.stdout:
-                name = agent.hook_file.event_names[kind]
-                problem = f"`{command}` did not answer {name} as it should."
-                raise GateError(f"{problem} {_quote(done.stdout)}")
+    def try_event(kind: EventKind, command: str) -> None:
+        payload = json.dumps(agent.write_event(kind, scratch.root / _WRAPPER_FILE))
+        done = _run(_command_words(command, root), scratch, payload)
+        if done.returncode or _ANSWER_MUST_MENTION[kind] not in done.stdout:
+            name = agent.hook_file.event_names[kind]
+            raise GateError(
+                f"`{command}` did not answer {name} as it should. {_quote(done.stdout)}"
+            )
+
+    with _planted_repository({}) as scratch, ThreadPoolExecutor() as pool:
+        list(pool.map(try_event, commands, commands.values()))
 
 
 @contextmanager

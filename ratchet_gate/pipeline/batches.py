@@ -34,6 +34,7 @@ def detect_in_batches(code: CodeChange) -> StepResult:
             total.add(result)
 
     with spread(code, partial(CodeChange, code.job, code.edits, code.of_tests), workers) as pool:
+        # The other detectors need the tests too. If the workers alone do, few are parsed twice.
         pool.background.extend((CodeChange.detect_without_index, batch) for batch in batches)
         reading = [(CodeChange.gather_keys, batch) for batch in batches]
         gather("Reading files", pool.map(reading), len(reading))
