@@ -1,1 +1,1 @@
-"""Read manifests. Each format is one file, with a parser from bytes to dependencies."""
+"""Read manifests. Each format is one file, whose `parse` turns text into dependencies."""

@@ -1,7 +1,7 @@
 """Rust's Cargo.toml."""
 
-from ratchet_gate.manifests.model import Dependency, Format, Manifest
-from ratchet_gate.text import decode
+from ratchet_gate.manifests import toml
+from ratchet_gate.manifests.model import Dependency, Manifest
 
 _KINDS = (
     "dependencies",
@@ -12,10 +12,8 @@ _KINDS = (
 )
 
 
-def _parse(data: bytes) -> Manifest:
-    from ratchet_gate.manifests import toml
-
-    manifest, document = toml.parse(decode(data))
+def parse(text: str) -> Manifest:
+    manifest, document = toml.parse(text)
     manifest.package = document.string("package.name").lower() or None
 
     patterns = ["workspace.dependencies.*"]
@@ -30,6 +28,3 @@ def _parse(data: bytes) -> Manifest:
         name = str(options.get("package", key[-1]))
         manifest.dependencies.append(Dependency(name.lower(), document.line(key)))
     return manifest
-
-
-FORMAT = Format(names=("cargo.toml",), ecosystem="cargo", parse=_parse)

@@ -1,14 +1,13 @@
 """PHP's composer.json."""
 
-from ratchet_gate.manifests.model import Dependency, Format, Manifest
+from ratchet_gate.manifests import json_tables
+from ratchet_gate.manifests.model import Dependency, Manifest
 
 _TABLES = ("require", "require-dev")
 
 
-def _parse(data: bytes) -> Manifest:
-    from ratchet_gate.manifests import json_tables
-
-    manifest, entries, document = json_tables.parse(data, _TABLES)
+def parse(text: str) -> Manifest:
+    manifest, entries, document = json_tables.parse(text, _TABLES)
     for entry in entries:
         has_vendor = "/" in entry.name  # PHP itself and its extensions have none
         if has_vendor:
@@ -17,6 +16,3 @@ def _parse(data: bytes) -> Manifest:
         files = json_tables.value_at(document, "extra", "merge-plugin", key) or []
         manifest.includes += map(str, files if isinstance(files, list) else [files])
     return manifest
-
-
-FORMAT = Format(names=("composer.json",), ecosystem="composer", parse=_parse)

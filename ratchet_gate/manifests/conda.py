@@ -7,42 +7,18 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from ratchet_gate import paths
 from ratchet_gate.errors import UnreadableError
+from ratchet_gate.manifests.conda_spec import add_spec
 from ratchet_gate.manifests.line_comments import split_comments
-from ratchet_gate.manifests.model import PYTHON, Format, Manifest
-from ratchet_gate.text import decode
+from ratchet_gate.manifests.model import Manifest
+from ratchet_gate.manifests.pep508 import add_requirement
 
-_FILE_NAME = r"(.*[-_.])?(environment|conda|env)([-_.].*)?\.ya?ml"  # gpu-env.dev.yml
-_FOLDER = r"(^|/)(requirements|deps|envs?|environments?|conda([-_]\w+)?)/[^/]*$"  # ci/deps/a.yml
-_SIGN_OF_CONDA = r"(?m)^channels:|^ *- *(python|pip)\b *([<>=:\d]|$)"
 _SELECTOR = r"sel\(.*\)"  # mamba's `sel(win): pywin32`
 
 _Node = Any  # one of ruamel.yaml's, whose `id` is "mapping", "sequence" or "scalar"
 
 
-def _matches_path(path: str) -> bool:
-    return bool(re.fullmatch(_FILE_NAME, paths.name(path)))
-
-
-def _is_in_a_folder_of_them(path: str) -> bool:
-    return bool(re.search(_FOLDER, path))
-
-
-def _is_an_environment(data: bytes) -> bool:
-    text = decode(data)
-    return bool(re.search(r"(?m)^dependencies:", text) and re.search(_SIGN_OF_CONDA, text))
-
-
-def _is_lookalike(path: str, data: bytes) -> bool:
-    """Other tools have templates with names such as env.yml."""
-    if paths.name(path).lower().startswith("environment."):
-        return False
-    return "dependencies" not in decode(data)
-
-
-def _parse(data: bytes) -> Manifest:
-    text = decode(data)
+def parse(text: str) -> Manifest:
     lines = text.split("\n")
     _, comments = split_comments(lines)
     manifest = Manifest(lines=lines, comments=comments)
@@ -66,8 +42,6 @@ def _documents(text: str) -> list[_Node]:
 
 
 def _add_entry(manifest: Manifest, entry: _Node) -> None:
-    from ratchet_gate.manifests.conda_spec import add_spec
-
     if entry.id == "scalar":
         if entry.value:  # a template may leave an item empty
             add_spec(manifest, entry.value, _line(entry))
@@ -79,8 +53,6 @@ def _add_entry(manifest: Manifest, entry: _Node) -> None:
 
 
 def _add_pair(manifest: Manifest, key: _Node, value: _Node) -> None:
-    from ratchet_gate.manifests.pep508 import add_requirement
-
     name = key.value if key.id == "scalar" else ""
     items = value.value if value.id == "sequence" else [value]
     if re.fullmatch(_SELECTOR, name):
@@ -115,20 +87,3 @@ def _list_at(node: _Node, key: str) -> Iterator[_Node]:
 
 def _line(node: _Node) -> int:
     return int(node.start_mark.line) + 1
-
-
-FORMAT = Format(
-    suffixes=(".yml", ".yaml"),
-    matches_path=_matches_path,
-    ecosystem=PYTHON,
-    parse=_parse,
-    is_lookalike=_is_lookalike,
-    lowest_python_files=("environment.yml", "environment.yaml"),
-)
-IN_A_FOLDER = Format(
-    suffixes=(".yml", ".yaml"),
-    matches_path=_is_in_a_folder_of_them,
-    matches_content=_is_an_environment,
-    ecosystem=PYTHON,
-    parse=_parse,
-)

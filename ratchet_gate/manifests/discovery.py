@@ -10,17 +10,27 @@ from ratchet_gate import paths
 from ratchet_gate.errors import UnreadableError
 from ratchet_gate.git.change import Snapshot
 from ratchet_gate.git.worktree import STAND_IN
-from ratchet_gate.manifests import requirements, script_block
-from ratchet_gate.manifests.formats import FORMATS, format_of, has_manifest_name
-from ratchet_gate.manifests.model import PYTHON, Format, Manifest, Version
+from ratchet_gate.manifests import formats, script_block
+from ratchet_gate.manifests.formats import PYTHON, Format, format_of, has_manifest_name
+from ratchet_gate.manifests.model import Manifest, Version
 from ratchet_gate.manifests.parsing import parse
 from ratchet_gate.sources import Sources
 
 _ASSUMED_PYTHON = (3, 9)  # for a project that does not say
+# If several in a folder state the lowest Python, the first decides. Here letter case matters.
+_STATING_PYTHON = (
+    "pyproject.toml",
+    "setup.py",
+    "setup.cfg",
+    "Pipfile",
+    "pixi.toml",
+    "environment.yml",
+    "environment.yaml",
+)
 _OWN_FOLDER = r"^(file:|\{root(:uri)?\}/)"  # as conda's users and Hatch's begin a relative path
 _TAKEN_FOR_DATA = "is taken for data by its name or size, so it is read only once it is staged"
 # A file that setup.py seems to read is a list of requirements only if it parses as one.
-_GUESSED_LIST = requirements.FORMAT._replace(is_lookalike=lambda _path, _data: True)
+_GUESSED_LIST = formats.REQUIREMENTS._replace(is_lookalike=lambda _path, _data: True)
 
 
 @dataclass(frozen=True)
@@ -59,7 +69,8 @@ def read_manifests(sources: Sources, scripts: Iterable[str]) -> Manifests:
         seen.update(to_read)
 
     for path in constraints - included:
-        if not requirements.is_installed_directly(path):
+        # requirements.txt often constrains a development file, and is installed too.
+        if "requirements" not in paths.name(path).lower():
             found.read.pop(path, None)
     return found
 
@@ -88,13 +99,12 @@ def _stated_python(snapshot: Snapshot, path: str, file_format: Format) -> Versio
 def _may_state_python(snapshot: Snapshot, path: str) -> Iterator[tuple[str, Format]]:
     """The files that may state the lowest Python for a path, nearest first."""
     if _may_be_script(path) and script_block.may_have_one(snapshot.read(path)):
-        yield path, script_block.FORMAT
+        yield path, formats.SCRIPT
     for folder in paths.ancestors(path):
-        for file_format in FORMATS:
-            for name in file_format.lowest_python_files:
-                file = paths.join(folder, name)
-                if file in snapshot.files and format_of(file, snapshot) is file_format:
-                    yield file, file_format
+        for name in _STATING_PYTHON:
+            file = paths.join(folder, name)
+            if file in snapshot.files and (file_format := format_of(file, snapshot)):
+                yield file, file_format
 
 
 def _named_manifests(sources: Sources) -> dict[str, Format]:
@@ -115,7 +125,7 @@ def _scripts_with_block(sources: Sources, scripts: Iterable[str]) -> dict[str, F
     with_block = {}
     for path, data in sources.snapshot.stream(candidates):
         if script_block.may_have_one(data):
-            with_block[path] = script_block.FORMAT
+            with_block[path] = formats.SCRIPT
     return with_block
 
 
@@ -153,7 +163,7 @@ def _includes(
     includes = {}
     for name in manifest.guessed_includes:
         includes[_beside(path, name)] = _GUESSED_LIST
-    usual_format = requirements.FORMAT if manifest.ecosystem == PYTHON else own_format
+    usual_format = formats.REQUIREMENTS if manifest.ecosystem == PYTHON else own_format
     for name in manifest.includes:
         include = _beside(path, name)
         if include in snapshot.files:

@@ -3,12 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from ratchet_gate import paths
 from ratchet_gate.manifests.line_comments import split_comments
-from ratchet_gate.manifests.model import Dependency, Format, Manifest
-from ratchet_gate.text import decode
+from ratchet_gate.manifests.model import Dependency, Manifest
 
-_OTHER_SUFFIXES = (".lock", ".md", ".tt", ".ronn")
 _COMMENT = r"(#(?!\{).*)"  # `#{` starts a field in a string
 _BLOCK_COMMENT = r"(?ms)^=begin\b.*?(^=end\b|\Z)"  # =begin ... =end
 _LOCAL_BLOCK = r"(?m)^( *)path\b.*\bdo *$(?s:.*?)(^\1end\b|\Z)"  # path "gems" do ... end
@@ -27,21 +24,10 @@ _STRING = r"""["']([^"'\n]*)["']"""
 _OWN_FOLDER = r"#\{(__dir__|File\.dirname\(__FILE__\))\}"
 _CONDITION = r"\s(?:if|unless)\s"
 _OWN_NAME = rf"(?x) (?: \.name \s*= | Specification\.new ) [\s(]* {_LITERAL}"
-_MAY_DECLARE = r"(?m)^[ \t]*(gem|eval_gemfile)[ (]"
 
 
-def may_declare_gems(data: bytes) -> bool:
-    """Whether a Ruby file may be one that a Gemfile includes."""
-    return bool(re.search(_MAY_DECLARE, decode(data)))
-
-
-def _matches_path(path: str) -> bool:
-    """Gemfile.rails7 is one, but not Gemfile.lock or code such as gemfile.py."""
-    return not paths.is_code(path) and not path.endswith(_OTHER_SUFFIXES)
-
-
-def _parse(data: bytes) -> Manifest:
-    lines = _blank_out(_BLOCK_COMMENT, decode(data)).split("\n")
+def parse(text: str) -> Manifest:
+    lines = _blank_out(_BLOCK_COMMENT, text).split("\n")
     code_lines, comments = split_comments(lines, _COMMENT)
     manifest = Manifest(lines=lines, comments=comments)
     code = _blank_out(_LOCAL_BLOCK, "\n".join(code_lines))
@@ -85,17 +71,3 @@ def _included_file(call: re.Match[str]) -> str | None:
 def _blank_out(pattern: str, text: str) -> str:
     """Leave only the line ends of each match, so that line numbers hold."""
     return re.sub(pattern, lambda block: "\n" * block[0].count("\n"), text)
-
-
-FORMAT = Format(
-    names=("gemfile", "appraisals"),
-    prefixes=("gemfile.", "gemfile-"),
-    suffixes=(".gemspec", ".gemfile"),
-    matches_path=_matches_path,
-    ecosystem="gem",
-    parse=_parse,
-)
-# Bundler's other name for a Gemfile, which a module of Ruby may have too.
-GEMS_RB = Format(
-    names=("gems.rb",), matches_content=may_declare_gems, ecosystem="gem", parse=_parse
-)

@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from ratchet_gate import paths
 from ratchet_gate.errors import UnreadableError
 from ratchet_gate.manifests.line_comments import split_comments
-from ratchet_gate.manifests.model import Dependency, Format, Manifest
-from ratchet_gate.text import decode
+from ratchet_gate.manifests.model import Dependency, Manifest
 
 _DIRECTIVES = (
     "module",
@@ -28,8 +27,8 @@ _INDIRECT = r"//\s*indirect\s*(;|//|$)"
 _Directive = tuple[int, list[str]]  # the number of its line, and its words
 
 
-def _parse(data: bytes) -> Manifest:
-    lines = decode(data).split("\n")
+def parse(text: str) -> Manifest:
+    lines = text.split("\n")
     code_lines, comments = split_comments(lines, _COMMENT)
     manifest = Manifest(lines=lines, comments=comments)
     directives = list(_directives(code_lines))
@@ -101,6 +100,3 @@ def _replaced_by_folders(directives: list[_Directive]) -> set[str]:
             case ["replace", module, *_, "=>", target] if target.startswith((".", "/")):
                 modules.add(module)
     return modules
-
-
-FORMAT = Format(names=("go.mod",), ecosystem="go", parse=_parse)

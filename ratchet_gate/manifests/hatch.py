@@ -1,14 +1,8 @@
 """hatch.toml, whose tables also stand under `tool.hatch` in pyproject.toml."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
-from ratchet_gate.manifests.model import PYTHON, Format, Manifest
-from ratchet_gate.text import decode
-
-if TYPE_CHECKING:
-    from ratchet_gate.manifests.toml import Document
+from ratchet_gate.manifests import python_toml, toml
+from ratchet_gate.manifests.model import Manifest
+from ratchet_gate.manifests.toml import Document
 
 _ARRAYS = (
     "env.requires",
@@ -37,8 +31,6 @@ _SOURCES = ("sources.*", "envs.*.sources.*")
 
 
 def read_tables(manifest: Manifest, document: Document, prefix: str) -> None:
-    from ratchet_gate.manifests import python_toml
-
     def under_prefix(*patterns: str) -> list[str]:
         return [prefix + pattern for pattern in patterns]
 
@@ -55,12 +47,7 @@ def read_tables(manifest: Manifest, document: Document, prefix: str) -> None:
     python_toml.drop_folders(manifest, document, *under_prefix(*_SOURCES))
 
 
-def _parse(data: bytes) -> Manifest:
-    from ratchet_gate.manifests import toml
-
-    manifest, document = toml.parse(decode(data))
+def parse(text: str) -> Manifest:
+    manifest, document = toml.parse(text)
     read_tables(manifest, document, prefix="")
     return manifest
-
-
-FORMAT = Format(names=("hatch.toml",), ecosystem=PYTHON, parse=_parse)

@@ -11,7 +11,6 @@ from ratchet_gate.errors import UnreadableError
 from ratchet_gate.manifests import json_scan
 from ratchet_gate.manifests.line_comments import attach_comments
 from ratchet_gate.manifests.model import Manifest
-from ratchet_gate.text import decode
 
 
 @dataclass(frozen=True)
@@ -22,9 +21,8 @@ class Entry:
     line: int
 
 
-def parse(data: bytes, tables: tuple[str, ...]) -> tuple[Manifest, list[Entry], dict[str, Any]]:
+def parse(written: str, tables: tuple[str, ...]) -> tuple[Manifest, list[Entry], dict[str, Any]]:
     """The manifest without its dependencies, the entries of the given tables, and all its data."""
-    written = decode(data)
     # Bun and Deno take comments, and a comma after the last item.
     without_comments = json_scan.without_comments(written)
     text = json_scan.without_last_commas(without_comments)

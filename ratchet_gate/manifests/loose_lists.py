@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 
 from ratchet_gate import paths
-from ratchet_gate.manifests.model import PYTHON
+from ratchet_gate.manifests.formats import PYTHON
 
 ANY_ECOSYSTEM = ""
 Mention = tuple[str, str]  # an ecosystem, and a package's name

@@ -1,13 +1,12 @@
-"""What a manifest format is, and what a manifest declares."""
+"""What a manifest declares."""
 
 import re
-from collections.abc import Callable, Container
+from collections.abc import Container
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ratchet_gate.comments import Comment
 
-PYTHON = "python"
 Version = tuple[int, int]
 
 _CLAUSE = r"([<>=!~^]*)\s*(\d{1,9})(?:\.(\d{1,9}))?[\w.*]*"  # >=3.9.1: the sign, major and minor
@@ -54,27 +53,6 @@ class Manifest:
 
     def drop(self, names: Container[str]) -> None:
         self.dependencies = [each for each in self.dependencies if each.name not in names]
-
-
-class Format(NamedTuple):
-    """A kind of manifest. Its file declares one as `FORMAT`, and `formats.FORMATS` lists it."""
-
-    ecosystem: str
-    # Raises UnreadableError if nothing of the file can be read.
-    parse: Callable[[bytes], Manifest]
-    # Its file names, in lower case.
-    names: tuple[str, ...] = ()
-    # Where the names vary: how they begin or end, and a test for such a path in lower case.
-    prefixes: tuple[str, ...] = ()
-    suffixes: tuple[str, ...] = ()
-    matches_path: Callable[[str], bool] | None = None
-    # Where other files have the same name: whether this content is a manifest at all.
-    matches_content: Callable[[bytes], bool] | None = None
-    # Given the path and content of a file that does not parse: whether only its name came close,
-    # so that it is passed over and not called malformed.
-    is_lookalike: Callable[[str, bytes], bool] = lambda _path, _data: False
-    # The files that state the lowest Python of the code below them, in order and in exact case.
-    lowest_python_files: tuple[str, ...] = ()
 
 
 def is_archive(place: str) -> bool:

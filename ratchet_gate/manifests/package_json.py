@@ -2,7 +2,8 @@
 
 import re
 
-from ratchet_gate.manifests.model import Dependency, Format, Manifest, is_archive, lowest_version
+from ratchet_gate.manifests import json_tables
+from ratchet_gate.manifests.model import Dependency, Manifest, is_archive, lowest_version
 
 _TABLES = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
 # npm:@scope/real-name@1.2, but not Yarn's npm:^1.2 or npm:1.2
@@ -11,10 +12,8 @@ _LOCAL_PLACES = ("workspace:", "link:", "portal:", "file:", ".", "/", "~/")
 _OLD_BROWSER = r"(?i)(?<!not )\b(ie|explorer) *[>=]* *\d"  # in a query of Browserslist
 
 
-def _parse(data: bytes) -> Manifest:
-    from ratchet_gate.manifests import json_tables
-
-    manifest, entries, document = json_tables.parse(data, _TABLES)
+def parse(text: str) -> Manifest:
+    manifest, entries, document = json_tables.parse(text, _TABLES)
     for entry in entries:
         is_comment = entry.name.startswith("//")  # by convention, since JSON has none
         if is_comment or _is_local(entry.version):
@@ -33,6 +32,3 @@ def _parse(data: bytes) -> Manifest:
 
 def _is_local(version: str) -> bool:
     return version.startswith(_LOCAL_PLACES) and not is_archive(version)
-
-
-FORMAT = Format(names=("package.json",), ecosystem="npm", parse=_parse)

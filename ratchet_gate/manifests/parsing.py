@@ -1,19 +1,24 @@
 """Turn one file into a manifest, whatever its format."""
 
+from collections.abc import Callable
+from importlib import import_module
+
 from ratchet_gate.errors import UnreadableError, require_readable_size
 from ratchet_gate.manifests import templates
-from ratchet_gate.manifests.model import Format, Manifest
+from ratchet_gate.manifests.formats import Format
+from ratchet_gate.manifests.model import Manifest
 from ratchet_gate.text import decode
 
-_CONFLICT_MARKER = b"<<<<<<< "
+_Reader = Callable[[str], Manifest]
 
 
 def parse(data: bytes, file_format: Format) -> Manifest:
     """Raises UnreadableError if nothing of the file can be read."""
     require_readable_size(data)
     _require_no_conflict(data)
+    read = import_module(f"{__package__}.{file_format.reader}").parse
     try:
-        manifest = _parse_plain_or_template(data, file_format)
+        manifest = _parse_plain_or_template(decode(data), read)
     except (RecursionError, MemoryError):
         raise UnreadableError("nested too deeply to parse") from None
     manifest.ecosystem = file_format.ecosystem
@@ -21,29 +26,29 @@ def parse(data: bytes, file_format: Format) -> Manifest:
     return manifest
 
 
-def _parse_plain_or_template(data: bytes, file_format: Format) -> Manifest:
+def _parse_plain_or_template(text: str, read: _Reader) -> Manifest:
     try:
-        manifest = file_format.parse(data)
+        manifest = read(text)
     except UnreadableError:
-        template = _as_template(decode(data), file_format)
+        template = _as_template(text, read)
         if template is None:
             raise
         return template
     if manifest.faults:
-        template = _as_template(decode(data), file_format)
+        template = _as_template(text, read)
         if template and len(template.faults) < len(manifest.faults):
             return template
     return manifest
 
 
-def _as_template(text: str, file_format: Format) -> Manifest | None:
+def _as_template(text: str, read: _Reader) -> Manifest | None:
     """None if placeholders are not what makes the file unreadable."""
     filled_in = templates.filled_in(text)
     if filled_in == text:
         return None
     lines = text.split("\n")
     try:
-        manifest = file_format.parse(filled_in.encode())
+        manifest = read(filled_in)
     except UnreadableError:
         if not templates.has_control_tags(text):
             return None
@@ -63,12 +68,7 @@ def _set_placeholders_aside(manifest: Manifest) -> None:
 
 
 def _require_no_conflict(data: bytes) -> None:
-    newline = data.find(b"\n" + _CONFLICT_MARKER)
-    if newline >= 0:
-        lines_above = data[: newline + 1].splitlines()
-        line = len(lines_above) + 1
-    elif data.startswith(_CONFLICT_MARKER):
-        line = 1
-    else:
-        return
-    raise UnreadableError(f"line {line} starts an unresolved conflict")
+    start = (b"\n" + data).find(b"\n<<<<<<< ")
+    if start >= 0:
+        line = len(data[:start].splitlines()) + 1
+        raise UnreadableError(f"line {line} starts an unresolved conflict")

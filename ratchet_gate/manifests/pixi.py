@@ -1,16 +1,14 @@
 """pixi.toml, whose tables also stand under `tool.pixi` in pyproject.toml."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from ratchet_gate.manifests.model import PYTHON, Format, Manifest
-from ratchet_gate.text import decode
+from packaging.utils import canonicalize_name
 
-if TYPE_CHECKING:
-    from ratchet_gate.manifests.toml import Document
-    from ratchet_gate.manifests.toml_scan import Key
+from ratchet_gate.manifests import conda_spec, python_toml, toml
+from ratchet_gate.manifests.model import Manifest
+from ratchet_gate.manifests.toml import Document
+from ratchet_gate.manifests.toml_scan import Key
 
 _PIP_TABLE = "pypi-dependencies"
 _PACKAGE_TABLES = (
@@ -25,8 +23,6 @@ _CONDITION = "if("  # a key that holds the packages for some platforms
 
 
 def read_tables(manifest: Manifest, document: Document, root: Key, tables: object) -> None:
-    from ratchet_gate.manifests import conda_spec, python_toml
-
     for key, value in _packages(root, tables):
         if _PIP_TABLE in key:
             python_toml.add_keyed(manifest, document, key, value)
@@ -60,22 +56,10 @@ def _lists_packages(key: Key) -> bool:
     return False
 
 
-def _parse(data: bytes) -> Manifest:
-    from packaging.utils import canonicalize_name
-
-    from ratchet_gate.manifests import toml
-
-    manifest, document = toml.parse(decode(data))
+def parse(text: str) -> Manifest:
+    manifest, document = toml.parse(text)
     read_tables(manifest, document, (), document.data)
     for _, name in document.select("package.name"):
         if isinstance(name, str):  # it may be inherited from the workspace
             manifest.package = canonicalize_name(name)
     return manifest
-
-
-FORMAT = Format(
-    names=("pixi.toml",),
-    ecosystem=PYTHON,
-    parse=_parse,
-    lowest_python_files=("pixi.toml",),
-)

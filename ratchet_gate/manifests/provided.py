@@ -9,7 +9,8 @@ from ratchet_gate.errors import UnreadableError
 from ratchet_gate.git.change import Change
 from ratchet_gate.manifests import script_block
 from ratchet_gate.manifests.discovery import read_manifests
-from ratchet_gate.manifests.model import PYTHON, Manifest
+from ratchet_gate.manifests.formats import PYTHON, SCRIPT
+from ratchet_gate.manifests.model import Manifest
 from ratchet_gate.manifests.parsing import parse
 from ratchet_gate.manifests.required import is_at_run_time
 from ratchet_gate.sources import Sources
@@ -49,7 +50,7 @@ class Provided:
         data = self._sources.snapshot.read(importer)
         if script_block.may_have_one(data):
             try:
-                names.update(_names_in(parse(data, script_block.FORMAT)))
+                names.update(_names_in(parse(data, SCRIPT)))
             except UnreadableError:  # it is named as malformed
                 return True
         return any(resembles(name, module) for name in names)

@@ -1,17 +1,13 @@
 """pyproject.toml: the standard tables, and those of the tools that keep dependencies there."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
-from ratchet_gate.manifests import hatch, pixi
-from ratchet_gate.manifests.model import PYTHON, Format, Manifest, lowest_version
-from ratchet_gate.text import decode
+from packaging.utils import canonicalize_name
 
-if TYPE_CHECKING:
-    from ratchet_gate.manifests.toml import Document
-    from ratchet_gate.manifests.toml_scan import Key
+from ratchet_gate.manifests import hatch, pixi, python_toml, toml
+from ratchet_gate.manifests.model import Manifest, lowest_version
+from ratchet_gate.manifests.toml import Document
+from ratchet_gate.manifests.toml_scan import Key
 
 _ARRAYS = (
     "build-system.requires",
@@ -41,8 +37,6 @@ _HOOKS = ("tool.hatch.metadata.hooks.custom", "tool.scikit-build.metadata.depend
 
 def read_tools(manifest: Manifest, document: Document) -> None:
     """Add what the tables under `tool` say. A script's block may have them too."""
-    from ratchet_gate.manifests import python_toml
-
     _read_poetry(manifest, document)
     hatch.read_tables(manifest, document, prefix="tool.hatch.")
     for key, tables in document.select("tool.pixi"):
@@ -51,12 +45,8 @@ def read_tools(manifest: Manifest, document: Document) -> None:
     python_toml.drop_folders(manifest, document, "tool.uv.sources.*")
 
 
-def _parse(data: bytes) -> Manifest:
-    from packaging.utils import canonicalize_name
-
-    from ratchet_gate.manifests import python_toml, toml
-
-    manifest, document = toml.parse(decode(data))
+def parse(text: str) -> Manifest:
+    manifest, document = toml.parse(text)
     python_toml.add_requirements(manifest, document, _requirements(document))
     read_tools(manifest, document)
     _note_hooks(manifest, document)
@@ -81,10 +71,6 @@ def _requirements(document: Document) -> Iterator[tuple[Key, object]]:
 
 def _read_poetry(manifest: Manifest, document: Document) -> None:
     """An entry of the main table only refines one of the same name in `project`."""
-    from packaging.utils import canonicalize_name
-
-    from ratchet_gate.manifests import python_toml
-
     declared = {dependency.name for dependency in manifest.dependencies}
     for key, value in document.select(_POETRY_MAIN):
         if canonicalize_name(str(key[-1])) not in declared:
@@ -106,11 +92,3 @@ def _note_hooks(manifest: Manifest, document: Document) -> None:
     for key, _ in document.select(*_HOOKS):
         line = document.line(key)
         manifest.unchecked.append(f"line {line} has a hook for dependencies, which is never run")
-
-
-FORMAT = Format(
-    names=("pyproject.toml",),
-    ecosystem=PYTHON,
-    parse=_parse,
-    lowest_python_files=("pyproject.toml",),
-)

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from ratchet_gate import paths
 from ratchet_gate.manifests.discovery import read_manifests
-from ratchet_gate.manifests.model import PYTHON, Dependency, Manifest
+from ratchet_gate.manifests.formats import PYTHON
+from ratchet_gate.manifests.model import Dependency, Manifest
 from ratchet_gate.sources import Sources
 
 _HEADING = re.compile(r"^\s*\[[\w.\"-]+\]|\b(install_requires|extras_require|tests_require)\b")

@@ -3,32 +3,19 @@
 import re
 from dataclasses import dataclass, field
 
-from ratchet_gate import paths
 from ratchet_gate.comments import Comment
+from ratchet_gate.manifests import conda_spec, exports, pep508
 from ratchet_gate.manifests.line_comments import split_comments
-from ratchet_gate.manifests.model import PYTHON, Format, Manifest
-from ratchet_gate.text import decode
+from ratchet_gate.manifests.model import Manifest
 
-_SUFFIXES = (".txt", ".in", ".pip")
-# /dev-requirements.txt, or /requirements/base.in
-_PATH = r"/([^/]*requirements[^/]*|requirements/.*)\.(txt|in|pip)$"
-_OTHER_FILE_NAME = r"constraint|^(readme|licen[cs]e)\."
-# requirements_apt.txt or requirements/system/base.txt, but not requirements-system-tests.txt
-_SYSTEM_WORD = r"""(?x) (?<![a-z]) (?<!build[-_])
-    ( apt | apk | (home)?brew | yum | dnf | rpms? | debs? | dpkg | pacman | zypper | choco | bindep
-    | system | sys | os | debian | ubuntu | alpine | fedora | centos | rhel )
-    (?![a-z]) (?![-_]test)"""
-_PIP_VERSION = r"(?m)^[\w.,\[\]-]+(==|>=|~=)\d"
 _BINDEP_SELECTOR = r"(?m)^[\w.+-]+ +\[[^\]\n]*platform:"
 # name=1.2=build, name 1.2, channel::name, or the address of a package's file
 _CONDA_SPEC = r"""(?x) [\w.-]+ (?: =[\d*] | ==\d[\w.]*=\w | [ ]\d[\w.*]* (?:[ ][\w*]+)? $ )
     | [\w./:-]+::\w | \S+ -\d[^-/]* -[^-/]+ \.(?:conda|tar\.bz2) (?:\#\S*)? $"""
 _CONDA_DIRECTIVE = "@EXPLICIT"
-_PLAIN_ENTRY = r"-+[a-z]\S* .+|\w[\w.-]*(\[.*\])? *([<>=!~;@].*)?"
-_START_BYTES = 4000
 
 
-@dataclass(eq=False, repr=False)  # each generated method adds to the start-up time
+@dataclass
 class _Entry:
     """A logical line, and the comments on it and indented under it."""
 
@@ -46,42 +33,7 @@ class _Entry:
         return " ".join(self.comments)
 
 
-def is_installed_directly(path: str) -> bool:
-    """requirements.txt often constrains a development file, and is installed too."""
-    return "requirements" in paths.name(path).lower()
-
-
-def begins_like_a_list(data: bytes) -> bool:
-    """Whether its first two lines, apart from comments, could be requirements."""
-    code_lines, _ = split_comments(decode(data[:_START_BYTES]).split("\n"))
-    first_lines = [line.strip() for line in code_lines if line.strip()][:2]
-    return bool(first_lines) and all(re.fullmatch(_PLAIN_ENTRY, line) for line in first_lines)
-
-
-def _matches_path(path: str) -> bool:
-    if not re.search(_PATH, "/" + path):
-        return False
-    return not re.search(_OTHER_FILE_NAME, paths.name(path))
-
-
-def _is_named_after_a_system(path: str) -> bool:
-    match = re.search(_PATH, "/" + path)
-    return _matches_path(path) and bool(match and re.search(_SYSTEM_WORD, match[1]))
-
-
-def _has_pip_versions(data: bytes) -> bool:
-    return bool(re.search(_PIP_VERSION, decode(data)))
-
-
-def _is_lookalike(path: str, _data: bytes) -> bool:
-    """A page such as docs/install-requirements.txt is prose."""
-    return paths.is_manual(path) and not paths.name(path).lower().startswith("requirements")
-
-
-def _parse(data: bytes) -> Manifest:
-    from ratchet_gate.manifests import exports
-
-    text = decode(data)
+def parse(text: str) -> Manifest:
     lines = text.split("\n")
     code_lines, comments = split_comments(lines)
     entries = _entries(lines, code_lines)
@@ -117,16 +69,12 @@ def _parse(data: bytes) -> Manifest:
 
 
 def _line_of_freeze(lines: list[str]) -> int:
-    from ratchet_gate.manifests.exports import ADDED_BY_FREEZE
-
-    if ADDED_BY_FREEZE in lines:
-        return lines.index(ADDED_BY_FREEZE)
+    if exports.ADDED_BY_FREEZE in lines:
+        return lines.index(exports.ADDED_BY_FREEZE)
     return len(lines)
 
 
 def _add_entry(manifest: Manifest, entry: _Entry) -> None:
-    from ratchet_gate.manifests import conda_spec, pep508
-
     if re.match(_CONDA_SPEC, entry.text):
         conda_spec.add_spec(manifest, entry.text, entry.first)
     elif entry.text != _CONDA_DIRECTIVE:
@@ -162,16 +110,3 @@ def _cover_whole_entries(comments: list[Comment], entries: list[_Entry]) -> list
         first = first_line_of.get(comment.line, comment.line)
         widened.append(Comment(comment.text, comment.line, range(first, comment.covers.stop)))
     return widened
-
-
-FORMAT = Format(
-    suffixes=_SUFFIXES,
-    matches_path=_matches_path,
-    ecosystem=PYTHON,
-    parse=_parse,
-    is_lookalike=_is_lookalike,
-)
-# Such a file lists what apt or the like installs, unless it has versions as pip writes them.
-NAMED_AFTER_A_SYSTEM = FORMAT._replace(
-    matches_path=_is_named_after_a_system, matches_content=_has_pip_versions
-)

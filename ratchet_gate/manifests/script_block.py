@@ -2,7 +2,6 @@
 
 import re
 
-from ratchet_gate.manifests.model import PYTHON, Format, Manifest, lowest_version
 from ratchet_gate.text import decode
 
 _OPENING = "# /// script"
@@ -10,7 +9,6 @@ _OPENING = "# /// script"
 _BLOCK = rf"""(?mx) ^{re.escape(_OPENING)} [ \t]* \n
     (?P<content> (?: (?!\#[ ]///[ \t]*$) (?: \# | [ ]* | \#[ ].* ) \n )* )
     (?P<closing> \#[ ]/// [ \t]* $ )?"""
-_LINE_PREFIX = "# "
 
 
 def may_have_one(data: bytes) -> bool:
@@ -34,28 +32,3 @@ def lines_of(text: str) -> range:
             first = text.count("\n", 0, block.start("content")) + 1
             return range(first, first + block["content"].count("\n"))
     return range(1, 1)
-
-
-def _parse(data: bytes) -> Manifest:
-    from ratchet_gate.manifests import pyproject, python_toml, toml
-
-    text = decode(data)
-    lines = text.split("\n")
-    manifest, document = toml.parse(_toml_text(lines, lines_of(text)))
-    manifest.lines = lines
-    python_toml.add_requirements(manifest, document, document.elements("dependencies"))
-    pyproject.read_tools(manifest, document)
-    manifest.lowest_python = lowest_version(document.string("requires-python"))
-    return manifest
-
-
-def _toml_text(lines: list[str], block: range) -> str:
-    """Blank lines stand in for the code above the block, so that line numbers hold."""
-    pieces = ["\n" * (block.start - 1)]
-    for number in block:
-        content = lines[number - 1][len(_LINE_PREFIX) :]
-        pieces.append(content + "\n")
-    return "".join(pieces)
-
-
-FORMAT = Format(ecosystem=PYTHON, parse=_parse)

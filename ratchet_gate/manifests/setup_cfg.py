@@ -2,20 +2,20 @@
 
 import re
 
+from packaging.utils import canonicalize_name
+
 from ratchet_gate.manifests import ini
 from ratchet_gate.manifests.line_comments import split_comments
-from ratchet_gate.manifests.model import PYTHON, Format, Manifest, lowest_version
-from ratchet_gate.text import decode
+from ratchet_gate.manifests.model import Manifest, lowest_version
+from ratchet_gate.manifests.pep508 import add_requirement
 
 _REQUIREMENT_KEYS = ("install_requires", "setup_requires", "tests_require")
 _FILE_NAME = r"[^\s,]+"  # in `file: base.txt, extra.txt`
 _SEPARATOR = r";(?![^;]*['\"])"  # a semicolon, unless a marker with its quoted value follows
 
 
-def _parse(data: bytes) -> Manifest:
-    from packaging.utils import canonicalize_name
-
-    lines = decode(data).split("\n")
+def parse(text: str) -> Manifest:
+    lines = text.split("\n")
     code_lines, comments = split_comments(lines)
     manifest = Manifest(lines=lines, comments=comments)
     for section, key, rows in ini.options(code_lines, "setup.cfg"):
@@ -39,8 +39,6 @@ def _holds_requirements(section: str, key: str) -> bool:
 
 
 def _add_requirements(manifest: Manifest, rows: ini.Rows) -> None:
-    from ratchet_gate.manifests.pep508 import add_requirement
-
     if len(rows) == 1:  # only a value on a single line has separators
         text, line = rows[0]
         rows = [(piece, line) for piece in re.split(_SEPARATOR, text)]
@@ -48,11 +46,3 @@ def _add_requirements(manifest: Manifest, rows: ini.Rows) -> None:
         # `%(name)s` is another option's value, which is read where it is written.
         if not requirement.startswith("%("):
             add_requirement(manifest, requirement, line)
-
-
-FORMAT = Format(
-    names=("setup.cfg",),
-    ecosystem=PYTHON,
-    parse=_parse,
-    lowest_python_files=("setup.cfg",),
-)

@@ -1,28 +1,22 @@
 """setup.py: its literals, and the module-level names bound once to them. It is never run."""
 
 import ast
-import re
 from collections.abc import Iterator
+
+from packaging.utils import canonicalize_name
 
 from ratchet_gate.errors import UnreadableError
 from ratchet_gate.manifests import literals
 from ratchet_gate.manifests.line_comments import split_comments
-from ratchet_gate.manifests.model import PYTHON, Format, Manifest, lowest_version
+from ratchet_gate.manifests.model import Manifest, lowest_version
+from ratchet_gate.manifests.pep508 import add_requirement
 from ratchet_gate.python.model import parsing
-from ratchet_gate.text import decode
 
-_BUILD_TOOL = r"\b(setuptools|distutils|skbuild)\b"
 _DEPENDENCY_KEYWORDS = ("install_requires", "setup_requires", "tests_require", "extras_require")
 _ANY_PYTHON = "3.0"  # what a computed `python_requires` may allow
 
 
-def _names_a_build_tool(data: bytes) -> bool:
-    """A setup.py that names none is a plain module."""
-    return bool(re.search(_BUILD_TOOL, decode(data)))
-
-
-def _parse(data: bytes) -> Manifest:
-    text = decode(data)
+def parse(text: str) -> Manifest:
     if "\0" in text:
         raise UnreadableError("holds NUL bytes")
     tree = parsing.parse(text)
@@ -47,8 +41,6 @@ def _setup_calls(tree: ast.Module) -> Iterator[ast.Call]:
 
 
 def _read_call(manifest: Manifest, call: ast.Call, names: literals.Names) -> None:
-    from packaging.utils import canonicalize_name
-
     for keyword, value in literals.keywords_of(call, names):
         if keyword is None:
             _note_computed(manifest, value)
@@ -103,8 +95,6 @@ def _parts_of(node: ast.expr, names: literals.Names) -> list[ast.expr] | None:
 
 def _add_string(manifest: Manifest, node: ast.expr, text: str) -> None:
     """A string holds one requirement on each of its lines."""
-    from ratchet_gate.manifests.pep508 import add_requirement
-
     requirements, _ = split_comments(text.split("\n"))
     last_line = node.end_lineno or node.lineno  # an escaped line end starts no line in the file
     for line, requirement in enumerate(requirements, node.lineno):
@@ -114,12 +104,3 @@ def _add_string(manifest: Manifest, node: ast.expr, text: str) -> None:
 def _note_computed(manifest: Manifest, node: ast.expr) -> None:
     reason = f"line {node.lineno} computes dependencies, and setup.py is never run"
     manifest.unchecked.append(reason)
-
-
-FORMAT = Format(
-    names=("setup.py",),
-    matches_content=_names_a_build_tool,
-    ecosystem=PYTHON,
-    parse=_parse,
-    lowest_python_files=("setup.py",),
-)

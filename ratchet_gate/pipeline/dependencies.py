@@ -10,8 +10,8 @@ from ratchet_gate.detectors import manifest_detectors
 from ratchet_gate.detectors.model import PackageHit, Surroundings
 from ratchet_gate.manifests.declarations import Declaration, declarations_in, package_key
 from ratchet_gate.manifests.discovery import Manifests, lowest_python, read_manifests
-from ratchet_gate.manifests.formats import has_manifest_name
-from ratchet_gate.manifests.model import PYTHON, Manifest
+from ratchet_gate.manifests.formats import PYTHON, has_manifest_name
+from ratchet_gate.manifests.model import Manifest
 from ratchet_gate.pipeline.job import Detected, Job
 from ratchet_gate.policy.ignores import ignores_in
 from ratchet_gate.result import Finding, Skipped, digest

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from ratchet_gate.detectors.model import ManifestDetector, PackageHit, Surroundings
 from ratchet_gate.detectors.native import npm_packages, python_packages
 from ratchet_gate.manifests.declarations import Declaration, by_package
-from ratchet_gate.manifests.model import PYTHON, Version
+from ratchet_gate.manifests.formats import PYTHON
+from ratchet_gate.manifests.model import Version
 
 # With any of these, code runs where much of a browser is missing.
 _NO_BROWSER = ("jsdom", "jest-environment-jsdom", "happy-dom", "react-scripts", "react-native")
