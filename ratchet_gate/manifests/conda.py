@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ratchet_gate.errors import UnreadableError
+from ratchet_gate.manifests import yaml
 from ratchet_gate.manifests.conda_spec import add_spec
 from ratchet_gate.manifests.line_comments import split_comments
 from ratchet_gate.manifests.model import Manifest
@@ -22,23 +23,10 @@ def parse(text: str) -> Manifest:
     lines = text.split("\n")
     _, comments = split_comments(lines)
     manifest = Manifest(lines=lines, comments=comments)
-    for document in _documents(text):
+    for document in yaml.nodes(text):
         for entry in _list_at(document, "dependencies"):
             _add_entry(manifest, entry)
     return manifest
-
-
-def _documents(text: str) -> list[_Node]:
-    from ruamel.yaml import YAML
-    from ruamel.yaml.error import YAMLError
-
-    try:
-        return list(YAML(typ="safe", pure=True).compose_all(text))
-    except YAMLError as error:
-        mark = getattr(error, "problem_mark", None)
-        if mark:
-            raise UnreadableError(f"is not valid YAML: line {mark.line + 1}") from None
-        raise UnreadableError(f"is not valid YAML: {error}") from None
 
 
 def _add_entry(manifest: Manifest, entry: _Node) -> None:

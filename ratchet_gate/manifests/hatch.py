@@ -30,24 +30,21 @@ _INCLUDES = (
 _SOURCES = ("sources.*", "envs.*.sources.*")
 
 
-def read_tables(manifest: Manifest, document: Document, prefix: str) -> None:
-    def under_prefix(*patterns: str) -> list[str]:
-        return [prefix + pattern for pattern in patterns]
-
-    requirements = list(document.elements(*under_prefix(*_ARRAYS)))
-    for key, value in document.elements(*under_prefix(_EXTRAS_OF_A_HOOK)):
+def read_tables(manifest: Manifest, document: Document) -> None:
+    requirements = list(document.elements(*_ARRAYS))
+    for key, value in document.elements(_EXTRAS_OF_A_HOOK):
         if _FILES_HOOK not in key:
             requirements.append((key, value))
-    for key, value in document.elements(*under_prefix(*_OVERRIDES)):
+    for key, value in document.elements(*_OVERRIDES):
         if isinstance(value, dict):  # { value = "name", if = [...] }
             value = value.get("value")
         requirements.append((key, value))
     python_toml.add_requirements(manifest, document, requirements)
-    python_toml.add_includes(manifest, document, *under_prefix(*_INCLUDES))
-    python_toml.drop_folders(manifest, document, *under_prefix(*_SOURCES))
+    python_toml.add_includes(manifest, document, *_INCLUDES)
+    python_toml.drop_folders(manifest, document, *_SOURCES)
 
 
 def parse(text: str) -> Manifest:
     manifest, document = toml.parse(text)
-    read_tables(manifest, document, prefix="")
+    read_tables(manifest, document)
     return manifest

@@ -3,8 +3,7 @@
 import json
 import re
 from bisect import bisect
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from ratchet_gate.comments import Comment
 from ratchet_gate.errors import UnreadableError
@@ -13,41 +12,46 @@ from ratchet_gate.manifests.line_comments import attach_comments
 from ratchet_gate.manifests.model import Manifest
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(NamedTuple):
     table: str
     name: str
     version: str
     line: int
 
 
-def parse(written: str, tables: tuple[str, ...]) -> tuple[Manifest, list[Entry], dict[str, Any]]:
-    """The manifest without its dependencies, the entries of the given tables, and all its data."""
-    # Bun and Deno take comments, and a comma after the last item.
-    without_comments = json_scan.without_comments(written)
-    text = json_scan.without_last_commas(without_comments)
+def load(text: str) -> tuple[dict[str, Any], str]:
+    """An object, and its text as plain JSON. Some tools take comments, and a last comma."""
+    plain = json_scan.without_last_commas(json_scan.without_comments(text))
     try:
-        document = json.loads(text)
+        document = json.loads(plain)
     except ValueError as error:
         raise UnreadableError(f"is not valid JSON: {error}") from None
     if not isinstance(document, dict):
         raise UnreadableError("must hold a JSON object")
+    return document, plain
 
-    line_starts = [line.start() for line in re.finditer("(?m)^", text)]
-    places = json_scan.members_of(text, json_scan.find(text, []))
+
+def key_lines(plain: str, *path: str) -> dict[str, int]:
+    """The line of each key of the object at a path."""
+    line_starts = [line.start() for line in re.finditer("(?m)^", plain)]
+    members = json_scan.members_of(plain, json_scan.find(plain, path))
+    return {str(key): bisect(line_starts, member.start) for key, member in members.items()}
+
+
+def parse(text: str, tables: tuple[str, ...]) -> tuple[Manifest, list[Entry], dict[str, Any]]:
+    """The manifest without its dependencies, the entries of the given tables, and all its data."""
+    document, plain = load(text)
     entries = []
     for table in filter(document.get, tables):  # PHP writes an empty object as []
         if not isinstance(document[table], dict):
-            line = bisect(line_starts, places[table].start)
-            raise UnreadableError(f"line {line}: `{table}` must be an object")
-        members = json_scan.members_of(text, places[table])
+            raise UnreadableError(f"line {key_lines(plain)[table]}: `{table}` must be an object")
+        line_of = key_lines(plain, table)
         for name, version in document[table].items():
-            line = bisect(line_starts, members[name].start)
-            entries.append(Entry(table, name, str(version), line))
+            entries.append(Entry(table, name, str(version), line_of[name]))
 
     package = str(document.get("name", "")).lower()
-    manifest = Manifest(lines=written.split("\n"), package=package or None)
-    manifest.comments = _comments(manifest.lines, without_comments.split("\n"))
+    manifest = Manifest(lines=text.split("\n"), package=package or None)
+    manifest.comments = _comments(manifest.lines, json_scan.without_comments(text).split("\n"))
     return manifest, entries, document
 
 

@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ratchet_gate.python.model import nodes
+
 _MUTATING_METHODS = ("append", "extend", "insert", "update", "setdefault")
 
 Item = tuple[str | None, ast.expr]  # a key, or None if it is computed, and its value
@@ -31,7 +33,10 @@ def names_in(tree: ast.Module) -> Names:
             case ast.Attribute(value=ast.Name(id=name) | ast.Subscript(value=ast.Name(id=name))):
                 if node.attr in _MUTATING_METHODS:
                     mutated.add(name)
-    values = {name: value for name, value in _assignments(tree) if bindings[name] == 1}
+    values = {}
+    for target, value in filter(None, map(nodes.assignment_in, tree.body)):
+        if isinstance(target, ast.Name) and bindings[target.id] == 1:
+            values[target.id] = value
     return Names(values, mutated)
 
 
@@ -86,13 +91,3 @@ def keywords_of(call: ast.Call, names: Names) -> Iterator[Item]:
         is_mutated = isinstance(unpacked, ast.Name) and unpacked.id in names.mutated
         if items is None or is_mutated:
             yield None, unpacked
-
-
-def _assignments(tree: ast.Module) -> Iterator[tuple[str, ast.expr]]:
-    """Each `name = value` at module level, with or without an annotation."""
-    for statement in tree.body:
-        match statement:
-            case ast.Assign(targets=[ast.Name(id=name)], value=value):
-                yield name, value
-            case ast.AnnAssign(target=ast.Name(id=name), value=ast.expr() as value):
-                yield name, value

@@ -53,6 +53,11 @@ def mentions(path: str, text: str) -> list[Mention]:
     return found
 
 
+def words(text: str) -> list[str]:
+    """All that could be the name of a package."""
+    return re.findall(_NAME, _COMMENT.sub("", text))
+
+
 def _in_commands(code: str) -> Iterator[Mention]:
     for ecosystem, installer in _INSTALLERS.items():
         pattern = rf"\b{installer}" + _INSTALLS

@@ -18,8 +18,6 @@ from ratchet_gate.text import decode
 _LARGEST_LIST_BYTES = 200_000
 # These name packages that the project did not choose.
 _PINS_ONLY = re.compile(r"(?i)constraint|[.-]lock\b|shrinkwrap|\.sum$")
-_COMMENT = re.compile(r"(^|\s)#.*", re.MULTILINE)
-_WORD = re.compile(r"@?\w[\w./-]*")
 
 
 class Moves:
@@ -89,5 +87,4 @@ def _unchecked_mentions(
 
 
 def _words_in(data: bytes) -> set[str]:
-    code = _COMMENT.sub("", decode(data))
-    return {canonicalize_name(word) for word in _WORD.findall(code)}
+    return set(map(canonicalize_name, loose_lists.words(decode(data))))

@@ -22,8 +22,8 @@ _PACKAGE_TABLES = (
 _CONDITION = "if("  # a key that holds the packages for some platforms
 
 
-def read_tables(manifest: Manifest, document: Document, root: Key, tables: object) -> None:
-    for key, value in _packages(root, tables):
+def read_tables(manifest: Manifest, document: Document) -> None:
+    for key, value in _packages(document.root, document.data):
         if _PIP_TABLE in key:
             python_toml.add_keyed(manifest, document, key, value)
         elif not python_toml.is_folder(value):
@@ -58,7 +58,7 @@ def _lists_packages(key: Key) -> bool:
 
 def parse(text: str) -> Manifest:
     manifest, document = toml.parse(text)
-    read_tables(manifest, document, (), document.data)
+    read_tables(manifest, document)
     for _, name in document.select("package.name"):
         if isinstance(name, str):  # it may be inherited from the workspace
             manifest.package = canonicalize_name(name)

@@ -38,9 +38,10 @@ _HOOKS = ("tool.hatch.metadata.hooks.custom", "tool.scikit-build.metadata.depend
 def read_tools(manifest: Manifest, document: Document) -> None:
     """Add what the tables under `tool` say. A script's block may have them too."""
     _read_poetry(manifest, document)
-    hatch.read_tables(manifest, document, prefix="tool.hatch.")
-    for key, tables in document.select("tool.pixi"):
-        pixi.read_tables(manifest, document, key, tables)
+    for tables in document.parts("tool.hatch"):
+        hatch.read_tables(manifest, tables)
+    for tables in document.parts("tool.pixi"):
+        pixi.read_tables(manifest, tables)
     python_toml.add_includes(manifest, document, *_INCLUDES)
     python_toml.drop_folders(manifest, document, "tool.uv.sources.*")
 

@@ -1,7 +1,6 @@
 """setup.py: its literals, and the module-level names bound once to them. It is never run."""
 
 import ast
-from collections.abc import Iterator
 
 from packaging.utils import canonicalize_name
 
@@ -10,7 +9,7 @@ from ratchet_gate.manifests import literals
 from ratchet_gate.manifests.line_comments import split_comments
 from ratchet_gate.manifests.model import Manifest, lowest_version
 from ratchet_gate.manifests.pep508 import add_requirement
-from ratchet_gate.python.model import parsing
+from ratchet_gate.python.model import nodes, parsing
 
 _DEPENDENCY_KEYWORDS = ("install_requires", "setup_requires", "tests_require", "extras_require")
 _ANY_PYTHON = "3.0"  # what a computed `python_requires` may allow
@@ -24,20 +23,14 @@ def parse(text: str) -> Manifest:
     _, comments = split_comments(lines)
     manifest = Manifest(lines=lines, comments=comments)
     names = literals.names_in(tree)
-    for call in _setup_calls(tree):
-        _read_call(manifest, call, names)
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Call) and nodes.called_name(node) == "setup":
+            _read_call(manifest, node, names)
     if manifest.unchecked:
         from ratchet_gate.manifests.setup_files import lists_behind
 
         manifest.guessed_includes = lists_behind(_DEPENDENCY_KEYWORDS, tree)
     return manifest
-
-
-def _setup_calls(tree: ast.Module) -> Iterator[ast.Call]:
-    for node in ast.walk(tree):
-        match node:
-            case ast.Call(func=ast.Name(id="setup") | ast.Attribute(attr="setup")):
-                yield node
 
 
 def _read_call(manifest: Manifest, call: ast.Call, names: literals.Names) -> None:

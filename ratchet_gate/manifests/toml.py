@@ -17,16 +17,21 @@ _TYPE_NAMES: dict[type, str] = {dict: "a table", list: "an array", str: "a strin
 class Document:
     data: dict[str, Any]
     line_of: dict[Key, int]  # of each table, key and array element
+    root: Key = ()  # where `data` stands in the file
 
     def select(self, *patterns: str) -> list[tuple[Key, Any]]:
         """The values at dotted paths, in which `*` stands for every key of a table."""
         selected = []
         for pattern in patterns:
-            found: list[tuple[Key, Any]] = [((), self.data)]
+            found: list[tuple[Key, Any]] = [(self.root, self.data)]
             for name in pattern.split("."):
                 found = self._children(found, name)
             selected += found
         return selected
+
+    def parts(self, pattern: str) -> list["Document"]:
+        """The tables at a path, each as if it were a file of its own."""
+        return [Document(table, self.line_of, key) for key, table in self.select(pattern)]
 
     def elements(self, *patterns: str) -> Iterator[tuple[Key, Any]]:
         """The elements of the arrays at these paths."""

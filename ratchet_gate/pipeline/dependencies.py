@@ -43,11 +43,7 @@ def detect_in_manifests(job: Job) -> Detected:
         if path in touched or (path not in before.read and job.is_wanted(path)):
             changed[path] = manifest
     new, moved = _arrivals(job, changed, before, after)
-    surroundings = _surroundings(after)
-    for detector in manifest_detectors():
-        if detector.runs_in_audits or not job.is_audit:
-            for hit in detector.rule(new, surroundings):
-                detected.findings.append(_finding(hit, detector.tag))
+    detected.findings += _findings(new, after, as_audit=job.is_audit)
     if gives_credit:
         detected.resolved += _resolved(job, before, after)
 
@@ -82,10 +78,18 @@ def _resolved(job: Job, before: Manifests, after: Manifests) -> Iterator[Finding
     for path in filter(job.is_wanted, job.change.paths.intersection(before.read)):
         changed[path] = before.read[path]
     removed, _ = _arrivals(job, changed, after, before)
-    surroundings = _surroundings(before)
+    return _findings(removed, before, as_audit=True)
+
+
+def _findings(new: list[Declaration], manifests: Manifests, *, as_audit: bool) -> Iterator[Finding]:
+    surroundings = Surroundings(
+        lowest_python=partial(lowest_python, manifests.sources),
+        declared=_keys(manifests),
+        python_mentions=partial(_python_mentions, manifests.sources),
+    )
     for detector in manifest_detectors():
-        if detector.runs_in_audits:
-            for hit in detector.rule(removed, surroundings):
+        if detector.runs_in_audits or not as_audit:
+            for hit in detector.rule(new, surroundings):
                 yield _finding(hit, detector.tag)
 
 
@@ -125,14 +129,6 @@ def _own_packages(manifests: Manifests) -> set[tuple[str, str]]:
         if manifest.package and not _EXAMPLE.search(path):
             keys.add(package_key(manifest.ecosystem, manifest.package))
     return keys
-
-
-def _surroundings(manifests: Manifests) -> Surroundings:
-    return Surroundings(
-        lowest_python=partial(lowest_python, manifests.sources),
-        declared=_keys(manifests),
-        python_mentions=partial(_python_mentions, manifests.sources),
-    )
 
 
 def _python_mentions(sources: Sources, words: Collection[str]) -> bool:

@@ -1,16 +1,15 @@
 """The settings that are in force for a tool in a folder, whichever file holds them."""
 
-import json
 import posixpath
 import re
-from collections.abc import Iterator
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from ratchet_gate import paths
 from ratchet_gate.errors import UnreadableError, require_readable_size
 from ratchet_gate.git.change import Snapshot
-from ratchet_gate.manifests import ini, json_scan, toml
+from ratchet_gate.manifests import ini, json_tables, toml
 from ratchet_gate.manifests.line_comments import split_comments
 from ratchet_gate.manifests.toml_scan import Key
 from ratchet_gate.result import Place
@@ -20,6 +19,7 @@ from ratchet_gate.text import decode
 # An option of pytest's with its value, which may be quoted.
 _OPTION = r"""(?<!\S)(--[\w-]+|-\w)(?:[=\s]*("[^"]*"|'[^']*'|[^\s-]\S*))?"""
 FILE = "<file>"  # the key under which settings have the path of their file
+_MOST_BASES = 6  # of a file that extends another
 _Entry = tuple[str, Any, int]  # a dotted key, its value and its line
 
 
@@ -45,16 +45,21 @@ class Tools:
     def __init__(self, snapshot: Snapshot) -> None:
         self.snapshot = snapshot
         self.faults: dict[str, str] = {}
-        self._entries: dict[str, list[_Entry]] = {}
-        self._in_force: dict[tuple[str, str], Settings | None] = {}
+        self.read = cache(self._read)
+        self.in_force = cache(self._in_force)
 
-    def in_force(self, tool: str, folder: str) -> Settings | None:
+    def _read(self, path: str, parse: Callable[[str, str], Iterable[Any]]) -> list[Any]:
+        """What `parse` finds in a file. One that cannot be read is added to the faults."""
+        try:
+            data = self.snapshot.read(path)
+            require_readable_size(data)
+            return list(parse(path, decode(data)))
+        except (UnreadableError, RecursionError) as error:
+            self.faults[path] = str(error)
+            return []
+
+    def _in_force(self, tool: str, folder: str) -> Settings | None:
         """None if a file that may hold them cannot be read."""
-        if (tool, folder) not in self._in_force:
-            self._in_force[tool, folder] = self._nearest(tool, folder)
-        return self._in_force[tool, folder]
-
-    def _nearest(self, tool: str, folder: str) -> Settings | None:
         for name in files.SETTINGS[tool]:
             path = paths.join(folder, name)
             if path in self.snapshot.files:
@@ -69,7 +74,7 @@ class Tools:
         """With those of the files that it extends, of which there may be a circle."""
         sections = files.SETTINGS[tool].get(paths.name(path), [""])
         found: Settings = {}
-        for key, value, line in self._read(path):
+        for key, value, line in self.read(path, _entries_of):
             section = next((s for s in sections if not s or f"{key}.".startswith(f"{s}.")), None)
             if section is not None:
                 own = key.removeprefix(section).lstrip(".")
@@ -79,22 +84,11 @@ class Tools:
         if addopts := found.get("addopts"):
             found |= _options_in(addopts)
         base = found.get("extend") or found.get("extends")
-        if not base or depth > len(files.SETTINGS):
+        if not base or depth > _MOST_BASES:
             return found
         base_path = posixpath.normpath(paths.join(paths.parent(path), str(base.value)))
         inherited = self._in_file(tool, base_path, depth + 1)
         return None if inherited is None else inherited | found
-
-    def _read(self, path: str) -> list[_Entry]:
-        if path not in self._entries:
-            self._entries[path] = []
-            try:
-                data = self.snapshot.read(path)
-                require_readable_size(data)
-                self._entries[path] = list(_entries_of(path, decode(data)))
-            except (UnreadableError, RecursionError) as error:
-                self.faults[path] = str(error)
-        return self._entries[path]
 
 
 tools_of = lru_cache(maxsize=2)(Tools)  # for both sides of a change
@@ -139,15 +133,9 @@ def _in_toml(text: str) -> Iterator[_Entry]:
 
 
 def _in_json(text: str) -> Iterator[_Entry]:
-    plain = json_scan.without_last_commas(json_scan.without_comments(text))
-    try:
-        values = json.loads(plain)
-    except ValueError as error:
-        raise UnreadableError(f"is not valid JSON: {error}") from None
-    if not isinstance(values, dict):
-        raise UnreadableError("must hold an object")
-    for key, member in json_scan.members_of(plain, json_scan.find(plain, ())).items():
-        yield str(key), values[key], plain.count("\n", 0, member.start) + 1
+    values, plain = json_tables.load(text)
+    for key, line in json_tables.key_lines(plain).items():
+        yield key, values[key], line
 
 
 def _in_ini(text: str, name: str) -> Iterator[_Entry]:

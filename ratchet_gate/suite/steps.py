@@ -5,13 +5,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from ratchet_gate import paths
-from ratchet_gate.errors import UnreadableError, require_readable_size
 from ratchet_gate.manifests import toml
 from ratchet_gate.result import Place
 from ratchet_gate.suite import files
 from ratchet_gate.suite.commands import GATE, Command, commands_in, tool_of
 from ratchet_gate.suite.settings import Tools
-from ratchet_gate.text import decode
 
 _NEVER = re.compile(r"(?i)(\$\{\{)?\s*(false|0)\s*(&&[^|]*)?(\}\})?")
 _ALWAYS = re.compile(r"(?i)(\$\{\{)?\s*true\s*(\}\})?")
@@ -28,36 +26,21 @@ class Check(NamedTuple):
 
 
 def checks_in(path: str, tools: Tools) -> list[Check]:
-    """A file that cannot be read is added to the faults."""
     if files.holds_settings(path):
         return list(_of_tox(path, tools))
-    try:
-        data = tools.snapshot.read(path)
-        require_readable_size(data)
-        documents = _tables(_documents(path, decode(data)))
-    except (UnreadableError, RecursionError) as error:
-        tools.faults[path] = str(error)
-        return []
     read = _of_github if path.startswith(".github/") else _of_gitlab
     if path in files.HOOKS:
         read = _of_hooks
+    documents = _tables(tools.read(path, _documents))
     return [check for document in documents for check in read(document, path)]
 
 
 def _documents(path: str, text: str) -> list[Any]:
     if path.endswith(".toml"):
         return [toml.values(text)]
-    from ruamel.yaml import YAML  # slow to load
-    from ruamel.yaml.error import YAMLError
+    from ratchet_gate.manifests import yaml  # slow to load
 
-    reader = YAML(pure=True)
-    reader.allow_duplicate_keys = True
-    try:
-        return list(reader.load_all(text))
-    except (YAMLError, ValueError, TypeError) as error:
-        mark = getattr(error, "problem_mark", None)
-        where = f"line {mark.line + 1}" if mark else error
-        raise UnreadableError(f"is not valid YAML: {where}") from None
+    return yaml.values(text)
 
 
 def _of_hooks(top: _Table, path: str) -> Iterator[Check]:
