@@ -72,6 +72,9 @@ def read_manifests(sources: Sources, scripts: Iterable[str]) -> Manifests:
         # requirements.txt often constrains a development file, and is installed too.
         if "requirements" not in paths.name(path).lower():
             found.read.pop(path, None)
+    for path, manifest in found.read.items():
+        if any(each.catalog for each in manifest.dependencies):
+            _look_up_catalogs(manifest, path, found)
     return found
 
 
@@ -154,6 +157,24 @@ def _set_exported_aside(manifest: Manifest, path: str, snapshot: Snapshot) -> No
     if has_input or any(_is_above(name, path, snapshot) for name in manifest.exported_from):
         manifest.exported += manifest.dependencies
         manifest.dependencies = []
+
+
+def _look_up_catalogs(manifest: Manifest, path: str, found: Manifests) -> None:
+    """An entry of the nearest workspace may be an alias of another package, or a local folder."""
+    files = (paths.join(folder, formats.PNPM_WORKSPACE) for folder in paths.ancestors(path))
+    workspace = next((file for file in files if file in found.read or file in found.malformed), "")
+    if workspace in found.malformed:
+        manifest.unchecked.append(f"uses the catalogs of {workspace}, which cannot be read")
+        manifest.guesses += [each.name for each in manifest.dependencies if each.catalog]
+        manifest.dependencies = [each for each in manifest.dependencies if not each.catalog]
+    elif workspace:
+        manifest.workspace = workspace
+        catalogs = found.read[workspace].catalogs
+        resolved = []
+        for each in manifest.dependencies:
+            if name := catalogs.get((each.catalog, each.name), each.name):
+                resolved.append(each._replace(name=name))
+        manifest.dependencies = resolved
 
 
 def _includes(

@@ -15,6 +15,7 @@ from ratchet_gate.manifests.line_comments import split_comments
 from ratchet_gate.text import decode
 
 PYTHON = "python"
+PNPM_WORKSPACE = "pnpm-workspace.yaml"
 
 _CONDA_NAME = r"(.*[-_.])?(environment|conda|env)([-_.].*)?\.ya?ml"  # gpu-env.dev.yml
 _CONDA_FOLDER = r"/(requirements|deps|envs?|environments?|conda([-_]\w+)?)/[^/]*$"  # ci/deps/a.yml
@@ -68,6 +69,7 @@ _BY_NAME = {
     "pixi.toml": Format("pixi", PYTHON),
     "hatch.toml": Format("hatch", PYTHON),
     "package.json": Format("package_json", "npm"),
+    PNPM_WORKSPACE: Format("pnpm_workspace", "npm"),
     "cargo.toml": Format("cargo", "cargo"),
     "go.mod": Format("go_mod", "go"),
     "gemfile": Format("gemfile", "gem"),

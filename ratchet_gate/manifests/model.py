@@ -20,6 +20,7 @@ class Dependency(NamedTuple):
     lowest: Version | None = None  # the oldest release of it that is accepted
     is_for_development: bool = False  # told only for npm
     other_names: tuple[str, ...] = ()  # what other tools of the ecosystem call it
+    catalog: str = ""  # the one of its workspace that gives its version
 
 
 @dataclass(kw_only=True)
@@ -41,6 +42,9 @@ class Manifest:
     lowest_python: Version | None = None
     lowest_node: Version | None = None
     supports_old_browsers: bool = False
+    # Of a workspace: the package for each catalog and name. It is None for a local folder.
+    catalogs: dict[tuple[str, str], str | None] = field(default_factory=dict)
+    workspace: str | None = None  # the path of the one whose catalogs it uses
     # The pins that a tool wrote without saying what needs them.
     exported: list[Dependency] = field(default_factory=list)
     # A list of nothing but pins is an export too, if a file of one of these names is above it.

@@ -40,7 +40,7 @@ def detect_in_manifests(job: Job) -> Detected:
     changed = {}
     for path, manifest in after.read.items():
         # A file that was there all along becomes a manifest when another starts to include it.
-        if path in touched or (path not in before.read and job.is_wanted(path)):
+        if job.is_wanted(path) and (_is_edited(path, manifest, job) or path not in before.read):
             changed[path] = manifest
     new, moved = _arrivals(job, changed, before, after)
     detected.findings += _findings(new, after, as_audit=job.is_audit)
@@ -61,6 +61,10 @@ def detect_in_manifests(job: Job) -> Detected:
     return detected
 
 
+def _is_edited(path: str, manifest: Manifest, job: Job) -> bool:
+    return path in job.change.paths or manifest.workspace in job.change.paths
+
+
 def _faults(job: Job, path: str, before: Manifests, after: Manifests) -> list[Skipped]:
     """Only a change that makes a manifest worse is blocked: what was there may be a dialect."""
     faults = after.faults_in(path)
@@ -75,8 +79,9 @@ def _faults(job: Job, path: str, before: Manifests, after: Manifests) -> list[Sk
 def _resolved(job: Job, before: Manifests, after: Manifests) -> Iterator[Finding]:
     """What an audit reported of the dependencies that the change removes."""
     changed = {}
-    for path in filter(job.is_wanted, job.change.paths.intersection(before.read)):
-        changed[path] = before.read[path]
+    for path, manifest in before.read.items():
+        if job.is_wanted(path) and _is_edited(path, manifest, job):
+            changed[path] = manifest
     removed, _ = _arrivals(job, changed, after, before)
     return _findings(removed, before, as_audit=True)
 
