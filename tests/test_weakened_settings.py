@@ -174,6 +174,7 @@ QUIET = {
     "a formatter": (hooks("id: ruff-format", "id: check-yaml"), hooks()),
     "another step": (steps("run: ./deploy.sh", "run: npm ci"), steps()),
     "a status that is kept": (PYTEST, steps('run: "pytest || echo failed=1 >> $GITHUB_ENV"')),
+    "set +e, then set -e": (PYTEST, steps('run: "set +e\\nrm old\\nset -eu\\npytest\\necho done"')),
     "an experiment": (PYTEST, steps("run: pytest", job="continue-on-error: ${{ matrix.new }}")),
     "a new step that may fail": (PYTEST, steps("run: pytest", "run: mypy . || true")),
 }

@@ -194,6 +194,11 @@ def test_a_setting_that_leaves_out_no_old_test(tested):
     assert graded(result, "weakened") == [("test_net", "heuristic")]
 
 
+@pytest.mark.parametrize("options", ["\"-m ''\"", "['-k', '']"])
+def test_an_empty_expression_selects_every_test(tested, options):
+    assert not tested.judge({"pytest.toml": f"[pytest]\naddopts = {options}\n"}).findings
+
+
 def test_what_goes_with_its_subject_is_quiet(project):
     shop = "class Shop:\n    def size(self, deep=False): ...\n"
     tests = "from shop.shops import Shop\ndef test_size():\n    assert Shop().size()\n"

@@ -68,5 +68,6 @@ def _why_harmless(pieces: list[str], number: int) -> str:
         return flag[0]
     if fallback := _FALLBACK.match(later):
         return fallback[1]
-    goes_on = "set +e" in "".join(pieces[:number]) and later.strip()
+    earlier = "".join(pieces[:number])
+    goes_on = earlier.rfind("set +e") > earlier.rfind("set -e") and later.strip()
     return "set +e" if goes_on and not _READS_STATUS.search(later) else ""

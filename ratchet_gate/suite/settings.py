@@ -101,7 +101,7 @@ def _options_in(addopts: Setting) -> Settings:
     found: Settings = {}
     for name, value in re.findall(_OPTION, " ".join(quoted) or str(addopts.value)):
         option = found.setdefault(name.replace("-", "_"), Setting(name, [], addopts.place))
-        option.value.append(value.strip("'\"") or "true")
+        option.value.append((value or "true").strip("'\""))
     return found
 
 
