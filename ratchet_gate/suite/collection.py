@@ -40,17 +40,15 @@ class Cause(NamedTuple):
         return self.key in (*_OPTIONS, "__test__")
 
 
-def settings_for(path: str, facts: Facts) -> Settings | None:
-    return tools_of(facts.codebase.snapshot).in_force("pytest", paths.parent(path))
+def settings_for(path: str, facts: Facts) -> Settings:
+    return tools_of(facts.codebase.snapshot).in_force("pytest", paths.parent(path)) or {}
 
 
 def choosing(path: str, facts: Facts) -> list[tuple[str, object]]:
     """The settings that choose the tests beside a file."""
-    settings = settings_for(path, facts) or {}
+    settings = settings_for(path, facts)
     own = [settings[key] for key in (*_BY_FILE, *_BY_NAME, *_OPTIONS) if key in settings]
-    conftest = paths.join(paths.parent(path), "conftest.py")
-    if conftest in facts.codebase.snapshot.files:
-        own += _ignored_by(facts.codebase.module(conftest))
+    own += _ignored_in(paths.parent(path), facts)
     return [(setting.key, setting.value) for setting in own]
 
 
@@ -87,7 +85,7 @@ def is_unittest(definition: Statement, facts: Facts) -> bool:
 
 def why_left_out(test: Statement, facts: Facts) -> Cause | None:
     """None too if that is unknown."""
-    if settings_for(test.path, facts) is None:
+    if tools_of(facts.codebase.snapshot).in_force("pytest", paths.parent(test.path)) is None:
         return None
     by_unittest = bool(test.owner and is_unittest(test.owner, facts))
     in_code = next(_causes_in_code(test, facts), None)
@@ -113,7 +111,7 @@ def is_run_by_other_code(test: Statement, cause: Cause, facts: Facts) -> bool:
 
 
 def why_file_is_left_out(path: str, facts: Facts, by_unittest: bool = False) -> Cause | None:
-    settings = settings_for(path, facts) or {}
+    settings = settings_for(path, facts)
     patterns = patterns_of("python_files", settings)
     if by_unittest and "python_files" not in settings:
         patterns = [*patterns, _OF_UNITTEST]
@@ -127,7 +125,7 @@ def why_file_is_left_out(path: str, facts: Facts, by_unittest: bool = False) -> 
 
 def area_left_out(path: str, cause: Cause, facts: Facts) -> str:
     """The widest folder around a file that the same setting leaves out, or else its own."""
-    settings = settings_for(path, facts) or {}
+    settings = settings_for(path, facts)
     for folder in reversed(paths.ancestors(path)[:-1]):
         if cause.setting in [*_settings_against(f"{folder}/any.py", settings, facts)]:
             return folder
@@ -135,7 +133,7 @@ def area_left_out(path: str, cause: Cause, facts: Facts) -> str:
 
 
 def _causes_in_code(test: Statement, facts: Facts) -> Iterator[Cause]:
-    settings = settings_for(test.path, facts) or {}
+    settings = settings_for(test.path, facts)
     if not is_test(test, facts):
         is_fixture = "fixture" in marks.decorators_of(test, facts)
         reason = "it is a fixture" if is_fixture else f"`{test.name}` is no test's name"
@@ -186,10 +184,13 @@ def _settings_against(path: str, settings: Settings, facts: Facts) -> Iterator[S
             yield settings["norecursedirs"]
     ignoring = [settings.get("__ignore"), settings.get("__ignore_glob")]
     for folder in paths.ancestors(path):
-        conftest = paths.join(folder, "conftest.py")
-        if conftest in facts.codebase.snapshot.files:
-            ignoring += _ignored_by(facts.codebase.module(conftest))
+        ignoring += _ignored_in(folder, facts)
     yield from (each for each in ignoring if each and covers(each, path))
+
+
+def _ignored_in(folder: str, facts: Facts) -> list[Setting]:
+    path = paths.join(folder, "conftest.py")
+    return _ignored_by(facts.codebase.module(path)) if path in facts.codebase.snapshot.files else []
 
 
 @memoized
@@ -205,7 +206,7 @@ def _ignored_by(conftest: Module) -> list[Setting]:
 
 
 def _deselected(test: Statement, facts: Facts) -> Cause | None:
-    settings = settings_for(test.path, facts) or {}
+    settings = settings_for(test.path, facts)
     for key in _OPTIONS:
         setting = settings.get(key)
         if setting and _deselects(setting, test, facts):
@@ -240,5 +241,5 @@ def _deselects(option: Setting, test: Statement, facts: Facts) -> bool:
 
 
 def _is_named_by(key: str, definition: Statement, facts: Facts) -> bool:
-    patterns = patterns_of(key, settings_for(definition.path, facts) or {})
+    patterns = patterns_of(key, settings_for(definition.path, facts))
     return any(definition.name.startswith(p) or fnmatchcase(definition.name, p) for p in patterns)

@@ -52,8 +52,11 @@ _CI = r"(\.github/(workflows/[^/]*|actions/.*)|.*\.gitlab-ci|\.gitlab[/-].*)\.ya
 
 
 def setting_up_checks(change: Change) -> list[str]:
-    changed = sorted(change.paths)
-    return [path for path in changed if holds_settings(path) or holds_steps(path, change)]
+    return [path for path in sorted(change.paths) if sets_up_checks(path, change)]
+
+
+def sets_up_checks(path: str, change: Change) -> bool:
+    return holds_settings(path) or holds_steps(path, change)
 
 
 def holds_settings(path: str) -> bool:

@@ -53,7 +53,7 @@ def decorators_of(definition: Statement, facts: Facts) -> dict[str, Mark]:
 def marks_on(test: Statement, facts: Facts) -> list[Mark]:
     """With those of its classes and its module."""
     found = [mark for each in (test, *_classes_of(test, facts)) for mark in _own_marks(each, facts)]
-    return found + _module_marks(test.module, facts)
+    return found + _assigned_marks(test.module, facts)
 
 
 def skip_of(test: Statement, facts: Facts) -> Skip | None:
@@ -72,7 +72,7 @@ def skip_by_fixture(function: Statement, facts: Facts) -> Skip | None:
     is_shared = paths.name(function.path) == "conftest.py"
     if not fixture or (_is_automatic(fixture) and not is_shared):
         return None
-    return next((skip for skip in _skips_in(function) if skip and skip.is_always), None)
+    return next((skip for skip in _skips_in(function) if skip.is_always), None)
 
 
 def _is_automatic(fixture: Mark | None) -> bool:
@@ -122,10 +122,6 @@ def _own_marks(definition: Statement, facts: Facts) -> list[Mark]:
 
 
 @memoized
-def _module_marks(module: Module, facts: Facts) -> list[Mark]:
-    return _assigned_marks(module, facts)
-
-
 def _assigned_marks(holder: Statement | Module, facts: Facts) -> list[Mark]:
     found: list[Mark] = []
     for use in holder.uses("pytestmark"):
@@ -156,10 +152,10 @@ def _followed(node: ast.expr, line: Statement, facts: Facts) -> tuple[ast.expr, 
 
 
 @memoized
-def _skips_before_tests(holder: Statement | Module, facts: Facts) -> list[Skip | None]:
+def _skips_before_tests(holder: Statement | Module, facts: Facts) -> list[Skip]:
     """On import, or in a set-up that all of its tests have."""
     owner = holder if isinstance(holder, Statement) else None
-    found: list[Skip | None] = []
+    found: list[Skip] = []
     for unit in dict.fromkeys(line.unit for word in _SKIPPING for line in holder.near(word)):
         is_automatic = _is_automatic(decorators_of(unit, facts).get("fixture"))
         runs_first = not unit.name or _SET_UP.fullmatch(unit.name) or is_automatic
@@ -168,14 +164,16 @@ def _skips_before_tests(holder: Statement | Module, facts: Facts) -> list[Skip |
     return found
 
 
-def _skips_in(unit: Statement) -> Iterator[Skip | None]:
+def _skips_in(unit: Statement) -> Iterator[Skip]:
     text = unit.text.lower()
     for line in unit.own_lines() if "skip" in text or "xfail" in text else ():
         call = getattr(line.node, "exc" if line.kind == "raise" else "value", None)
         if call and (line.kind == "raise" or isinstance(call, ast.Call)):
             name = _framework_name(call, line)
-            if name == "importorskip" or not line.assigned_name:  # else it only names a mark
-                yield _as_skip(Mark(name, call, line), is_call=True)
+            only_names_a_mark = line.assigned_name and name != "importorskip"
+            skip = _as_skip(Mark(name, call, line), is_call=True)
+            if skip and not only_names_a_mark:
+                yield skip
 
 
 def _as_skip(mark: Mark, *, is_call: bool) -> Skip | None:

@@ -45,14 +45,10 @@ def is_conditional(assertion: Assertion) -> bool:
     line = assertion.line
     if nodes.is_constant(claim, False) or nodes.called_name(claim) == "fail":
         return False
-    exits = [
-        each
-        for each in line.unit.near("return")
-        if each.kind == "return" and each.unit is line.unit
-    ]
-    return any(each.number < line.number for each in exits) or any(
-        each.kind == "if" for each in line.ancestors()
-    )
+    if any(each.kind == "if" for each in line.ancestors()):
+        return True
+    earlier = [each for each in line.unit.near("return") if each.number < line.number]
+    return any(each.kind == "return" and each.unit is line.unit for each in earlier)
 
 
 def _leeway(claim: ast.expr) -> float:

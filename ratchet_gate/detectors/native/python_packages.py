@@ -132,9 +132,8 @@ PACKAGES = {
         how="`Runner` and `timeout` are in `asyncio` too.",
         releases={(3, 11): (0, 1), (3, 13): (0, 2)},
     ),  # 0.2 is from 3.12.8
-    "tomli": Row(
-        "tomllib", (3, 11), releases={(3, 11): (2, 3), (3, 15): (2, 5)}
-    ),  # 2.4 reads TOML 1.1
+    # Its 2.4 reads TOML 1.1.
+    "tomli": Row("tomllib", (3, 11), releases={(3, 11): (2, 3), (3, 15): (2, 5)}),
     "typed-ast": Row(
         "ast.parse", (3, 8), how="Pass `type_comments=True`.", lacks="`ast` cannot parse Python 2."
     ),

@@ -1,26 +1,34 @@
 """`stdlib`: hand-written code for what the standard library has."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 from ratchet_gate.detectors.model import CodeDetector, Hit, planned
 from ratchet_gate.detectors.stdlib import dictionaries, fixing, lazy, searches, slices, unique
-from ratchet_gate.detectors.stdlib.matching import Idiom, Suggestion
+from ratchet_gate.detectors.stdlib.matching import Suggestion
 from ratchet_gate.plan import DoubtError, Plan
 from ratchet_gate.python import cst
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.model import Module, Statement, memoized
 
-IDIOMS = (
-    dictionaries.COUNTER,
-    dictionaries.SETDEFAULT,
-    unique.FROMKEYS,
-    lazy.CACHE,
-    lazy.CACHED_PROPERTY,
-    searches.ANY_OR_ALL,
-    slices.BATCHED,
-    slices.PAIRWISE,
-    searches.WHICH,
+
+class _Idiom(NamedTuple):
+    rule: Callable[[Statement, Facts], Suggestion | None]  # of a logical line
+    since: tuple[int, int]  # the first Python that has the replacement
+    words: list[str]  # of which that line must hold one
+
+
+_IDIOMS = (
+    _Idiom(dictionaries.counter, since=(3, 1), words=["for"]),
+    _Idiom(dictionaries.setdefault, since=(3, 0), words=["not"]),
+    _Idiom(unique.fromkeys, since=(3, 7), words=["for"]),
+    _Idiom(lazy.cache, since=(3, 9), words=["def"]),
+    _Idiom(lazy.cached_property, since=(3, 8), words=["property"]),
+    _Idiom(searches.any_or_all, since=(3, 0), words=["for"]),
+    _Idiom(slices.batched, since=(3, 12), words=["range"]),
+    _Idiom(slices.pairwise, since=(3, 10), words=["zip", "range"]),
+    _Idiom(searches.which, since=(3, 3), words=["def"]),
 )
 
 
@@ -33,9 +41,9 @@ def find(unit: Statement, facts: Facts) -> Iterator[Hit]:
 
 
 @memoized
-def _idioms_by_line(module: Module) -> dict[Statement, list[Idiom]]:
+def _idioms_by_line(module: Module) -> dict[Statement, list[_Idiom]]:
     found = defaultdict(list)
-    for idiom in IDIOMS:
+    for idiom in _IDIOMS:
         for line in dict.fromkeys(line for word in idiom.words for line in module.near(word)):
             found[line].append(idiom)
     return found

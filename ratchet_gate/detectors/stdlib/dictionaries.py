@@ -3,7 +3,7 @@
 import ast
 
 from ratchet_gate.detectors.stdlib import fixing, matching
-from ratchet_gate.detectors.stdlib.matching import Idiom, Suggestion, operand
+from ratchet_gate.detectors.stdlib.matching import Suggestion, operand
 from ratchet_gate.detectors.stdlib.spelling import spell
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.model import Statement, nodes
@@ -12,7 +12,7 @@ from ratchet_gate.python.model.shape import same
 _ADDERS = ("append", "extend", "add", "update")
 
 
-def _counter(line: Statement, facts: Facts) -> Suggestion | None:
+def counter(line: Statement, facts: Facts) -> Suggestion | None:
     """A loop that does nothing but work out a key and add 1 for it."""
     loop = matching.plain_loop(line)
     if not loop:
@@ -124,7 +124,7 @@ def _setting_of_tested_entry(
     return None
 
 
-def _setdefault(line: Statement, facts: Facts) -> Suggestion | None:
+def setdefault(line: Statement, facts: Facts) -> Suggestion | None:
     """An empty container for a missing key, which the next line adds to."""
     match line.kind, line.node:
         case "if", ast.If(ast.Compare(ops=[ast.NotIn()]) as test, block, []):
@@ -155,7 +155,3 @@ def _adds_to(statement: ast.AST, entry: ast.Subscript) -> bool:
         case ast.Assign([ast.Subscript(container)]):
             return same(container, entry)
     return False
-
-
-COUNTER = Idiom(_counter, since=(3, 1), words=["for"])
-SETDEFAULT = Idiom(_setdefault, since=(3, 0), words=["not"])

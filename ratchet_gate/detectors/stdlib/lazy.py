@@ -2,14 +2,14 @@
 
 import ast
 
-from ratchet_gate.detectors.stdlib.matching import Idiom, Suggestion
+from ratchet_gate.detectors.stdlib.matching import Suggestion
 from ratchet_gate.detectors.stdlib.spelling import spell
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.model import Role, Statement, definitions, nodes
 from ratchet_gate.python.model.shape import same
 
 
-def _cached_property(line: Statement, facts: Facts) -> Suggestion | None:
+def cached_property(line: Statement, facts: Facts) -> Suggestion | None:
     owner = line.owner
     if line.kind != "def" or not owner:
         return None
@@ -47,7 +47,7 @@ def _has_slots(definition: Statement) -> bool:
     return is_asked_for or bool(definition.uses("__slots__"))
 
 
-def _cache(line: Statement, facts: Facts) -> Suggestion | None:
+def cache(line: Statement, facts: Facts) -> Suggestion | None:
     if line.kind != "def" or line.parent or line.decorators:
         return None
     if line.is_async or definitions.parameters_of(line):
@@ -95,7 +95,3 @@ def _starts_as_none(line: Statement) -> bool:
     if holder and holder.kind == "def" and holder.name not in ("__init__", "__post_init__"):
         return False
     return nodes.is_constant(definitions.value_of(line), None)
-
-
-CACHED_PROPERTY = Idiom(_cached_property, since=(3, 8), words=["property"])
-CACHE = Idiom(_cache, since=(3, 9), words=["def"])

@@ -1,11 +1,10 @@
-"""What an idiom is, and what the idioms share."""
+"""What the idioms share."""
 
 import ast
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from typing import NamedTuple
 
 from ratchet_gate.plan import Plan
-from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.model import Role, Statement, Use, definitions, nodes
 from ratchet_gate.python.model.shape import plain_shape
 
@@ -19,12 +18,6 @@ class Suggestion(NamedTuple):
     line: int | None = None  # if not the first of the statement
     keeps_its_lines: bool = False  # as when only a loop's header changes
     make_plan: Callable[[], Plan] | None = None
-
-
-class Idiom(NamedTuple):
-    rule: Callable[[Statement, Facts], Suggestion | None]  # of a logical line
-    since: tuple[int, int]  # the first Python that has the replacement
-    words: Collection[str]  # of which that line must hold one
 
 
 def is_short(node: ast.AST) -> bool:

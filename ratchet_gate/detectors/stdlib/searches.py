@@ -3,7 +3,7 @@
 import ast
 
 from ratchet_gate.detectors.stdlib import fixing, matching
-from ratchet_gate.detectors.stdlib.matching import Idiom, Suggestion, operand
+from ratchet_gate.detectors.stdlib.matching import Suggestion, operand
 from ratchet_gate.detectors.stdlib.spelling import spell
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.model import Statement, nodes
@@ -12,7 +12,7 @@ _WAYS_TO_READ_PATH = {"environ", "getenv", "get_exec_path"}
 _FILE_TESTS = {"isfile", "is_file", "exists", "access"}
 
 
-def _any_or_all(line: Statement, facts: Facts) -> Suggestion | None:
+def any_or_all(line: Statement, facts: Facts) -> Suggestion | None:
     """A loop that returns True or False at the first match, and the other after it."""
     loop = matching.plain_loop(line)
     if not loop or not line.following:
@@ -54,7 +54,7 @@ def _needs_its_function(node: ast.AST) -> bool:
     return isinstance(node, (*nodes.SUSPENDING, ast.NamedExpr)) or getattr(node, "is_async", False)
 
 
-def _which(line: Statement, facts: Facts) -> Suggestion | None:
+def which(line: Statement, facts: Facts) -> Suggestion | None:
     """A function that loops over PATH, and returns when a file is there."""
     if line.kind != "def" or not any(map(line.near, ("PATH", "get_exec_path"))):
         return None
@@ -85,7 +85,3 @@ def _reads_path(expression: ast.expr) -> bool:
         if nodes.last_name(node) == "get_exec_path" or nodes.text_of(node) == "PATH":
             return True
     return False
-
-
-ANY_OR_ALL = Idiom(_any_or_all, since=(3, 0), words=["for"])
-WHICH = Idiom(_which, since=(3, 3), words=["def"])

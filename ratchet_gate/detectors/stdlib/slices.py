@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ratchet_gate.detectors.stdlib import matching, sequences
-from ratchet_gate.detectors.stdlib.matching import Idiom, Suggestion, operand
+from ratchet_gate.detectors.stdlib.matching import Suggestion, operand
 from ratchet_gate.detectors.stdlib.spelling import spell
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.model import Statement, nodes
@@ -21,7 +21,7 @@ class _RangeLoop:
     parts: list[ast.AST]  # all its nodes
 
 
-def _pairwise(line: Statement, facts: Facts) -> Suggestion | None:
+def pairwise(line: Statement, facts: Facts) -> Suggestion | None:
     """A sequence zipped with its own tail, or an index that serves only to read neighbours."""
     items = _zipped_with_its_tail(line) or _read_with_its_neighbour(line)
     if not items:
@@ -63,7 +63,7 @@ def _read_with_its_neighbour(line: Statement) -> ast.expr | None:
     return None
 
 
-def _batched(line: Statement, facts: Facts) -> Suggestion | None:
+def batched(line: Statement, facts: Facts) -> Suggestion | None:
     """An index that serves only to cut a list into equal slices."""
     for loop in _range_loops(line):
         match loop.arguments:
@@ -113,21 +113,17 @@ def _outlives(variable: str, loop: Statement) -> bool:
 
 def _is_subscript(node: ast.AST, items: ast.expr, subscript: str) -> bool:
     """Whether the node is `items[subscript]`."""
-    if (
-        not nodes.dotted(items)
-        or not isinstance(node, ast.Subscript)
-        or not same(node.value, items)
-    ):
+    name = ".".join(nodes.dotted(items))
+    if not name or not isinstance(node, ast.Subscript) or not same(node.value, items):
         return False
-    return same(node, ast.parse(f"{'.'.join(nodes.dotted(items))}[{subscript}]", mode="eval").body)
+    return same(node, ast.parse(f"{name}[{subscript}]", mode="eval").body)
 
 
 def _count_reads(loop: _RangeLoop, items: ast.expr, subscript: str) -> int:
     """How often `items[subscript]` is read. None count if the loop assigns to an element."""
     reads = [node for node in loop.parts if _is_subscript(node, items, subscript)]
-    return (
-        len(reads) if all(isinstance(getattr(node, "ctx", None), ast.Load) for node in reads) else 0
-    )
+    is_only_read = all(isinstance(getattr(node, "ctx", None), ast.Load) for node in reads)
+    return len(reads) if is_only_read else 0
 
 
 def _has_no_other_use(
@@ -137,7 +133,3 @@ def _has_no_other_use(
     indexes = sum(nodes.dotted(node) == (loop.index,) for node in loop.parts)
     mentions = sum(same(node, items) for node in loop.parts)
     return indexes == reads * indexes_in_each + 1 and mentions == reads + 1
-
-
-PAIRWISE = Idiom(_pairwise, since=(3, 10), words=["zip", "range"])
-BATCHED = Idiom(_batched, since=(3, 12), words=["range"])

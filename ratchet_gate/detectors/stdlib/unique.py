@@ -3,7 +3,7 @@
 import ast
 
 from ratchet_gate.detectors.stdlib import fixing, matching
-from ratchet_gate.detectors.stdlib.matching import Idiom, Suggestion, operand
+from ratchet_gate.detectors.stdlib.matching import Suggestion, operand
 from ratchet_gate.detectors.stdlib.spelling import spell
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.model import Statement, nodes
@@ -13,7 +13,7 @@ _SEQUENCES = ("list", "List", "Sequence", "Iterable")
 _HASHABLES = ("str", "int", "bytes", "Path")
 
 
-def _fromkeys(line: Statement, facts: Facts) -> Suggestion | None:
+def fromkeys(line: Statement, facts: Facts) -> Suggestion | None:
     """A loop that copies each item that it has not seen into an empty list."""
     loop = matching.plain_loop(line)
     if not loop:
@@ -80,6 +80,3 @@ def _holds_hashables(result: str, loop: Statement) -> bool:
                     if nodes.last_name(kind) in _SEQUENCES and item in _HASHABLES:
                         return True
     return False
-
-
-FROMKEYS = Idiom(_fromkeys, since=(3, 7), words=["for"])

@@ -47,12 +47,10 @@ def _new_imports(change: Change, after: Facts) -> Iterator[Statement]:
 def _handles(line: Statement, errors: set[str]) -> bool:
     """Whether the code around it expects one of these, or it is the fallback for one."""
     for header in line.ancestors():
-        clauses = [header] if header.kind in ("except", "with") else []
-        following = header.following if header.kind == "try" else None
-        while following and following.kind == "except":
-            clauses.append(following)
-            following = following.following
-        if any(errors & (nodes.names_in(each.node) or {"BaseException"}) for each in clauses):
+        clauses = [header.node] if header.kind in ("except", "with") else []
+        if header.kind == "try":
+            clauses = header.node.handlers
+        if any(errors & (nodes.names_in(each) or {"BaseException"}) for each in clauses):
             return True
     return False
 

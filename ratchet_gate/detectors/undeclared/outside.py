@@ -41,12 +41,9 @@ class Outside:
         if any("__name__" not in each.own_uses for each in conditions):
             return
         for name in dict.fromkeys(each.path[0] for each in line.imports if not each.level):
-            is_told = (name, line.path) in self._told
-            if (
-                not is_told
-                and self._is_news(name, line)
-                and not self._provided.has(name, line.path)
-            ):
+            if (name, line.path) in self._told:
+                continue
+            if self._is_news(name, line) and not self._provided.has(name, line.path):
                 self._told.add((name, line.path))
                 yield self._hit(name, line)
 
@@ -74,12 +71,12 @@ class Outside:
         stem = name.removesuffix("_grpc").removesuffix("_pb2")
         reaches_any = paths.is_test(line.path) or "sys.path" in line.module.text
         for path in self._change.after.files:
-            for location in (
-                (path.partition(".")[0], *paths.ancestors(path)) if stem in path else ()
-            ):
+            if stem not in path or not path.endswith(_MAY_BE_MODULE):
+                continue
+            for location in (path.partition(".")[0], *paths.ancestors(path)):
                 is_near = paths.is_within(line.path, paths.parent(location)) and path != line.path
                 is_reached = reaches_any or is_near or not paths.is_python(path)
-                if paths.name(location) == stem and is_reached and path.endswith(_MAY_BE_MODULE):
+                if paths.name(location) == stem and is_reached:
                     return True
         return False
 

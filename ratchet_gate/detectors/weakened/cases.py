@@ -118,8 +118,7 @@ class _Comparison:
         is_hidden = cause.other and cause.other.kind == "def"  # `test` reports what hides it
         if is_hidden or collection.is_run_by_other_code(new, cause, self._after):
             return None
-        old_settings = collection.settings_for(old.path, self._before) or {}
-        setting = cause.setting or old_settings.get(cause.key)
+        setting = cause.setting or collection.settings_for(old.path, self._before).get(cause.key)
         is_unchanged = (old.path, old.symbol, old.text) == (new.path, new.symbol, new.text)
         if setting and is_unchanged and setting.place.path in self._change.paths:
             self._left_out_by[setting.key, setting.place].append(old)

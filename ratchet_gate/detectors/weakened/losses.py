@@ -40,9 +40,9 @@ class Losses:
         if lost:  # a test may be split, or hand its assertions to a helper
             lost = _without(lost, (each for each in self._added if not new.holds(each.line)))
         lost = [each for each in lost if not self._subjects.is_gone([each.line])]
-        if not lost or any(
-            assertions.calls_helper(each, self._after) for each in _new_lines(old, new)
-        ):
+        if not lost:
+            return ""
+        if any(assertions.calls_helper(each, self._after) for each in _new_lines(old, new)):
             return ""
         if len(lost) > len(gained):
             fewer = count(len(lost) - len(gained), "assertion")

@@ -157,7 +157,8 @@ def find(changed: Sequence[str], change: Change) -> Iterator[CheckHit]:
             if old is None or new is None or not (old or (new and _was_named(tool, change))):
                 continue
             for row in _ROWS:
-                yield from _compared(row, old, new, change) if row.tool == tool else ()
+                if row.tool == tool:
+                    yield from _compared(row, old, new, change)
 
 
 def at_its_cause(hit: CheckHit, new: Settings, change: Change) -> CheckHit:
@@ -172,10 +173,7 @@ def at_its_cause(hit: CheckHit, new: Settings, change: Change) -> CheckHit:
 
 def _was_named(tool: str, change: Change) -> bool:
     """If not, its first settings take nothing away."""
-    old = change.before.files
-    setting_up = [
-        path for path in old if files.holds_settings(path) or files.holds_steps(path, change)
-    ]
+    setting_up = [path for path in change.before.files if files.sets_up_checks(path, change)]
     return any(tool.encode() in data for _, data in change.before.stream(setting_up))
 
 

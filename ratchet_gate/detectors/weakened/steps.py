@@ -101,10 +101,11 @@ def _limits(check: Check) -> list[str]:
     found = _NARROWING.findall(check.command.text)
     for limit in check.limits:
         key, _, pattern = limit.partition(": ")
-        branches = re.sub(r"\(\?x\)|[\s()^$]", "", pattern).split("|")
-        found += (
-            [f"{key}: {each.rstrip('/')}" for each in branches] if key == "exclude" else [limit]
-        )
+        if key == "exclude":
+            branches = re.sub(r"\(\?x\)|[\s()^$]", "", pattern).split("|")
+            found += [f"exclude: {each.rstrip('/')}" for each in branches]
+        else:
+            found.append(limit)
     return found
 
 
@@ -139,10 +140,9 @@ def _heir_of(
         return f"{quoted(heir.command.text)} in {heir.place.path}"
     word = old.command.tool.encode(errors="replace")
     for path in change.written:
-        is_unread = _MAY_RUN_CHECKS.fullmatch(paths.name(path)) and not files.holds_steps(
-            path, change
-        )
-        if is_unread and change.after.read(path).count(word) > change.old_content(path).count(word):
+        if not _MAY_RUN_CHECKS.fullmatch(paths.name(path)) or files.holds_steps(path, change):
+            continue
+        if change.after.read(path).count(word) > change.old_content(path).count(word):
             return path
     return ""
 
@@ -163,11 +163,9 @@ def _floors(tools: Tools, folder: str, checks: Sequence[Check]) -> list[Setting]
     """That of the settings, and the highest that a command gives."""
     of_pytest = tools.in_force("pytest", folder)
     of_coverage = tools.in_force("coverage", folder)
-    if (
-        of_pytest is None
-        or of_coverage is None
-        or ("__cov_config" in of_pytest and not of_coverage)
-    ):
+    if of_pytest is None or of_coverage is None:
+        return None
+    if "__cov_config" in of_pytest and not of_coverage:  # it names a file that is not read
         return None
     given = []
     for check in checks:

@@ -37,8 +37,7 @@ class Subjects:
 
     def _definition_of(self, use: Use) -> Statement | None:
         found = self._before.resolver.meanings_of(use)[0] if use.names else None
-        is_source = isinstance(found, Statement) and not paths.is_test(found.path)
-        return found if isinstance(found, Statement) and is_source else None
+        return found if isinstance(found, Statement) and not paths.is_test(found.path) else None
 
     def _is_dropped(self, use: Use) -> bool:
         """An attribute, a keyword, or a word in a string, which the changed source had."""
