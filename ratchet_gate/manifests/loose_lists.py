@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 
 from ratchet_gate import paths
-from ratchet_gate.manifests.model import PYTHON
+from ratchet_gate.manifests.formats import PYTHON
 
 ANY_ECOSYSTEM = ""
 Mention = tuple[str, str]  # an ecosystem, and a package's name
@@ -51,6 +51,11 @@ def mentions(path: str, text: str) -> list[Mention]:
         starts_in_a_list = not paths.is_code(path) and not paths.name(path).startswith(".")
         found += [(ANY_ECOSYSTEM, name) for name in _in_lists(code, starts_in_a_list)]
     return found
+
+
+def words(text: str) -> list[str]:
+    """All that could be the name of a package."""
+    return re.findall(_NAME, _COMMENT.sub("", text))
 
 
 def _in_commands(code: str) -> Iterator[Mention]:

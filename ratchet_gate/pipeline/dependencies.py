@@ -10,8 +10,8 @@ from ratchet_gate.detectors import manifest_detectors
 from ratchet_gate.detectors.model import PackageHit, Surroundings
 from ratchet_gate.manifests.declarations import Declaration, declarations_in, package_key
 from ratchet_gate.manifests.discovery import Manifests, lowest_python, read_manifests
-from ratchet_gate.manifests.formats import has_manifest_name
-from ratchet_gate.manifests.model import PYTHON, Manifest
+from ratchet_gate.manifests.formats import PYTHON, has_manifest_name
+from ratchet_gate.manifests.model import Manifest
 from ratchet_gate.pipeline.job import Detected, Job
 from ratchet_gate.policy.ignores import ignores_in
 from ratchet_gate.result import Finding, Skipped, digest
@@ -40,14 +40,10 @@ def detect_in_manifests(job: Job) -> Detected:
     changed = {}
     for path, manifest in after.read.items():
         # A file that was there all along becomes a manifest when another starts to include it.
-        if path in touched or (path not in before.read and job.is_wanted(path)):
+        if job.is_wanted(path) and (_is_edited(path, manifest, job) or path not in before.read):
             changed[path] = manifest
     new, moved = _arrivals(job, changed, before, after)
-    surroundings = _surroundings(after)
-    for detector in manifest_detectors():
-        if detector.runs_in_audits or not job.is_audit:
-            for hit in detector.rule(new, surroundings):
-                detected.findings.append(_finding(hit, detector.tag))
+    detected.findings += _findings(new, after, as_audit=job.is_audit)
     if gives_credit:
         detected.resolved += _resolved(job, before, after)
 
@@ -65,6 +61,10 @@ def detect_in_manifests(job: Job) -> Detected:
     return detected
 
 
+def _is_edited(path: str, manifest: Manifest, job: Job) -> bool:
+    return path in job.change.paths or manifest.workspace in job.change.paths
+
+
 def _faults(job: Job, path: str, before: Manifests, after: Manifests) -> list[Skipped]:
     """Only a change that makes a manifest worse is blocked: what was there may be a dialect."""
     faults = after.faults_in(path)
@@ -79,13 +79,22 @@ def _faults(job: Job, path: str, before: Manifests, after: Manifests) -> list[Sk
 def _resolved(job: Job, before: Manifests, after: Manifests) -> Iterator[Finding]:
     """What an audit reported of the dependencies that the change removes."""
     changed = {}
-    for path in filter(job.is_wanted, job.change.paths.intersection(before.read)):
-        changed[path] = before.read[path]
+    for path, manifest in before.read.items():
+        if job.is_wanted(path) and _is_edited(path, manifest, job):
+            changed[path] = manifest
     removed, _ = _arrivals(job, changed, after, before)
-    surroundings = _surroundings(before)
+    return _findings(removed, before, as_audit=True)
+
+
+def _findings(new: list[Declaration], manifests: Manifests, *, as_audit: bool) -> Iterator[Finding]:
+    surroundings = Surroundings(
+        lowest_python=partial(lowest_python, manifests.sources),
+        declared=_keys(manifests),
+        python_mentions=partial(_python_mentions, manifests.sources),
+    )
     for detector in manifest_detectors():
-        if detector.runs_in_audits:
-            for hit in detector.rule(removed, surroundings):
+        if detector.runs_in_audits or not as_audit:
+            for hit in detector.rule(new, surroundings):
                 yield _finding(hit, detector.tag)
 
 
@@ -125,14 +134,6 @@ def _own_packages(manifests: Manifests) -> set[tuple[str, str]]:
         if manifest.package and not _EXAMPLE.search(path):
             keys.add(package_key(manifest.ecosystem, manifest.package))
     return keys
-
-
-def _surroundings(manifests: Manifests) -> Surroundings:
-    return Surroundings(
-        lowest_python=partial(lowest_python, manifests.sources),
-        declared=_keys(manifests),
-        python_mentions=partial(_python_mentions, manifests.sources),
-    )
 
 
 def _python_mentions(sources: Sources, words: Collection[str]) -> bool:
