@@ -7,6 +7,7 @@ import pty
 import resource
 import signal
 import subprocess
+import sys
 import time
 from collections import Counter
 from contextlib import suppress
@@ -203,3 +204,29 @@ def test_a_full_disk_leaves_the_baseline(project, monkeypatch, room):
     [message] = finish(gate)[1].splitlines()
     assert gate.returncode == 2 and "Internal error" not in message
     assert project.git("status", "--porcelain") == ""
+
+
+def test_a_commit_gives_one_result_in_one_process_and_in_two(project):
+    before, added = every_example()
+    project.commit(before)
+    project.stage(
+        added | {"shop/bad.py": "def (:\n", "tests/test_a.py": "def test_a():\n    pass\n"}
+    )
+    alone, shared = (project.gate("--format", "json", RATCHET_JOBS=jobs) for jobs in "12")
+    tags = {each["tag"] for each in json.loads(alone.stdout)["findings"]}
+    assert {"copy", "wrapper", "test"} <= tags
+    assert shared.stdout == alone.stdout
+
+
+@pytest.mark.parametrize(
+    ("failure", "message"),
+    [("os.kill(os.getpid(), 9)", "A worker process died"), ("open('/no/such')", "/no/such")],
+)
+def test_a_failure_of_the_second_process_is_no_pass(monkeypatch, failure, message):
+    monkeypatch.setenv("RATCHET_JOBS", "2")
+    script = f"""import os
+from ratchet_gate.cli.main import guarded
+from ratchet_gate.pipeline.forks import side_by_side
+exit(guarded(lambda: side_by_side(lambda: 0, lambda: {failure})[0]))"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert done.returncode == 2 and message in done.stderr

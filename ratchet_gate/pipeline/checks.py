@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from ratchet_gate import paths
@@ -25,8 +25,7 @@ def findings_on_tests(code: CodeChange) -> Iterator[Finding]:
         yield from _findings(hits, detector.tag, job)
 
 
-def detect_in_settings(job: Job, changed: list[str], named: Collection[str]) -> Detected:
-    """`named` are the files that are named as skipped already."""
+def detect_in_settings(job: Job, changed: list[str]) -> Detected:
     change = job.change
     detected = Detected()
     changed = [path for path in changed if job.after.is_own(path) and not files.is_data(path)]
@@ -38,7 +37,7 @@ def detect_in_settings(job: Job, changed: list[str], named: Collection[str]) -> 
     faults = {path: f"formerly, {why}" for path, why in tools_of(change.before).faults.items()}
     for path, fault in (faults | tools_of(change.after).faults).items():
         is_compared = files.is_kept(paths.parent(path), change)
-        if job.is_wanted(path) and is_compared and path not in named:
+        if job.is_wanted(path) and is_compared:
             detected.skipped.append(Skipped(path, f"its checks were not compared: {fault}"))
     return detected
 

@@ -1,12 +1,15 @@
 """Find what is new in the Python that a change touches."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from functools import partial
 
 from ratchet_gate import paths
-from ratchet_gate.detectors import TAGS
+from ratchet_gate.detectors import COMPARING_TAGS, OTHER_TAGS, TAGS
+from ratchet_gate.detectors.model import CodeDetector
 from ratchet_gate.git.renames import Edit
 from ratchet_gate.pipeline.affected import caused_elsewhere
 from ratchet_gate.pipeline.code_change import CodeChange, StepResult
+from ratchet_gate.pipeline.forks import side_by_side
 from ratchet_gate.pipeline.job import Detected, Job
 from ratchet_gate.pipeline.old_debt import new_and_resolved
 from ratchet_gate.pipeline.runner import are_many, run_detectors
@@ -21,30 +24,58 @@ _MANY_FILES = 100
 _MANY_UNITS = 10  # each leads to a few searches
 
 
-def prepared(job: Job, of_tests: bool, earlier: CodeChange | None = None) -> CodeChange:
+def prepared(job: Job, of_tests: bool) -> CodeChange:
     """All that can be done before the rest of the repository has been read."""
-    code = CodeChange(job, list(_source_edits(job, of_tests)), of_tests)
-    if earlier:  # it has parsed many of the same files
-        code.before.modules = earlier.before.modules
-        code.after.modules = earlier.after.modules
-    code.detectors(TAGS)
+    code = _code_change(job, of_tests)
     if not job.is_audit and len(code.judged_files) <= _MANY_FILES:
         _touched(code)
     return code
 
 
-def detect_in_code(code: CodeChange, baseline: Sequence[Entry], *, is_first: bool) -> Detected:
-    """If source and tests are both judged, one of the two `is_first`."""
+def detect_in_code(code: CodeChange, baseline: Sequence[Entry], *, then_tests: bool) -> Detected:
+    """The search for copies in source is about half of the work, so it gets its own process."""
     job = code.job
-    detectors = code.detectors(TAGS)
-    step = _detect(code)
+
+    def the_rest(tags: Collection[str]) -> Detected:
+        detected = _detect_tags(tags, code, baseline, with_whole_change=True)
+        if then_tests:
+            tests = _code_change(job, of_tests=True)
+            if not job.is_audit:  # many of the same files are parsed already
+                tests.before.modules = code.before.modules
+                tests.after.modules = code.after.modules
+            detected.add(_detect_tags(TAGS, tests, baseline))
+        return detected
+
+    if code.of_tests or job.is_audit or _is_large(code):
+        detected = the_rest(TAGS)
+    else:
+        copies = partial(_detect_tags, COMPARING_TAGS, code, baseline)
+        detected, other = side_by_side(copies, partial(the_rest, OTHER_TAGS))
+        detected.add(other)
+    detected.skipped += as_skipped(each for each in detected.faults if job.is_wanted(each.path))
+    return detected
+
+
+def _code_change(job: Job, of_tests: bool) -> CodeChange:
+    return CodeChange(job, list(_source_edits(job, of_tests)), of_tests)
+
+
+def _detect_tags(
+    tags: Collection[str],
+    code: CodeChange,
+    baseline: Sequence[Entry],
+    with_whole_change: bool = False,
+) -> Detected:
+    job = code.job
+    detectors = code.detectors(tags)
+    step = _detect(code, detectors)
     findings, resolved = new_and_resolved(step.found, detectors, code)
     findings += caused_elsewhere(detectors, code)
     if code.of_tests:
         from ratchet_gate.pipeline.checks import findings_on_tests  # slow to load
 
         findings += findings_on_tests(code)
-    if is_first:
+    if with_whole_change:
         findings = with_those_of_change(findings, code)
     ignores = step.ignores
     detected = Detected(findings, ignores=dict(ignores))
@@ -60,11 +91,10 @@ def detect_in_code(code: CodeChange, baseline: Sequence[Entry], *, is_first: boo
     for edit in code.edits:
         if edit.old:
             detected.old_ignores[edit.old] = code.ignores(edit.old, code.before)
-    faults = code.after.faults | step.faults
-    detected.skipped += as_skipped(fault for fault in faults if job.is_wanted(fault.path))
+    detected.faults = code.after.faults | step.faults
 
     # Code that can no longer be read has not been removed.
-    unread = {fault.path for fault in faults if not fault.is_in_evidence}
+    unread = {fault.path for fault in detected.faults if not fault.is_in_evidence}
     unread_before = {edit.old for edit in code.edits if edit.new in unread}
     for finding in resolved:
         if job.is_wanted(finding.path) and finding.path not in unread_before:
@@ -72,15 +102,19 @@ def detect_in_code(code: CodeChange, baseline: Sequence[Entry], *, is_first: boo
     return detected
 
 
-def _detect(code: CodeChange) -> StepResult:
+def _is_large(code: CodeChange) -> bool:
     size = sum(len(data) for _, data in code.after.snapshot.stream(code.judged_files))
-    if size > _MANY_BYTES or are_many(_touched(code)):
+    return size > _MANY_BYTES or are_many(_touched(code))
+
+
+def _detect(code: CodeChange, detectors: Sequence[CodeDetector]) -> StepResult:
+    if _is_large(code):
         from ratchet_gate.pipeline.batches import detect_in_batches  # slow to load
 
         return detect_in_batches(code)
     if len(_touched(code)) > _MANY_UNITS and not code.of_tests:
         code.after.texts.in_main.expect_many()
-    return code.detect(code.judged_files, code.detectors(TAGS))
+    return code.detect(code.judged_files, detectors)
 
 
 def _files_that_may_waive(findings: Sequence[Finding]) -> set[str]:

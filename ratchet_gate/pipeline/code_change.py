@@ -87,6 +87,7 @@ class CodeChange:
             has_reason,
             config.used_names,
             self.job.is_audit,
+            codebase is self.before,
             wants_old,
         )
 

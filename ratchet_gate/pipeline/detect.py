@@ -15,7 +15,7 @@ from ratchet_gate.pipeline.files import findings_on_files
 from ratchet_gate.pipeline.job import Detected, Job
 from ratchet_gate.policy import notes
 from ratchet_gate.policy.waivers import WaiverFiles, by_place, comment_for
-from ratchet_gate.result import Finding, Skipped
+from ratchet_gate.result import Finding
 from ratchet_gate.suite import files
 
 
@@ -38,17 +38,15 @@ def _subject(finding: Finding) -> tuple[str, str, str]:
 
 def _detect_against_one_parent(job: Job, waiver_files: WaiverFiles) -> Detected:
     detected = Detected()
-    has_source = _has_python_to_judge(job)
-    has_tests = _has_tests_to_judge(job)
-    if has_source or has_tests:
-        detected.add(_in_code(job, waiver_files, has_source, has_tests))
     if may_declare_dependencies(job.changed_paths, job.change.after):
-        in_manifests = _in_manifests(job)
-        named = {each.path for each in in_manifests.skipped}  # a setup.py is code too
-        detected.skipped = [each for each in detected.skipped if each.path not in named]
-        detected.add(in_manifests)
+        from ratchet_gate.pipeline.dependencies import detect_in_manifests
+
+        detected.add(detect_in_manifests(job))
+    detected.add(_in_code(job, waiver_files))
     if not job.is_audit and (changed := files.setting_up_checks(job.change)):
-        detected.add(_in_settings(job, changed, detected.skipped))
+        from ratchet_gate.pipeline.checks import detect_in_settings
+
+        detected.add(detect_in_settings(job, changed))
     if (job.config.rules or job.config.code_rules) and rule.TAG not in job.config.disable:
         from ratchet_gate.pipeline.rules import detect_by_rules
 
@@ -58,23 +56,17 @@ def _detect_against_one_parent(job: Job, waiver_files: WaiverFiles) -> Detected:
     return detected
 
 
-def _in_code(job: Job, waiver_files: WaiverFiles, has_source: bool, has_tests: bool) -> Detected:
+def _in_code(job: Job, waiver_files: WaiverFiles) -> Detected:
+    has_source = _has_python_to_judge(job)
+    has_tests = _has_tests_to_judge(job)
+    if not has_source and not has_tests:
+        return Detected()
     blobs = _evidence(job.change.after)
     with job.repository.reading_ahead(blobs):  # git works meanwhile
         from ratchet_gate.pipeline.code import detect_in_code, prepared
 
         code = prepared(job, of_tests=not has_source)
-    detected = detect_in_code(code, waiver_files.entries, is_first=True)
-    if has_source and has_tests:
-        code = prepared(job, of_tests=True, earlier=None if job.is_audit else code)
-        detected.add(detect_in_code(code, waiver_files.entries, is_first=False))
-    return detected
-
-
-def _in_settings(job: Job, changed: list[str], skipped: list[Skipped]) -> Detected:
-    from ratchet_gate.pipeline.checks import detect_in_settings
-
-    return detect_in_settings(job, changed, {each.path for each in skipped})
+    return detect_in_code(code, waiver_files.entries, then_tests=has_source and has_tests)
 
 
 def _evidence(snapshot: Snapshot) -> list[str]:
@@ -84,12 +76,6 @@ def _evidence(snapshot: Snapshot) -> list[str]:
         manual = filter(paths.is_manual, snapshot.files)
         wanted = [*snapshot.python_files, *manual][:BLOBS_AHEAD]
     return [snapshot.files[path] for path in wanted]
-
-
-def _in_manifests(job: Job) -> Detected:
-    from ratchet_gate.pipeline.dependencies import detect_in_manifests
-
-    return detect_in_manifests(job)
 
 
 def _has_python_to_judge(job: Job) -> bool:

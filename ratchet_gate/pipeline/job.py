@@ -10,6 +10,7 @@ from ratchet_gate.git.repository import Repository
 from ratchet_gate.manifests.formats import is_manifest
 from ratchet_gate.policy.config import Config
 from ratchet_gate.policy.ignores import Ignore
+from ratchet_gate.python.facts.faults import Fault
 from ratchet_gate.result import Finding, Skipped
 from ratchet_gate.sources import Sources
 from ratchet_gate.suite import files
@@ -73,6 +74,7 @@ class Detected:
     resolved: list[Finding] = field(default_factory=list)  # what the change removes
     ignores: dict[str, list[Ignore]] = field(default_factory=dict)
     old_ignores: dict[str, list[Ignore]] = field(default_factory=dict)  # of the changed files
+    faults: set[Fault] = field(default_factory=set)  # in Python; they end up among the skipped
     skipped: list[Skipped] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
@@ -87,5 +89,8 @@ class Detected:
                 own[path] += [
                     each for each in ignores if (each.comment.line, each.reason) not in known
                 ]
-        self.skipped += other.skipped
+        self.faults |= other.faults
+        # A setup.py is a manifest, code and a setting, and is named once.
+        named = {each.path for each in self.skipped}
+        self.skipped += [one for one in other.skipped if one.concerns_all or one.path not in named]
         self.notes += other.notes

@@ -120,7 +120,7 @@ def _hits(detector: CodeDetector, unit: Statement, facts: Facts) -> Iterable[Hit
 
 def _with_safety(hit: Hit, facts: Facts) -> Hit:
     """The hit as safe, or with a word on the risk that its advice runs."""
-    if not hit.plan or hit.grade != "likely":
+    if not hit.plan or hit.grade != "likely" or facts.is_past:
         return hit
     try:
         require_safe(hit.plan, facts)

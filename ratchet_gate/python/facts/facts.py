@@ -45,6 +45,7 @@ class Facts:
     has_reason: HasReason
     used_names: Collection[str]  # the setting
     is_audit: bool  # then all code counts as added, though none is
+    is_past: bool  # whether this is the code before the change, which nobody will fix
     wants_old: bool = False  # whether hits are wanted even on what the change leaves as it was
 
     def __post_init__(self) -> None:
