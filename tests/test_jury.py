@@ -82,6 +82,13 @@ def test_own_rubric_and_threshold(jury, reviewers, tmp_path):
     assert not report["accepted"] and "Safety (0 to 3): a | b?" in reviewers.prompts("severe")[0]
 
 
+def test_a_total_that_equals_the_threshold_is_accepted(jury, tmp_path):
+    (rubric := tmp_path / "rubric.md").write_text("|-|-|-|\na|0.7|?\nb|0.7|?\nc|0.7|?\n")
+    answer = scored(0.7, 0.7, 0.7, axes="abc")
+    done = jury(answer, answer, "--rubric", rubric, "--threshold", "2.1")
+    assert (done.returncode, json.loads(done.stdout)["total"]) == (0, 2.1)
+
+
 @pytest.mark.parametrize(
     "text", ["No table.", RUBRIC + "a | many | b", RUBRIC + "a | 0 | b", RUBRIC + "docs | 1 | b"]
 )

@@ -31,7 +31,7 @@ def score(
     answers = reviewer.ask(prompts, parse, bundle.files)
 
     axes = [_axis_report(axis, answers) for axis in rubric]
-    total = sum(axis["mean"] for axis in axes)
+    total = round(sum(axis["mean"] for axis in axes), DECIMALS)
     gap = round(abs(sum(_disagreement(axis) for axis in axes)), DECIMALS)
     disputed = None
     if gap > _DISPUTE:
