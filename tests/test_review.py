@@ -208,6 +208,17 @@ def test_the_time_limit_ends_a_reviewers_children(review, tmp_path):
     assert not psutil.pid_exists(pid) or psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
 
 
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM"])
+def test_a_signal_ends_the_reviewers(review, tmp_path, name):
+    move = (
+        f"import signal, time; open({str(tmp_path / 'pid')!r}, 'w').write(str(os.getpid())); "
+        f"os.kill(os.getppid(), signal.{name}); time.sleep(60)"
+    )
+    done = review(spec_says=move, own_process=True)
+    assert (done.returncode, done.stdout, done.stderr) == (130, "", "")
+    assert not psutil.pid_exists(int((tmp_path / "pid").read_text()))
+
+
 @pytest.mark.parametrize(
     ("files", "arguments", "cause"),
     [

@@ -9,7 +9,7 @@ from functools import partial
 from ratchet_gate.cli.opinion_flags import bundle_of, new_parser, read_flag_file, reviewer_of, show
 from ratchet_gate.errors import GateError
 from ratchet_gate.review import jury, rubric, scorecard
-from ratchet_gate.review.bundle import Bundle, Selection, freeze
+from ratchet_gate.review.bundle import Bundle, freeze
 
 
 def run(arguments: list[str]) -> int:
@@ -43,8 +43,8 @@ def _duel(args: argparse.Namespace, score: Callable[[Bundle], jury.Report]) -> j
     one, other = refs
     # Both are frozen before either is scored, so that a fault in one costs no model's time.
     bundles = {
-        one: freeze(Selection(base=other, head=one)),
-        other: freeze(Selection(base=one, head=other)),
+        one: freeze(base=other, head=one),
+        other: freeze(base=one, head=other),
     }
     candidates = {ref: score(bundle) for ref, bundle in bundles.items()}
     return {"version": 1, "candidates": candidates, "winner": jury.winner(candidates)}

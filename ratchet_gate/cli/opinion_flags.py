@@ -10,7 +10,7 @@ from typing import Any
 from ratchet_gate.cli.flags import add_scope_flags, parser_for
 from ratchet_gate.errors import GateError
 from ratchet_gate.review import layout
-from ratchet_gate.review.bundle import Bundle, Selection, freeze
+from ratchet_gate.review.bundle import Bundle, freeze
 from ratchet_gate.review.runner import Reviewer
 from ratchet_gate.review.scorecard import Card
 from ratchet_gate.text import decode
@@ -52,7 +52,7 @@ def bundle_of(args: argparse.Namespace) -> Bundle:
     scope = args.scope
     if not scope and not args.base:
         scope = "worktree"
-    return freeze(Selection(scope, args.base, args.head))
+    return freeze(scope, args.base, args.head)
 
 
 def read_flag_file(flag: str, path: str) -> str:

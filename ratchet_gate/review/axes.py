@@ -1,9 +1,12 @@
 """`review`: the Standards and Spec axes, which are never merged or ranked."""
 
 import json
+import string
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import partial
-from typing import Any, NamedTuple
+from operator import itemgetter
+from typing import Any
 
 from ratchet_gate.errors import GateError
 from ratchet_gate.review.answers import BadAnswerError, Item, items_of
@@ -17,13 +20,6 @@ _ID_PREFIXES = {"standards": "STD", "spec": "SPEC"}
 _NEVER_ADVISORY = ("missing", "unasked", "wrong")  # rules of the Spec axis
 _REPORTED_KEYS = ("disposition", "path", "line", "rule", "message")
 _REMEMBERED_KEYS = ("id", "disposition", "path", "rule")
-
-
-class _Subject(NamedTuple):
-    """What makes a finding the same in two reviews. Its line and its wording may change."""
-
-    rule: str
-    path: str
 
 
 def review(
@@ -46,11 +42,12 @@ def review(
         numbered = _with_ids(axis, findings, previous.get(axis, []))
         axes[axis] = {"verdict": _verdict(findings), "findings": numbered}
         every_finding += findings
+    blocked_before = _blocking(previous)
     return {
         "version": 1,
         "verdict": _verdict(every_finding),
         **scope_now(bundle),
-        "no_progress": _is_all_back(previous, found),
+        "no_progress": bool(blocked_before) and blocked_before <= _blocking(found),
         "axes": axes,
     }
 
@@ -79,7 +76,7 @@ def _parse_findings(bundle: Bundle, axis: str, output: str) -> list[Item]:
         raise BadAnswerError("A disposition is not ADVISORY, MUST_FIX or DECISION_NEEDED.")
     if axis == "spec":
         for finding in findings:
-            if finding["disposition"] == "ADVISORY" and _subject(finding).rule in _NEVER_ADVISORY:
+            if finding["disposition"] == "ADVISORY" and _rule_of(finding) in _NEVER_ADVISORY:
                 raise BadAnswerError("What is missing, unasked or wrong is never ADVISORY.")
     return findings
 
@@ -92,25 +89,18 @@ def _verdict(findings: Iterable[Item]) -> str:
     return "APPROVE"
 
 
-def _subject(finding: Item) -> _Subject:
-    return _Subject(finding["rule"].strip().casefold(), finding["path"])
+def _rule_of(finding: Item) -> str:
+    return str(finding["rule"]).strip().casefold()
 
 
-def _is_all_back(previous: Mapping[str, list[Item]], found: Mapping[str, list[Item]]) -> bool:
-    """Whether the previous review blocked, and all that blocked then blocks again."""
-    blocked_before = _blocking(previous)
-    if not blocked_before:
-        return False
-    return blocked_before <= _blocking(found)
-
-
-def _blocking(axes: Mapping[str, list[Item]]) -> set[tuple[str, _Subject]]:
-    subjects = set()
+def _blocking(axes: Mapping[str, list[Item]]) -> set[tuple[str, str, str]]:
+    """A finding's line and wording may change from one review to the next."""
+    found = set()
     for axis, findings in axes.items():
         for finding in findings:
             if finding["disposition"] in _BLOCKING:
-                subjects.add((axis, _subject(finding)))
-    return subjects
+                found.add((axis, _rule_of(finding), finding["path"]))
+    return found
 
 
 def _with_ids(axis: str, findings: Iterable[Item], previous: Sequence[Item]) -> list[Item]:
@@ -119,32 +109,19 @@ def _with_ids(axis: str, findings: Iterable[Item], previous: Sequence[Item]) -> 
     One that is back keeps its id, and no id gets a new meaning.
     """
     taken = {old["id"] for old in previous}
-    unmatched = list(previous)
+    old_ids = defaultdict(list)
+    for old in previous:
+        old_ids[old["id"].rstrip(string.digits), _rule_of(old), old["path"]].append(old["id"])
     numbered = []
-    for finding in sorted(findings, key=_order):
+    for finding in sorted(findings, key=itemgetter("path", "line", "rule")):
         initial = finding["disposition"][0]
         prefix = f"{_ID_PREFIXES[axis]}-{initial}"  # as in STD-M01
-        earlier = _earlier_version(finding, prefix, unmatched)
-        if earlier:
-            unmatched.remove(earlier)
-            finding_id = earlier["id"]
-        else:
-            finding_id = _free_id(prefix, taken)
-            taken.add(finding_id)
+        own_ids = old_ids[prefix, _rule_of(finding), finding["path"]]
+        finding_id = own_ids.pop(0) if own_ids else _free_id(prefix, taken)
+        taken.add(finding_id)
         fields = {key: finding[key] for key in _REPORTED_KEYS}
         numbered.append({"id": finding_id} | fields)
     return numbered
-
-
-def _order(finding: Item) -> tuple[str, int, str]:
-    return finding["path"], finding["line"], finding["rule"]
-
-
-def _earlier_version(finding: Item, prefix: str, previous: Iterable[Item]) -> Item | None:
-    for old in previous:
-        if old["id"].startswith(prefix) and _subject(old) == _subject(finding):
-            return old
-    return None
 
 
 def _free_id(prefix: str, taken: Collection[str]) -> str:

@@ -1,9 +1,10 @@
 """A change, frozen once into all that a reviewer is shown."""
 
 import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from ratchet_gate.engine import judge, open_job
@@ -21,17 +22,8 @@ _STANDARDS = ("contributing.md", "agents.md", "claude.md")
 
 
 @dataclass(frozen=True)
-class Selection:
-    """Which change to judge, as it was asked for."""
-
-    scope: str | None = None
-    base: str | None = None
-    head: str | None = None
-
-
-@dataclass(frozen=True)
 class Bundle:
-    selection: Selection
+    open_job: Callable[[], AbstractContextManager[Job]]  # to look at the change again
     scope_sha256: str
     commits: str
     diff: str
@@ -42,16 +34,22 @@ class Bundle:
     files: frozenset[Path]  # all of the repository's
 
 
-def freeze(asked: Selection) -> Bundle:
-    with _job(asked) as job:
+def freeze(scope: str | None = None, base: str | None = None, head: str | None = None) -> Bundle:
+    as_asked = partial(
+        open_job, scope=scope, base=base, head=head, mode="advise", need_of=need_in_review
+    )
+    with as_asked() as job:
         change = job.change
         if not change.edits:
-            raise GateError(f"The change is empty, so there is nothing to judge. {_hint(asked)}")
+            hint = "For committed work, use --base BRANCH."
+            if base:
+                hint = f"{head or 'HEAD'} adds nothing to {base}."
+            raise GateError(f"The change is empty, so there is nothing to judge. {hint}")
         changed, hidden = _shown_and_held_back(job)
         binary = [file.path for file in changed if file.has_binary_change]
         root = job.repository.root.resolve()
         return Bundle(
-            selection=asked,
+            open_job=as_asked,
             diff=_diff(changed, hidden),  # first, since it refuses a change that is too large
             findings=_gate_findings(job, hidden),
             scope_sha256=_scope_hash(change),
@@ -65,9 +63,8 @@ def freeze(asked: Selection) -> Bundle:
 
 def scope_now(bundle: Bundle) -> dict[str, object]:
     """Look at the change again, and give what every report says of its scope."""
-    asked = bundle.selection
     try:
-        with _job(asked) as job:
+        with bundle.open_job() as job:
             has_moved = _scope_hash(job.change) != bundle.scope_sha256
     except GateError:  # as when its branch is gone
         has_moved = True
@@ -80,12 +77,6 @@ def require_small(text: str, cause: str) -> None:
             f"With {cause}, a prompt has over {_MAX_CHARACTERS:,} characters. "
             "None is cut: split the change."
         )
-
-
-def _job(asked: Selection) -> AbstractContextManager[Job]:
-    return open_job(
-        scope=asked.scope, base=asked.base, head=asked.head, mode="advise", need_of=need_in_review
-    )
 
 
 def _shown_and_held_back(job: Job) -> tuple[list[ChangedFile], list[str]]:
@@ -104,13 +95,6 @@ def _shown_and_held_back(job: Job) -> tuple[list[ChangedFile], list[str]]:
             f"or is untracked and no code: {listed(hidden, _MOST_NAMED)}."
         )
     return shown, hidden
-
-
-def _hint(asked: Selection) -> str:
-    """Why the change may be empty."""
-    if asked.base:
-        return f"{asked.head or 'HEAD'} adds nothing to {asked.base}."
-    return "For committed work, use --base BRANCH."
 
 
 def _diff(files: Sequence[ChangedFile], hidden: Sequence[str]) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import dropwhile, takewhile
 
 from ratchet_gate.errors import GateError
 
@@ -42,25 +43,17 @@ def parse(text: str) -> list[Axis]:
 def _table_rows(text: str) -> list[str]:
     """The rows of the first table, without its heading. A blank line does not end it."""
     lines = [line.strip() for line in text.splitlines() if line.strip()]
-    rows = []
-    is_in_table = False
-    for line in lines:
-        if not is_in_table:
-            is_in_table = bool(_HEADING_RULE.fullmatch(line))
-        elif "|" in line:
-            rows.append(line)
-        else:
-            break
-    return rows
+    from_rule = list(dropwhile(lambda line: not _HEADING_RULE.fullmatch(line), lines))
+    return list(takewhile(lambda line: "|" in line, from_rule[1:]))
 
 
 def _axis(row: str) -> Axis:
     match _cells(row):
         case [label, points, question]:
             name = label.strip("*_` ")  # without emphasis
-            most = _most_points(points)
-            if name and most:
-                return Axis(name, most, question)
+            span = _POINTS.fullmatch(points)
+            if name and span and float(span["most"]):
+                return Axis(name, float(span["most"]), question)
     raise GateError(
         "This row of the rubric is not an axis, its points (such as 2 or 0-2) and a question: "
         + row[:_MAX_QUOTED_ROW]
@@ -70,8 +63,3 @@ def _axis(row: str) -> Axis:
 def _cells(row: str) -> list[str]:
     cells = _UNESCAPED_BAR.split(row.strip("|"))
     return [cell.strip().replace("\\|", "|") for cell in cells]
-
-
-def _most_points(cell: str) -> float | None:
-    match = _POINTS.fullmatch(cell)
-    return float(match["most"]) if match else None

@@ -1,22 +1,22 @@
 """Ask a reviewer in several roles at the same time."""
 
+import asyncio
 import os
 import shlex
 import shutil
-import time
 from collections.abc import Callable, Collection, Mapping
-from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
 from ratchet_gate.errors import GateError
 from ratchet_gate.review.answers import BadAnswerError
-from ratchet_gate.review.call import Call, start_call
+from ratchet_gate.review.call import output_of
 
 Answer = TypeVar("Answer")
 
-_POLL_SECONDS = 0.05
+_COMPLAINT = "\nYour last answer was refused. {fault} Answer again, in full.\n"
+_BAD_TWICE = "No verdict: the {role} reviewer answered badly twice. {fault}"
 
 
 @dataclass(frozen=True)
@@ -35,30 +35,21 @@ class Reviewer:
         A bad answer is asked for once more. Any other fault ends all the calls.
         """
         words = self._words(under_review)
-        answers = {}
-        retried = set()
-        with ExitStack() as stack:
 
-            def start(role: str, prompt: str) -> Call:
-                return stack.enter_context(start_call(words, role, prompt, self.timeout))
+        async def answer(role: str, complaint: str = "") -> Answer:
+            output = await output_of(words, role, prompts[role] + complaint, self.timeout)
+            output = output.replace(prompts[role].strip(), "")  # some echo their prompt
+            try:
+                return parse(role, output)
+            except BadAnswerError as fault:
+                if complaint:
+                    raise GateError(_BAD_TWICE.format(role=role, fault=fault)) from None
+                return await answer(role, _COMPLAINT.format(fault=fault))
 
-            running = {role: start(role, prompt) for role, prompt in prompts.items()}
-            while running:
-                time.sleep(_POLL_SECONDS)
-                for role, call in list(running.items()):
-                    output = call.poll()
-                    if output is None:
-                        continue
-                    output = output.replace(prompts[role].strip(), "")  # some echo their prompt
-                    try:
-                        answers[role] = parse(role, output)
-                        del running[role]
-                    except BadAnswerError as fault:
-                        if role in retried:
-                            raise _second_fault(role, fault) from None
-                        retried.add(role)
-                        running[role] = start(role, _second_prompt(prompts[role], fault))
-        return {role: answers[role] for role in prompts}  # not in the order that they finished
+        async def all_answers() -> list[Answer]:
+            return await asyncio.gather(*map(answer, prompts))
+
+        return dict(zip(prompts, asyncio.run(all_answers()), strict=True))
 
     def _words(self, under_review: Collection[Path]) -> list[str]:
         """The command as a list, with the full path of its program."""
@@ -82,11 +73,3 @@ class Reviewer:
                     f"The reviewer cannot use {word}, which is in the repository under review."
                 )
         return words
-
-
-def _second_prompt(prompt: str, fault: BadAnswerError) -> str:
-    return f"{prompt}\nYour last answer was refused. {fault} Answer again, in full.\n"
-
-
-def _second_fault(role: str, fault: BadAnswerError) -> GateError:
-    return GateError(f"No verdict: the {role} reviewer answered badly twice. {fault}")
