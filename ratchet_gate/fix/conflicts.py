@@ -50,7 +50,7 @@ class Conflicts:
 
     def with_import(self, path: str, name: str) -> bool:
         """Whether anything may rely on a module's import of a name."""
-        if self._takes_module_for_granted:
+        if self._lacks_submodule_import:
             return True
         contents = self._unread.contents
         if _matching(contents, _TAKEN_FROM, paths.module_name(path), name):
@@ -66,15 +66,15 @@ class Conflicts:
         return names.starts_in(data for data in self._unread.python if b"getattr" in data)
 
     @cached_property
-    def _takes_module_for_granted(self) -> bool:
-        return any(map(submodules.is_one_taken_for_granted, self._unread.python))
+    def _lacks_submodule_import(self) -> bool:
+        return any(map(submodules.lacks_import, self._unread.python))
 
 
 def _naming(name: str, contents: list[Content]) -> str:
     """In binary data, such as a pickle, any byte may stand beside a name."""
-    spellings = [name.encode(each) for each in ("utf-8", "utf-16-le", "utf-16-be")]
+    encoded = [name.encode(each) for each in ("utf-8", "utf-16-le", "utf-16-be")]
     for label, data in contents:
-        if b"\0" in data and any(spelling in data for spelling in spellings):
+        if b"\0" in data and any(each in data for each in encoded):
             return label
     return _matching(contents, _WHOLE_WORD, name)
 

@@ -3,7 +3,7 @@
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from importlib.util import decode_source
 
@@ -17,25 +17,19 @@ from ratchet_gate.plan import Step
 from ratchet_gate.python.facts.facts import Facts
 
 
+@dataclass(frozen=True)
 class Draft:
-    def __init__(
-        self,
-        job: Job,
-        originals: Mapping[str, bytes],
-        files: Files,
-        origins: Mapping[str, Sequence[int]],
-    ) -> None:
-        self.job = job  # whose later snapshot holds the files
-        self.originals = originals  # as they are on disk
-        self.files = files
-        self._origins = origins  # for each line of a file, its number on disk
+    job: Job  # whose later snapshot holds the files
+    originals: Mapping[str, bytes]  # as they are on disk
+    files: Files
+    origins: Mapping[str, Sequence[int]]  # for each line of a file, its number on disk
 
     @cached_property
     def facts(self) -> Facts:
         return CodeChange(self.job, ()).facts()
 
     def line_on_disk(self, path: str, number: int) -> int:
-        origins = self._origins.get(path)
+        origins = self.origins.get(path)
         return origins[min(number, len(origins)) - 1] if origins else number
 
     def after(self, steps: Iterable[Step]) -> "Draft":
@@ -44,7 +38,7 @@ class Draft:
         for step in dict.fromkeys(steps):
             by_path[step.position[0]].append(step)
         originals = dict(self.originals)
-        origins = dict(self._origins)
+        origins = dict(self.origins)
         files: dict[str, bytes | None] = {}
         for path, own_steps in by_path.items():
             if path not in originals:

@@ -27,7 +27,6 @@ class Fixer:
         self.plain = engine.judge(job)
         self.draft = Draft(job, {}, {}, {})  # the files to write
         self._untouched = self.draft
-        self._job = job
         self._takes_risks = takes_risks
         self._left_out: dict[Finding, str] = {}  # of the last round, each with the reason
 
@@ -50,12 +49,12 @@ class Fixer:
             findings=tuple(findings),
             fixed=tuple(fixed),
             notes=(*result.notes, *dict.fromkeys(notes)),
-            blocks_until_staged=is_in_git(self._job) and self.plain.blocked,
+            blocks_until_staged=is_in_git(self._untouched.job) and self.plain.blocked,
         )
 
     @cached_property
     def _conflicts(self) -> Conflicts:
-        return Conflicts(Unread(self._job.change.after, takes_risks=self._takes_risks))
+        return Conflicts(Unread(self._untouched.job.change.after, takes_risks=self._takes_risks))
 
     def _one_round(self, findings: Sequence[Finding]) -> list[Finding]:
         """Gives those that it has fixed."""

@@ -57,34 +57,19 @@ def require_same_defaults(redirection: Redirection, facts: Facts) -> None:
             raise DoubtError(f"make sure that the two can share the default of `{name}`")
 
 
-def respell(
-    callers: Sequence[Use],
-    spelling: Sequence[str],
-    redirection: Redirection,
-    binder: Statement,
-    facts: Facts,
+def rewrite(
+    use: Use, new_name: Sequence[str], redirection: Redirection, binder: Statement, facts: Facts
 ) -> Plan:
-    """`binder` is the definition or import by which the callers reach the old function."""
-    holders = [each.names[0] for each in callers if each.is_attribute and not redirection.old.owner]
-    for name in dict.fromkeys([spelling[0], *holders]):
-        names.require_unpatched(name, binder.module, facts)
-    return joined(_respell(each, spelling, redirection, binder, facts) for each in callers)
-
-
-def _respell(
-    use: Use,
-    spelling: Sequence[str],
-    redirection: Redirection,
-    binder: Statement,
-    facts: Facts,
-) -> Plan:
+    """`binder` is the definition or import by which the use reaches the old function."""
     line = use.line
     old = redirection.old
     own_words = () if old.owner else use.names[:1]
-    for name in (*own_words, spelling[0]):
+    for name in (new_name[0], *(own_words if use.is_attribute else ())):
+        names.require_unpatched(name, binder.module, facts)
+    for name in (*own_words, new_name[0]):
         if names.is_shadowed(name, use, own=binder):
             raise DoubtError(f"rename the `{name}` that hides the function at {place(line)}")
-    if any(name.startswith("__") for name in (*own_words, *spelling)):
+    if any(name.startswith("__") for name in (*own_words, *new_name)):
         raise DoubtError(f"make sure that no class mangles the name at {place(line)}")
     is_early = redirection.new.module is line.module and line.number < redirection.new.number
     if is_early and not use.call and not line.enclosing:
@@ -94,9 +79,9 @@ def _respell(
         raise DoubtError(f"take any `self` out of the arguments at {place(line)}")
 
     plan = _fit(_arguments_at(use, redirection, facts), line, redirection)
-    if tuple(spelling) == use.names:
+    if tuple(new_name) == use.names:
         return plan
-    return joined([plan, Plan((on_node("replace", line, use.node, ".".join(spelling)),))])
+    return joined([plan, Plan((on_node("replace", line, use.node, ".".join(new_name)),))])
 
 
 def require_only_called(use: Use, facts: Facts) -> None:

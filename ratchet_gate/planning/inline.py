@@ -16,9 +16,9 @@ _SEE_THEIR_CALLER = """
 
 def inline(wrapper: Statement, call: ast.Call, callee: Statement, facts: Facts) -> Plan:
     """`call` is the wrapper's body."""
-    spelling = nodes.dotted(call.func)
-    if not names.is_settled(spelling, wrapper.module, facts):
-        raise DoubtError(f"make sure that `{'.'.join(spelling)}` means the same for each caller")
+    name = nodes.dotted(call.func)
+    if not names.is_settled(name, wrapper.module, facts):
+        raise DoubtError(f"make sure that `{'.'.join(name)}` means the same for each caller")
     if _may_see_callers(callee.module):  # perhaps in a helper
         raise DoubtError(f"adjust `{callee.name}`, which may look at who calls it")
     if wrapper.owner:
@@ -27,7 +27,7 @@ def inline(wrapper: Statement, call: ast.Call, callee: Statement, facts: Facts) 
     redirection = Redirection(wrapper, callee, _counterparts(call, callee), drops_result)
     if redirection.is_decorated and (any(each.arg for each in call.keywords) or wrapper.is_async):
         raise DoubtError(f"make sure that the decorator of `{callee.name}` sees no difference")
-    return redirect(redirection, facts, spelling)
+    return redirect(redirection, facts, name)
 
 
 def _may_see_callers(module: Module) -> bool:

@@ -39,8 +39,6 @@ def remove(line: Statement, names: Collection[str], facts: Facts) -> Plan:
 def can_go_unnoticed(line: Statement, name: str, facts: Facts) -> bool:
     """Whether nothing takes an imported name from this module, or relies on the import itself."""
     module = line.module
-    if is_re_export(line, name):
-        return False
     for imported in line.imports:
         if imported.name == name and _is_needed_for_itself(imported, line, facts):
             return False
@@ -67,10 +65,10 @@ def _require_no_loss(
     codebase = facts.codebase
     above = [each for each in routes.imports_up_to(line) if each is not line]
     staying = staying + [path for each in above for path in loading.files_named_on(each, codebase)]
-    at_hand = loading.loaded_by(staying, line.path, codebase, surely=True).files
+    still_loaded = loading.loaded_by(staying, line.path, codebase, surely=True).files
     lost = loading.loaded_by(leaving, line.path, codebase).files
     for path in lost:
-        if path in at_hand or path == line.path:
+        if path in still_loaded or path == line.path:
             continue
         module = codebase.module(path)
         # The module by which a cycle is entered can decide whether it loads.
@@ -78,14 +76,14 @@ def _require_no_loss(
             raise DoubtError(f"make sure that {place(line)} need not import {path} for its effect")
         if _is_reached_through_package(path, line, facts):
             raise DoubtError(f"import {path} wherever it is reached through its package")
-    return (*at_hand, *lost)
+    return (*still_loaded, *lost)
 
 
 def _is_reached_through_package(path: str, going: Statement, facts: Facts) -> bool:
     """As in `import shop`, then `shop.prices.net()`, which works once any file imports that."""
     name = paths.module_name(path)
     location = path.removesuffix(".py").removesuffix("/__init__")
-    return is_in_sys_modules(name, facts) or _is_taken_for_granted(name, location, going, facts)
+    return is_in_sys_modules(name, facts) or _is_used_without_import(name, location, going, facts)
 
 
 def _is_needed_for_itself(imported: Import, line: Statement, facts: Facts) -> bool:
@@ -102,23 +100,18 @@ def _is_needed_for_itself(imported: Import, line: Statement, facts: Facts) -> bo
         return True
     for length in range(2, len(imported.path) + 1):
         path = imported.path[:length]
-        if _is_taken_for_granted(path[-1], ".".join(path), line, facts):
+        if _is_used_without_import(path[-1], ".".join(path), line, facts):
             return True
     return False
 
 
-def _is_taken_for_granted(name: str, target: str, going: Statement, facts: Facts) -> bool:
+def _is_used_without_import(name: str, target: str, going: Statement, facts: Facts) -> bool:
     """As `logging.handlers` is, in a file that imports only `logging`, under whichever name."""
     for use in facts.codebase.uses_like(r"\.\s*WORD", name):
         if use.is_attribute and facts.resolver.meaning(use.node, use.line) == target:
             others = [line for line in use.line.module.import_lines if line is not going]
-            own = [
-                each
-                for line in others
-                if isinstance(line.node, ast.Import)
-                for each in line.imports
-            ]
-            if not any(name in each.path[1:] for each in own):
+            plain = [line for line in others if isinstance(line.node, ast.Import)]
+            if not any(name in each.path[1:] for line in plain for each in line.imports):
                 return True
     return False
 

@@ -19,8 +19,8 @@ from ratchet_gate.python.model import Module, Role, Statement, Use, definitions,
 from ratchet_gate.python.model.shape import body_shape
 
 
-def redirect(redirection: Redirection, facts: Facts, spelling: Sequence[str] = ()) -> Plan:
-    """`spelling` is how the old function's body names the new one, if it does."""
+def redirect(redirection: Redirection, facts: Facts, new_name: Sequence[str] = ()) -> Plan:
+    """`new_name` is how the old function's body names the new one, if it does."""
     old, new, _, _ = redirection
     subject = uses.subject_of(old)
     for function in (old, new):
@@ -30,7 +30,7 @@ def redirect(redirection: Redirection, facts: Facts, spelling: Sequence[str] = (
     uses.subject_of(new)
     calls.require_same_defaults(redirection, facts)
     names.require_unpatched(new.name, new.module, facts)
-    for name in spelling:
+    for name in new_name:
         names.require_unpatched(name, old.module, facts)
 
     callers = uses.certain_uses(subject, facts)
@@ -45,13 +45,13 @@ def redirect(redirection: Redirection, facts: Facts, spelling: Sequence[str] = (
     parts = [_deletion(redirection)]
     for module, own in by_module.items():
         if module is old.module:
-            parts.append(_at_home(own, redirection, spelling, facts))
+            parts.append(_in_own_module(own, redirection, new_name, facts))
         elif old.owner:
             raise DoubtError(f"import `{new.name}` for the call at {place(own[0].line)}")
         else:
-            parts.append(_abroad(own, redirection, facts))
-    is_copy_abroad = not spelling and new.module is not old.module
-    if is_copy_abroad or by_module.keys() - {old.module}:
+            parts.append(_in_other_module(own, redirection, facts))
+    is_copy_of_other_module = not new_name and new.module is not old.module
+    if is_copy_of_other_module or by_module.keys() - {old.module}:
         parts.append(_move(old))
     return joined(parts)
 
@@ -64,15 +64,15 @@ def name_in_scope(target: Statement, user: Statement, facts: Facts) -> tuple[str
     for line in routes.imports_up_to(user):
         for imported in line.imports:
             if not imported.level and imported.path[0] in sys.stdlib_module_names:
-                continue  # even if the repository has a namesake
-            for spelling in ((imported.name, *path[1:]), (imported.name, *path)):
-                if facts.resolver.meanings(spelling, user.module.scope) != [target]:
+                continue  # even if the repository has a module of that name
+            for new_name in ((imported.name, *path[1:]), (imported.name, *path)):
+                if facts.resolver.meanings(new_name, user.module.scope) != [target]:
                     continue
                 # In a cycle, the other module may not have got that far when this one calls it.
-                if len(spelling) > len(path) and loading.is_in_cycle(user.module, facts.codebase):
+                if len(new_name) > len(path) and loading.is_in_cycle(user.module, facts.codebase):
                     continue
-                if names.is_settled(spelling, user.module, facts):
-                    return spelling
+                if names.is_settled(new_name, user.module, facts):
+                    return new_name
     return ()
 
 
@@ -124,23 +124,23 @@ def _import_in_its_place(redirection: Redirection, callers: list[Use], facts: Fa
     return joined([plan, _deletion(redirection)._replace(advice=advice), _move(old)])
 
 
-def _at_home(
-    callers: list[Use], redirection: Redirection, spelling: Sequence[str], facts: Facts
+def _in_own_module(
+    callers: list[Use], redirection: Redirection, new_name: Sequence[str], facts: Facts
 ) -> Plan:
-    """The callers in the old function's own module."""
     old, new, _, _ = redirection
     plan = Plan(())
     user = _top_level(old)
-    if not spelling:
-        spelling = name_in_scope(new, user, facts)
+    if not new_name:
+        new_name = name_in_scope(new, user, facts)
         if new.module is old.module:
             _require_defined_in_time(user, new, facts)
-    if not spelling:
+    if not new_name:
         plan = new_imports.add(new, user, facts)
         if new.name != old.name or old.owner:
             new_imports.require_free_name(new.name, user, facts)
-        spelling = (new.name,)
-    return joined([plan, calls.respell(callers, spelling, redirection, old, facts)])
+        new_name = (new.name,)
+    edits = [calls.rewrite(use, new_name, redirection, old, facts) for use in callers]
+    return joined([plan, *edits])
 
 
 def _require_defined_in_time(user: Statement, new: Statement, facts: Facts) -> None:
@@ -170,8 +170,8 @@ def _is_literal(line: Statement) -> bool:
     return value is not None and not nodes.holds(value, ast.Name)
 
 
-def _abroad(callers: list[Use], redirection: Redirection, facts: Facts) -> Plan:
-    """The callers in one other module, by the import through which they reach it."""
+def _in_other_module(callers: list[Use], redirection: Redirection, facts: Facts) -> Plan:
+    """The callers are grouped by the import through which they reach the old function."""
     old, new, _, _ = redirection
     by_import: dict[Statement, list[Use]] = {}
     for use in callers:
@@ -184,19 +184,15 @@ def _abroad(callers: list[Use], redirection: Redirection, facts: Facts) -> Plan:
         bound = _names_for(old, line, facts)
         if new.module is old.module and not bound and _all_name_its_module(users, old, facts):
             for user in users:
-                spelling = (*user.names[:-1], *new.symbol.split("."))
-                parts.append(calls.respell([user], spelling, redirection, line, facts))
+                new_name = (*user.names[:-1], *new.symbol.split("."))
+                parts.append(calls.rewrite(user, new_name, redirection, line, facts))
         else:
             parts.append(_reimport(line, bound, users, redirection, facts))
     return joined(parts)
 
 
 def _reimport(
-    line: Statement,
-    bound: list[str],
-    users: list[Use],
-    redirection: Redirection,
-    facts: Facts,
+    line: Statement, bound: list[str], users: list[Use], redirection: Redirection, facts: Facts
 ) -> Plan:
     """`bound` are the names that this import gives the old function."""
     new = redirection.new
@@ -205,13 +201,14 @@ def _reimport(
         return plan
     if new.module is line.module:
         raise DoubtError(f"take out the import at {place(line)}, and call `{new.name}` there")
-    spelling = name_in_scope(new, line, facts)
-    if not spelling:
-        spelling = tuple(new.symbol.split("."))
+    new_name = name_in_scope(new, line, facts)
+    if not new_name:
+        new_name = tuple(new.symbol.split("."))
         plan = joined([plan, _import_beside(line, _top_level(new), facts)])
-        if spelling[0] not in bound:
-            new_imports.require_free_name(spelling[0], line, facts)
-    return joined([plan, calls.respell(users, spelling, redirection, line, facts)])
+        if new_name[0] not in bound:
+            new_imports.require_free_name(new_name[0], line, facts)
+    edits = [calls.rewrite(use, new_name, redirection, line, facts) for use in users]
+    return joined([plan, *edits])
 
 
 def _import_beside(line: Statement, target: Statement, facts: Facts) -> Plan:

@@ -29,12 +29,11 @@ def obstacle(user: Statement, home: Module, facts: Facts) -> str:
     needed = loading.loaded_by([home.path], importer.path, codebase)
     if importer.path in needed.files:
         return f"to import {home.path} here would make a cycle"
-    at_hand = _at_hand(user, facts)
+    loaded = loaded_after(user, facts)
     for path in needed.files:
-        work = (
-            None if path in at_hand.files else loading.work_on_import(codebase.module(path), facts)
-        )
-        if work:
+        if path in loaded.files:
+            continue
+        if work := loading.work_on_import(codebase.module(path), facts):
             return f"to import {home.path} here would run {place(work)}"
     return ""
 
@@ -44,13 +43,13 @@ def safe_name(user: Statement, home: Module, facts: Facts) -> tuple[str, Loaded]
     importer = user.module
     name = full_name(importer, home, facts)
     needed = loading.loaded_by([home.path], importer.path, facts.codebase)
-    at_hand = _at_hand(user, facts)
-    if home.path in at_hand.files:
+    loaded = loaded_after(user, facts)
+    if home.path in loaded.files:
         outside = set()
     elif loading.is_in_cycle(home, facts.codebase):
         raise DoubtError(f"make sure that {home.path}, which is in an import cycle, loads first")
     else:
-        outside = _packages(needed.outside) - _packages(at_hand.outside)
+        outside = _packages(needed.outside) - _packages(loaded.outside)
     for package in sorted(outside):
         if package in ACTIVE_MODULES:
             raise DoubtError(f"make sure that {importer.path} may load `{package}`")
@@ -58,8 +57,8 @@ def safe_name(user: Statement, home: Module, facts: Facts) -> tuple[str, Loaded]
         if package not in FIRST_PYTHON or FIRST_PYTHON[package] > lowest:
             raise DoubtError(f"make sure that `{package}` is there wherever {importer.path} runs")
     for path in needed.files:
-        if path not in at_hand.files:
-            require_timeless_imports(facts.codebase.module(path), facts)
+        if path not in loaded.files:
+            require_constant_imports(facts.codebase.module(path), facts)
     relative = _relative_name(importer, home, facts)
     if relative and _deepest_level(importer):
         return relative, needed
@@ -117,13 +116,13 @@ def imports_up_to(user: Statement) -> list[Statement]:
     return [line for line in _imports(user.module) if line.number <= user.number]
 
 
-def _at_hand(user: Statement, facts: Facts) -> Loaded:
+def loaded_after(user: Statement, facts: Facts) -> Loaded:
     """What is surely loaded once a statement has run."""
     lines = [*imports_up_to(user), user]
     return loading.surely_loaded_by(lines, user.path, facts.codebase)
 
 
-def require_timeless_imports(module: Module, facts: Facts) -> None:
+def require_constant_imports(module: Module, facts: Facts) -> None:
     """`from settings import LIMIT` keeps the value of its moment, which a fix may change."""
     for line in _imports(module):
         for imported in line.imports:
@@ -196,8 +195,7 @@ def _relative_name(importer: Module, home: Module, facts: Facts) -> str:
     is_one_package = top and top == facts.codebase.locations.top_package_file(home.path)
     location = home.path.removesuffix(".py").removesuffix("/__init__")
     for level, folder in enumerate(paths.ancestors(importer.path), 1):
-        if paths.is_within(location, folder) and (
-            is_one_package or level <= _deepest_level(importer)
-        ):
+        is_package = is_one_package or level <= _deepest_level(importer)
+        if is_package and paths.is_within(location, folder):
             return "." * level + location.removeprefix(folder).lstrip("/").replace("/", ".")
     return ""

@@ -30,7 +30,7 @@ def require_not_missed(line: Statement, name: str, leaving: Collection[str], fac
     staying = [each for each in line.imports if each.name not in leaving]
     staying_files = {loading.file_of(each, line.module, codebase) for each in staying}
     above = [each for each in routes.imports_up_to(line) if each is not line]
-    at_hand = loading.surely_loaded_by(above, line.path, codebase)
+    still_loaded = loading.surely_loaded_by(above, line.path, codebase)
     lost = set()
     for imported in (each for each in line.imports if each.name == name):
         path = loading.file_of(imported, line.module, codebase)
@@ -39,14 +39,14 @@ def require_not_missed(line: Statement, name: str, leaving: Collection[str], fac
         elif path not in staying_files:
             loaded = loading.loaded_by([path], line.path, codebase)
             lost |= loaded.outside
-            for file in loaded.files.keys() - at_hand.files - {line.path}:
+            for file in loaded.files.keys() - still_loaded.files - {line.path}:
                 _require_same_if_later(codebase.module(file), facts)
-    lost -= at_hand.outside
+    lost -= still_loaded.outside
     for dotted in sorted(lost):  # any other may do work, or be there to fail on some platforms
         package = dotted.partition(".")[0]
         if package not in FIRST_PYTHON or is_in_sys_modules(package, facts):
             raise DoubtError(f"make sure that {place(line)} need not load `{dotted}`")
-    if lost and submodules.are_taken_for_granted(codebase):
+    if lost and submodules.any_file_lacks_import(codebase):
         raise DoubtError("import each module of the standard library wherever it is used")
 
 
@@ -76,8 +76,7 @@ def require_harmless(user: Statement, target: Statement, facts: Facts) -> None:
     Only the imports that are there show how its file is found, and that it may be loaded now.
     """
     module = user.module
-    lines = [*routes.imports_up_to(user), user]
-    if target.path not in loading.surely_loaded_by(lines, user.path, facts.codebase).files:
+    if target.path not in routes.loaded_after(user, facts).files:
         raise DoubtError(f"make sure that {target.path} can be imported wherever {user.path} runs")
     is_collected = paths.is_test(user.path) and _COLLECTED.match(target.name)
     is_listed = runs_a_library(module, facts) or _shares_its_names(module, facts)
@@ -128,12 +127,8 @@ def _shares_its_names(module: Module, facts: Facts) -> bool:
         return True
     if facts.codebase.locations.top_package_file(module.path) or paths.is_test(module.path):
         return False
-    return _is_idle(module, facts) or bool(facts.codebase.sources_mentioning("exec"))
-
-
-def _is_idle(module: Module, facts: Facts) -> bool:
-    """Whether it does nothing by itself, and nothing imports it."""
-    return not _does_work(module, facts) and not whole_modules.is_imported(module, facts)
+    is_never_run = not _does_work(module, facts) and not whole_modules.is_imported(module, facts)
+    return is_never_run or bool(facts.codebase.sources_mentioning("exec"))
 
 
 def _does_work(module: Module, facts: Facts) -> bool:
@@ -164,7 +159,7 @@ def _require_same_if_later(module: Module, facts: Facts) -> None:
         for name in (each.target[-1] for each in line.imports if len(each.target) > 1):
             if may_be_replaced(name, facts):
                 raise DoubtError(f"make sure that {place(line)} may run later")
-    routes.require_timeless_imports(module, facts)
+    routes.require_constant_imports(module, facts)
     package = paths.join(paths.parent(module.path), "__init__.py")
     if package in facts.codebase.snapshot.files and may_be_taken_whole(package, facts):
         raise DoubtError(f"import {module.path} wherever it is reached through its package")

@@ -24,7 +24,7 @@ def require_unnoticed(function: Statement, plan: Plan, facts: Facts) -> None:
     """Of a function whose work is then done by one that the plan keeps."""
     codebase = facts.codebase
     _require_no_stand_in(function, plan, facts)
-    _require_no_onlooker(function, plan, facts)
+    _require_no_introspection(function, plan, facts)
     _require_one_root(plan, facts)
     for path in sorted({step.position[0] for step in plan.steps}):
         for target in (codebase.module(each) for each, _ in plan.kept if each != path):
@@ -48,18 +48,18 @@ def _patches_computed_names(codebase: Codebase) -> bool:
     return any(codebase.matching(_COMPUTED_PATCH, "", files))
 
 
-def _require_no_onlooker(function: Statement, plan: Plan, facts: Facts) -> None:
+def _require_no_introspection(function: Statement, plan: Plan, facts: Facts) -> None:
     """A library, or a helper, may look at its caller's file."""
     if imports.runs_a_library(function.module, facts):
         raise DoubtError  # that may list the script's functions, or send them to a worker
     if any(imports.may_be_taken_whole(path, facts) for path, _ in plan.kept):
         raise DoubtError  # other code may wrap all the functions of that module
-    onlookers = names.sources_with(facts.codebase, _LOOKS_AT_ITS_CALLER)
+    introspecting = names.sources_with(facts.codebase, _LOOKS_AT_ITS_CALLER)
     for name in body_shape(function).free_names:
         target = facts.resolver.meaning_in((name,), function.inner_scope)
         path = target.path if isinstance(target, Statement) else facts.resolver.file_of(target)
         is_outside = isinstance(target, str) and target not in facts.codebase.locations
-        if path in onlookers or (is_outside and not imports.is_standard(str(target))):
+        if path in introspecting or (is_outside and not imports.is_standard(str(target))):
             raise DoubtError
 
 

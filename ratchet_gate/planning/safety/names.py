@@ -62,9 +62,9 @@ _UNDERSCORE_IN_FRONT = r"""_(?<=["'.]_)(?<!\+ ._)(?:[{%]|["']\s*\+)"""
 
 def require_unquoted(name: str, plan: Plan, facts: Facts) -> None:
     """Even a sentence may be split into names, or be run."""
-    doomed = list(map(facts.codebase.statement_at, deletions(plan)))
+    deleted = list(map(facts.codebase.statement_at, deletions(plan)))
     for use in facts.codebase.uses(name):
-        if use.is_string and not any(each.holds(use.line) for each in doomed):
+        if use.is_string and not any(each.holds(use.line) for each in deleted):
             raise DoubtError(f"make sure that the string at {place(use.line)} does not need it")
 
 
@@ -87,7 +87,8 @@ def require_out_of_reach(subject: Subject, facts: Facts) -> None:
         raise DoubtError(f"make sure that no library finds `{subject.name}` among the variables")
     if paths.name(module.path) == "__init__.py":
         raise DoubtError(f"make sure that no host looks for `{subject.name}` in the package")
-    if _may_be_spelt(subject.name, module, facts.codebase) or _may_be_listed(module, facts):
+    may_be_built = starts_with_any(subject.name, _starts_in_strings(facts.codebase))
+    if may_be_built or _adds_underscore(module, facts.codebase) or _may_be_listed(module, facts):
         raise DoubtError(f"make sure that no code looks `{subject.name}` up by a computed name")
 
 
@@ -115,15 +116,9 @@ def _holds_only_literals(constant: Statement, facts: Facts) -> bool:
     return True
 
 
-def _may_be_spelt(name: str, module: Module, codebase: Codebase) -> bool:
-    if starts_with_any(name, _starts_in_strings(codebase)):
-        return True
-    return _has_underscore_in_front(module, codebase)
-
-
 @memoized
-def _has_underscore_in_front(module: Module, codebase: Codebase) -> bool:
-    """In a file that may get hold of the module."""
+def _adds_underscore(module: Module, codebase: Codebase) -> bool:
+    """Whether a file that may get hold of the module puts one in front of a computed name."""
     naming_it = codebase.files_naming(paths.module_name(module.path))
     files = naming_it | sources_with(codebase, _LOADS_MODULES)
     return any(codebase.matching(_UNDERSCORE_IN_FRONT, "", files))
@@ -146,14 +141,14 @@ def _may_be_seen_as_caller(module: Module, codebase: Codebase) -> bool:
     """By code that it imports: through a frame, or a name or object that it hands over."""
     finders = sources_with(codebase, _FINDS_ITS_CALLER)
     listers = sources_with(codebase, _LOADS_MODULES) & sources_with(codebase, _LOOKS_UP_NAMES)
-    if not any(map(_hands_on_name, module.uses("__name__"))):
+    if not any(map(_passes_name_on, module.uses("__name__"))):
         listers &= sources_with(codebase, ["f_globals"])
     suspects = finders | listers
     loaded = loading.loaded_by([module.path], "", codebase).files if suspects else {}
     return not suspects.isdisjoint(loaded)
 
 
-def _hands_on_name(use: Use) -> bool:
+def _passes_name_on(use: Use) -> bool:
     is_compared = isinstance(use.parent, ast.Compare)
     return use.is_bare and not is_compared and "logger" not in nodes.called_name(use.parent).lower()
 

@@ -35,22 +35,22 @@ _SUBMODULES = {
 
 
 @memoized
-def are_taken_for_granted(codebase: Codebase) -> bool:
+def any_file_lacks_import(codebase: Codebase) -> bool:
     files = {path for package in _SUBMODULES for path in codebase.files_mentioning(package)}
-    return any(is_one_taken_for_granted(data) for _, data in codebase.snapshot.stream(files))
+    return any(lacks_import(data) for _, data in codebase.snapshot.stream(files))
 
 
-def is_one_taken_for_granted(source: bytes) -> bool:
+def lacks_import(source: bytes) -> bool:
     for package, submodules in _SUBMODULES.items():
         rest = rf"(?<!from {package})\.(?:{submodules})| as |(?<=from {package}) import "
         if re.search(f"{package}(?:{rest})".encode(), source):  # spares parsing most files
             module = Module("", decode(source))
-            if module.fault or _lacks_import(package, module):
+            if module.fault or _reaches_beyond_imports(package, module):
                 return True
     return False
 
 
-def _lacks_import(package: str, module: Module) -> bool:
+def _reaches_beyond_imports(package: str, module: Module) -> bool:
     """Whether a name reaches further than the imports that bind it."""
     loaded = defaultdict(list)
     for line in module.import_lines:
