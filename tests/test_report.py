@@ -47,8 +47,9 @@ def test_text_shows_the_trend_the_last_mark_and_outstanding_comments(project):
     assert "3 ▁▁█ 6, in 3 files" in text and "(a start): +3 lines, +2 files" in text
     assert text.endswith(
         "Ignore comments: 1\n  requirements.txt:1  ratchet-ignore: \\x1bretries\n\n"
-        "Shortcuts: 2\n  a.py:2  ratchet: one lock, split it past 100 users\n"
-        "  b.js:1  ratchet: linear scan  <- no trigger: say after a comma when to replace it\n"
+        "Known limitations (`# ratchet:` comments): 2\n"
+        "  a.py:2  ratchet: one lock, split it past 100 users\n"
+        "  b.js:1  ratchet: linear scan  <- say after a comma when to replace the code\n"
     )
 
 

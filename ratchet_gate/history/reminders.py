@@ -1,6 +1,6 @@
 """The comments that a team has left to come back to.
 
-An ignore comment is `# ratchet-ignore: reason`, and a shortcut is `# ratchet: ceiling, trigger`.
+They are `# ratchet-ignore: reason` and `# ratchet: a known limitation, when to replace the code`.
 """
 
 import re
@@ -30,12 +30,10 @@ _COMMENT = re.compile(
 
 @dataclass(frozen=True)
 class Reminder:
-    """An ignore comment or a shortcut comment."""
-
     place: Place
     text: str
-    is_shortcut: bool
-    lacks_trigger: bool  # a shortcut that does not say when to replace it
+    is_ignore: bool
+    says_when: bool  # to replace the code
 
 
 def reminders_in(sources: Sources) -> Iterator[Reminder]:
@@ -45,14 +43,9 @@ def reminders_in(sources: Sources) -> Iterator[Reminder]:
         text = decode(data)
         for comment in _comments(path, text):
             line = text.count("\n", 0, comment.start()) + 1
-            is_shortcut = not comment["ignore"]
-            _, _, trigger = comment["body"].partition(",")
-            yield Reminder(
-                place=Place(path, line),
-                text=comment["text"],
-                is_shortcut=is_shortcut,
-                lacks_trigger=is_shortcut and not trigger.strip(),
-            )
+            _, _, when = comment["body"].partition(",")
+            is_ignore = bool(comment["ignore"])
+            yield Reminder(Place(path, line), comment["text"], is_ignore, bool(when.strip()))
 
 
 def _own_manifests(sources: Sources) -> Iterator[str]:

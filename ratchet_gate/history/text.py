@@ -24,8 +24,8 @@ def render(
     ascii_only: bool,
 ) -> str:
     levels = _ASCII_SPARK_LEVELS if ascii_only else _SPARK_LEVELS
-    ignores = [reminder for reminder in reminders if not reminder.is_shortcut]
-    shortcuts = [reminder for reminder in reminders if reminder.is_shortcut]
+    ignores = [reminder for reminder in reminders if reminder.is_ignore]
+    limitations = [reminder for reminder in reminders if not reminder.is_ignore]
     lines = [
         *_table(rows),
         "",
@@ -33,7 +33,7 @@ def render(
         "",
         *_reminders("Ignore comments", ignores),
         "",
-        *_reminders("Shortcuts", shortcuts),
+        *_reminders("Known limitations (`# ratchet:` comments)", limitations),
     ]
     return "\n".join(printable(line) for line in lines)
 
@@ -97,7 +97,7 @@ def _reminders(title: str, reminders: Sequence[Reminder]) -> list[str]:
     lines = [f"{title}: {len(reminders)}"]
     for reminder in reminders:
         line = f"  {reminder.place.path}:{reminder.place.line}  {reminder.text}"
-        if reminder.lacks_trigger:
-            line += "  <- no trigger: say after a comma when to replace it"
+        if not (reminder.is_ignore or reminder.says_when):
+            line += "  <- say after a comma when to replace the code"
         lines.append(line)
     return lines
