@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from ratchet_gate.formats import links
 from ratchet_gate.formats.findings import message_with_place, severity, strongest_first
@@ -13,12 +12,6 @@ from ratchet_gate.text import count, printable
 _LEVELS = {"error": "error", "warning": "warning", "note": "notice"}
 _PER_LEVEL = 10  # GitHub drops any more from one step
 _MAX_MESSAGE = 4096
-
-
-class _Annotation(NamedTuple):
-    level: str
-    properties: str
-    message: str
 
 
 def render(result: Result) -> str:
@@ -57,10 +50,11 @@ def _commands(result: Result) -> list[str]:
     return lines
 
 
-def _annotations(result: Result) -> Iterator[_Annotation]:
+def _annotations(result: Result) -> Iterator[tuple[str, str, str]]:
+    """The level, the properties and the message of each."""
     for skipped in result.skipped:
         if result.blocks(skipped):
-            yield _Annotation("error", f"file={_escape_property(skipped.path)}", skipped.reason)
+            yield "error", f"file={_escape_property(skipped.path)}", skipped.reason
     for finding in strongest_first(result.findings):
         file = _escape_property(finding.path)
         title = _escape_property(f"{finding.tag} ({finding.grade}): {printable(finding.symbol)}")
@@ -68,11 +62,8 @@ def _annotations(result: Result) -> Iterator[_Annotation]:
         if finding.end_line > finding.line:
             lines += f",endLine={finding.end_line}"
         message = message_with_place(finding, links.to_original(finding, result))
-        yield _Annotation(
-            level=_LEVELS[severity(finding, result)],
-            properties=f"file={file},{lines},title={title}",
-            message=f"{message} {finding.advice}",
-        )
+        level = _LEVELS[severity(finding, result)]
+        yield level, f"file={file},{lines},title={title}", f"{message} {finding.advice}"
 
 
 def _log(text: str) -> str:

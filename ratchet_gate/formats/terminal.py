@@ -8,14 +8,13 @@ from rich.console import Console
 from rich.text import Text
 
 from ratchet_gate.detectors import BUDGET
-from ratchet_gate.formats.groups import in_reading_order
-from ratchet_gate.formats.terminal_findings import group_lines, paragraph
+from ratchet_gate.formats.terminal_findings import group_lines, in_reading_order, paragraph
 from ratchet_gate.formats.verdict import TOTALS, heading, on_undo, verdict, waivers, with_disabled
 from ratchet_gate.policy import savings
-from ratchet_gate.result import Finding, Result, Total, Waived
-from ratchet_gate.text import count
+from ratchet_gate.result import Finding, Result, Total
+from ratchet_gate.text import count, listed
 
-_RESOLVED_SHOWN = 3
+_MOST_NAMED = 3
 _BAR_WIDTH = 12
 _MAX_WIDTH = 110
 _ASCII = str.maketrans("█░│→…", "#.|>~")
@@ -42,7 +41,8 @@ def _blocks(result: Result, width: int | None, show_waived: bool) -> Iterator[li
         yield group_lines(group, result, width)
 
     if show_waived and result.waived:
-        yield [_waiver(waived, width) for waived in result.waived]
+        texts = [f"{_label(each.finding)}, by {each.by}: {each.reason}" for each in result.waived]
+        yield [paragraph("waived: ", text, "dim", width) for text in texts]
 
     if result.budget:
         overruns_block = result.mode == "strict" and BUDGET not in result.warn
@@ -60,10 +60,8 @@ def _blocks(result: Result, width: int | None, show_waived: bool) -> Iterator[li
     yield [paragraph(word, rest, style, width, hangs=False)]
 
 
-def _waiver(waived: Waived, width: int | None) -> Text:
-    finding = waived.finding
-    label = f"{finding.path}:{finding.line}  {finding.tag}  {finding.symbol}"
-    return paragraph("waived: ", f"{label}, by {waived.by}: {waived.reason}", "dim", width)
+def _label(finding: Finding) -> str:
+    return f"{finding.path}:{finding.line}  {finding.tag}  {finding.symbol}"
 
 
 def _count_per_tag(findings: Sequence[Finding]) -> list[Text]:
@@ -107,12 +105,13 @@ def _filled_cells(total: Total) -> int:
 def _remarks(result: Result, width: int | None) -> list[Text]:
     remarks = []
     for finding in result.fixed:
-        label = f"{finding.path}:{finding.line}  {finding.tag}  {finding.symbol}"
-        remarks.append(paragraph("fixed: ", label, "green", width))
+        remarks.append(paragraph("fixed: ", _label(finding), "green", width))
     for sentence in on_undo(result):
         remarks.append(paragraph("", sentence, "", width=None))  # wrapped, it could not be pasted
-    if result.resolved:
-        remarks.append(paragraph("resolved: ", _credit(result.resolved), "green", width))
+    if resolved := savings.largest_first(result.resolved):
+        names = [f"{each.tag} `{each.symbol}` in {each.path}" for each in resolved]
+        text = f"This change removes {count(len(names), 'finding')}: {listed(names, _MOST_NAMED)}."
+        remarks.append(paragraph("resolved: ", text, "green", width))
     for file in result.skipped:
         remarks.append(paragraph("skipped: ", f"{file.path}: {file.reason}", "yellow", width))
     for note in result.notes:
@@ -120,12 +119,3 @@ def _remarks(result: Result, width: int | None) -> list[Text]:
     for waived in waivers(result):
         remarks.append(paragraph("", f"{waived}.", "", width))
     return remarks
-
-
-def _credit(resolved: Sequence[Finding]) -> str:
-    shown = savings.largest_first(resolved)[:_RESOLVED_SHOWN]
-    names = ", ".join(f"{each.tag} `{each.symbol}` in {each.path}" for each in shown)
-    left_out = len(resolved) - len(shown)
-    if left_out:
-        names += f" and {left_out} more"
-    return f"This change removes {count(len(resolved), 'finding')}: {names}."

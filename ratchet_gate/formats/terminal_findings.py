@@ -1,7 +1,8 @@
-"""A finding in the `text` format, with the other copies of its original."""
+"""The findings of the `text` format. Those with one cause stand together."""
 
 import textwrap
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
 
 from rich.text import Text
 
@@ -16,6 +17,23 @@ _TAB_WIDTH = 4
 _RELATED_SHOWN = 3
 _COPIES_SHOWN = 5
 _COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}
+
+
+def in_reading_order(result: Result) -> list[list[Finding]]:
+    """What blocks comes first, and then what saves most. Most groups hold a single finding."""
+    by_key: dict[Hashable, list[Finding]] = defaultdict(list)
+    for position, finding in enumerate(savings.largest_first(result.findings)):
+        if finding.original:
+            # With one tag and grade, either all of a group block or none does.
+            by_key[finding.tag, finding.grade, finding.original].append(finding)
+        elif finding.is_of_check:
+            by_key[finding.tag, finding.grade, finding.path].append(finding)
+        else:
+            by_key[position].append(finding)
+
+    groups = sorted(by_key.values(), key=savings.total, reverse=True)
+    groups.sort(key=lambda group: result.blocks(group[0]), reverse=True)
+    return groups
 
 
 def group_lines(group: Sequence[Finding], result: Result, width: int | None) -> list[Text]:

@@ -1,7 +1,8 @@
 """The `text` format, for people: one line when all is well."""
 
-from ratchet_gate.formats.verdict import credit, heading, tally, waivers, with_disabled
+from ratchet_gate.formats.verdict import heading, tally, waivers, with_disabled
 from ratchet_gate.result import Result
+from ratchet_gate.text import count
 
 
 def render(result: Result, *, show_waived: bool = False) -> str:
@@ -13,5 +14,8 @@ def render(result: Result, *, show_waived: bool = False) -> str:
         from ratchet_gate.formats.terminal import full_report
 
         return full_report(result, show_waived=show_waived)
-    details = ", ".join(tally(result) + waivers(result) + credit(result)) or "no findings"
+    totals = tally(result) + waivers(result)
+    if result.resolved:
+        totals.append(f"{count(len(result.resolved), 'finding')} resolved")
+    details = ", ".join(totals) or "no findings"
     return f"ratchet-gate: {with_disabled(heading(result), result.disabled)}: passed ({details})"

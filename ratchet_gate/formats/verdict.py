@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from ratchet_gate.formats.findings import blocking, strongest_first
 from ratchet_gate.policy.baseline_tags import command_to_add
@@ -20,13 +19,6 @@ _SCOPES = {
 }
 
 
-class Verdict(NamedTuple):
-    """A report's last line, in two parts so that the first can stand out."""
-
-    word: str  # Passed or Blocked
-    rest: str  # why, and how to go on
-
-
 def heading(result: Result) -> str:
     return f"{_SCOPES[result.scope]}, {result.mode} mode"
 
@@ -42,17 +34,13 @@ def with_disabled(first_line: str, tags: Sequence[str]) -> str:
     return f"{first_line} ({on_disabled(tags)})"
 
 
-def verdict(result: Result) -> Verdict:
+def verdict(result: Result) -> tuple[str, str]:
+    """A report's last line: Passed or Blocked, which can stand out, and the rest."""
     if result.mode == "off":
-        return Verdict("Passed", ", but the mode is off, so nothing was checked.")
+        return "Passed", ", but the mode is off, so nothing was checked."
     if result.blocked:
-        word = "Blocked"
-        summary = _why_blocked(result)
-    else:
-        word = "Passed"
-        summary = _reservations(result)
-    sentences = [f"{summary}.", *_next_steps(result)]
-    return Verdict(word, " ".join(sentences))
+        return "Blocked", " ".join([f"{_why_blocked(result)}.", *_next_steps(result)])
+    return "Passed", " ".join([f"{_reservations(result)}.", *_next_steps(result)])
 
 
 def tally(result: Result) -> list[str]:
@@ -64,12 +52,6 @@ def tally(result: Result) -> list[str]:
 def waivers(result: Result) -> list[str]:
     numbers = Counter(waived.by for waived in result.waived)
     return [f"{number} waived by {means}" for means, number in numbers.items()]
-
-
-def credit(result: Result) -> list[str]:
-    if not result.resolved:
-        return []
-    return [f"{count(len(result.resolved), 'finding')} resolved"]
 
 
 def on_fixable(result: Result) -> list[str]:
@@ -100,16 +82,12 @@ def _command(result: Result) -> str:
     return f"ratchet-gate {scope}"
 
 
-def _has_blocking_manifest(result: Result) -> bool:
-    return any(result.blocks(skipped) for skipped in result.skipped)
-
-
 def _why_blocked(result: Result) -> str:
     causes = []
     findings = blocking(result)
     if findings:
         causes.append(count(len(findings), "finding"))
-    if _has_blocking_manifest(result):
+    if any(map(result.blocks, result.skipped)):
         causes.append("a malformed manifest")
     return " by " + " and ".join(causes or ["what git holds, which is not fixed yet"])
 
@@ -127,7 +105,7 @@ def _reservations(result: Result) -> str:
 
 def _next_steps(result: Result) -> list[str]:
     steps = []
-    if _has_blocking_manifest(result):
+    if any(map(result.blocks, result.skipped)):
         steps.append("Repair the manifest, or `exclude` the file if it is none.")
 
     blockers = blocking(result)
