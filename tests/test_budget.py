@@ -163,7 +163,7 @@ def test_a_move_of_source_to_a_free_path_is_named(project):
     project.commit({"a.js": CODE, "vendor/b.js": "other()\n"})
     moved = {"a.js": None, "generated/a.js": CODE, "vendor/b.js": None, "vendor/c.js": "other()\n"}
     [note] = project.judge(moved).notes
-    assert note.endswith("so it is free: generated/a.js.")
+    assert note.endswith("an unchecked path, generated or vendored: generated/a.js.")
 
 
 def test_attributes_of_one_clone_free_nothing(project):

@@ -10,7 +10,7 @@ from pathlib import Path
 from ratchet_gate import engine
 from ratchet_gate.cli.flags import add_scope_flags, parser_for
 from ratchet_gate.cli.storage import delete, require_trackable, store
-from ratchet_gate.detectors import BUDGET, TAGS
+from ratchet_gate.detectors import BUDGET
 from ratchet_gate.errors import GateError
 from ratchet_gate.formats.findings import blocking
 from ratchet_gate.formats.verdict import ways_to_keep
@@ -31,9 +31,7 @@ def run(arguments: list[str]) -> int:
     args = _parser().parse_args(arguments)
     if not args.reason.strip():
         raise GateError("A mark needs a reason. Say why the change needs what it adds.")
-    wanted = tags.named_by("--tag", args.tag)
-    if args.tag and not wanted:
-        raise GateError(f"--tag needs a tag. The tags are: {', '.join(TAGS)}.")
+    wanted = tags.chosen_by("--tag", args.tag)
     # Not `open_job`, since this takes a second change: marks that are staged but not yet committed
     # belong to a range too. They are read first, before another scope edits the scratch index.
     with open_repository(Path()) as repository:
@@ -93,9 +91,11 @@ def _mark_for(
     """The mark covers what the change needs beyond its other marks."""
     with_every_tag = replace(job.config, mode="advise", disable=())
     result = _judged(replace(job, config=with_every_tag, shows_hidden=True), others)
-    covers_size = not wanted or BUDGET in wanted
-    lines_needed = max(_used(result, "net_lines") if covers_size else 0, args.lines)
-    files_needed = max(_used(result, "new_files") if covers_size else 0, args.files)
+    lines_needed = args.lines
+    files_needed = args.files
+    if result.budget and (not wanted or BUDGET in wanted):
+        lines_needed = max(lines_needed, result.budget["net_lines"].used)
+        files_needed = max(files_needed, result.budget["new_files"].used)
     lines_covered = sum(mark.lines for mark in others)
     files_covered = sum(mark.files for mark in others)
     packages = {finding.symbol for finding in result.findings if finding.about == "package"}
@@ -110,11 +110,6 @@ def _mark_for(
         repo_files=repo_files,
         findings=sorted(entry_for(each) for each in result.findings if each.tag in wanted),
     )
-
-
-def _used(result: Result, total: str) -> int:
-    assert result.budget is not None  # only an audit has none
-    return result.budget[total].used
 
 
 def _path_for(mark: marks.Mark) -> str:

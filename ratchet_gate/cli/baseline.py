@@ -16,8 +16,8 @@ from ratchet_gate.git.repository import Repository
 from ratchet_gate.pipeline.job import Job
 from ratchet_gate.policy import baseline, baseline_tags
 from ratchet_gate.policy.baseline import Entry
-from ratchet_gate.policy.config import Config, require_choice
-from ratchet_gate.policy.tags import split_tags
+from ratchet_gate.policy.config import Config
+from ratchet_gate.policy.tags import chosen_by
 from ratchet_gate.policy.waivers import WaiverFiles, read_waiver_files
 from ratchet_gate.result import Finding, Result
 from ratchet_gate.text import count, printable
@@ -45,7 +45,7 @@ def run(arguments: list[str]) -> int:
         require_trackable(repository, baseline.PATH)
         if not (args.check or args.prune):
             require_trackable(repository, baseline_tags.PATH)
-        added_tags = _tags_to_add(args.add, job.config) if args.add else []
+        added_tags = _tags_to_add(args.add, job.config)
         waiver_files = read_waiver_files(job.change)
         audit = engine.judge(replace(job, shows_hidden=True), waiver_files)
         comparison = _compare(job, audit, waiver_files)
@@ -56,11 +56,9 @@ def run(arguments: list[str]) -> int:
         print(on_disabled(audit.disabled))
     for skipped in audit.skipped:
         print(printable(f"skipped: {skipped.path}: {skipped.reason}"))
-    if args.check:
-        return _check(comparison)
-    if args.prune:
-        _prune(repository, comparison)
-    elif added_tags:
+    if args.check or args.prune:
+        return _prune(repository, comparison, only_checks=args.check)
+    if added_tags:
         _accept_tags(repository, comparison, added_tags)
     else:
         _accept_all(repository, comparison, job.config.enabled_tags)
@@ -68,11 +66,8 @@ def run(arguments: list[str]) -> int:
 
 
 def _tags_to_add(words: Sequence[str], config: Config) -> list[str]:
-    tags = sorted(set(split_tags(" ".join(words))))
-    if not tags:
-        raise GateError(f"--add needs a tag. The tags are: {', '.join(TAGS)}.")
+    tags = sorted(set(chosen_by("--add", words)))
     for tag in tags:
-        require_choice("a tag of --add", tag, TAGS)
         if tag in config.disable:
             raise GateError(
                 f"{tag} is disabled, so its findings cannot be accepted. "
@@ -100,29 +95,20 @@ def _accept_tags(repository: Repository, comparison: _Comparison, tags: Sequence
     print(f"Added {_counted(added)} to {baseline.PATH}, which covers {', '.join(tags)}. {_COMMIT}")
 
 
-def _check(comparison: _Comparison) -> int:
-    _print_stale(comparison)
-    if not comparison.stale:
-        return 0
-    cure = "Run `ratchet-gate baseline --prune`."
-    print(f"The baseline has {_counted(comparison.stale)} that no finding matches. {cure}")
-    return 1
-
-
-def _prune(repository: Repository, comparison: _Comparison) -> None:
-    _print_stale(comparison)
-    if not comparison.stale:
-        return
-    kept = _without(comparison.entries, comparison.stale)
-    store(repository, baseline.PATH, baseline.dump(kept))
-    print(f"Removed {_counted(comparison.stale)} from {baseline.PATH}. Commit it.")
-
-
-def _print_stale(comparison: _Comparison) -> None:
-    for entry in comparison.stale:
-        print(printable(f"stale: {entry.path}  {entry.tag}  {entry.symbol}"))
-    if not comparison.stale:
+def _prune(repository: Repository, comparison: _Comparison, *, only_checks: bool) -> int:
+    stale = comparison.stale
+    if not stale:
         print(f"No stale entry among the {len(comparison.entries)} of the baseline.")
+        return 0
+    for entry in stale:
+        print(printable(f"stale: {entry.path}  {entry.tag}  {entry.symbol}"))
+    if only_checks:
+        cure = "Run `ratchet-gate baseline --prune`."
+        print(f"The baseline has {_counted(stale)} that no finding matches. {cure}")
+        return 1
+    store(repository, baseline.PATH, baseline.dump(_without(comparison.entries, stale)))
+    print(f"Removed {_counted(stale)} from {baseline.PATH}. Commit it.")
+    return 0
 
 
 def _compare(job: Job, audit: Result, waiver_files: WaiverFiles) -> _Comparison:
@@ -187,6 +173,7 @@ def _parser() -> argparse.ArgumentParser:
         "--add",
         nargs="+",
         action="extend",
+        default=[],
         metavar="TAG",
         help="accept today's findings of these tags alone, and let audits block on them",
     )

@@ -20,7 +20,8 @@ _USAGE = "%(prog)s [check] [SCOPE] [OPTIONS] [PATH ...]"
 
 def run(arguments: list[str]) -> int:
     args = _parser().parse_intermixed_args(arguments)
-    disable = [*args.disable, *_all_but(args.only)]
+    wanted = tags.chosen_by("--only", args.only) or TAGS
+    disable = [*args.disable, *(tag for tag in TAGS if tag not in wanted)]
     with job_to_check(
         ".", args.scope, args.base, args.head, args.mode, args.fail_on, args.paths, disable
     ) as job:
@@ -42,13 +43,6 @@ def run(arguments: list[str]) -> int:
         # Windows would give a pipe or a file its own code page.
         sys.stdout.buffer.write(f"{renderer.render(result)}\n".encode(errors="backslashreplace"))
     return int(result.blocked)
-
-
-def _all_but(only: list[str]) -> list[str]:
-    wanted = tags.named_by("--only", only)
-    if only and not wanted:
-        raise GateError(f"--only needs a tag. The tags are: {', '.join(TAGS)}.")
-    return [tag for tag in TAGS if wanted and tag not in wanted]
 
 
 def _parser() -> argparse.ArgumentParser:

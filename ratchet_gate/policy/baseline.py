@@ -71,7 +71,7 @@ def match(
     """
     matched: dict[Finding, Entry] = {}
     unmatched = list(entries)
-    for key_of in (*_ROUNDS, _SAME_DEFINITION, _definition_of_twin):
+    for key_of in (*_ROUNDS, _SAME_DEFINITION, _definition_of_original):
         if key_of is _SAME_DEFINITION:
             findings = [each for each in findings if each.has_loose_shape and is_audit]
         by_key: dict[Hashable, list[Entry]] = defaultdict(list)
@@ -97,7 +97,7 @@ def with_pieces(matched: dict[Finding, Entry], findings: Sequence[Finding]) -> d
     return {each: reshaped[_SAME_DEFINITION(each)] for each in pieces} | matched
 
 
-def _definition_of_twin(item: Entry | Finding) -> Hashable:
+def _definition_of_original(item: Entry | Finding) -> Hashable:
     if isinstance(item, Entry):
         return item.tag, item.path, item.symbol
     return item.tag, item.original and item.original.path, item.original_symbol

@@ -1,9 +1,8 @@
 """Read and validate the configuration, and choose the one that judges a change."""
 
 import re
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import partial
 from typing import Any
 
 from ratchet_gate import paths
@@ -12,7 +11,7 @@ from ratchet_gate.detectors.rule import Rule
 from ratchet_gate.errors import GateError, UnreadableError, require_known_keys
 from ratchet_gate.git.change import Change, Snapshot
 from ratchet_gate.policy.notes import on_settings
-from ratchet_gate.policy.tags import require_tag
+from ratchet_gate.policy.tags import require_tags
 from ratchet_gate.result import GRADES
 from ratchet_gate.text import decode
 
@@ -25,11 +24,24 @@ _OUR_TABLE = "tool.ratchet-gate"
 # The name of our table or of a near miss, as in `[tool.ratchet_gate]`.
 _SIMILAR_TABLE = re.compile(r"(?<=^\[)tool\.ratchet[\w-]*", re.MULTILINE)
 _BUDGET_KEYS = ("new-files", "new-deps", "net-lines")
+_CHOICES = {"mode": MODES, "fail-on": GRADES}
+_TYPES: dict[str, type] = {
+    **dict.fromkeys(["exclude", "disable", "warn", "used-names"], list),
+    **dict.fromkeys(["scan-tests", "ignore-comments"], bool),
+    "base": str,
+    "budget": dict,
+}
+_WORDING = {
+    list: "a list of strings",
+    bool: "true or false",
+    str: "the name of a branch",
+    dict: "a table",
+}
 
 
 @dataclass(frozen=True)
 class Config:
-    """A setting's key has `-` for `_`. `_CHECKS` says what it may hold."""
+    """A setting's key has `-` for `_`. `_validate` says what it may hold."""
 
     mode: str = "guard"
     fail_on: str = "certain"
@@ -55,39 +67,6 @@ class Config:
 def require_choice(name: str, value: object, choices: Collection[str]) -> None:
     if value not in choices:
         raise GateError(f"{name} is {value!r}, but must be one of: {', '.join(choices)}.")
-
-
-def _require_type(name: str, value: object, kind: type, wording: str) -> None:
-    if not isinstance(value, kind):
-        raise GateError(f"{name} is {value!r}, but must be {wording}.")
-
-
-def _require_strings(name: str, value: object) -> None:
-    if not isinstance(value, list) or not all(type(item) is str for item in value):
-        raise GateError(f"{name} is {value!r}, but must be a list of strings.")
-
-
-def _require_tags(name: str, value: Any) -> None:
-    _require_strings(name, value)
-    for tag in value:
-        require_tag(name, tag)
-
-
-_require_boolean = partial(_require_type, kind=bool, wording="true or false")
-_require_table = partial(_require_type, kind=dict, wording="a table")
-
-# The budget is a table of its own, which `_validate_budget` checks.
-_CHECKS: dict[str, Callable[[str, object], None]] = {
-    "mode": partial(require_choice, choices=MODES),
-    "fail-on": partial(require_choice, choices=GRADES),
-    "exclude": _require_strings,
-    "disable": _require_tags,
-    "warn": _require_tags,
-    "used-names": _require_strings,
-    "scan-tests": _require_boolean,
-    "ignore-comments": _require_boolean,
-    "base": partial(_require_type, kind=str, wording="the name of a branch"),
-}
 
 
 class _NewerFormatError(GateError):
@@ -170,9 +149,9 @@ def _read_settings(snapshot: Snapshot) -> dict[str, Any]:
         settings = toml.values(text)
         if path == PYPROJECT:
             tools = settings.get("tool", {})
-            _require_table("tool", tools)
+            _require_type("tool", tools, dict)
             settings = tools.get("ratchet-gate", {})
-            _require_table(_OUR_TABLE, settings)
+            _require_type(_OUR_TABLE, settings, dict)
         _validate(settings)
         if "rules" in settings:
             from ratchet_gate.policy import rules  # slow to load
@@ -192,19 +171,25 @@ def _validate(settings: Mapping[str, Any]) -> None:
         raise _NewerFormatError(
             f"version is {version!r}, but this release reads {_VERSION}. Upgrade ratchet-gate."
         )
-    require_known_keys(settings, ["version", *_CHECKS, "budget", "rules"])
+    require_known_keys(settings, ["version", *_CHOICES, *_TYPES, "rules"])
     for key, value in settings.items():
-        if key in _CHECKS:
-            _CHECKS[key](key, value)
+        if key in _CHOICES:
+            require_choice(key, value, _CHOICES[key])
+        elif key in _TYPES:
+            _require_type(key, value, _TYPES[key])
+    for key in ("disable", "warn"):
+        require_tags(key, settings.get(key, ()))
     for glob in settings.get("exclude", ()):
         if glob.startswith("!"):
             raise GateError(f"exclude has {glob!r}, but a pattern cannot be negated.")
-    _validate_budget(settings.get("budget", {}))
-
-
-def _validate_budget(budget: Any) -> None:
-    _require_table("budget", budget)
+    budget = settings.get("budget", {})
     require_known_keys(budget, _BUDGET_KEYS)
     for key, limit in budget.items():
         if type(limit) is not int or limit < 0:  # to `isinstance`, `true` is an int too
             raise GateError(f"budget.{key} is {limit!r}, but must be a whole number, 0 or more.")
+
+
+def _require_type(name: str, value: object, kind: type) -> None:
+    items = value if isinstance(value, list) else []
+    if not isinstance(value, kind) or not all(isinstance(item, str) for item in items):
+        raise GateError(f"{name} is {value!r}, but must be {_WORDING[kind]}.")

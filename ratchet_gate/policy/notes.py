@@ -19,7 +19,7 @@ from ratchet_gate.text import decode, listed
 
 _MOST_NAMED = 20
 # A line of .gitattributes that takes files out of the check, as in `api/** linguist-generated`.
-_FREEING_RULE = re.compile(
+_EXEMPTING_RULE = re.compile(
     r"^[^#\n].*[ \t]linguist-(?:generated|vendored|documentation)(?!=false).*", re.MULTILINE
 )
 
@@ -117,13 +117,15 @@ def allowance(mark: Mark) -> str:
 
 def on_settings(old: Mapping[str, Any], new: Mapping[str, Any], effect: str) -> Iterator[str]:
     """Names each setting that differs. `effect` is a sentence on when the new value applies."""
-    old_rules, new_rules = (
-        {rule.id: rule for rule in each.get("rules", ())} for each in (old, new)
-    )
+    old_rules = {rule.id: rule for rule in old.get("rules", ())}
+    new_rules = {rule.id: rule for rule in new.get("rules", ())}
     for name in old_rules | new_rules:
-        verb = "adds" if name not in old_rules else "edits" if name in new_rules else "removes"
-        if old_rules.get(name) != new_rules.get(name):
-            yield f"This change {verb} the rule {name}. {effect}"
+        if name not in old_rules:
+            yield f"This change adds the rule {name}. {effect}"
+        elif name not in new_rules:
+            yield f"This change removes the rule {name}. {effect}"
+        elif old_rules[name] != new_rules[name]:
+            yield f"This change edits the rule {name}. {effect}"
     for key in sorted((old.keys() | new.keys()) - {"rules"}):
         if key not in new:
             yield f"This change removes the setting {key}. {effect}"
@@ -192,30 +194,30 @@ def on_uncovered(tags: Sequence[str]) -> Iterator[str]:
 
 
 def on_generated(change: Change, before: Sources, after: Sources) -> Iterator[str]:
-    """Names the headers, folders and attributes with which a change frees files."""
+    """Names the headers, folders and attributes with which a change exempts files."""
     if files := listed(_newly_generated(change, after), _MOST_NAMED):
         yield f'This change adds a "generated" header, so these go unchecked: {files}.'
-    if files := listed(_moved_out_of_sight(change, before), _MOST_NAMED):
-        yield f"This change moves source to a generated or vendored path, so it is free: {files}."
+    if files := listed(_moved_to_generated_paths(change, before), _MOST_NAMED):
+        yield f"This change moves source to an unchecked path, generated or vendored: {files}."
     known = before.environments if after.environments else []
     environments = [f"{folder or '.'}/" for folder in after.environments if folder not in known]
     if folders := listed(environments, _MOST_NAMED):
         yield f"This change adds a virtual environment, which goes unchecked: {folders}."
-    on_rules = list(_on_freeing_rules(change))
+    on_rules = list(_on_exempting_rules(change))
     yield from on_rules or _on_files_newly_marked(change, before, after)
 
 
-def _on_freeing_rules(change: Change) -> Iterator[str]:
+def _on_exempting_rules(change: Change) -> Iterator[str]:
     for path in filter(_is_attributes_file, change.written):
-        old_rules = _FREEING_RULE.findall(decode(change.old_content(path)))
-        new_rules = _FREEING_RULE.findall(decode(change.after.read(path)))
+        old_rules = _EXEMPTING_RULE.findall(decode(change.old_content(path)))
+        new_rules = _EXEMPTING_RULE.findall(decode(change.after.read(path)))
         added = [rule for rule in new_rules if rule not in old_rules]
         if rules := listed(added, _MOST_NAMED):
             yield f"This change adds to {path}, so what matches goes unchecked: {rules}."
 
 
 def _on_files_newly_marked(change: Change, before: Sources, after: Sources) -> Iterator[str]:
-    """A macro, or an exception that is dropped, frees files with no such rule."""
+    """A macro, or an exception that is dropped, exempts files with no such rule."""
     if any(map(_is_attributes_file, change.paths)):
         marked = set(filter(paths.may_be_code, after.marked_by_attribute))
         if files := listed(sorted(marked - before.would_mark(marked)), _MOST_NAMED):
@@ -238,7 +240,7 @@ def _newly_generated(change: Change, after: Sources) -> list[str]:
     return found
 
 
-def _moved_out_of_sight(change: Change, before: Sources) -> list[str]:
+def _moved_to_generated_paths(change: Change, before: Sources) -> list[str]:
     moved_to = {}
     for path, old_path in change.written.items():
         if old_path and paths.is_generated_or_vendored(path):

@@ -1,12 +1,13 @@
 """Read the tags that users name in settings, flags and comments."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from ratchet_gate.detectors import TAGS
 from ratchet_gate.errors import GateError
 
 DISABLE_VARIABLE = "RATCHET_DISABLE"
+_KNOWN = f"The tags are: {', '.join(TAGS)}."
 
 
 def split_tags(text: str) -> list[str]:
@@ -14,9 +15,10 @@ def split_tags(text: str) -> list[str]:
     return text.lower().replace(",", " ").split()
 
 
-def require_tag(source: str, tag: str) -> None:
-    if tag not in TAGS:
-        raise GateError(f"{source} names the unknown tag {tag!r}. The tags are: {', '.join(TAGS)}.")
+def require_tags(source: str, tags: Iterable[str]) -> None:
+    for tag in tags:
+        if tag not in TAGS:
+            raise GateError(f"{source} names the unknown tag {tag!r}. {_KNOWN}")
 
 
 def named_by(source: str, lists: Iterable[str]) -> list[str]:
@@ -24,8 +26,15 @@ def named_by(source: str, lists: Iterable[str]) -> list[str]:
     if isinstance(lists, str):  # it would be taken letter by letter
         lists = [lists]
     tags = split_tags(",".join(lists))
-    for tag in tags:
-        require_tag(source, tag)
+    require_tags(source, tags)
+    return tags
+
+
+def chosen_by(flag: str, lists: Sequence[str]) -> list[str]:
+    """For a flag that must name a tag if it is given at all."""
+    tags = named_by(flag, lists)
+    if lists and not tags:
+        raise GateError(f"{flag} needs a tag. {_KNOWN}")
     return tags
 
 

@@ -20,18 +20,17 @@ class WaiverFiles(NamedTuple):
 
 
 def read_waiver_files(change: Change, with_baseline: bool = True) -> WaiverFiles:
-    added_marks = marks.added_by(change)  # in an audit too, so that a damaged one is found
+    added = marks.added_by(change)  # in an audit too, so that a damaged one is found
+    added_marks = [] if change.scope == "all" else list(added.values())
     if not with_baseline:
-        return WaiverFiles(added_marks=[] if change.scope == "all" else list(added_marks.values()))
+        return WaiverFiles(added_marks=added_marks)
     entries = baseline.parse(change.after.read(baseline.PATH))
     listed_tags = baseline_tags.read(change.after)
     covered_tags = listed_tags if baseline.PATH in change.after.files else None
-    if change.scope == "all":
-        return WaiverFiles(entries, covered_tags=covered_tags)
-    if change.before.files:  # a first commit has no earlier baseline, and no earlier code
+    if change.before.files:  # a first commit or an audit has no earlier baseline or code
         # A rule's breach is weighed against the old code itself, so an entry could only hide more.
         entries = [entry for entry in _kept_by(change, entries) if entry.tag != rule.TAG]
-    return WaiverFiles(entries, list(added_marks.values()), covered_tags)
+    return WaiverFiles(entries, added_marks, covered_tags)
 
 
 def _kept_by(change: Change, entries: Sequence[baseline.Entry]) -> list[baseline.Entry]:
@@ -74,7 +73,7 @@ def comment_for(finding: Finding, covering: Mapping[Place, Sequence[Ignore]]) ->
         # A dependency may be declared in several places, and one reason is enough.
         places += finding.related
     elif finding.original:
-        places.append(finding.original)  # a comment on either twin covers the pair
+        places.append(finding.original)  # a comment on either copy covers the pair
     for place in places:
         for ignore in covering.get(place, ()):
             if ignore.waives(finding.tag, place.line):
@@ -97,9 +96,9 @@ def waive(
     """
     covering = by_place(ignores)
     uncommented = [each for each in baseline_candidates if not comment_for(each, covering)]
-    unexcused = [each for each in uncommented if not each.excuse]
-    in_baseline = baseline.match(waiver_files.entries, unexcused, is_audit=is_audit)
-    in_baseline = baseline.with_pieces(in_baseline, unexcused)
+    without_reason = [each for each in uncommented if not each.excuse]
+    in_baseline = baseline.match(waiver_files.entries, without_reason, is_audit=is_audit)
+    in_baseline = baseline.with_pieces(in_baseline, without_reason)
     marked = _marked([each for each in found if not comment_for(each, covering)], waiver_files)
 
     remaining = []
