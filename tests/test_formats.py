@@ -118,3 +118,9 @@ def test_gitlab_keeps_equal_findings_apart():
     twins = (finding(), finding(), finding(path="other"))
     entries = json.loads(gitlab.render(Result(mode="guard", scope="all", findings=twins)))
     assert len({entry["fingerprint"] for entry in entries}) == 3
+
+
+def test_each_sarif_rule_has_one_sentence_as_its_title():
+    [run] = json.loads(sarif.render(Result(mode="guard", scope="staged")))["runs"]
+    titles = [rule["shortDescription"]["text"] for rule in run["tool"]["driver"]["rules"]]
+    assert {title[len(title.rstrip(".")) :] for title in titles} == {"."}

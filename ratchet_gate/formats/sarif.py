@@ -51,7 +51,7 @@ def _rule(tag: str) -> dict[str, Any]:
     text = explanation(tag)
     first_paragraph = text.split("\n\n")[1]  # after the title
     summary = " ".join(first_paragraph.split())
-    first_sentence = summary.partition(". ")[0] + "."
+    first_sentence = summary.partition(". ")[0].removesuffix(".") + "."
     return {
         "id": tag,
         "shortDescription": {"text": first_sentence},
