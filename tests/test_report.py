@@ -53,6 +53,19 @@ def test_text_shows_the_trend_the_last_mark_and_outstanding_comments(project):
     )
 
 
+def test_text_lists_the_ignore_comments_of_every_language(project):
+    files = {
+        "a.el": "(print 1) ; ratchet-ignore[rule]: asked for\n",
+        "b.erl": "% ratchet-ignore: asked for\nok.\n",
+        "c.py": 'X = "# ratchet-ignore: in a string"\n',
+    }
+    project.commit(files)
+    assert (
+        "Ignore comments: 2\n  a.el:1  ratchet-ignore[rule]: asked for\n"
+        "  b.erl:1  ratchet-ignore: asked for\n"
+    ) in project.gate("report").stdout
+
+
 def test_the_edge_of_a_shallow_clone_is_no_row(project, tmp_path):
     project.commit({"a.py": filler(1)})
     project.commit({"a.py": filler(2)})

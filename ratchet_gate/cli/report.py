@@ -51,7 +51,7 @@ def _text(rows: list[ledger.Row], job: Job) -> str:
     head = job.change.after
     every_mark = marks.read(head, head.files).values()
     newest_mark = max(every_mark, key=lambda mark: mark.date, default=None)
-    reminders = list(reminders_in(job.after))
+    reminders = reminders_in(job.after)
     is_unicode = sys.stdout.encoding.lower().startswith("utf")
     text = ledger_text.render(rows, newest_mark, reminders, ascii_only=not is_unicode)
     if job.config.disabled_for_run:

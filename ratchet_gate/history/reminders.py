@@ -5,47 +5,45 @@ They are `# ratchet-ignore: reason` and `# ratchet: a known limitation, when to 
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from ratchet_gate import paths
+from ratchet_gate.policy.ignores import ignores_of_any_file
 from ratchet_gate.python.text.lexer import mask
 from ratchet_gate.result import Place
 from ratchet_gate.sources import Sources
 from ratchet_gate.text import decode
 
-_COMMENT = re.compile(
+_LIMITATION = re.compile(
     r"""
-    (?: \# | // | /\* | -- ) [ \t]*            # how a comment opens, in any language
-    (?P<text>
-        ratchet
-        (?P<ignore> -ignore (?: \[.*?\] )? )?  # perhaps with its tags
-        [ \t]* :
-        (?P<body> .*? )
-    )
+    (?: \# | // | /\* | -- ) [ \t]*  # how a comment opens
+    (?P<text> ratchet [ \t]* : .*? )
     [ \t]* (?: \*/ | --> | $ )
     """,
     re.IGNORECASE | re.MULTILINE | re.VERBOSE,
 )
 
 
-@dataclass(frozen=True)
-class Reminder:
-    place: Place
-    text: str
-    is_ignore: bool
-    says_when: bool  # to replace the code
+class Reminders(NamedTuple):
+    """Each list holds the places and the texts of comments."""
+
+    ignores: list[tuple[Place, str]]
+    limitations: list[tuple[Place, str]]
 
 
-def reminders_in(sources: Sources) -> Iterator[Reminder]:
+def reminders_in(sources: Sources) -> Reminders:
     snapshot = sources.snapshot
     files = sources.among(snapshot.files) | snapshot.load(_own_manifests(sources))
+    found = Reminders([], [])
     for path, data in sorted(files.items()):
+        for comment, tags, reason in ignores_of_any_file(path, data):
+            label = f"ratchet-ignore[{', '.join(tags)}]" if tags else "ratchet-ignore"
+            found.ignores.append((Place(path, comment.line), f"{label}: {reason}"))
         text = decode(data)
-        for comment in _comments(path, text):
-            line = text.count("\n", 0, comment.start()) + 1
-            _, _, when = comment["body"].partition(",")
-            is_ignore = bool(comment["ignore"])
-            yield Reminder(Place(path, line), comment["text"], is_ignore, bool(when.strip()))
+        for match in _limitations(path, text):
+            line = text.count("\n", 0, match.start()) + 1
+            found.limitations.append((Place(path, line), match["text"]))
+    return found
 
 
 def _own_manifests(sources: Sources) -> Iterator[str]:
@@ -55,8 +53,8 @@ def _own_manifests(sources: Sources) -> Iterator[str]:
             yield path
 
 
-def _comments(path: str, text: str) -> list[re.Match[str]]:
-    matches = list(_COMMENT.finditer(text))
+def _limitations(path: str, text: str) -> list[re.Match[str]]:
+    matches = list(_LIMITATION.finditer(text))
     if not matches or not paths.is_python(path):
         return matches
     # In Python a string can be told from a comment: masking turns only the comment into spaces.

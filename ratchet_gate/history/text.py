@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from ratchet_gate.history.ledger import Row
-from ratchet_gate.history.reminders import Reminder
+from ratchet_gate.history.reminders import Reminders
 from ratchet_gate.policy.marks import Mark
+from ratchet_gate.result import Place
 from ratchet_gate.text import count, printable
 
 _TABLE_LINE = "{:8}  {:10}  {:>6}  {:>7}  {:>9}  {:>8}  {:>8}  {}"
@@ -17,21 +18,16 @@ _ASCII_SPARK_LEVELS = "_.-:=+*#"
 
 
 def render(
-    rows: Sequence[Row],
-    newest_mark: Mark | None,
-    reminders: Sequence[Reminder],
-    *,
-    ascii_only: bool,
+    rows: Sequence[Row], newest_mark: Mark | None, reminders: Reminders, *, ascii_only: bool
 ) -> str:
     levels = _ASCII_SPARK_LEVELS if ascii_only else _SPARK_LEVELS
-    ignores = [reminder for reminder in reminders if reminder.is_ignore]
-    limitations = [reminder for reminder in reminders if not reminder.is_ignore]
+    limitations = [(place, _with_advice(text)) for place, text in reminders.limitations]
     lines = [
         *_table(rows),
         "",
         *_trend(rows, newest_mark, levels),
         "",
-        *_reminders("Ignore comments", ignores),
+        *_reminders("Ignore comments", reminders.ignores),
         "",
         *_reminders("Known limitations (`# ratchet:` comments)", limitations),
     ]
@@ -91,13 +87,13 @@ def _sparkline(sizes: Sequence[int], levels: str) -> str:
     return spark
 
 
-def _reminders(title: str, reminders: Sequence[Reminder]) -> list[str]:
-    if not reminders:
-        return [f"{title}: none"]
-    lines = [f"{title}: {len(reminders)}"]
-    for reminder in reminders:
-        line = f"  {reminder.place.path}:{reminder.place.line}  {reminder.text}"
-        if not (reminder.is_ignore or reminder.says_when):
-            line += "  <- say after a comma when to replace the code"
-        lines.append(line)
-    return lines
+def _with_advice(limitation: str) -> str:
+    _, _, when = limitation.partition(",")
+    if when.strip():
+        return limitation
+    return f"{limitation}  <- say after a comma when to replace the code"
+
+
+def _reminders(title: str, comments: Sequence[tuple[Place, str]]) -> list[str]:
+    lines = [f"  {place.path}:{place.line}  {text}" for place, text in comments]
+    return [f"{title}: {len(lines) or 'none'}", *lines]
