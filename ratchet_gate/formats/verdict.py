@@ -58,7 +58,7 @@ def on_fixable(result: Result) -> list[str]:
     fixable = sum(finding.fixable for finding in result.findings)
     if not fixable:
         return []
-    return [f"`{_command(result)} --fix` would settle {count(fixable, 'finding')}."]
+    return [f"`{_command(result)} --fix` can fix {count(fixable, 'finding')}."]
 
 
 def on_unsafe_fixes(result: Result) -> list[str]:
