@@ -47,9 +47,23 @@ def test_text_shows_the_trend_the_last_mark_and_outstanding_comments(project):
     assert "3 ▁▁█ 6, in 3 files" in text and "(a start): +3 lines, +2 files" in text
     assert text.endswith(
         "Ignore comments: 1\n  requirements.txt:1  ratchet-ignore: \\x1bretries\n\n"
-        "Shortcuts: 2\n  a.py:2  ratchet: one lock, split it past 100 users\n"
-        "  b.js:1  ratchet: linear scan  <- no trigger: say after a comma when to replace it\n"
+        "Known limitations (`# ratchet:` comments): 2\n"
+        "  a.py:2  ratchet: one lock, split it past 100 users\n"
+        "  b.js:1  ratchet: linear scan  <- say after a comma when to replace the code\n"
     )
+
+
+def test_text_lists_the_ignore_comments_of_every_language(project):
+    files = {
+        "a.el": "(print 1) ; ratchet-ignore[rule]: asked for\n",
+        "b.erl": "% ratchet-ignore: asked for\nok.\n",
+        "c.py": 'X = "# ratchet-ignore: in a string"\n',
+    }
+    project.commit(files)
+    assert (
+        "Ignore comments: 2\n  a.el:1  ratchet-ignore[rule]: asked for\n"
+        "  b.erl:1  ratchet-ignore: asked for\n"
+    ) in project.gate("report").stdout
 
 
 def test_the_edge_of_a_shallow_clone_is_no_row(project, tmp_path):
