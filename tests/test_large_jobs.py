@@ -227,6 +227,6 @@ def test_a_failure_of_the_second_process_is_no_pass(monkeypatch, failure, messag
     script = f"""import os
 from ratchet_gate.cli.main import guarded
 from ratchet_gate.pipeline.forks import side_by_side
-exit(guarded(lambda: side_by_side(lambda: 0, lambda: {failure})[0]))"""
+exit(guarded(lambda: side_by_side([lambda: 0, lambda: {failure}])[0]))"""
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert done.returncode == 2 and message in done.stderr

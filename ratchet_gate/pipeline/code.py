@@ -33,27 +33,29 @@ def prepared(job: Job, of_tests: bool) -> CodeChange:
 
 
 def detect_in_code(code: CodeChange, baseline: Sequence[Entry], *, then_tests: bool) -> Detected:
-    """The search for copies in source is about half of the work, so it gets its own process."""
     job = code.job
-
-    def the_rest(tags: Collection[str]) -> Detected:
-        detected = _detect_tags(tags, code, baseline, with_whole_change=True)
-        if then_tests:
-            tests = _code_change(job, of_tests=True)
-            if not job.is_audit:  # many of the same files are parsed already
-                tests.before.modules = code.before.modules
-                tests.after.modules = code.after.modules
-            detected.add(_detect_tags(TAGS, tests, baseline))
-        return detected
-
-    if code.of_tests or job.is_audit or _is_large(code):
-        detected = the_rest(TAGS)
-    else:
-        copies = partial(_detect_tags, COMPARING_TAGS, code, baseline)
-        detected, other = side_by_side(copies, partial(the_rest, OTHER_TAGS))
-        detected.add(other)
+    is_small = not code.of_tests and not job.is_audit and not _is_large(code)
+    parts = [partial(_detect_tags, TAGS, code, baseline, with_whole_change=True)]
+    if is_small:  # the search for copies is nearly half of the work
+        parts = [
+            partial(_detect_tags, COMPARING_TAGS, code, baseline),
+            partial(_detect_tags, OTHER_TAGS, code, baseline, with_whole_change=True),
+        ]
+    if then_tests:
+        parts.append(partial(_detect_in_tests, code, baseline))
+    detected = Detected()
+    for each in side_by_side(parts) if is_small else [part() for part in parts]:
+        detected.add(each)
     detected.skipped += as_skipped(each for each in detected.faults if job.is_wanted(each.path))
     return detected
+
+
+def _detect_in_tests(source: CodeChange, baseline: Sequence[Entry]) -> Detected:
+    code = _code_change(source.job, of_tests=True)
+    if not code.job.is_audit:  # many of the same files are parsed already
+        code.before.modules = source.before.modules
+        code.after.modules = source.after.modules
+    return _detect_tags(TAGS, code, baseline)
 
 
 def _code_change(job: Job, of_tests: bool) -> CodeChange:

@@ -6,7 +6,7 @@ import signal
 import sys
 import tempfile
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import IO, NoReturn, TypeVar
 
 from ratchet_gate.errors import GateError
@@ -15,10 +15,28 @@ from ratchet_gate.pipeline import process
 T = TypeVar("T")
 
 
-def side_by_side(own: Callable[[], T], other: Callable[[], T]) -> tuple[T, T]:
+def side_by_side(tasks: Sequence[Callable[[], T]]) -> list[T]:
+    """This process does the first task, and a fork the second. Whichever is free does the next."""
     # Windows has no fork. On macOS, or beside a thread, one is not safe.
     if sys.platform != "linux" or threading.active_count() > 1 or process.most_processes() == 1:
-        return own(), other()
+        return [task() for task in tasks]
+    reader, writer = os.pipe()  # of the tasks' numbers; only one process can read each
+    os.write(writer, bytes(range(2, len(tasks))))
+    os.close(writer)
+
+    def work_from(first: int) -> dict[int, T]:
+        results = {first: tasks[first]()}
+        while taken := queue.read(1):
+            results[taken[0]] = tasks[taken[0]]()
+        return results
+
+    with os.fdopen(reader, "rb", buffering=0) as queue:
+        own, other = _in_two_processes(lambda: work_from(0), lambda: work_from(1))
+    results = own | other
+    return [results[number] for number in range(len(tasks))]
+
+
+def _in_two_processes(own: Callable[[], T], other: Callable[[], T]) -> tuple[T, T]:
     with tempfile.TemporaryFile() as answer:
         try:
             child = os.fork()
