@@ -1,14 +1,14 @@
 """The matches of `code` and `text` rules in a snapshot, and which of them a change adds."""
 
 import re
-from collections import defaultdict
-from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from ratchet_gate.detectors.rule import Rule, code, text
 from ratchet_gate.errors import UnreadableError, require_readable_size
 from ratchet_gate.git.worktree import STAND_IN
+from ratchet_gate.python.facts.pairing import Pairing
 from ratchet_gate.result import Skipped
 from ratchet_gate.sources import Sources
 from ratchet_gate.text import decode
@@ -63,19 +63,19 @@ def matches_in(
     for rule, numbers in zip(by_text, text.search(wanted), strict=True):
         for path in numbers:
             for row in numbers[path]:
-                found.append(
-                    Match(rule, path, range(row, row + 1), rows[path][row - 1], rows[path])
-                )
+                span = range(row, row + 1)
+                found.append(Match(rule, path, span, rows[path][row - 1], rows[path]))
     return found
 
 
 def without_old(
     news: list[Match], olds: list[Match], old_paths: Mapping[str, str | None]
 ) -> list[Match]:
-    """Each old match excuses a new one that it may have become, the surest first."""
+    """Each old match cancels a new one that it may have become, the surest first."""
 
-    def file(match: Match) -> str | None:
-        return match.path if match in old_ones else old_paths[match.path]
+    def scope(match: Match) -> tuple[str, str | None]:
+        """Its rule, and its file as that was before the change."""
+        return match.rule.id, match.path if match in pairing.olds else old_paths[match.path]
 
     def is_edited(new: Match, old: Match) -> bool:
         """A formatter has wrapped its line, or has joined it to the next."""
@@ -86,32 +86,13 @@ def without_old(
         pattern = _without_layout(new.rule.pattern)
         return len(old.span) > 1 and not pattern.startswith(old.start)
 
-    old_ones = set(olds)
-    _pair_off(news, olds, lambda match: (file(match), match.shape, match.above))
-    _pair_off(news, olds, lambda match: (file(match), match.shape))
-    _pair_off(news, olds, lambda match: match.shape)
-    _pair_off(news, olds, lambda match: (file(match), match.above), is_edited)
-    _pair_off(news, olds, lambda match: (file(match), match.start), is_same_block)
-    return news
-
-
-def _pair_off(
-    news: list[Match],
-    olds: list[Match],
-    key: Callable[[Match], Hashable],
-    is_same: Callable[[Match, Match], bool] = lambda _new, _old: True,
-) -> None:
-    waiting = defaultdict(list)
-    for old in olds:
-        waiting[old.rule.id, key(old)].append(old)
-    paired = set()
-    for new in news:
-        candidates = waiting[new.rule.id, key(new)]
-        if old_one := next((each for each in candidates if is_same(new, each)), None):
-            candidates.remove(old_one)
-            paired |= {new, old_one}
-    news[:] = [each for each in news if each not in paired]
-    olds[:] = [each for each in olds if each not in paired]
+    pairing = Pairing(olds, news)
+    pairing.pair_by(lambda match: (scope(match), match.shape, match.above))
+    pairing.pair_by(lambda match: (scope(match), match.shape))
+    pairing.pair_by(lambda match: (match.rule.id, match.shape))
+    pairing.pair_by(lambda match: (scope(match), match.above), is_edited)
+    pairing.pair_by(lambda match: (scope(match), match.start), is_same_block)
+    return list(pairing.news)
 
 
 def _files_for(rule: Rule, candidates: Collection[str], sources: Sources) -> dict[str, str]:

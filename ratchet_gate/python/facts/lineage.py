@@ -1,19 +1,17 @@
 """Which units a change adds, and what each of the others was before it."""
 
 import sys
-from collections import defaultdict, deque
 from collections.abc import Callable, Collection, Hashable, Iterable
 from enum import IntEnum
 from functools import cached_property
 
 from ratchet_gate.git.renames import Edit
 from ratchet_gate.python.facts.codebase import Codebase
+from ratchet_gate.python.facts.pairing import Pairing
 from ratchet_gate.python.facts.parts import Difference, PartsOf, differences
 from ratchet_gate.python.model import Statement
 from ratchet_gate.python.model.shape import content_key
 from ratchet_gate.python.model.steps import steps_of
-
-_Key = Callable[[Statement], Hashable]
 
 
 class Novelty(IntEnum):
@@ -21,44 +19,6 @@ class Novelty(IntEnum):
     MOVED = 1  # or reformatted
     EDITED = 2  # or renamed
     ADDED = 3
-
-
-class _Pairing:
-    """Old and new units, which are paired off one to one."""
-
-    def __init__(self, olds: Iterable[Statement], news: Iterable[Statement]) -> None:
-        # Those that are left, as sets that keep their order.
-        self.olds = dict.fromkeys(olds)
-        self.news = dict.fromkeys(news)
-        self.pairs: dict[Statement, Statement] = {}
-
-    def pair_by(self, key: _Key) -> None:
-        """Pair those whose keys are equal, and not None."""
-        if not self.olds or not self.news:
-            return
-        waiting: defaultdict[Hashable, deque[Statement]] = defaultdict(deque)
-        for old in self.olds:
-            waiting[key(old)].append(old)
-        waiting.pop(None, None)
-        for new in list(self.news):
-            candidates = waiting[key(new)]
-            if candidates:
-                old = candidates.popleft()
-                self.pairs[new] = old
-                del self.olds[old]
-                del self.news[new]
-
-    def pair_by_content(self, *, within: _Key) -> None:
-        """Pair those of one group that are equal but for their layout and their own name."""
-
-        def kind(unit: Statement) -> Hashable:
-            return within(unit), unit.kind, _outline(unit)
-
-        def content(unit: Statement) -> Hashable:
-            return (within(unit), content_key(unit)) if kind(unit) in on_both_sides else None
-
-        on_both_sides = set(map(kind, self.olds)) & set(map(kind, self.news))
-        self.pair_by(content)
 
 
 class Lineage:
@@ -70,7 +30,7 @@ class Lineage:
         self._edit_of = {edit.new: edit for edit in self._edits}
         self.written = [edit.new for edit in self._edits if edit.new]
         self.added = {edit.new for edit in self._edits if not edit.old}
-        self._differences: dict[Edit, _Pairing] = {}
+        self._differences: dict[Edit, Pairing[Statement]] = {}
         self._in_parts: dict[PartsOf, dict[Statement, Difference]] = {}
 
     @cached_property
@@ -108,14 +68,14 @@ class Lineage:
         """What each touched unit was before."""
         if not self.old_touched:
             return {}
-        pairing = _Pairing(self.old_touched, self._all_touched())
+        pairing = Pairing(self.old_touched, self._all_touched())
         # The surest pairings come first.
         pairing.pair_by(self._name_in_file_and_outline)  # lightly edited where it stands
-        pairing.pair_by_content(within=self._old_path)  # renamed or moved in its file
+        _pair_by_content(pairing, within=self._old_path)  # renamed or moved in its file
         pairing.pair_by(lambda unit: unit.text)  # moved to another file
-        pairing.pair_by_content(within=lambda unit: unit.name)  # moved and reformatted
+        _pair_by_content(pairing, within=lambda unit: unit.name)  # moved and reformatted
         pairing.pair_by(self._name_in_file)  # rewritten where it stands
-        pairing.pair_by_content(within=lambda unit: None)  # moved and renamed
+        _pair_by_content(pairing, within=lambda unit: None)  # moved and renamed
         pairing.pair_by(_qualified_name)  # moved and edited
         return pairing.pairs
 
@@ -157,14 +117,14 @@ class Lineage:
             touched += self._difference(edit).news
         return touched
 
-    def _difference(self, edit: Edit) -> _Pairing:
+    def _difference(self, edit: Edit) -> Pairing[Statement]:
         """The units of one file that are not in its other version, word for word."""
         if edit not in self._differences:
             old = self._before.module(edit.old) if edit.old else None
             news = self._after.module(edit.new).units if edit.new else []
             if old and old.fault:  # to mend a syntax error adds only what it edits
                 news = [unit for unit in news if unit.text not in old.text]
-            self._differences[edit] = _Pairing(old.units if old else [], news)
+            self._differences[edit] = Pairing(old.units if old else [], news)
             self._differences[edit].pair_by(_text_in_scope)
         return self._differences[edit]
 
@@ -181,6 +141,19 @@ class Lineage:
     def _name_in_file_and_outline(self, unit: Statement) -> Hashable:
         name = self._name_in_file(unit)
         return (name, _outline(unit)) if name else None
+
+
+def _pair_by_content(pairing: Pairing[Statement], within: Callable[[Statement], Hashable]) -> None:
+    """Pair those of one group that are equal but for their layout and their own name."""
+
+    def kind(unit: Statement) -> Hashable:
+        return within(unit), unit.kind, _outline(unit)
+
+    def content(unit: Statement) -> Hashable:
+        return (within(unit), content_key(unit)) if kind(unit) in on_both_sides else None
+
+    on_both_sides = set(map(kind, pairing.olds)) & set(map(kind, pairing.news))
+    pairing.pair_by(content)
 
 
 def _text_in_scope(unit: Statement) -> Hashable:
