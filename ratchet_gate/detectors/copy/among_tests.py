@@ -14,10 +14,7 @@ from ratchet_gate.python.facts import similar
 from ratchet_gate.python.facts.equivalence import names_agree
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.model import Statement, nodes
-from ratchet_gate.python.model.shape import (
-    body_shape,
-    variables_of,
-)
+from ratchet_gate.python.model.shape import body_shape, variables_of
 from ratchet_gate.python.model.steps import Step, steps_of
 from ratchet_gate.python.text.lexer import NAME
 

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from ratchet_gate import paths
+from ratchet_gate.detectors.model import Hit
 from ratchet_gate.planning import routes
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.model import Statement
@@ -43,6 +44,13 @@ def is_copy_of(site: Site, other: Site, facts: Facts) -> bool:
     return rank(site, facts) > rank(other, facts)
 
 
+def as_copy(hit: Hit, unit: Statement, original: Statement) -> Hit:
+    """For a piece of a unit, whose extent depends on the original too."""
+    return hit._replace(
+        symbol=unit.symbol, is_copy=True, original_symbol=original.symbol, has_loose_shape=True
+    )
+
+
 def is_in_reach(unit: Statement, other: Statement, facts: Facts) -> bool:
     """Whether the other is in its project, or in a library on which that depends."""
     return unit.module is other.module or facts.can_reach(unit.path, other.path)
@@ -76,8 +84,11 @@ def way_to(definition: Statement, name: str, unit: Statement, facts: Facts) -> s
     return f" (import it from `{routes.full_name(unit.module, definition.module, facts)}`)"
 
 
-def shared_home(unit: Statement, other: Statement, facts: Facts) -> str:
-    return routes.shared_home(unit.module, other.module, facts)
+def in_shared_home(one: Statement, other: Statement, facts: Facts) -> str:
+    """Words to follow what the advice has them share. Empty if they are in one file."""
+    if one.module is other.module:
+        return ""
+    return f", in {routes.shared_home(one.module, other.module, facts)}"
 
 
 def where(span: range, other: Statement, unit: Statement) -> str:

@@ -1,4 +1,4 @@
-"""A function, or a run of its statements, that stands elsewhere too."""
+"""A function, or a run of its statements, that stands in another place too."""
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
@@ -104,20 +104,17 @@ def _parts_of(unit: Statement) -> list[Part]:
 
 def _order(run: Run, facts: Facts) -> tuple[object, ...]:
     """Within the project, the longest and most faithful first; of those, the original's."""
-    is_elsewhere = not blame.is_in_reach(run.copy.unit, run.original.unit, facts)
+    is_out_of_reach = not blame.is_in_reach(run.copy.unit, run.original.unit, facts)
     word_for_word = sum(line_key(step.line) == line_key(other.line) for step, other in run.pairs)
-    return (
-        is_elsewhere,
-        -run.tokens - word_for_word,
-        blame.rank(site_of(run.original, facts), facts),
-    )
+    original = site_of(run.original, facts)
+    return is_out_of_reach, -run.tokens - word_for_word, blame.rank(original, facts)
 
 
 def site_of(stretch: Stretch, facts: Facts) -> blame.Site:
     added = added_steps(stretch.unit, facts)
     balance = 0
-    for number, step in zip(stretch.numbers, stretch.steps, strict=True):
-        balance += len(step.key) if number in added else -len(step.key)
+    for step in stretch.steps:
+        balance += len(step.key) if step.number in added else -len(step.key)
     return blame.Site(stretch.unit, stretch.span[0], is_new=balance > 0)
 
 
@@ -166,7 +163,7 @@ def _judge(run: Run, candidates: Sequence[Run], facts: Facts) -> Hit | None:
         and blame.is_in_reach(unit, original, facts)
     )
     span = unit.span if run.is_whole_function else run.copy.span
-    return Hit(
+    hit = Hit(
         grade="likely" if is_likely else "heuristic",
         message=wording.message(run, comparison),
         advice=wording.advice(run, comparison, signature, facts),
@@ -174,16 +171,13 @@ def _judge(run: Run, candidates: Sequence[Run], facts: Facts) -> Hit | None:
         related=[stretch.place for stretch in [run.original, *others]],
         span=span,
         saves=max(len(span) - 1 - len(comparison.changed), 1),
-        symbol=unit.symbol,
-        is_copy=True,
-        original_symbol=original.symbol,
-        has_loose_shape=True,
         excuse=_excuse(run, candidates),
     )
+    return blame.as_copy(hit, unit, original)
 
 
 def _saving(run: Run, comparison: Comparison) -> int:
-    charges = comparison.parameters + len(comparison.changed)
+    charges = comparison.differences
     if run.copy.unit.module is not run.original.unit.module:
         charges += 1  # for the import
     return comparison.size - _DIFFERENCE * charges
@@ -243,8 +237,8 @@ def _is_deliberate(run: Run) -> bool:
     original = run.original.unit
     if run.copy.awaits != run.original.awaits:  # no one function can serve both
         return True
-    is_namesake = unit.module is original.module and unit.symbol == original.symbol
-    return is_namesake and unit is not original  # versions for different platforms
+    is_redefinition = unit.module is original.module and unit.symbol == original.symbol
+    return is_redefinition and unit is not original  # versions for different platforms
 
 
 def _excuse(run: Run, candidates: Sequence[Run]) -> Excuse | None:

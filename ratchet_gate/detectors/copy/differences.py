@@ -10,10 +10,9 @@ from typing import Any, NamedTuple
 from ratchet_gate.detectors.copy.runs import Run
 from ratchet_gate.python.facts.equivalence import names_agree
 from ratchet_gate.python.facts.facts import Facts
-from ratchet_gate.python.model import Statement, nodes, tokens
+from ratchet_gate.python.model import Statement, memoized, nodes, tokens
 from ratchet_gate.python.model.nodes import Item
 from ratchet_gate.python.model.shape import line_key, variables_of
-from ratchet_gate.python.model.steps import Step
 from ratchet_gate.python.text.lexer import NAME_CHARACTER
 
 _WORD = re.compile(rf"[^\W_](?:(?!_){NAME_CHARACTER})*")
@@ -33,7 +32,7 @@ class Comparison:
     size: int = 0  # of what is equal, in tokens
     # Those that differ, each with the words that set its two sides apart.
     values: dict[Value, Hashable] = field(default_factory=dict)
-    changed: set[Step] = field(default_factory=set)  # steps that one side lacks, or has otherwise
+    changed: set[Statement] = field(default_factory=set)  # that one side lacks, or has otherwise
     names: list[tuple[str, str]] = field(default_factory=list)  # each, with its counterpart
 
     @property
@@ -44,6 +43,10 @@ class Comparison:
     def parameters(self) -> int:
         """`"gift"` for `"card"`, and `"No gift found"` for `"No card found"`, need only one."""
         return len(set(self.values.values()))
+
+    @property
+    def differences(self) -> int:
+        return self.parameters + len(self.changed)
 
     def add_value(self, own: str, theirs: str, words: Sequence[Iterable[str]] = ()) -> None:
         """`words` are those of the two values, if they are not just names."""
@@ -60,7 +63,7 @@ def compare(run: Run, facts: Facts) -> Comparison:
     comparison = Comparison()
     seen = set()
     for step, counterpart in run.pairs:
-        own = _compare_steps(step, counterpart)
+        own = _compare_lines(step.line, counterpart.line)
         # Lines of one form, each with other values, are a list: they share only their form.
         is_another_item = step.key in seen and own.values
         seen.add(step.key)
@@ -69,25 +72,26 @@ def compare(run: Run, facts: Facts) -> Comparison:
         comparison.values |= own.values
         comparison.changed |= own.changed
         comparison.names += own.names
-    comparison.changed.update(run.unpaired, run.nested_otherwise)
+    comparison.changed.update(step.line for step in (*run.unpaired, *run.nested_otherwise))
     _compare_names(run.copy.unit, run.original.unit, comparison, facts)
     return comparison
 
 
-def _compare_steps(step: Step, counterpart: Step) -> Comparison:
-    if line_key(step.line) != line_key(counterpart.line):
-        return _compare_nodes(step, counterpart)
-    # Most pasted lines are word for word. Then only the original is read, once for all its copies.
-    known = counterpart.line.memo
-    if counterpart not in known:
-        known[counterpart] = _compare_nodes(counterpart, counterpart)
-    comparison: Comparison = known[counterpart]
-    return comparison
+def _compare_lines(line: Statement, counterpart: Statement) -> Comparison:
+    if line_key(line) == line_key(counterpart):
+        return _compare_with_itself(counterpart)
+    return _compare_nodes(line, counterpart)
 
 
-def _compare_nodes(step: Step, counterpart: Step) -> Comparison:
-    own = step.line.node
-    theirs = counterpart.line.node
+@memoized
+def _compare_with_itself(original: Statement) -> Comparison:
+    """Most pasted lines are word for word. Then only the original is read, once for all copies."""
+    return _compare_nodes(original, original)
+
+
+def _compare_nodes(line: Statement, counterpart: Statement) -> Comparison:
+    own = line.node
+    theirs = counterpart.node
     if type(own) is not type(theirs):
         # One value may be returned here, and assigned there.
         own = getattr(own, "value", None) or own
@@ -113,10 +117,10 @@ def _compare_nodes(step: Step, counterpart: Step) -> Comparison:
             elif _are_variable_and_attribute(one, other):
                 comparison.size += 1
             elif _is_value(one) and _is_value(other):
-                sources = step.line.source_of(one), counterpart.line.source_of(other)
+                sources = line.source_of(one), counterpart.source_of(other)
                 comparison.add_value(*sources, [_words_in(one), _words_in(other)])
             else:
-                comparison.changed.add(step)
+                comparison.changed.add(line)
                 if type(one) is type(other):
                     stack += _matching_parts(own_parts, their_parts)
     if _only_passes_on(own):

@@ -1,4 +1,4 @@
-"""A helper, fixture or fake class that stands elsewhere among the tests too."""
+"""A helper, fixture or fake class that the tests already have."""
 
 from collections.abc import Sequence
 
@@ -8,10 +8,7 @@ from ratchet_gate.detectors.model import Hit
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.facts.lineage import Novelty
 from ratchet_gate.python.model import Statement, memoized
-from ratchet_gate.python.model.shape import (
-    body_shape,
-    content_key,
-)
+from ratchet_gate.python.model.shape import body_shape, content_key
 from ratchet_gate.python.model.steps import steps_of
 from ratchet_gate.suite import collection, marks
 
@@ -40,8 +37,7 @@ def find(helper: Statement, facts: Facts) -> Hit | None:
 @memoized
 def originals_of(definition: Statement, facts: Facts) -> list[Statement]:
     """Of a helper or a fake class, if it is worth sharing."""
-    members = [each for each in definition.members.values() if each.kind == "def"]
-    functions = {"def": [definition], "class": members}.get(definition.kind, [])
+    functions = _functions_of(definition)
     if not functions or any(collection.is_test(each, facts) for each in functions):
         return []
     size = sum(body_shape(each).size for each in functions)
@@ -52,8 +48,8 @@ def originals_of(definition: Statement, facts: Facts) -> list[Statement]:
     twins = [each for each in with_its_body(largest, facts) if is_copy_of(largest, each, facts)]
     if definition.kind == "class":
         twins = [each.owner for each in twins if each.owner and _holds_all(each.owner, definition)]
-    has_namesake = any(each.name == definition.name for each in twins)
-    is_large = size >= (_SHORT_HELPER if has_namesake else _LARGE_HELPER)
+    shares_name = any(each.name == definition.name for each in twins)
+    is_large = size >= (_SHORT_HELPER if shares_name else _LARGE_HELPER)
     return twins if is_large or len(twins) > 1 else []
 
 
@@ -63,12 +59,15 @@ def _fewest_steps(definition: Statement) -> int:
     return 2 if definition.owner else 0  # sharing a method takes a base class
 
 
+def _functions_of(definition: Statement) -> list[Statement]:
+    if definition.kind == "class":
+        return [each for each in definition.members.values() if each.kind == "def"]
+    return [definition] if definition.kind == "def" else []
+
+
 def _largest_in(definition: Statement) -> Statement:
     """The function by which it is searched for."""
-    if definition.kind == "def":
-        return definition
-    methods = [each for each in definition.members.values() if each.kind == "def"]
-    return max(methods, key=lambda each: body_shape(each).size)
+    return max(_functions_of(definition), key=lambda each: body_shape(each).size)
 
 
 def _holds_all(other: Statement, fake: Statement) -> bool:

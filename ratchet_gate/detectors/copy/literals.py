@@ -28,9 +28,10 @@ _NO_SENTENCE = re.compile(r"[=?*/\\<>|$]")
 
 class _Value(NamedTuple):
     key: int
+    number: int  # among those of its unit
     line: Statement
     node: ast.expr
-    name: str  # of the constant, if it is one
+    name: str = ""  # of the constant, if it is one
 
 
 def keys(unit: Statement) -> list[int]:
@@ -40,15 +41,17 @@ def keys(unit: Statement) -> list[int]:
 
 def find(unit: Statement, facts: Facts) -> Iterator[Hit]:
     reported = set()
-    for number, value in enumerate(_values_in(unit)):
-        site = _site(number, unit, facts)
+    for value in _values_in(unit):
+        site = _site(value, facts)
         if value.key in reported or not (site.is_new or facts.wants_old):
             continue
-        others = sorted(_others(value, unit, facts), key=lambda each: blame.rank(each[0], facts))
+        others = sorted(
+            _others(value, facts), key=lambda each: blame.rank(_site(each, facts), facts)
+        )
         is_enough = value.name or len(others) + 1 >= _FEWEST_CALLS
-        if others and is_enough and blame.is_copy_of(site, others[0][0], facts):
+        if others and is_enough and blame.is_copy_of(site, _site(others[0], facts), facts):
             reported.add(value.key)
-            yield _hit(value, [other for _, other in others], facts)
+            yield _hit(value, others, facts)
 
 
 @memoized
@@ -60,14 +63,15 @@ def _values_in(unit: Statement) -> list[_Value]:
         if len(text) < _TELLING_CHARACTERS or not is_inert(constant):
             return []
         key = hash_of([name.lstrip("_"), plain_shape([constant]).key])
-        return [_Value(key, unit, constant, name)]
-    found = []
+        return [_Value(key, 0, unit, constant, name)]
+    found: list[_Value] = []
     for line in unit.own_lines()[1:]:
         if line.kind != "raise" and not is_aside(line):
             for node in filter(_is_long, gist_of(line).literals):
                 call = line.around(node)[0]
                 if node in getattr(call, "args", ()) and nodes.called_name(call) != "cast":
-                    found.append(_Value(hash_of(["", nodes.text_of(node) or ""]), line, node, ""))
+                    key = hash_of(["", nodes.text_of(node) or ""])
+                    found.append(_Value(key, len(found), line, node))
     return found
 
 
@@ -82,13 +86,15 @@ def _parts_of(unit: Statement) -> list[Part]:
     return [Part(value.key, (str(value.key),)) for value in _values_in(unit)]
 
 
-def _site(number: int, unit: Statement, facts: Facts) -> blame.Site:
-    is_new = number in facts.lineage.added_parts(unit, _parts_of)
-    return blame.Site(unit, _values_in(unit)[number].line.line, is_new)
+def _site(value: _Value, facts: Facts) -> blame.Site:
+    unit = value.line.unit
+    is_new = value.number in facts.lineage.added_parts(unit, _parts_of)
+    return blame.Site(unit, value.line.line, is_new)
 
 
-def _others(value: _Value, unit: Statement, facts: Facts) -> Iterator[tuple[blame.Site, _Value]]:
-    if value.name and not _is_named_elsewhere(value, facts):  # this spares the search
+def _others(value: _Value, facts: Facts) -> Iterator[_Value]:
+    unit = value.line.unit
+    if value.name and not _is_named_in_another_file(value, facts):  # this spares the search
         return
     units = facts.similar.sharing(value.key, keys, unit, lambda: _clue(value))
     if len({each.path for each in units}) >= _CONVENTION:
@@ -96,13 +102,13 @@ def _others(value: _Value, unit: Statement, facts: Facts) -> Iterator[tuple[blam
     for other in dict.fromkeys([*units, unit]):
         if not blame.is_in_reach(unit, other, facts) or blame.stand_apart(unit, other, facts):
             continue
-        for number, theirs in enumerate(_values_in(other)):
+        for theirs in _values_in(other):
             is_repeat = theirs.key == value.key and theirs.line is not value.line
             if is_repeat and (not value.name or _are_one_constant(value, theirs, facts)):
-                yield _site(number, other, facts), theirs
+                yield theirs
 
 
-def _is_named_elsewhere(constant: _Value, facts: Facts) -> bool:
+def _is_named_in_another_file(constant: _Value, facts: Facts) -> bool:
     public = constant.name.lstrip("_")
     files = map(facts.codebase.sources_mentioning, (public, f"_{public}"))
     return any(path != constant.line.path for paths in files for path in paths)
@@ -124,9 +130,7 @@ def _are_one_constant(value: _Value, other: _Value, facts: Facts) -> bool:
 def _hit(value: _Value, others: list[_Value], facts: Facts) -> Hit:
     line = value.line
     original = others[0]
-    home = f", in {blame.shared_home(line, original.line, facts)}"
-    if original.line.module is line.module:
-        home = ""
+    home = blame.in_shared_home(line, original.line, facts)
     if value.name:
         message = f"`{value.name}` is defined with the same value in {original.line.path}."
         source = blame.way_to(original.line, original.name, line, facts)
@@ -134,7 +138,7 @@ def _hit(value: _Value, others: list[_Value], facts: Facts) -> Hit:
     else:
         message = f"{quoted(line.source_of(value.node))} is written out in {len(others) + 1} calls."
         advice = f"Make it one constant{home}, or move the call to one function."
-    return Hit(
+    hit = Hit(
         grade="heuristic",
         message=message,
         advice=advice,
@@ -143,8 +147,5 @@ def _hit(value: _Value, others: list[_Value], facts: Facts) -> Hit:
         at=line,
         span=line.header_span,
         saves=len(line.span) - 1,
-        symbol=line.unit.symbol,
-        is_copy=True,
-        original_symbol=original.line.unit.symbol,
-        has_loose_shape=True,
     )
+    return blame.as_copy(hit, line.unit, original.line.unit)

@@ -4,7 +4,7 @@ import ast
 from collections import defaultdict
 from collections.abc import Iterator
 
-from ratchet_gate.detectors.copy import blame
+from ratchet_gate.detectors.copy import blame, seeds
 from ratchet_gate.detectors.model import Hit
 from ratchet_gate.python import cst
 from ratchet_gate.python.facts.equivalence import does_the_same
@@ -16,7 +16,7 @@ from ratchet_gate.python.facts.subjects import defined_by
 from ratchet_gate.python.model import Statement, definitions, memoized, nodes
 from ratchet_gate.python.model.excuses import as_duplicate_of
 from ratchet_gate.python.model.shape import body_shape, signature_key
-from ratchet_gate.python.model.steps import gist_of, steps_of
+from ratchet_gate.python.model.steps import steps_of
 
 _SMALLEST = 12  # tokens, of two methods of one class
 
@@ -53,11 +53,7 @@ def _has_code(member: Statement) -> bool:
 @memoized
 def _steps(method: Statement) -> tuple[str, ...]:
     """With its strings, since many short methods differ in nothing else."""
-    tokens: list[str] = []
-    for step in steps_of(method):
-        tokens += step.key
-        tokens += filter(None, map(nodes.text_of, gist_of(step.line).literals))
-    return tuple(tokens)
+    return seeds.tokens_and_strings(steps_of(method))
 
 
 @memoized
@@ -118,15 +114,12 @@ def _is_free_helper(method: Statement, owner: Statement, facts: Facts) -> bool:
 
 
 def _hit(method: Statement, original: Statement, message: str, advice: str) -> Hit:
-    return Hit(
+    hit = Hit(
         grade="heuristic",
         message=message,
         advice=advice,
         shape=cst.digests.of_skeleton(step.line for step in steps_of(method)),
         related=[original.place],
-        symbol=method.symbol,
-        is_copy=True,
-        original_symbol=original.symbol,
-        has_loose_shape=True,
         excuse=as_duplicate_of(method, [original]) or as_duplicate_of(original, [method]),
     )
+    return blame.as_copy(hit, method, original)

@@ -3,21 +3,21 @@
 import ast
 import sys
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from keyword import kwlist
 from typing import NamedTuple
 
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.facts.similar import Clue, hash_of
 from ratchet_gate.python.model import Statement, memoized, nodes
-from ratchet_gate.python.model.steps import gist_of, is_aside, steps_of
+from ratchet_gate.python.model.steps import Step, gist_of, is_aside, steps_of
 from ratchet_gate.python.text.lexer import NAME, WORD
 
 _TELLING = 18  # tokens, with a bonus for each different name of a function, class or attribute
 _WORD_BONUS = 3
 _TOKENS_IN_ONE_FILE = 9  # where even common Python is seldom repeated by chance
 _KEYWORDS = frozenset(kwlist)
-LONG_TEXT = 30  # words
+_LONG_TEXT = 30  # words
 _SEED_LITERALS = 4
 _FEWEST_LITERALS = 5
 _FEWEST_ITEMS = 3
@@ -67,7 +67,7 @@ def literal_seeds(unit: Statement) -> list[Seed]:
     seeds = []
     for start, first in enumerate(literals):
         row = literals[start : start + _SEED_LITERALS]
-        if len(first.words) >= LONG_TEXT:
+        if len(first.words) >= _LONG_TEXT:
             seeds.append(_literal_seed([first], start))
         elif len(row) == _SEED_LITERALS and row[-1].line is first.line:
             is_varied = len({literal.words for literal in row}) >= _SEED_LITERALS - 1
@@ -95,7 +95,7 @@ def literals_of(unit: Statement) -> list[Literal]:
 
 def is_long_text(node: ast.AST) -> bool:
     text = nodes.text_around_fields(node, " ")
-    return len(text) > LONG_TEXT and len(WORD.findall(text)) >= LONG_TEXT
+    return len(text) > _LONG_TEXT and len(WORD.findall(text)) >= _LONG_TEXT
 
 
 @memoized
@@ -145,7 +145,7 @@ def _seed_for_search(tokens: Sequence[str], start: int, unit: Statement) -> Seed
 
 
 def _literal_seed(row: Sequence[Literal], start: int) -> Seed:
-    spellings = ["".join(literal.words) for literal in row]
+    texts = ["".join(literal.words) for literal in row]
     written = words_written_on(row[0].line)
     clue = []
     for literal in row:
@@ -153,8 +153,17 @@ def _literal_seed(row: Sequence[Literal], start: int) -> Seed:
         if words and "def" not in words:  # a search takes that for a boundary
             clue.append(max(words, key=len))
     if not clue:
-        spellings.append(row[0].line.path)
-    return Seed(-hash_of(spellings), start, clue)  # negative, so that no step's key is equal
+        texts.append(row[0].line.path)
+    return Seed(-hash_of(texts), start, clue)  # negative, so that no step's key is equal
+
+
+def tokens_and_strings(steps: Iterable[Step]) -> tuple[str, ...]:
+    """Their keys, with the text of the strings that those leave out."""
+    tokens: list[str] = []
+    for step in steps:
+        tokens += step.key
+        tokens += filter(None, map(nodes.text_of, gist_of(step.line).literals))
+    return tuple(tokens)
 
 
 @memoized

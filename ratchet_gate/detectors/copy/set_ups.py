@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from functools import partial
 from itertools import groupby, takewhile
 
-from ratchet_gate.detectors.copy import among_tests, blame, runs
+from ratchet_gate.detectors.copy import among_tests, blame, runs, seeds
 from ratchet_gate.detectors.copy.blocks import added_steps, site_of
 from ratchet_gate.detectors.copy.differences import compare
 from ratchet_gate.detectors.copy.runs import Run
@@ -13,8 +13,8 @@ from ratchet_gate.detectors.model import Hit
 from ratchet_gate.python import cst
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.facts.similar import Clue, hash_of
-from ratchet_gate.python.model import Statement, memoized, nodes
-from ratchet_gate.python.model.steps import Step, gist_of, steps_of
+from ratchet_gate.python.model import Statement, memoized
+from ratchet_gate.python.model.steps import Step, steps_of
 from ratchet_gate.suite import collection
 from ratchet_gate.text import count
 
@@ -71,11 +71,7 @@ def _first_steps(unit: Statement, start: int) -> list[Step]:
 
 def _far_key(unit: Statement, start: int) -> int:
     """With its strings, or nearly every file of tests would have it."""
-    words: list[str] = []
-    for step in _first_steps(unit, start):
-        words += step.key
-        words += filter(None, map(nodes.text_of, gist_of(step.line).literals))
-    return hash_of(words)
+    return hash_of(seeds.tokens_and_strings(_first_steps(unit, start)))
 
 
 def _sets_up(step: Step) -> bool:
@@ -104,9 +100,8 @@ def _clue(unit: Statement, start: int, key: Hashable) -> Clue:
 
 def _is_large(run: Run, facts: Facts) -> bool:
     comparison = compare(run, facts)
-    charges = comparison.parameters + len(comparison.changed)
-    is_only_input = len(run.pairs) < _FEWEST_STEPS and charges > 0
-    return comparison.size - _DIFFERENCE * charges >= _LARGE and not is_only_input
+    is_only_input = len(run.pairs) < _FEWEST_STEPS and not comparison.is_exact
+    return comparison.size - _DIFFERENCE * comparison.differences >= _LARGE and not is_only_input
 
 
 def _is_copy(run: Run, facts: Facts) -> bool:
@@ -125,15 +120,12 @@ def _hit(run: Run, others: Sequence[Run]) -> Hit:
     unit = run.copy.unit
     originals = [each.original for each in (run, *others)]
     home = among_tests.shared_home([unit, *(each.unit for each in originals)])
-    return Hit(
+    hit = Hit(
         grade="heuristic",
         message=f"This set-up in `{unit.name}` stands in {count(len(originals), 'other place')}.",
         advice=f"Make it one helper or fixture, {home}.",
         shape=cst.digests.of_skeleton(step.line for step in run.copy.steps),
         related=[each.place for each in originals],
         span=run.copy.span,
-        symbol=unit.symbol,
-        is_copy=True,
-        original_symbol=run.original.unit.symbol,
-        has_loose_shape=True,
     )
+    return blame.as_copy(hit, unit, run.original.unit)

@@ -5,7 +5,6 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
 
 from ratchet_gate.detectors.copy import blame, seeds
 from ratchet_gate.detectors.copy.entries import Entry, Table, rows_of, tables_on
@@ -35,7 +34,6 @@ class _Overlap:
 
     table: Table
     original: Table
-    original_unit: Statement
     pairs: Sequence[tuple[Entry, Entry]]
 
     @property
@@ -59,31 +57,27 @@ class _Overlap:
 def find(unit: Statement, facts: Facts) -> Iterator[Hit]:
     for line, others in _statements_alike(unit, facts).items():
         overlaps: list[_Overlap] = []
-        for other_unit, other_line in islice(others, _MOST_TRIES):
-            is_their_setting = (
-                blame.are_backends(unit, other_unit) and unit.symbol == other_unit.symbol
-            )
+        for other, _ in others.most_common(_MOST_TRIES):
+            is_their_setting = blame.are_backends(line, other) and unit.symbol == other.unit.symbol
             if not is_their_setting:
-                overlaps += _overlaps(unit, line, other_unit, other_line, facts)
-        worth_a_look = list(filter(_is_worth_a_look, overlaps))
-        if worth_a_look:
-            best = max(worth_a_look, key=lambda each: (_is_in_reach(each, unit, facts), each.size))
-            yield _hit(best, unit, facts)
+                overlaps += filter(_is_worth_a_look, _overlaps(line, other, facts))
+        if overlaps:
+            yield _hit(
+                max(overlaps, key=lambda each: (_is_in_reach(each, facts), each.size)), facts
+            )
 
 
-def _is_in_reach(overlap: _Overlap, unit: Statement, facts: Facts) -> bool:
-    return blame.is_in_reach(unit, overlap.original_unit, facts)
+def _is_in_reach(overlap: _Overlap, facts: Facts) -> bool:
+    return blame.is_in_reach(overlap.table.line, overlap.original.line, facts)
 
 
-def _statements_alike(
-    unit: Statement, facts: Facts
-) -> dict[Statement, list[tuple[Statement, Statement]]]:
-    """For each line, the other units and lines with its new seeds, those with the most first."""
+def _statements_alike(unit: Statement, facts: Facts) -> dict[Statement, Counter[Statement]]:
+    """For each line, the other lines that have its new seeds, and how many of those."""
     literals = seeds.literals_of(unit)
     if not literals:
         return {}
     added = facts.lineage.added_parts(unit, _parts_of)
-    shared: dict[Statement, Counter[tuple[Statement, Statement]]] = defaultdict(Counter)
+    shared: dict[Statement, Counter[Statement]] = defaultdict(Counter)
     for seed in seeds.literal_seeds(unit):
         if seed.start not in added and not facts.wants_old:
             continue
@@ -92,8 +86,8 @@ def _statements_alike(
             for start in seeds.starts_by_key(other).get(seed.key, [])[:_MOST_TRIES]:
                 other_line = seeds.literals_of(other)[start].line
                 if other_line is not line:
-                    shared[line][other, other_line] += 1
-    return {line: [pair for pair, _ in seen.most_common()] for line, seen in shared.items()}
+                    shared[line][other_line] += 1
+    return shared
 
 
 @memoized
@@ -101,25 +95,22 @@ def _parts_of(unit: Statement) -> list[Part]:
     return [Part(literal.words, literal.words) for literal in seeds.literals_of(unit)]
 
 
-def _overlaps(
-    unit: Statement, line: Statement, other_unit: Statement, other_line: Statement, facts: Facts
-) -> Iterator[_Overlap]:
+def _overlaps(line: Statement, other: Statement, facts: Facts) -> Iterator[_Overlap]:
     """Only those entries count for which the first line is to blame."""
     theirs = defaultdict(list)
-    for original in tables_on(other_line):
+    for original in tables_on(other):
         for key, entry in original.entries.items():
             theirs[key].append((original, entry))
     for table in tables_on(line):
         pairs = defaultdict(list)
         for key, entry in table.entries.items():
             for original, counterpart in theirs[key][:_MOST_TRIES]:
-                site = _site(entry, unit, line, facts)
-                their_site = _site(counterpart, other_unit, other_line, facts)
-                is_copy = blame.is_copy_of(site, their_site, facts)
-                if is_copy and _means_the_same(entry, unit, other_unit, facts):
+                site = _site(entry, line, facts)
+                is_copy = blame.is_copy_of(site, _site(counterpart, other, facts), facts)
+                if is_copy and _means_the_same(entry, line.unit, other.unit, facts):
                     pairs[original].append((entry, counterpart))
         for original, shared in pairs.items():
-            yield _Overlap(table, original, other_unit, shared)
+            yield _Overlap(table, original, shared)
 
 
 def _means_the_same(entry: Entry, unit: Statement, other: Statement, facts: Facts) -> bool:
@@ -127,15 +118,14 @@ def _means_the_same(entry: Entry, unit: Statement, other: Statement, facts: Fact
     return unit.module is other.module or names_agree(names, unit, other, facts)
 
 
-def _site(entry: Entry, unit: Statement, line: Statement, facts: Facts) -> blame.Site:
+def _site(entry: Entry, line: Statement, facts: Facts) -> blame.Site:
     """An entry is new if most of its literals are. One without any goes by its neighbours."""
+    unit = line.unit
     literals = seeds.literals_of(unit)
-    first = bisect_left(
-        literals, (entry.item.node.lineno, entry.item.node.col_offset), key=_start_of
-    )
-    stop = bisect_left(
-        literals, (entry.item.value.end_lineno, entry.item.value.end_col_offset), key=_start_of
-    )
+    start = entry.item.node.lineno, entry.item.node.col_offset
+    end = entry.item.value.end_lineno, entry.item.value.end_col_offset
+    first = bisect_left(literals, start, key=_start_of)
+    stop = bisect_left(literals, end, key=_start_of)
     numbers = range(first, stop) or range(max(first - 1, 0), min(first + 1, len(literals)))
     added = facts.lineage.added_parts(unit, _parts_of)
     new = sum(number in added for number in numbers)
@@ -163,13 +153,14 @@ def _is_record(table: Table) -> bool:
     return isinstance(table.node, ast.Dict) and table.line.unit.kind == "def"
 
 
-def _hit(overlap: _Overlap, unit: Statement, facts: Facts) -> Hit:
+def _hit(overlap: _Overlap, facts: Facts) -> Hit:
+    line = overlap.table.line
     original = overlap.original
     own_entries = [entry for entry, _ in overlap.pairs]
     their_entries = [entry for _, entry in overlap.pairs]
     span = overlap.table.span_of(own_entries)
     their_span = original.span_of(their_entries)
-    place = blame.where(their_span, overlap.original_unit, unit)
+    place = blame.where(their_span, original.line, line)
     if original.name:
         place = f"`{original.name}` ({place})"
     noun = overlap.table.noun
@@ -180,29 +171,26 @@ def _hit(overlap: _Overlap, unit: Statement, facts: Facts) -> Hit:
     else:
         share = f"{len(own_entries)} of its {count(len(overlap.table.entries), 'entry', 'entries')}"
         message = f"This {noun} has {share} in common with {place}."
-    is_in_reach = _is_in_reach(overlap, unit, facts)
+    is_in_reach = _is_in_reach(overlap, facts)
     numbers = [entry.number for entry in own_entries]
     is_large = overlap.size >= (_LIKELY if overlap.is_most else _PART_LIKELY)
     is_likely = is_large and is_in_reach and noun != "text"
-    return Hit(
+    hit = Hit(
         grade="likely" if is_likely else "heuristic",
         message=message,
-        advice=_advice(overlap, unit, facts) if is_in_reach else blame.SEPARATE_PROJECTS,
-        shape=cst.digests.of_entries(overlap.table.node, numbers, overlap.table.line),
+        advice=_advice(overlap, facts) if is_in_reach else blame.SEPARATE_PROJECTS,
+        shape=cst.digests.of_entries(overlap.table.node, numbers, line),
         related=[Place(original.line.path, their_span[0])],
-        at=overlap.table.line,
+        at=line,
         span=span,
         saves=len(span) - 1 if overlap.is_whole else len(rows_of(own_entries)) - 1,
-        symbol=unit.symbol,
-        is_copy=True,
-        original_symbol=overlap.original_unit.symbol,
-        has_loose_shape=True,
     )
+    return blame.as_copy(hit, line.unit, original.line.unit)
 
 
-def _advice(overlap: _Overlap, unit: Statement, facts: Facts) -> str:
+def _advice(overlap: _Overlap, facts: Facts) -> str:
     original = overlap.original
-    is_in_this_file = original.line.module is unit.module
+    unit = overlap.table.line.unit
     is_state = _is_changed_later(overlap.table) or _is_changed_later(original)
     can_stand_in = original.name and not is_state and len(overlap.pairs) == len(original.entries)
     source = blame.way_to(original.line, original.name, unit, facts) if can_stand_in else None
@@ -212,7 +200,7 @@ def _advice(overlap: _Overlap, unit: Statement, facts: Facts) -> str:
         return f"Build it from `{original.name}`{source}."
     is_constant = not any(entry.shape.free_names for entry, _ in overlap.pairs) and not is_state
     holder = "one constant" if is_constant else "one function that builds it"
-    home = "" if is_in_this_file else f", in {blame.shared_home(unit, original.line, facts)}"
+    home = blame.in_shared_home(unit, original.line, facts)
     return f"Move what they share to {holder}{home}, and use that in both places."
 
 

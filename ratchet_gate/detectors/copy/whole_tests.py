@@ -7,9 +7,7 @@ from ratchet_gate.detectors.copy.among_tests import hit_on, is_copy_of, with_its
 from ratchet_gate.detectors.model import Hit
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.model import Module, Statement, definitions, memoized
-from ratchet_gate.python.model.shape import (
-    plain_shape,
-)
+from ratchet_gate.python.model.shape import plain_shape
 from ratchet_gate.suite import collection, marks
 
 

@@ -1,7 +1,6 @@
 """Say how a run of statements differs from its original, and how the two could share their code."""
 
 from collections.abc import Collection, Iterator
-from itertools import chain
 
 from ratchet_gate.detectors.copy import blame
 from ratchet_gate.detectors.copy.differences import Comparison, Value
@@ -43,7 +42,7 @@ def advice(run: Run, comparison: Comparison, signature: Signature, facts: Facts)
         sentences = [_call_the_original(run, comparison, source)]
     else:
         sentences = [_extract_a_helper(run, comparison, signature, facts), *_warnings(run.copy)]
-    changed = _lines_of({step.line for step in comparison.changed}, run)
+    changed = _lines_of(comparison.changed, run)
     if changed or _local_values(run, comparison):
         where = f"At {changed}" if changed else "Where a variable differs"
         sentences.append(f"{where}, pass the difference in or leave it with the caller.")
@@ -57,7 +56,7 @@ def _differences(run: Run, comparison: Comparison) -> Iterator[str]:
         pairs = [_value_for_value(own, theirs) for own, theirs in comparison.values]
         yield listed(pairs, most=_MOST_SHOWN)
     if comparison.changed:
-        yield _lines_of({step.line for step in comparison.changed}, run, between="; and in ")
+        yield _lines_of(comparison.changed, run, between="; and in ")
     if _unshared_asides(run):
         yield "what it prints, logs or imports"
 
@@ -85,15 +84,16 @@ def _all_lines(stretch: Stretch) -> list[Statement]:
 
 
 def _unshared_asides(run: Run) -> set[Statement]:
-    """Of the lines among its steps that are no steps themselves, such as logging."""
-    sides = []
-    for stretch in (run.copy, run.original):
-        lines = [line for line in _all_lines(stretch) if line.unit is stretch.unit]
-        sides.append(
-            [line for line in lines if is_aside(line) and not nodes.does_nothing(line.node)]
-        )
-    shared = set(map(line_key, sides[0])) & set(map(line_key, sides[1]))
-    return {line for line in chain(*sides) if line_key(line) not in shared and line.kind != "pass"}
+    own = _asides(run.copy)
+    theirs = _asides(run.original)
+    shared = set(map(line_key, own)) & set(map(line_key, theirs))
+    return {line for line in own + theirs if line_key(line) not in shared}
+
+
+def _asides(stretch: Stretch) -> list[Statement]:
+    """The lines among its steps that are no steps themselves, such as logging."""
+    lines = [line for line in _all_lines(stretch) if line.unit is stretch.unit and is_aside(line)]
+    return [line for line in lines if line.kind != "pass" and not nodes.does_nothing(line.node)]
 
 
 def _can_call_the_original(run: Run, comparison: Comparison) -> bool:
@@ -145,8 +145,8 @@ def _extract_a_helper(run: Run, comparison: Comparison, signature: Signature, fa
     elif passable:
         parameters.append(f"the {passable} values in which they differ")
     helper = "an async helper" if run.copy.awaits else "a helper"
-    if run.original.unit.module is not run.copy.unit.module:
-        helper += f", in {blame.shared_home(run.copy.unit, run.original.unit, facts)},"
+    if home := blame.in_shared_home(run.copy.unit, run.original.unit, facts):
+        helper += f"{home},"
     sentence = f"Extract {helper} that takes {listed(parameters) or 'no arguments'}"
     if signature.results:
         sentence += " and returns " + listed([f"`{name}`" for name in signature.results])
