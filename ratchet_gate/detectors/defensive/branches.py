@@ -24,12 +24,10 @@ def find(line: Statement, facts: Facts) -> Iterator[Hit]:
     following = line.following
     if following and following.kind in _NEIGHBOURS[line.kind]:
         hit = _equal_neighbours(line, following, facts)
-    elif line.kind == "except":
-        return
     else:
-        hit = _equal_to_what_follows(line)
+        hit = None if line.kind == "except" else _equal_to_what_follows(line)
     if hit:
-        yield hit._replace(shape=cst.digests.of_line(line), at=line)
+        yield hit
 
 
 def _equal_neighbours(line: Statement, neighbour: Statement, facts: Facts) -> Hit | None:
@@ -97,8 +95,9 @@ def _hit(grade: str, message: str, advice: str, line: Statement, other: Statemen
         grade=grade,
         message=message,
         advice=advice,
-        shape="",
+        shape=cst.digests.of_line(line),
         related=[] if other is line else [other.place],
+        at=line,
         span=range(line.line, other.span.stop),
         saves=len(line.span),
         excuse=comment_in(line, other.end),  # it may say why a case has a branch of its own

@@ -21,14 +21,14 @@ def find(line: Statement, facts: Facts) -> Iterator[Hit]:
     for node in choices_on(line):
         if isinstance(node, ast.IfExp) and (reason := _why_arms_are_equal(node, line, facts)):
             advice = f"Write `{line.source_of(node.body)}`."
-            yield _hit(f"Both branches give the same{reason}", advice, node, line)
+            yield hit_on(node, line, f"Both branches give the same{reason}", advice)
     for call in _conversions_by_line(line.module).get(line, ()):
         kind = nodes.called_name(call)
         [value] = call.args
         if kinds.kind_of(value, line, facts) == kind == kinds.kind_of(call, line, facts):
             source = line.source_of(value)
             message = f"`{source}` is already of the class `{kind}`."
-            yield _hit(message, f"Write `{source}`.", call, line)
+            yield hit_on(call, line, message, f"Write `{source}`.")
 
 
 def _why_arms_are_equal(node: ast.IfExp, line: Statement, facts: Facts) -> str:
@@ -77,6 +77,6 @@ def _conversions_by_line(module: Module) -> dict[Statement, list[ast.Call]]:
     return found
 
 
-def _hit(message: str, advice: str, node: ast.expr, line: Statement) -> Hit:
+def hit_on(node: ast.expr, line: Statement, message: str, advice: str) -> Hit:
     shape = cst.digests.of_expression(node, line)
     return Hit("heuristic", message, advice, shape, at=line, span=line.span_around(node), saves=0)

@@ -123,10 +123,9 @@ class _Chain:
         if not _is_own(imported, module, self._facts):
             return self._is_standard(imported) or self._is_required(imported)
         locations = self._facts.codebase.locations
-        path = self._file_of(imported, module)
-        if path:
+        if path := locations.file_of(imported.level, imported.path, module.path):
             return self._loads(path)
-        path = self._file_of(imported._replace(path=imported.path[:-1]), module)
+        path = locations.file_of(imported.level, imported.path[:-1], module.path)
         if not path or not self._loads(path):
             return False
         is_package = path == locations.file_at(paths.parent(path))
@@ -145,9 +144,6 @@ class _Chain:
         self.has_trusted = True
         return self._facts.projects.requires(self._importer.path, imported.path[0])
 
-    def _file_of(self, imported: Import, module: Module) -> str | None:
-        return self._facts.codebase.locations.file_of(imported.level, imported.path, module.path)
-
     def _holds_importer(self, package_file: str) -> bool:
         return paths.is_within(self._importer.path, paths.parent(package_file))
 
@@ -159,9 +155,9 @@ class _Chain:
             return False
         if path == self._importer.path or not codebase.is_source(path):
             return False  # a cycle, or a file that a build may leave out
-        for file in [path, *[f"{folder}/__init__.py" for folder in paths.ancestors(path)]]:
+        for file in [path, *loading.packages_above(codebase, path)]:
             is_loaded = paths.name(file) == "__init__.py" and self._holds_importer(file)
-            if is_loaded or file in self._seen or file not in codebase.snapshot.files:
+            if is_loaded or file in self._seen:
                 continue
             self._seen.add(file)
             if len(self._seen) > _MOST_MODULES or not self._runs(codebase.module(file)):

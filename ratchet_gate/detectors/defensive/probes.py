@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from itertools import chain
 
 from ratchet_gate.detectors.defensive import options
+from ratchet_gate.detectors.defensive.expressions import hit_on
 from ratchet_gate.detectors.model import Hit
-from ratchet_gate.python import cst
+from ratchet_gate.planning.steps import place
 from ratchet_gate.python.facts import flow
 from ratchet_gate.python.facts.classes import PASSIVE_BASES
 from ratchet_gate.python.facts.codebase import Codebase
@@ -39,11 +40,8 @@ _ARGUMENTS = {"hasattr": 2, "getattr": 3}
 
 def find(line: Statement, facts: Facts) -> Iterator[Hit]:
     for use in _probes_by_line(line.module).get(line, ()):
-        call = use.parent
-        hit = _judge(call.args[0], call.args[1], line, facts, has_default=use.name == "getattr")
-        if hit:
-            shape = cst.digests.of_expression(call, line)
-            yield hit._replace(shape=shape, at=line, span=line.span_around(call))
+        if hit := _judge(use, facts):
+            yield hit
 
 
 @memoized
@@ -58,15 +56,15 @@ def _probes_by_line(module: Module) -> dict[Statement, list[Use]]:
     return found
 
 
-def _judge(
-    value: ast.expr, quoted: ast.expr, line: Statement, facts: Facts, *, has_default: bool
-) -> Hit | None:
+def _judge(probe: Use, facts: Facts) -> Hit | None:
+    line = probe.line
+    value, quoted = probe.parent.args[:2]
     name = nodes.text_of(quoted)
     if not name or "__" in name:
         return None
     access = f"{line.source_of(value)}.{name}"
     if option := options.line_defining(name, value, line, facts):
-        return _always_there(access, "the parser", option, has_default=has_default)
+        return _always_there(probe, access, "the parser", option)
     instance = facts.values.class_of(value, line)
     if not instance or _is_tested_for_its_class(value, line):
         return None
@@ -80,7 +78,7 @@ def _judge(
     declarations = facts.classes.declarations(definition, name)
     if not declarations:
         if _is_never_given(name, definition, line, facts):
-            return _never_there(access, definition, has_default=has_default)
+            return _never_there(probe, access, definition)
         return None
     if instance.may_be_none and not flow.is_not_none(value, line, facts):
         return None
@@ -88,9 +86,7 @@ def _judge(
     for declaration in declarations:
         is_given = _always_gives(declaration, name, definition, method, facts)
         if is_given and not _may_be_taken_away(name, definition, facts):
-            return _always_there(
-                access, f"`{definition.name}`", declaration, has_default=has_default
-            )
+            return _always_there(probe, access, f"`{definition.name}`", declaration)
     return None
 
 
@@ -100,31 +96,28 @@ def _unpickles(module: Module) -> bool:
     return any("pickle" in name.lower() for each in imports for name in each.path)
 
 
-def _never_there(access: str, definition: Statement, *, has_default: bool) -> Hit:
-    fallback = "its default" if has_default else "the code that runs when it is missing"
-    return Hit(
-        grade="likely",
-        message=f"`{access}` is never there: `{definition.name}` does not have it, "
-        "and nothing in the repository defines or sets that name.",
-        advice=f"Remove the probe, and keep only {fallback}.",
-        shape="",
-        related=[definition.place],
-        saves=0,
+def _never_there(probe: Use, access: str, definition: Statement) -> Hit:
+    message = (
+        f"`{access}` is never there: `{definition.name}` does not have it, "
+        "and nothing in the repository defines or sets that name."
+    )
+    fallback = "its default" if probe.name == "getattr" else "the code that runs when it is missing"
+    return _hit(
+        "likely", message, f"Remove the probe, and keep only {fallback}.", probe, definition
     )
 
 
-def _always_there(access: str, holder: str, declaration: Statement, *, has_default: bool) -> Hit:
-    place = f"{declaration.path}:{declaration.line}"
-    return Hit(
-        grade="likely"
-        if declaration.owner and not definitions.is_decorated(declaration)
-        else "heuristic",
-        message=f"`{access}` is always there: {holder} declares it at {place}.",
-        advice=f"Write `{access}`." if has_default else "Remove the probe and its fallback.",
-        shape="",
-        related=[declaration.place],
-        saves=0,
-    )
+def _always_there(probe: Use, access: str, holder: str, declaration: Statement) -> Hit:
+    is_plain = declaration.owner and not definitions.is_decorated(declaration)
+    message = f"`{access}` is always there: {holder} declares it at {place(declaration)}."
+    has_default = probe.name == "getattr"
+    advice = f"Write `{access}`." if has_default else "Remove the probe and its fallback."
+    return _hit("likely" if is_plain else "heuristic", message, advice, probe, declaration)
+
+
+def _hit(grade: str, message: str, advice: str, probe: Use, evidence: Statement) -> Hit:
+    hit = hit_on(probe.parent, probe.line, message, advice)
+    return hit._replace(grade=grade, related=[evidence.place])
 
 
 def _is_tested_for_its_class(value: ast.expr, line: Statement) -> bool:

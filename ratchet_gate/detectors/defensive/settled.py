@@ -36,11 +36,11 @@ def _tests_on(line: Statement) -> list[tuple[ast.expr, bool]]:
     """Each with whether it is the whole of a condition."""
     if line.kind in ("if", "elif"):
         return [(line.node.test, True)]
+    if line.kind == "while":
+        return []
     tests = []
     # A lambda runs later, and a comprehension has variables of its own.
-    for node in (
-        choices_on(line, (ast.Lambda, *nodes.COMPREHENSIONS)) if line.kind != "while" else ()
-    ):
+    for node in choices_on(line, (ast.Lambda, *nodes.COMPREHENSIONS)):
         if isinstance(node, ast.IfExp):
             tests.append((node.test, True))
         elif isinstance(node.op, ast.Or):

@@ -25,7 +25,7 @@ def find(unit: Statement, facts: Facts) -> Iterator[Hit]:
     alike = facts.similar.with_its_body(unit, order=lambda other: _rank(other, facts))
     inherited = twins.repeated_parent_method(unit, alike, facts)
     if inherited:
-        yield _with_excuse(_repeats_its_parent(unit, inherited, facts), unit, [inherited])
+        yield _as_copy(_repeats_its_parent(unit, inherited, facts), unit, [inherited])
         return
     equal = twins.among(alike, unit, facts)
     others = equal or same_name.with_the_same_job(unit, facts)
@@ -35,15 +35,15 @@ def find(unit: Statement, facts: Facts) -> Iterator[Hit]:
     if _rank(unit, facts) < _rank(others[0], facts):
         return  # it is the original
     if equal:
-        hit = _has_the_same_body(unit, others, facts)
+        hit = _has_the_same_body(unit, others[0], facts)
     else:
-        hit = _has_the_same_job(unit, others)
-    yield _with_excuse(hit, unit, others)
+        hit = _has_the_same_job(unit, others[0])
+    yield _as_copy(hit, unit, others)
 
 
-def _with_excuse(hit: Hit, copy: Statement, others: list[Statement]) -> Hit:
+def _as_copy(hit: Hit, copy: Statement, others: list[Statement]) -> Hit:
     excuse = as_duplicate_of(copy, others) or as_duplicate_of(others[0], [copy])
-    return hit._replace(excuse=excuse)
+    return hit._replace(related=[other.place for other in others], is_copy=True, excuse=excuse)
 
 
 def _rank(function: Statement, facts: Facts) -> tuple[object, ...]:
@@ -63,14 +63,11 @@ def _repeats_its_parent(method: Statement, inherited: Statement, facts: Facts) -
         message=f"`{method.symbol}` repeats `{inherited.symbol}`, which it inherits.",
         advice="Delete the override.",
         shape=cst.digests.of_body(method),
-        related=[inherited.place],
-        is_copy=True,
     )
     return planned(hit, lambda: fixing.delete_override(method, inherited, facts))
 
 
-def _has_the_same_body(function: Statement, others: list[Statement], facts: Facts) -> Hit:
-    original = others[0]
+def _has_the_same_body(function: Statement, original: Statement, facts: Facts) -> Hit:
     is_likely = (
         twins.stands_alone(function)
         and twins.stands_alone(original)
@@ -83,14 +80,11 @@ def _has_the_same_body(function: Statement, others: list[Statement], facts: Fact
         message=f"`{function.symbol}` has the same body as `{original.symbol}` in {where}.",
         advice=fixing.advice(function, original, facts),
         shape=cst.digests.of_body(function),
-        related=[other.place for other in others],
-        is_copy=True,
     )
     return planned(hit, lambda: fixing.replace_by_twin(function, original, facts))
 
 
-def _has_the_same_job(function: Statement, others: list[Statement]) -> Hit:
-    original = others[0]
+def _has_the_same_job(function: Statement, original: Statement) -> Hit:
     return Hit(
         grade="heuristic",
         message=f"`{original.name}` is already defined in {original.path}, "
@@ -98,8 +92,6 @@ def _has_the_same_job(function: Statement, others: list[Statement]) -> Hit:
         advice=f"Use or extend `{original.name}`. "
         "If the jobs differ, give this one a name that says how.",
         shape=digest(normalised(function.name)),
-        related=[other.place for other in others],
-        is_copy=True,
     )
 
 

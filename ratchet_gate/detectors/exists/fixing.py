@@ -102,8 +102,8 @@ def _obstacle(copy: Statement, original: Statement, facts: Facts) -> str:
     if original.is_private and paths.parent(original.path) != paths.parent(copy.path):
         return f"it is private to {original.path}"
     project = facts.codebase.sources.project
-    is_namesake = paths.name(original.path) == paths.name(copy.path)
-    if is_namesake and project(original.path) == project(copy.path):
+    has_same_file_name = paths.name(original.path) == paths.name(copy.path)
+    if has_same_file_name and project(original.path) == project(copy.path):
         return "neither of two files with one name should depend on the other"
     return routes.obstacle(copy, original.module, facts)
 

@@ -26,12 +26,12 @@ def with_the_same_job(function: Statement, facts: Facts) -> list[Statement]:
     """Functions in other files that have its name and seem to do its job."""
     if function.owner or function.decorators or not _is_telling(function.name):
         return []
-    namesakes = facts.similar.with_its_name(function)
-    files = {function.path} | {other.path for other in namesakes}
+    same_named = facts.similar.with_its_name(function)
+    files = {function.path} | {other.path for other in same_named}
     if len(files) >= _PLUG_IN_FILES:
         return []
     found = []
-    for other in namesakes:
+    for other in same_named:
         is_another_backend = paths.name(other.path) == paths.name(function.path)
         if is_another_backend or other.decorators or not _share_a_job(function, other, facts):
             continue

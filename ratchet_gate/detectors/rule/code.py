@@ -121,18 +121,18 @@ def _patterns(code: str, selector: str, grammar: str) -> list[Any]:
 
     Alone, `shell=True` is an assignment, and in Go `time.Sleep($A)` is a conversion.
     """
-    spellings = {code, code.translate(_SWAP_QUOTES)} if grammar in _WITH_EITHER_QUOTES else {code}
+    variants = {code, code.translate(_SWAP_QUOTES)} if grammar in _WITH_EITHER_QUOTES else {code}
     found = {}
-    for spelling, frame in product(sorted(spellings), _frames(grammar)):
-        for sample in _samples(spelling, grammar):
+    for variant, frame in product(sorted(variants), _frames(grammar)):
+        for sample in _samples(variant, grammar):
             root = parsed(frame % sample, grammar)
             if not any(map(_is_faulty, _walk(root))):
                 kinds = [each.kind() for each in _walk(root) if _is_just(each, sample)]
                 for kind in [selector] if selector else kinds[-1:]:
-                    pattern = {"context": frame % spelling, "selector": kind}
-                    nodes = [] if (spelling, kind) in found else _find(root, pattern)
+                    pattern = {"context": frame % variant, "selector": kind}
+                    nodes = [] if (variant, kind) in found else _find(root, pattern)
                     if any(selector or _is_just(each, sample) for each in nodes):
-                        found[spelling, kind] = pattern
+                        found[variant, kind] = pattern
                 break
     return list(found.values())
 

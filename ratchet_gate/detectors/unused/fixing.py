@@ -4,13 +4,13 @@ import ast
 import re
 
 from ratchet_gate import paths
-from ratchet_gate.detectors.unused.liveness import is_used
+from ratchet_gate.detectors.unused.liveness import is_used, user_on
 from ratchet_gate.plan import DoubtError, Plan, Step, joined
 from ratchet_gate.planning import hidden, old_imports, uses
 from ratchet_gate.planning.steps import delete, on_node, place
 from ratchet_gate.python.facts import loading, purity
 from ratchet_gate.python.facts.facts import Facts
-from ratchet_gate.python.facts.subjects import Subject, holder_of, subject_on
+from ratchet_gate.python.facts.subjects import Subject, subject_on
 from ratchet_gate.python.model import Role, Statement, Use, definitions, nodes
 from ratchet_gate.python.model.excuses import comment_in
 from ratchet_gate.python.model.nodes import Parameter
@@ -49,11 +49,9 @@ def delete_module(everything: list[Subject], facts: Facts) -> Plan:
 def drop_parameter(parameter: Parameter, function: Subject, facts: Facts) -> Plan:
     unit = function.line
     name = parameter.name
-    is_last_of_its_kind = [parameter.node] in (
-        unit.node.args.kwonlyargs,
-        unit.node.args.posonlyargs,
-    )
-    if function.owner or unit.decorators or is_last_of_its_kind or unit.node.args.kwarg:
+    arguments = unit.node.args
+    is_last_of_its_kind = [parameter.node] in (arguments.kwonlyargs, arguments.posonlyargs)
+    if function.owner or unit.decorators or is_last_of_its_kind or arguments.kwarg:
         raise DoubtError
     if not uses.is_ours_to_remove(function, facts):
         raise uses.may_have_outside_users(function)
@@ -104,7 +102,7 @@ def _has_base(line: Statement) -> bool:
 def _unused_holder(use: Use, facts: Facts) -> Subject:
     """The outermost unused definition around a use."""
     found = None
-    holder = holder_of(use.line) if facts.codebase.is_source(use.line.path) else None
+    holder = user_on(use.line, facts)
     while holder:
         if not is_used(holder, facts):
             found = holder

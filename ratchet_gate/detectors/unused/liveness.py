@@ -11,11 +11,11 @@ from ratchet_gate.python.facts.exposure import exports
 from ratchet_gate.python.facts.exposure.excuses import excuse_for
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.facts.subjects import Subject, holder_of, subject_on
-from ratchet_gate.python.model import Position, Role, Statement, Use, memoized
+from ratchet_gate.python.model import Position, Role, Statement, Use, memoized_by_word
 
 TAG = "unused"
 _PRIVATE_MODULE = re.compile(r"/_[^_]")
-_MOST_QUOTES = 50  # a string may mean any namesake, so each of them would follow every one
+_MOST_QUOTES = 50  # a string may mean any definition of its name, so each would follow them all
 _FOR_TESTS = re.compile(r"test|mock|fake|reset|clear", re.IGNORECASE)
 
 
@@ -48,7 +48,7 @@ def is_used(subject: Subject, facts: Facts) -> bool:
         if any(user and _is_kept_on_purpose(user, subject, facts) for user in users):
             yield None
 
-    return leads_to_root(subject, users_of, _verdicts(facts.codebase))
+    return leads_to_root(subject, users_of, verdicts_on(facts.codebase, "is_used"))
 
 
 def leads_to_root(
@@ -80,9 +80,9 @@ def leads_to_root(
     return False
 
 
-@memoized
-def _verdicts(_: Codebase) -> dict[Position, bool]:
-    """Whether each subject is used, once that is known."""
+@memoized_by_word
+def verdicts_on(_: Codebase, _question: str) -> dict[Position, bool]:
+    """The answer for each subject, once that is known."""
     return {}
 
 
@@ -131,12 +131,12 @@ def _users(subject: Subject, facts: Facts) -> Iterator[Subject | None]:
         quotes = 0
         for use in uses_of(subject, facts):
             quotes += use.role is Role.QUOTED
-            yield None if quotes > _MOST_QUOTES else _user_on(use.line, facts)
+            yield None if quotes > _MOST_QUOTES else user_on(use.line, facts)
     if is_hook or exposure.is_reached_through_object(subject, facts):
         yield subject_on(subject.owner) if subject.owner else None
     if not exposure.has_protocol_name(subject) and exposure.is_reached_by_name(subject, facts):
         yield None
 
 
-def _user_on(line: Statement, facts: Facts) -> Subject | None:
+def user_on(line: Statement, facts: Facts) -> Subject | None:
     return holder_of(line) if facts.codebase.is_source(line.path) else None

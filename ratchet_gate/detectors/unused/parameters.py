@@ -39,7 +39,7 @@ def find(function: Subject, facts: Facts) -> Iterator[Hit]:
         return
     if unread and _must_keep_signature(unit):
         unread = []
-    if function.owner and _has_namesake(function, facts):  # this spares reading its many calls
+    if function.owner and _shares_its_name(function, facts):  # this spares reading its many calls
         return
     for use in liveness.uses_of(function, facts):  # most options are passed by an early one
         if not use.call and use.role is not Role.IMPORTED:
@@ -54,9 +54,9 @@ def find(function: Subject, facts: Facts) -> Iterator[Hit]:
         options = [each for each in options if not _may_pass(call, each, function)]
     if not calls or not (unread or options):
         return
-    if (not function.owner and _has_namesake(function, facts)) or _may_have_unseen_calls(
-        function, facts
-    ):
+    if not function.owner and _shares_its_name(function, facts):
+        return
+    if _may_have_unseen_calls(function, facts):
         return
     for parameter in unread:
         yield _unread(parameter, function, calls, facts)
@@ -90,14 +90,14 @@ def _is_called_from_outside(function: Subject, facts: Facts) -> bool:
     return exposure.is_hook(function, facts) or exposure.is_registered(function, facts)
 
 
-def _has_namesake(function: Subject, facts: Facts) -> bool:
-    """It may have to stand in for that, or that for it."""
+def _shares_its_name(function: Subject, facts: Facts) -> bool:
+    """With another function. One may have to stand in for the other."""
     uses = facts.codebase.uses_like(r"def\s+WORD\b", function.name)
     return any(use.role is Role.DEFINED and use.line is not function.line for use in uses)
 
 
 def _may_have_unseen_calls(function: Subject, facts: Facts) -> bool:
-    """What a loader of plug-ins calls has namesakes, and seldom a caller in sight."""
+    """What a loader of plug-ins calls shares its name, and seldom has a caller in sight."""
     if exposure.is_reached_through_object(function, facts):
         return True
     if computed.reads_globals(function.line.module):
@@ -172,13 +172,11 @@ def _may_pass(call: Use, parameter: Parameter, function: Subject) -> bool:
 def _unread(parameter: Parameter, function: Subject, calls: list[Use], facts: Facts) -> Hit:
     name = parameter.name
     unit = function.line
-    hit = _hit(parameter, function, calls)._replace(
-        excuse=comment_in(
-            unit, max(unit.header_end, unit.body[0].first_row - 1), _SAID_TO_BE_MEANT
-        ),
-        message=f"`{function.name}` never reads its parameter `{name}`.",
-        advice=f"Remove `{name}` from `{function.name}`, and from the calls that pass it.",
-    )
+    message = f"`{function.name}` never reads its parameter `{name}`."
+    advice = f"Remove `{name}` from `{function.name}`, and from the calls that pass it."
+    last_row = max(unit.header_end, unit.body[0].first_row - 1)
+    hit = _hit(message, advice, parameter, function, calls)
+    hit = hit._replace(excuse=comment_in(unit, last_row, _SAID_TO_BE_MEANT))
     return planned(hit, lambda: fixing.drop_parameter(parameter, function, facts))
 
 
@@ -192,12 +190,8 @@ def _never_passed(parameter: Parameter, function: Subject, calls: list[Use]) -> 
     if dead:
         message += f", and the block at line {dead[0].line} never runs"
         advice = f"Remove `{name}`, and keep only the code that runs when it is {default}."
-    hit = _hit(parameter, function, calls)._replace(
-        grade="heuristic",
-        message=f"{message}.",
-        advice=advice,
-        saves=sum(len(block.span) for block in dead),
-    )
+    hit = _hit(f"{message}.", advice, parameter, function, calls)
+    hit = hit._replace(grade="heuristic", saves=sum(len(block.span) for block in dead))
     return planned(hit, lambda: _no_plan(dead))
 
 
@@ -208,16 +202,17 @@ def _no_plan(dead: list[Statement]) -> NoReturn:
     raise DoubtError
 
 
-def _hit(parameter: Parameter, function: Subject, calls: list[Use]) -> Hit:
-    unit = function.line
+def _hit(
+    message: str, advice: str, parameter: Parameter, function: Subject, calls: list[Use]
+) -> Hit:
     name = parameter.name
     return Hit(
         grade="likely" if function.is_private and not function.owner else "heuristic",
-        message="",
-        advice="",
+        message=message,
+        advice=advice,
         shape=digest("parameter", name),
         related=list(dict.fromkeys(call.line.place for call in calls)),
-        span=unit.header_span,
+        span=function.line.header_span,
         line=parameter.node.lineno,
         saves=0,
         symbol=f"{function.symbol}.{name}",

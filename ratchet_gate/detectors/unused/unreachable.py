@@ -24,11 +24,11 @@ def find(function: Statement) -> Iterator[Hit]:
 def _is_deliberate(dead: list[Statement]) -> bool:
     """As a `yield` that makes a generator is, or an error that says "this cannot happen"."""
     first, *rest = dead
+    if rest:
+        return False
     if first.kind in ("raise", "pass") or isinstance(first.node, ast.Assert) or first.is_docstring:
-        return not rest
-    return not rest and (
-        nodes.holds(first.node, *nodes.SUSPENDING) or first.names_any("assert_never")
-    )
+        return True
+    return nodes.holds(first.node, *nodes.SUSPENDING) or first.names_any("assert_never")
 
 
 def _hit(dead: list[Statement]) -> Hit:

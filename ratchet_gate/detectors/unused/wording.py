@@ -1,19 +1,18 @@
 """What is said of an unused definition, and how sure that is."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from ratchet_gate import paths
 from ratchet_gate.detectors.model import Hit
 from ratchet_gate.detectors.unused.filling import only_fills
-from ratchet_gate.detectors.unused.liveness import leads_to_root, needs_it
+from ratchet_gate.detectors.unused.liveness import leads_to_root, needs_it, verdicts_on
 from ratchet_gate.python import cst
-from ratchet_gate.python.facts.codebase import Codebase
 from ratchet_gate.python.facts.exposure import whole_modules
 from ratchet_gate.python.facts.exposure.decorators import has_active_decorator
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.facts.lineage import Novelty
 from ratchet_gate.python.facts.subjects import Subject, holder_of
-from ratchet_gate.python.model import Position, Role, Use, memoized
+from ratchet_gate.python.model import Role, Use, memoized
 from ratchet_gate.python.model.excuses import comment_in
 from ratchet_gate.result import digest
 
@@ -42,7 +41,7 @@ def on_definition(subject: Subject, facts: Facts) -> Hit:
     places = [user.line.place for user in users] + [each.line.place for each in leftovers]
     is_function = line.kind == "def"
     return Hit(
-        grade="likely" if _is_sure_with_its_users(subject, facts) else "heuristic",
+        grade="heuristic" if _holds_for_it_or_a_user(_is_in_doubt, subject, facts) else "likely",
         message=message,
         advice=f"{advice}.",
         shape=cst.digests.of_body(line) if is_function else digest(subject.kind, subject.name),
@@ -79,10 +78,10 @@ def on_module(everything: Sequence[Subject], facts: Facts) -> Hit:
     advice = f"Delete the file {module.path}."
     if len(everything) == 1:
         return on_definition(first, facts)._replace(advice=advice)
-    is_beyond_doubt = all(_is_beyond_doubt(each, facts) for each in everything)
+    is_in_doubt = any(_is_in_doubt(each, facts) for each in everything)
     whole_file = range(1, module.statements[-1].end + 1)
     return Hit(
-        grade="likely" if is_beyond_doubt else "heuristic",
+        grade="heuristic" if is_in_doubt else "likely",
         message=f"Nothing imports this module, or uses any of its {len(everything)} definitions.",
         advice=advice,
         shape=digest("module", paths.module_name(module.path)),
@@ -127,60 +126,45 @@ def _users(subject: Subject, facts: Facts) -> list[Subject]:
     return [holder for holder in holders if holder]
 
 
-def _is_sure_with_its_users(subject: Subject, facts: Facts) -> bool:
+def _holds_for_it_or_a_user(
+    test: Callable[[Subject, Facts], bool], subject: Subject, facts: Facts
+) -> bool:
     """If a user of it may be needed after all, so may it."""
 
     def users_of(link: Subject) -> Iterator[Subject | None]:
-        if not _is_beyond_doubt(link, facts):
+        if test(link, facts):
             yield None
         yield from _users(link, facts)
 
-    return not leads_to_root(subject, users_of, _doubts(facts.codebase))
-
-
-@memoized
-def _doubts(_: Codebase) -> dict[Position, bool]:
-    return {}
+    return leads_to_root(subject, users_of, verdicts_on(facts.codebase, test.__name__))
 
 
 def _is_groundwork(subject: Subject, facts: Facts) -> bool:
     """Whether it is new and public, or such code needs it. Its caller may be yet to come."""
-
-    def users_of(link: Subject) -> Iterator[Subject | None]:
-        if _is_new_and_public(link, facts):
-            yield None
-        yield from _users(link, facts)
-
-    return not facts.is_audit and leads_to_root(subject, users_of, _groundwork(facts.codebase))
-
-
-@memoized
-def _groundwork(_: Codebase) -> dict[Position, bool]:
-    return {}
+    return not facts.is_audit and _holds_for_it_or_a_user(_is_new_and_public, subject, facts)
 
 
 def _is_new_and_public(subject: Subject, facts: Facts) -> bool:
     if facts.is_audit or subject.is_private:
         return False
     is_member = subject.line.unit is not subject.line  # an attribute that a method sets
-    return facts.lineage.novelty(subject.line.unit) >= (
-        Novelty.EDITED if is_member else Novelty.ADDED
-    )
+    least = Novelty.EDITED if is_member else Novelty.ADDED
+    return facts.lineage.novelty(subject.line.unit) >= least
 
 
-def _is_beyond_doubt(subject: Subject, facts: Facts) -> bool:
+def _is_in_doubt(subject: Subject, facts: Facts) -> bool:
     """Code that is out of sight may use what is public, above all if it is offered or loose."""
     line = subject.line
     if subject.kind in ("attribute", "registry") or has_active_decorator(line, facts):
-        return False
+        return True
     if subject.owner:
-        return subject.is_private
+        return not subject.is_private
     leftovers = _leftovers(subject, facts)
     if any(use.is_read or _is_offered_on_purpose(use) for use in leftovers):
-        return False
-    if subject.is_private:
         return True
+    if subject.is_private:
+        return False
     for use in leftovers:
         if use.role is Role.EXPORTED or paths.name(use.line.path) == "__init__.py":
-            return False
-    return not whole_modules.may_be_loaded_by_a_tool(line.module, facts)
+            return True
+    return whole_modules.may_be_loaded_by_a_tool(line.module, facts)

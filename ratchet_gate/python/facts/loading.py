@@ -66,7 +66,7 @@ def loaded_by(
         if path in loaded.files:
             continue
         loaded.files[path] = None
-        for package in _packages_above(codebase, path):
+        for package in packages_above(codebase, path):
             if not paths.is_within(importer, paths.parent(package)):  # or it is there already
                 waiting.append(package)
         if path == importer:
@@ -95,9 +95,8 @@ def is_in_cycle(module: Module, codebase: Codebase) -> bool:
 @memoized
 def is_star_imported(module: Module, codebase: Codebase) -> bool:
     name = paths.module_name(module.path)
-    files = [
-        each for each in codebase.naming_in(IMPORT, name) if codebase.has_in(IMPORT, "*", each)
-    ]
+    importers = codebase.naming_in(IMPORT, name)
+    files = [each for each in importers if codebase.has_in(IMPORT, "*", each)]
     for other in map(codebase.module, files):
         if any(file_of(star, other, codebase) == module.path for star in other.star_imports):
             return True
@@ -147,7 +146,7 @@ def _outside_names_on(line: Statement, codebase: Codebase) -> list[str]:
 
 
 @memoized_by_word
-def _packages_above(codebase: Codebase, path: str) -> list[str]:
+def packages_above(codebase: Codebase, path: str) -> list[str]:
     packages = [paths.join(folder, "__init__.py") for folder in paths.ancestors(path)]
     return [package for package in packages if package in codebase.snapshot.files]
 

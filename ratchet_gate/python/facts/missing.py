@@ -42,14 +42,13 @@ def missing_in(imported: Import, line: Statement, facts: Facts) -> Missing | Non
     names = imported.path if imported.level else imported.path[1:]
     ends_in_name = isinstance(line.node, ast.ImportFrom) and imported.name != "*"
     starts = starts_of(imported, line.module, facts)
+    locations = facts.codebase.locations
     project = facts.codebase.sources.project
     if starts and (own := project(line.path)) and project(f"{starts[0]}/") == own:
         del starts[1:]
     elif starts and not imported.level:
-        starts += facts.codebase.locations.called(imported.path[0])
-    starts.sort(
-        key=lambda start: not facts.codebase.locations.file_at(start)
-    )  # a bare folder comes last
+        starts += locations.called(imported.path[0])
+    starts.sort(key=lambda start: not locations.file_at(start))  # a bare folder comes last
     found = [_missing_below(start, names, ends_in_name, facts) for start in dict.fromkeys(starts)]
     return found[0] if found and all(found) else None
 
@@ -77,11 +76,8 @@ def may_be_built(missing: Missing, facts: Facts) -> bool:
         return True
     above = {*paths.ancestors(missing.child)}
     files = [path for path in snapshot.files if paths.parent(path) in above]
-    if any(
-        _ignores(path, f"{missing.child}.py", snapshot)
-        for path in files
-        if path.endswith(".gitignore")
-    ):
+    ignore_files = (path for path in files if path.endswith(".gitignore"))
+    if any(_ignores(path, f"{missing.child}.py", snapshot) for path in ignore_files):
         return True
     word = re.compile(rb"[/.\n'\"]%b(?![\w-])" % re.escape(missing.name.encode()))
     building = snapshot.stream(path for path in files if _BUILD_FILES.fullmatch(paths.name(path)))

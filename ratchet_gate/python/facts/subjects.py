@@ -44,8 +44,7 @@ def defined_by(definition: Statement) -> Subject:
 def subjects_in(unit: Statement) -> list[Subject]:
     """What a unit defines. A method may also give its object attributes."""
     lines = unit.own_lines() if unit.owner else [unit]
-    assigning = [line for line in lines if line.name or line.kind == ""]
-    return [subject for subject in map(subject_on, assigning) if subject]
+    return [subject for subject in map(subject_on, lines) if subject]
 
 
 def subject_on(line: Statement) -> Subject | None:
@@ -65,7 +64,7 @@ def _subject_on(line: Statement) -> Subject | None:
         return None
     if line.name:
         return defined_by(line)
-    if is_registry(line) and not line.enclosing:
+    if _is_registry(line) and not line.enclosing:
         return Subject("registry", name, line)
     if not _only_stores(line):
         return None
@@ -77,7 +76,7 @@ def _subject_on(line: Statement) -> Subject | None:
     return Subject("constant", name, line) if is_constant and not name.startswith("__") else None
 
 
-def is_registry(line: Statement) -> bool:
+def _is_registry(line: Statement) -> bool:
     """Whether it makes what routes or handlers are added to, and is of no use until mounted."""
     return nodes.called_name(definitions.value_of(line)).endswith(_REGISTRIES)
 

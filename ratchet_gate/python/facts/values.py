@@ -155,7 +155,7 @@ def _is_set_to_none(name: str, default: ast.AST | None, declaration: Statement) 
 
 
 def _in_effect(bindings: list[Binding], line: Statement) -> list[Binding]:
-    """Inside a loop, its variable has no value from elsewhere."""
+    """Inside a loop, its variable has only the values that the loop gives it."""
     for binding in reversed(bindings):
         loop = binding.line
         is_in_loop = loop.kind == "for" and loop is not line and loop.holds(line)

@@ -34,11 +34,11 @@ def _is_in_used_names(subject: Subject, facts: Facts) -> bool:
     if not facts.used_names:
         return False
     module = facts.codebase.locations.dotted_name(subject.line.path)
-    spellings = [subject.name, f"{module}.{subject.symbol}"]
+    names = [subject.name, f"{module}.{subject.symbol}"]
     if subject.owner:
         for holder in facts.classes.lineage(subject.owner):
-            spellings.append(f"{holder.name}.{subject.name}")
-    return any(fnmatchcase(name, pattern) for name in spellings for pattern in facts.used_names)
+            names.append(f"{holder.name}.{subject.name}")
+    return any(fnmatchcase(name, pattern) for name in names for pattern in facts.used_names)
 
 
 def has_protocol_name(subject: Subject) -> bool:

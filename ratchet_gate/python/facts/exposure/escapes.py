@@ -46,11 +46,9 @@ def is_handed_out(definition: Statement, facts: Facts) -> bool:
     if any(facts.codebase.other_files.settings_with(definition.name)):
         return True
     for line in definition.near("self"):
-        nodes_on_it = list(nodes.walk(line.node))
-        holders = {
-            node.value for node in nodes_on_it if isinstance(node, ast.Attribute | ast.Return)
-        }
-        selves = [node for node in nodes_on_it if nodes.dotted(node) == ("self",)]
+        parts = list(nodes.walk(line.node))
+        holders = {node.value for node in parts if isinstance(node, ast.Attribute | ast.Return)}
+        selves = [node for node in parts if nodes.dotted(node) == ("self",)]
         if any(node not in holders and _is_passed_out(node, line, facts, 0) for node in selves):
             return True
     return any(_hands_out(use, facts) for use in _in_source(definition, facts))

@@ -74,10 +74,10 @@ def may_be_loaded_by_a_tool(module: Module, facts: Facts) -> bool:
     if not is_in_package:
         return True
     names = [unit.name for unit in module.units if unit.name and not unit.parent]
-    return any(_is_beside_idle_namesake(name, module, facts) for name in names)
+    return any(_has_unimported_sibling_defining(name, module, facts) for name in names)
 
 
-def _is_beside_idle_namesake(name: str, module: Module, facts: Facts) -> bool:
+def _has_unimported_sibling_defining(name: str, module: Module, facts: Facts) -> bool:
     files = [] if name.startswith("_") else facts.codebase.sources_mentioning(name)
     near = (path for path in files if path != module.path and _is_beside(path, module.path))
     for other in map(facts.codebase.module, near):

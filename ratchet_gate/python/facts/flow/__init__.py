@@ -64,8 +64,7 @@ def _still_holds(earlier: Known, test: ast.expr, line: Statement, facts: Facts) 
     lasting = test if asked and asked.relation == "is" else earlier.test
     may_grow = outcome_given(Claim(earlier.claim.subject, "true", True), [earlier.claim])
     may_grow = may_grow and earlier.claim.relation in ("true", ">", ">=")
-    way = changes.Way(earlier.line, earlier.is_inside, line, counts_start=not earlier.deed)
-    if changes.may_change(lasting, way, facts, may_grow=bool(may_grow)):
+    if changes.may_change(lasting, earlier, line, facts, may_grow=bool(may_grow)):
         return False
     return changes.is_repeatable(earlier.test, earlier.line, facts, earlier.claim.holds)
 

@@ -3,10 +3,10 @@
 import ast
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.facts.flow import kinds
+from ratchet_gate.python.facts.flow.known import Known
 from ratchet_gate.python.model import Binding, Role, Statement, Use, definitions, memoized, nodes
 
 _LOOKING_FUNCTIONS = (
@@ -28,15 +28,6 @@ _ITERATORS = re.compile(
 _CONTAINERS = re.compile(r"(?i)(frozen|default|ordered)?(dict|list|set|tuple|str|mapping|sequence)")
 
 
-class Way(NamedTuple):
-    """From the test on one line to a later line."""
-
-    start: Statement
-    is_inside: bool  # whether it leads through the block of its start
-    end: Statement
-    counts_start: bool  # as a place where it may be changed
-
-
 def is_repeatable(test: ast.expr, line: Statement, facts: Facts, holds: bool = True) -> bool:
     """Whether to ask twice in a row gives the same answer. A property or an iterator may not."""
     for node in nodes.walk(test):
@@ -51,10 +42,11 @@ def is_repeatable(test: ast.expr, line: Statement, facts: Facts, holds: bool = T
     return True
 
 
-def may_change(test: ast.expr, way: Way, facts: Facts, *, may_grow: bool) -> bool:
+def may_change(
+    test: ast.expr, since: Known, line: Statement, facts: Facts, *, may_grow: bool
+) -> bool:
     """With `may_grow`, to add an item to a container does not count."""
-    line = way.end
-    between = list(_lines_on(way))
+    between = list(_lines_between(since, line))
     names = {node.id for node in nodes.walk(test) if isinstance(node, ast.Name)}
     names -= {"len", "isinstance"}
     lets_code_run = any(map(_may_do_anything, between))
@@ -82,17 +74,18 @@ def _may_run_at_any_time(binding: Binding) -> bool:
     return is_lazy or binding.role is Role.DECLARED
 
 
-def _lines_on(way: Way) -> Iterator[Statement]:
+def _lines_between(earlier: Known, line: Statement) -> Iterator[Statement]:
     """Both ends too, and all of any loop that goes round after the earlier test."""
-    first, is_inside, line, counts_start = way
-    if counts_start:
+    first = earlier.line
+    if not earlier.deed:  # a deed has made it so, but a test may also change it
         yield first
     stop = line.number
     for holder in line.ancestors():
         if holder.kind in ("for", "while") and not holder.holds(first):
             stop = holder.stop
+    start = first.number + 1 if earlier.is_inside else first.stop
     skipped_stop = 0
-    for other in line.module.statements[first.number + 1 if is_inside else first.stop : stop]:
+    for other in line.module.statements[start:stop]:
         if other.number < skipped_stop:
             continue
         yield other
@@ -177,10 +170,8 @@ def _may_be_property(node: ast.Attribute, line: Statement, facts: Facts) -> bool
         found += declarations
     makers = set()
     for each in found:
-        makers |= {
-            *definitions.decorator_names(each),
-            nodes.called_name(definitions.value_of(each)),
-        }
+        makers |= definitions.decorator_names(each)
+        makers.add(nodes.called_name(definitions.value_of(each)))
     return any(name.endswith("property") and "cached" not in name for name in makers)
 
 
@@ -259,7 +250,6 @@ def _is_kept_here(use: Use, may_alter: bool) -> bool:
         case [ast.IfExp(test), *_]:
             return test is use.node
         case [ast.BoolOp(), *_]:
-            return use.line.kind in ("if", "elif", "while") and not nodes.holds(
-                use.line.node, ast.Call
-            )
+            is_in_test = use.line.kind in ("if", "elif", "while")
+            return is_in_test and not nodes.holds(use.line.node, ast.Call)
     return isinstance(use.parent, _ONLY_READING)

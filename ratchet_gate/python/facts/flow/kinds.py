@@ -101,9 +101,8 @@ def _common(kinds: Iterable[str]) -> str:
 def _kind_of_result(function: ast.expr, line: Statement, facts: Facts, steps: int) -> str:
     callee = facts.resolver.meaning(function, line)
     if isinstance(callee, str):
-        return next(
-            (kind for kind, names in _BY_FUNCTION.items() if re.fullmatch(names, callee)), ""
-        )
+        matching = (kind for kind, names in _BY_FUNCTION.items() if re.fullmatch(names, callee))
+        return next(matching, "")
     if isinstance(callee, Statement) and callee.kind == "class":
         return _kind_of_instance(callee, facts)
     if not isinstance(function, ast.Attribute):

@@ -67,10 +67,9 @@ def shown_by_kind(asked: Claim, test: ast.expr, line: Statement, facts: Facts) -
     if not bindings:
         return
     source = bindings[-1].line
+    is_not_nan = Claim(name, "==", True, name)
     if all(nodes.dotted(each.annotation) == ("int",) for each in bindings):
-        yield Known(
-            Claim(name, "==", True, name), test, source, deed="is declared an int"
-        )  # no NaN
+        yield Known(is_not_nan, test, source, deed="is declared an int")
     kind = kinds.kind_of(ast.Name(name), line, facts)
     if kind in _ALWAYS_TRUE:
         yield Known(Claim(name, "true", True), test, source, deed="is given a true value")
@@ -79,7 +78,7 @@ def shown_by_kind(asked: Claim, test: ast.expr, line: Statement, facts: Facts) -
     if kind and kind not in (kinds.SOMETHING, kinds.TRUE_OBJECT):
         yield Known(Claim(name, "isinstance", True, kind), test, source, deed=f"is made a `{kind}`")
     if kind == "int":
-        yield Known(Claim(name, "==", True, name), test, source, deed="is made an `int`")
+        yield Known(is_not_nan, test, source, deed="is made an `int`")
 
 
 @memoized

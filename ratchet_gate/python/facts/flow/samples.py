@@ -64,17 +64,8 @@ def _is_met(claim: Claim, value: Any) -> bool:
 
 
 def _samples(claims: Sequence[Claim]) -> Iterator[object]:
-    yield from (
-        None,
-        True,
-        False,
-        math.nan,
-        object(),
-        _False(),
-        range(0),
-        range(1),
-        range(_LARGEST),
-    )
+    yield from (None, True, False, math.nan, object(), _False())
+    yield from (range(0), range(1), range(_LARGEST))
     literals = [0]
     for claim in claims:
         literals += claim.literal if claim.relation == "in" else [claim.literal]
