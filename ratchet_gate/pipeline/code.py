@@ -11,7 +11,7 @@ from ratchet_gate.pipeline.affected import caused_elsewhere
 from ratchet_gate.pipeline.code_change import CodeChange, StepResult
 from ratchet_gate.pipeline.forks import side_by_side
 from ratchet_gate.pipeline.job import Detected, Job
-from ratchet_gate.pipeline.old_debt import new_and_resolved
+from ratchet_gate.pipeline.old_findings import new_and_resolved
 from ratchet_gate.pipeline.runner import are_many, run_detectors
 from ratchet_gate.pipeline.whole_change import with_those_of_change
 from ratchet_gate.policy.baseline import Entry
