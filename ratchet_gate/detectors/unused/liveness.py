@@ -28,7 +28,7 @@ def needs_it(use: Use, subject: Subject, facts: Facts) -> bool:
     if subject.line.holds(use.line):
         return False
     if use.role is Role.IMPORTED:
-        # A test may import a fixture, and a fallback import binds a name that leads elsewhere.
+        # A test may import a fixture, and a fallback import binds a name with two meanings.
         parent = use.line.parent
         is_plain = not parent or parent.name or purity.is_for_types(parent)
         return not (is_plain and facts.codebase.is_source(use.line.path))
