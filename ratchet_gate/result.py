@@ -31,7 +31,7 @@ class Place:
 
 
 @dataclass(frozen=True)
-class Excuse:
+class Justification:
     """Words in the code that waive a finding, though they are no ignore comment."""
 
     by: Literal["docstring", "comment"]
@@ -60,7 +60,7 @@ class Finding:
     only_warns: bool = field(default=False, repr=False)  # by its rule's own setting
     shape: str = field(default="", repr=False)  # the hash that a baseline entry matches
     excerpt: tuple[tuple[int, str], ...] = field(default=(), repr=False)  # numbered source lines
-    excuse: Excuse | None = field(default=None, repr=False)
+    justification: Justification | None = field(default=None, repr=False)
     about: About = field(default="code", repr=False)
 
     @property

@@ -14,7 +14,7 @@ if TYPE_CHECKING:  # every check imports this file, and few need all of these
     from ratchet_gate.manifests.model import Version
     from ratchet_gate.python.facts.facts import Facts
     from ratchet_gate.python.model import Statement
-    from ratchet_gate.result import Excuse, Place
+    from ratchet_gate.result import Justification, Place
 
 _MOST_REMARKS = 4
 
@@ -39,7 +39,7 @@ class Hit(NamedTuple):
     is_groundwork: bool = False  # then it only warns in a commit, since a later one may settle it
     plan: Plan | None = None  # if it can be fixed
     is_safe: bool = False  # of that plan; only `safety` says so
-    excuse: Excuse | None = None  # then it is waived, and named as such
+    justification: Justification | None = None  # then it is waived, and named as such
 
 
 def planned(hit: Hit, make_plan: Callable[[], Plan]) -> Hit:

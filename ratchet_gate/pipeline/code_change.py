@@ -23,7 +23,7 @@ from ratchet_gate.python.facts.faults import Fault
 from ratchet_gate.python.facts.lineage import Lineage
 from ratchet_gate.python.facts.texts import Texts
 from ratchet_gate.python.model import Position, Statement
-from ratchet_gate.python.model.excuses import as_duplicate
+from ratchet_gate.python.model.justifications import as_duplicate
 from ratchet_gate.result import Place
 
 

@@ -115,7 +115,7 @@ def _notes_on_waivers(job: Job, detected: Detected, waiver_files: WaiverFiles) -
     if are_allowed:
         found += notes.on_older_ignores(ignores, old, covered)
     if not job.is_audit:
-        found += notes.on_excuses(detected.findings)
+        found += notes.on_justifications(detected.findings)
         found += notes.on_marks(waiver_files.added_marks)
         found += notes.on_baseline(job.change)
         found += notes.on_generated(job.change, job.before, job.after)

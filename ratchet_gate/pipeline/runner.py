@@ -13,7 +13,7 @@ from ratchet_gate.python.facts.codebase import Index
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.facts.faults import Fault
 from ratchet_gate.python.model import Position, Statement
-from ratchet_gate.python.model.excuses import as_vendored
+from ratchet_gate.python.model.justifications import as_vendored
 from ratchet_gate.python.text.limits import TOO_DEEP
 from ratchet_gate.result import Finding
 
@@ -149,7 +149,7 @@ def finding_of(hit: Hit, tag: str, unit: Statement) -> Finding:
         has_loose_shape=hit.has_loose_shape,
         hides=tuple(hit.hides),
         is_groundwork=hit.is_groundwork,
-        excuse=hit.excuse or (as_vendored(unit.module) if hit.is_copy else None),
+        justification=hit.justification or (as_vendored(unit.module) if hit.is_copy else None),
         plan=hit.plan,
         fix=("safe" if hit.is_safe else "unsafe") if hit.plan else None,
         excerpt=tuple(row for row in statement.excerpt() if row[0] in span),

@@ -13,7 +13,7 @@ from ratchet_gate.python.facts import loading, purity
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.facts.standard import ACTIVE_MODULES
 from ratchet_gate.python.model import Import, Module, Role, Statement
-from ratchet_gate.python.model.excuses import comment_in
+from ratchet_gate.python.model.justifications import comment_in
 
 
 def remove(line: Statement, names: Collection[str], facts: Facts) -> Plan:

@@ -79,12 +79,12 @@ def _added_ignores(
                 yield path, ignore
 
 
-def on_excuses(findings: Sequence[Finding]) -> Iterator[str]:
+def on_justifications(findings: Sequence[Finding]) -> Iterator[str]:
     for finding in findings:
-        if finding.excuse:
+        if said := finding.justification:
             yield (
-                f"A {finding.excuse.by} waives the {finding.tag} finding on `{finding.symbol}` "
-                f"at {finding.path}:{finding.line}: {finding.excuse.reason}"
+                f"A {said.by} waives the {finding.tag} finding on `{finding.symbol}` "
+                f"at {finding.path}:{finding.line}: {said.reason}"
             )
 
 

@@ -96,7 +96,7 @@ def waive(
     """
     covering = by_place(ignores)
     uncommented = [each for each in baseline_candidates if not comment_for(each, covering)]
-    without_reason = [each for each in uncommented if not each.excuse]
+    without_reason = [each for each in uncommented if not each.justification]
     in_baseline = baseline.match(waiver_files.entries, without_reason, is_audit=is_audit)
     in_baseline = baseline.with_pieces(in_baseline, without_reason)
     marked = _marked([each for each in found if not comment_for(each, covering)], waiver_files)
@@ -107,8 +107,8 @@ def waive(
         comment = comment_for(finding, covering)
         if comment:
             waived.append(Waived(finding, "comment", comment.reason))
-        elif finding.excuse:
-            waived.append(Waived(finding, finding.excuse.by, finding.excuse.reason))
+        elif finding.justification:
+            waived.append(Waived(finding, finding.justification.by, finding.justification.reason))
         elif finding in marked:
             waived.append(Waived(finding, "mark", marked[finding].reason))
         elif finding in in_baseline:

@@ -14,10 +14,10 @@ from ratchet_gate.python import cst
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.facts.parts import Part
 from ratchet_gate.python.model import Statement, memoized
-from ratchet_gate.python.model.excuses import as_duplicate_of
+from ratchet_gate.python.model.justifications import as_duplicate_of
 from ratchet_gate.python.model.shape import line_key
 from ratchet_gate.python.model.steps import steps_of
-from ratchet_gate.result import Excuse
+from ratchet_gate.result import Justification
 
 # What sharing must save, in tokens: the equal code, less a charge for each difference.
 _DIFFERENCE = 6  # about what a parameter costs: its name, its use, and an argument in each call
@@ -171,7 +171,7 @@ def _judge(run: Run, candidates: Sequence[Run], facts: Facts) -> Hit | None:
         related=[stretch.place for stretch in [run.original, *others]],
         span=span,
         saves=max(len(span) - 1 - len(comparison.changed), 1),
-        excuse=_excuse(run, candidates),
+        justification=_justification(run, candidates),
     )
     return blame.as_copy(hit, unit, original)
 
@@ -241,7 +241,7 @@ def _is_deliberate(run: Run) -> bool:
     return is_redefinition and unit is not original  # versions for different platforms
 
 
-def _excuse(run: Run, candidates: Sequence[Run]) -> Excuse | None:
+def _justification(run: Run, candidates: Sequence[Run]) -> Justification | None:
     unit = run.copy.unit
     if unit is run.original.unit:
         return None

@@ -14,7 +14,7 @@ from ratchet_gate.python.facts.lineage import Novelty
 from ratchet_gate.python.facts.similar import hash_of
 from ratchet_gate.python.facts.subjects import defined_by
 from ratchet_gate.python.model import Statement, definitions, memoized, nodes
-from ratchet_gate.python.model.excuses import as_duplicate_of
+from ratchet_gate.python.model.justifications import as_duplicate_of
 from ratchet_gate.python.model.shape import body_shape, signature_key
 from ratchet_gate.python.model.steps import steps_of
 
@@ -120,6 +120,6 @@ def _hit(method: Statement, original: Statement, message: str, advice: str) -> H
         advice=advice,
         shape=cst.digests.of_skeleton(step.line for step in steps_of(method)),
         related=[original.place],
-        excuse=as_duplicate_of(method, [original]) or as_duplicate_of(original, [method]),
+        justification=as_duplicate_of(method, [original]) or as_duplicate_of(original, [method]),
     )
     return blame.as_copy(hit, method, original)

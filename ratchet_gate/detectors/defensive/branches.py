@@ -10,7 +10,7 @@ from ratchet_gate.python.facts import flow
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.model import Statement, nodes
 from ratchet_gate.python.model.effects import is_inert
-from ratchet_gate.python.model.excuses import comment_in
+from ratchet_gate.python.model.justifications import comment_in
 from ratchet_gate.python.model.shape import line_key
 
 _NEIGHBOURS = {"if": ("elif", "else"), "elif": ("elif", "else"), "except": ("except",)}
@@ -100,5 +100,5 @@ def _hit(grade: str, message: str, advice: str, line: Statement, other: Statemen
         at=line,
         span=range(line.line, other.span.stop),
         saves=len(line.span),
-        excuse=comment_in(line, other.end),  # it may say why a case has a branch of its own
+        justification=comment_in(line, other.end),  # it may say why a case has a branch of its own
     )

@@ -10,7 +10,7 @@ from ratchet_gate.python.facts import similar
 from ratchet_gate.python.facts.codebase import normalised
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.model import Statement
-from ratchet_gate.python.model.excuses import as_duplicate_of
+from ratchet_gate.python.model.justifications import as_duplicate_of
 from ratchet_gate.result import digest
 
 
@@ -42,8 +42,10 @@ def find(unit: Statement, facts: Facts) -> Iterator[Hit]:
 
 
 def _as_copy(hit: Hit, copy: Statement, others: list[Statement]) -> Hit:
-    excuse = as_duplicate_of(copy, others) or as_duplicate_of(others[0], [copy])
-    return hit._replace(related=[other.place for other in others], is_copy=True, excuse=excuse)
+    justification = as_duplicate_of(copy, others) or as_duplicate_of(others[0], [copy])
+    return hit._replace(
+        related=[other.place for other in others], is_copy=True, justification=justification
+    )
 
 
 def _rank(function: Statement, facts: Facts) -> tuple[object, ...]:

@@ -8,7 +8,7 @@ from ratchet_gate.detectors.unused import fixing, orphans, parameters, unreachab
 from ratchet_gate.detectors.unused.liveness import TAG, is_only_tested, is_used
 from ratchet_gate.python.facts import exposure, purity
 from ratchet_gate.python.facts.exposure import whole_modules
-from ratchet_gate.python.facts.exposure.excuses import excuse_for
+from ratchet_gate.python.facts.exposure.justifications import justification_for
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.facts.subjects import Subject, subject_on, subjects_in
 from ratchet_gate.python.model import Module, Statement, definitions, memoized
@@ -18,7 +18,7 @@ from ratchet_gate.python.model.effects import is_inert
 def find(unit: Statement, facts: Facts) -> Iterator[Hit]:
     for subject in subjects_in(unit):
         for hit in _judge(subject, facts):
-            yield hit._replace(excuse=hit.excuse or excuse_for(subject, facts))
+            yield hit._replace(justification=hit.justification or justification_for(subject, facts))
     for hit in unreachable.find(unit) if unit.kind == "def" else ():
         if not _is_in_unused_definition(unit.body[0], facts):
             yield hit
@@ -39,7 +39,7 @@ def _judge(subject: Subject, facts: Facts) -> Iterator[Hit]:
 
 
 def _stays(subject: Subject, facts: Facts) -> bool:
-    return is_used(subject, facts) or bool(excuse_for(subject, facts))
+    return is_used(subject, facts) or bool(justification_for(subject, facts))
 
 
 def _is_in_unused_definition(line: Statement, facts: Facts) -> bool:

@@ -12,7 +12,7 @@ from ratchet_gate.python.facts import loading, purity
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.facts.subjects import Subject, subject_on
 from ratchet_gate.python.model import Role, Statement, Use, definitions, nodes
-from ratchet_gate.python.model.excuses import comment_in
+from ratchet_gate.python.model.justifications import comment_in
 from ratchet_gate.python.model.nodes import Parameter
 from ratchet_gate.python.text.lexer import whole_word
 

@@ -8,7 +8,7 @@ from ratchet_gate.detectors.unused.filling import only_fills
 from ratchet_gate.python.facts import exposure, purity
 from ratchet_gate.python.facts.codebase import Codebase
 from ratchet_gate.python.facts.exposure import exports
-from ratchet_gate.python.facts.exposure.excuses import excuse_for
+from ratchet_gate.python.facts.exposure.justifications import justification_for
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.facts.subjects import Subject, holder_of, subject_on
 from ratchet_gate.python.model import Position, Role, Statement, Use, memoized_by_word
@@ -119,7 +119,7 @@ def _is_kept_on_purpose(user: Subject, subject: Subject, facts: Facts) -> bool:
     """What is waived stays, and so must all that it needs."""
     if user is subject:
         return False
-    return facts.has_reason(user.line, TAG, user.line.line) or bool(excuse_for(user, facts))
+    return facts.has_reason(user.line, TAG, user.line.line) or bool(justification_for(user, facts))
 
 
 def _users(subject: Subject, facts: Facts) -> Iterator[Subject | None]:

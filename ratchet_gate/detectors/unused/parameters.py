@@ -15,7 +15,7 @@ from ratchet_gate.python.facts.exposure.decorators import has_active_decorator
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.facts.subjects import Subject
 from ratchet_gate.python.model import Role, Statement, Use, definitions, nodes
-from ratchet_gate.python.model.excuses import comment_in
+from ratchet_gate.python.model.justifications import comment_in
 from ratchet_gate.python.model.nodes import Parameter
 from ratchet_gate.result import digest
 from ratchet_gate.text import quoted
@@ -176,7 +176,7 @@ def _unread(parameter: Parameter, function: Subject, calls: list[Use], facts: Fa
     advice = f"Remove `{name}` from `{function.name}`, and from the calls that pass it."
     last_row = max(unit.header_end, unit.body[0].first_row - 1)
     hit = _hit(message, advice, parameter, function, calls)
-    hit = hit._replace(excuse=comment_in(unit, last_row, _SAID_TO_BE_MEANT))
+    hit = hit._replace(justification=comment_in(unit, last_row, _SAID_TO_BE_MEANT))
     return planned(hit, lambda: fixing.drop_parameter(parameter, function, facts))
 
 

@@ -13,7 +13,7 @@ from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.facts.lineage import Novelty
 from ratchet_gate.python.facts.subjects import Subject, holder_of
 from ratchet_gate.python.model import Role, Use, memoized
-from ratchet_gate.python.model.excuses import comment_in
+from ratchet_gate.python.model.justifications import comment_in
 from ratchet_gate.result import digest
 
 _HIDES = ("copy", "defensive")  # in private code; what is public may be about to be used

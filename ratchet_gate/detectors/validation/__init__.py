@@ -10,7 +10,7 @@ from ratchet_gate.detectors.validation.uses import PatternUse, uses_of_pattern
 from ratchet_gate.python import cst
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.model import Statement, definitions, nodes
-from ratchet_gate.python.model.excuses import comment_in
+from ratchet_gate.python.model.justifications import comment_in
 
 _PLAIN_ADDRESS = "ab@ex.com"
 _NO_ADDRESSES = ("a.co", "@ex.com", "ab@")

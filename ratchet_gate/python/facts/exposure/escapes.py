@@ -5,7 +5,7 @@ import builtins
 from collections.abc import Iterator
 
 from ratchet_gate.python.facts.exposure import exports
-from ratchet_gate.python.facts.exposure.excuses import excuse_for
+from ratchet_gate.python.facts.exposure.justifications import justification_for
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.facts.resolver import Certainty
 from ratchet_gate.python.facts.subjects import defined_by, subject_on
@@ -129,7 +129,7 @@ def _may_leave_as_result(function: Statement, facts: Facts, calls: int) -> bool:
     if calls == _MOST_CALLS:
         return False
     subject = subject_on(function)
-    if subject and (exports.is_promised(subject, facts) or excuse_for(subject, facts)):
+    if subject and (exports.is_promised(subject, facts) or justification_for(subject, facts)):
         return True
     uses = (use for use in facts.codebase.source_uses(function.name) if use.call)
     return any(_may_leave(use.parent, use.line, facts, calls + 1) for use in uses)
