@@ -5,7 +5,7 @@ import builtins
 from collections.abc import Iterator
 
 from ratchet_gate.python.facts.exposure import exports
-from ratchet_gate.python.facts.exposure.excuses import excuse_for
+from ratchet_gate.python.facts.exposure.justifications import justification_for
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.facts.resolver import Certainty
 from ratchet_gate.python.facts.subjects import defined_by, subject_on
@@ -46,11 +46,9 @@ def is_handed_out(definition: Statement, facts: Facts) -> bool:
     if any(facts.codebase.other_files.settings_with(definition.name)):
         return True
     for line in definition.near("self"):
-        nodes_on_it = list(nodes.walk(line.node))
-        holders = {
-            node.value for node in nodes_on_it if isinstance(node, ast.Attribute | ast.Return)
-        }
-        selves = [node for node in nodes_on_it if nodes.dotted(node) == ("self",)]
+        parts = list(nodes.walk(line.node))
+        holders = {node.value for node in parts if isinstance(node, ast.Attribute | ast.Return)}
+        selves = [node for node in parts if nodes.dotted(node) == ("self",)]
         if any(node not in holders and _is_passed_out(node, line, facts, 0) for node in selves):
             return True
     return any(_hands_out(use, facts) for use in _in_source(definition, facts))
@@ -131,7 +129,7 @@ def _may_leave_as_result(function: Statement, facts: Facts, calls: int) -> bool:
     if calls == _MOST_CALLS:
         return False
     subject = subject_on(function)
-    if subject and (exports.is_promised(subject, facts) or excuse_for(subject, facts)):
+    if subject and (exports.is_promised(subject, facts) or justification_for(subject, facts)):
         return True
     uses = (use for use in facts.codebase.source_uses(function.name) if use.call)
     return any(_may_leave(use.parent, use.line, facts, calls + 1) for use in uses)
