@@ -312,6 +312,11 @@ LEFT_ALONE = {
     "joined, but may be None": function("return ', '.join(rows) if rows else ''"),
     "copied": function("a = list(rows)\nreturn list(a)"),
     "converted on one way": function("if g():\n    rows = int(rows)\nreturn int(rows)"),
+    "positional argument, which keeps its dash": "import argparse\n"
+    + function(
+        "parser = argparse.ArgumentParser()\nparser.add_argument('in-file')\n"
+        "args = parser.parse_args()\nreturn getattr(args, 'in_file', None)"
+    ),
     "option of a subcommand": "import argparse\n"
     + function(
         "parser = argparse.ArgumentParser()\nrun = parser.add_subparsers().add_parser('run')\n"

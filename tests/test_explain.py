@@ -56,6 +56,6 @@ def test_the_detector_that_the_architecture_page_teaches_works(bare, monkeypatch
     exec(dedent(source), vars(module))
     monkeypatch.setitem(sys.modules, "ratchet_gate.detectors.once", module)
     monkeypatch.setitem(detectors._DETECTORS, "once", CodeDetector)
-    monkeypatch.setattr("ratchet_gate.pipeline.code.TAGS", [*detectors.TAGS, "once"])
+    monkeypatch.setattr("ratchet_gate.pipeline.code.OTHER_TAGS", [*detectors.OTHER_TAGS, "once"])
     code = "def _once():\n    pass\ndef _twice():\n    pass\n_once(), _twice(), _twice()\n"
     assert found(bare.judge({"a.py": code})) == ["once a.py:1 _once"]

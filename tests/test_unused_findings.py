@@ -283,3 +283,11 @@ def test_the_options_of_a_private_function_in_a_module_that_is_handed_out(projec
     code = "def _price(net, gross=False):\n    return net, gross\nprint(_price(1))"
     result = project.judge({"shop/a.py": code, "shop/b.py": "print(['a.py'])"})
     assert graded(result, "unused") == [("_price.gross", "heuristic")]
+
+
+def test_a_dead_tail_hides_no_dead_code_above_it(project):
+    code = (
+        "def run(a):\n    if a:\n        return 1\n        print(2)\n    return 3\n    print(4)\n"
+    )
+    result = project.judge({"shop/a.py": f"{code}run(input())\n"})
+    assert [each.line for each in result.findings if each.tag == "unused"] == [4, 6]

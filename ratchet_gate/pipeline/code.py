@@ -106,7 +106,7 @@ def _detect_tags(
 
 def _is_large(code: CodeChange) -> bool:
     size = sum(len(data) for _, data in code.after.snapshot.stream(code.judged_files))
-    return size > _MANY_BYTES or are_many(_touched(code))
+    return size > _MANY_BYTES or are_many(_touched(code), code.after)
 
 
 def _detect(code: CodeChange, detectors: Sequence[CodeDetector]) -> StepResult:

@@ -9,7 +9,7 @@ from ratchet_gate.detectors.model import CodeDetector, Hit
 from ratchet_gate.errors import GateError, UnreadableError
 from ratchet_gate.plan import DoubtError
 from ratchet_gate.planning.safety import require_safe
-from ratchet_gate.python.facts.codebase import Index
+from ratchet_gate.python.facts.codebase import Codebase, Index
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.facts.faults import Fault
 from ratchet_gate.python.model import Position, Statement
@@ -19,6 +19,7 @@ from ratchet_gate.result import Finding
 
 # Past this many functions, indexing every file costs less than a search for each.
 _MANY_FUNCTIONS = 400
+_MANY_FILES = 1000  # past this, it takes more functions too
 
 
 class Found(NamedTuple):
@@ -40,7 +41,7 @@ def run_detectors(
     detectors: Sequence[CodeDetector], units: Collection[Statement], facts: Facts
 ) -> list[Found]:
     codebase = facts.codebase
-    if codebase.index is None and needs_index(detectors) and are_many(units):
+    if codebase.index is None and needs_index(detectors) and are_many(units, codebase):
         sources = codebase.sources_among(codebase.files)
         codebase.index = index_of(keys_in(sources, detectors, facts))
     found = []
@@ -67,8 +68,10 @@ def _without_hidden(found: list[Found], detectors: Iterable[CodeDetector]) -> li
     return shown
 
 
-def are_many(units: Iterable[Statement]) -> bool:
-    return sum(unit.kind == "def" for unit in units) > _MANY_FUNCTIONS
+def are_many(units: Iterable[Statement], codebase: Codebase) -> bool:
+    files = len(codebase.texts.main_files(codebase.snapshot))
+    functions = sum(unit.kind == "def" for unit in units)
+    return functions > _MANY_FUNCTIONS * max(files / _MANY_FILES, 1)
 
 
 def needs_index(detectors: Iterable[CodeDetector]) -> bool:

@@ -39,4 +39,5 @@ def _destination(option: ast.Call) -> str | None:
         return nodes.text_of(keywords["dest"])
     flags = [nodes.text_of(each) or "" for each in option.args]
     long_first = sorted(flags, key=lambda flag: not flag.startswith("--"))
-    return "".join(long_first[:1]).lstrip("-").replace("-", "_")
+    flag = "".join(long_first[:1])
+    return flag.lstrip("-").replace("-", "_") if flag.startswith("-") else flag

@@ -13,11 +13,11 @@ from ratchet_gate.python.model import Statement, nodes
 
 
 def find(function: Statement) -> Iterator[Hit]:
-    reported_stop = 0
+    reported: set[int] = set()
     for header in function.own_lines():
-        dead = exits.never_reached_in(header) if header.number >= reported_stop else []
+        dead = [] if header.number in reported else exits.never_reached_in(header)
         if dead and not _is_deliberate(dead):
-            reported_stop = dead[-1].stop
+            reported.update(range(dead[0].number, dead[-1].stop))
             yield planned(_hit(dead), partial(_deletion, dead))
 
 
