@@ -17,7 +17,7 @@ from ratchet_gate.python.model import Module
 _MOST_OBJECTS = 4_000_000  # in one process; each takes about 90 bytes
 _FEWEST_NEW_OBJECTS = 1_200_000  # between two clearings, however many cannot be cleared
 _BETWEEN_COUNTS = 100_000  # characters; to count the objects takes a millisecond
-_MOST_NEWLY_READ = 6_000_000  # characters
+_MOST_NEWLY_READ = 10_000_000  # characters
 _MOST_KEPT = 2_500_000  # characters; their trees take thirty times as many bytes
 
 
