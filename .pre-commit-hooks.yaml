@@ -1,6 +1,6 @@
 - id: ratchet-gate
   name: ratchet-gate
-  description: Checks what a commit adds for needless code, new dependencies and size.
+  description: Checks what a commit adds for needless code, weakened checks, new dependencies and size.
   entry: ratchet-gate
   language: python
   # The gate asks git for the whole change: a list of names omits deletions and may be split.

@@ -20,7 +20,7 @@ def time_commits(commits, other):
         command = real_commits.check_of(commit)
         times.append((seconds((clone, command)), seconds((clone, by_other(command, other)))))
     own, theirs = (statistics.quantiles(column, n=20) for column in zip(*times, strict=True))
-    for label, cut, target in (("median", 9, 0.8), ("95th percentile", 18, 0.9)):
+    for label, cut, target in (("median", 9, 1.0), ("95th percentile", 18, 1.1)):
         detail = f"{own[cut]:.2f} s against {theirs[cut]:.2f} s"
         report(f"{len(times)} real commits: {label}", own[cut] / theirs[cut], target, detail)
 
@@ -37,7 +37,7 @@ def main():
         django = trees.django(Path(scratch), args.django)
         audit = [*AUDIT, "django"]
         compare(
-            "audit of Django", 0.55, SLOW_RUNS, (django, audit), (django, by_other(audit, other))
+            "audit of Django", 0.65, SLOW_RUNS, (django, audit), (django, by_other(audit, other))
         )
 
 

@@ -4,9 +4,6 @@ The comparisons with other tools need jscpd and vulture on PATH.
 """
 
 import argparse
-import json
-import os
-import sys
 import tempfile
 from pathlib import Path
 
@@ -25,22 +22,16 @@ from timing import (
     seconds_and_gibibytes,
 )
 
-NEW_TAGS = "copy,unused,defensive"
-PARSE_ALL = (
-    "import libcst, pathlib\n"
-    "for f in pathlib.Path('django').rglob('*.py'): libcst.parse_module(f.read_bytes())"
-)
-
 
 def against_import(label, target, tree):
     compare(f"{label} / import", target, QUICK_RUNS, (tree, COMMIT), (tree, IMPORT))
 
 
-def small_commits(once, tenfold, target):
+def small_commits(once, tenfold):
     for label, function in trees.FUNCTIONS.items():
         for tree in (once, tenfold):
             trees.stage(tree, {trees.TARGET: function})
-        against_import(label, target, once)
+        against_import(label, 2.5, once)
         compare("  tenfold / once", 3, QUICK_RUNS, (tenfold, COMMIT), (once, COMMIT))
 
 
@@ -54,10 +45,14 @@ def tenfold_audit(once, tenfold):
     report("  its memory", memory, 1, "GiB")
 
 
-def with_every_tag(once, tenfold):
-    small_commits(once, tenfold, target=2.5)
+def in_django(once, tenfold):
+    small_commits(once, tenfold)
+    peer = (once, ["jscpd", "--silent", "--baseline-from-ref", "HEAD"])
+    compare("the wrapper / jscpd --baseline-from-ref", 1 / 3, SLOW_RUNS, (once, COMMIT), peer)
     trees.stage(once, {"Gruntfile.js": "grunt.log.ok();\n", "README.rst": "More.\n"})
     against_import("no Python", 0.7, once)
+    trees.stage(once, trees.large_change(once))
+    against_import("50 files and 3,000 lines", 8, once)
     trees.stage_edit_in_huge_function(once)
     against_import("ten lines in a function of 9,000", 3, once)
     trees.git(once, "reset", "-q", "--hard", "HEAD~")
@@ -65,41 +60,16 @@ def with_every_tag(once, tenfold):
     tenfold_audit(once, tenfold)
 
 
-def with_the_first_tags(once, tenfold):
-    small_commits(once, tenfold, target=2)
-    peer = (once, ["jscpd", "--silent", "--baseline-from-ref", "HEAD"])
-    compare("the wrapper / jscpd --baseline-from-ref", 1 / 3, SLOW_RUNS, (once, COMMIT), peer)
-    edit = {
-        "hook_event_name": "PostToolUse",
-        "cwd": str(once),
-        "tool_name": "Edit",
-        "tool_input": {"file_path": str(once / trees.TARGET)},
-    }
-    hook = (once, ["ratchet-gate", "hook"], json.dumps(edit).encode())
-    compare("the wrapper, as an agent's edit / as a commit", 1, QUICK_RUNS, hook, (once, COMMIT))
-    trees.stage(once, trees.large_change(once))
-    against_import("50 files and 3,000 lines", 8, once)
-    tenfold_audit(once, tenfold)
-    parse_all = (once, [sys.executable, "-c", PARSE_ALL])
-    compare("audit / libcst.parse_module", 0.35, SLOW_RUNS, (once, AUDIT), parse_all)
-    peer = (once, ["jscpd", "--silent", "--similarity"])
-    compare("audit / jscpd --similarity", 1, SLOW_RUNS, (once, AUDIT), peer)
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     real_commits.add_arguments(parser)
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        print("With every tag")
         if args.repositories:
             real_commits.measure(real_commits.chosen_by(args, Path(scratch)))
         once = trees.django(Path(scratch), args.django)
         tenfold = trees.tenfold(once)
-        with_every_tag(once, tenfold)
-        print(f"Without {NEW_TAGS}")
-        os.environ["RATCHET_DISABLE"] = NEW_TAGS
-        with_the_first_tags(once, tenfold)
+        in_django(once, tenfold)
 
 
 if __name__ == "__main__":

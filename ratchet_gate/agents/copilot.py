@@ -2,6 +2,7 @@
 
 All three read one file. From there, the CLI sends events with camelCase keys and no name, and
 VS Code sends them in Claude Code's form. From Claude's settings, both send that form.
+This follows GitHub's and VS Code's references, and users' reports for the CLI's tool arguments.
 """
 
 from dataclasses import replace

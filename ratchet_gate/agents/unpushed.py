@@ -1,4 +1,7 @@
-"""The work that no remote has yet. An agent that commits would otherwise leave nothing to tell."""
+"""The work that no remote has yet. An agent that commits would otherwise leave nothing to tell.
+
+Its commits are judged together, by the settings that they started from, as their pull request is.
+"""
 
 from collections.abc import Iterator
 

@@ -14,7 +14,8 @@ from ratchet_gate.policy.config import Config
 from ratchet_gate.result import GRADES, Finding, Result, Skipped
 from ratchet_gate.text import listed, printable
 
-# Of one text. An answer holds up to two, and the agents' limits are all near 10,000.
+# Of one text. An answer holds up to two. Claude Code cuts at 10,000 characters, Codex at about
+# 2,500 tokens, and Copilot at 10 KB for all hooks together.
 MOST_BYTES = 4400
 BLOCKED = "That is blocked."
 FOR_SUBAGENT = (

@@ -23,6 +23,8 @@ _INSTALLERS = {
 # What follows the installer, in a shell or as a list of strings, up to the end of the command.
 _INSTALLS = r"""[\s"',.]+ (?:(?:tool|global)\s+)? (?:install|add|i|get|require|create) \b
     (?P<arguments> \( [^)]* | [^\n;&|]* )"""
+_ANY_INSTALLER = "|".join(f"(?P<{name}>{pattern})" for name, pattern in _INSTALLERS.items())
+_COMMAND = re.compile(rf"\b(?:{_ANY_INSTALLER}){_INSTALLS}", re.IGNORECASE | re.VERBOSE)
 _NAME = r"@?\w[\w./-]*"
 _ARGUMENT = re.compile(rf"(?<![^\s\"'\[,])({_NAME})")
 _COMMENT = re.compile(r"(^|\s)#.*", re.MULTILINE)
@@ -59,11 +61,10 @@ def words(text: str) -> list[str]:
 
 
 def _in_commands(code: str) -> Iterator[Mention]:
-    for ecosystem, installer in _INSTALLERS.items():
-        pattern = rf"\b{installer}" + _INSTALLS
-        for command in re.finditer(pattern, code, re.IGNORECASE | re.VERBOSE):
-            for name in _ARGUMENT.findall(command["arguments"]):
-                yield ecosystem, name
+    for command in _COMMAND.finditer(code):
+        ecosystem = next(each for each in _INSTALLERS if command[each])
+        for name in _ARGUMENT.findall(command["arguments"]):
+            yield ecosystem, name
 
 
 def _in_lists(code: str, is_in_a_list: bool) -> Iterator[str]:

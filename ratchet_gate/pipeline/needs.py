@@ -1,4 +1,7 @@
-"""How much a check needs of a file in the working tree, which holds data as well as code."""
+"""How much a check needs of a file in the working tree, which holds data as well as code.
+
+The aim is the result that the same files would give if they were staged.
+"""
 
 from pathlib import Path
 

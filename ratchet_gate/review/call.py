@@ -1,4 +1,7 @@
-"""One run of a reviewer: a fresh process in an empty folder."""
+"""One run of a reviewer: a fresh process in an empty folder.
+
+Its whole process group is ended with it. A child that has left that group is not.
+"""
 
 import asyncio
 import os

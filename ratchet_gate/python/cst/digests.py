@@ -1,4 +1,9 @@
-"""The hashes that baselines store. Not one of them can ever change."""
+"""The hashes that baselines store. Not one of them can ever change.
+
+Nor can what a detector passes here for its `shape`: a function's body, the statements or entries
+of a copy, a guard's clause, or the names of a class's members. Where a name or a pattern says it
+all, as for a package or an unused constant, the detector hashes that with `result.digest`.
+"""
 
 import ast
 from collections.abc import Collection, Iterable, Mapping, Sequence
