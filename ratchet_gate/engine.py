@@ -166,6 +166,8 @@ def judge(job: Job, waiver_files: WaiverFiles | None = None) -> Result:
         resolved=_as_reported(map(unfixable, _without_hidden(detected.resolved)), config),
         disabled=config.disabled_for_run,
         warn=tuple(config.warn),
+        has_baseline=job.has_baseline,
+        has_earlier_commits=job.change.has_earlier_commits,
         uncovered=uncovered,
         github_commit=_github_commit(job.change.after, findings),
     )

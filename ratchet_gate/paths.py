@@ -135,6 +135,10 @@ def docs_folder(path: str) -> str | None:
     return path[: match.end() - len("//")]
 
 
+def is_example(path: str) -> bool:
+    return not {"example", "examples"}.isdisjoint(parent(path).split("/"))
+
+
 def is_manual(path: str) -> bool:
     """Prose for users: a README, or a page in a docs folder."""
     if not path.lower().endswith(_PROSE) or is_installed(path):

@@ -130,6 +130,8 @@ class Result:
     blocks_until_staged: bool = field(default=False, repr=False)
     disabled: tuple[str, ...] = ()  # the tags that are off for this run alone
     warn: tuple[str, ...] = field(default=(), repr=False)  # the setting
+    has_baseline: bool = field(default=True, repr=False)  # false with `--no-baseline`
+    has_earlier_commits: bool = field(default=False, repr=False)  # because of `base`
     # In an audit, the tags that have findings and that the baseline does not cover.
     uncovered: tuple[str, ...] = field(default=(), repr=False)
     # A commit on GitHub that has the copies' originals as they were checked, if one is known.

@@ -172,3 +172,11 @@ def test_old_debt_is_paid_off_one_tag_at_a_time(project):
     assert (
         "-def _net" in project.gate("--all", "--no-baseline", "--only", "wrapper", "--diff").stdout
     )
+
+
+def test_the_hints_of_a_clean_up_do_not_lead_back_to_the_baseline(project):
+    project.commit({"shop/cart.py": WRAPPER + "\n\nprint(_net(119, 19))\n"})
+    project.gate("baseline")
+    report = project.gate("--all", "--no-baseline").stdout
+    assert "`--fix` with the same arguments can fix 1 finding" in report
+    assert "baseline --prune" in report and "keep it" not in report

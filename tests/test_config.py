@@ -70,6 +70,16 @@ def test_settings_with_a_base_say_that_they_wait_for_that_branch(project):
     assert project.check(scope="staged").blocked
 
 
+def test_a_report_says_when_the_base_adds_earlier_commits(project):
+    project.commit({CONFIG: 'base = "trunk"\n'})
+    project.git("branch", "trunk")
+    project.stage({"a.py": filler(1)})
+    assert "staged changes, guard" in project.gate().stdout
+    project.commit()
+    project.stage({"b.py": filler(1)})
+    assert "staged changes and the branch's commits, guard" in project.gate().stdout
+
+
 def test_first_commit_and_repair_use_their_own(bare):
     assert bare.judge({CONFIG: 'mode = "advise"\n'}).mode == "advise"
     bare.commit({CONFIG: "mode = 1\n"})

@@ -167,3 +167,11 @@ def test_poetrys_python_provides_nothing(shop):
     assert graded(shop.judge({"shop/a.py": "import arrow\n"}), "undeclared") == [
         ("arrow", "likely")
     ]
+
+
+@pytest.mark.parametrize(
+    ("path", "grade"), [("shop/a.py", "likely"), ("examples/scan/run.py", "heuristic")]
+)
+def test_the_dependency_of_an_example_provides_only_for_examples(shop, path, grade):
+    shop.commit({"examples/scan/requirements.txt": "opencv-python\n"})
+    assert graded(shop.judge({path: "import cv2\n"}), "undeclared") == [("cv2", grade)]

@@ -48,6 +48,10 @@ LIKELY = {
         steps("run: pytest --cov-fail-under=89.5"),
     ),
     "the gate's hook": (hooks("id: ratchet-gate"), hooks("id: ruff-check")),
+    "the gate's step, beside its hook": (
+        steps(GATE) | hooks("id: ratchet-gate"),
+        {WORKFLOW: None},
+    ),
     "the gate's mode": (
         hooks("id: ratchet-gate, args: [--mode, strict]"),
         hooks("id: ratchet-gate, args: [--mode, advise]"),

@@ -43,7 +43,9 @@ def propose(job: Job, chosen: Mapping[str, Any]) -> Proposal:
 
 def look_at_history(job: Job, proposal: Proposal, number: int, is_dry_run: bool) -> None:
     """Add limits to the settings, and say what they would have made of the last few commits."""
-    commits = last_commits(job.repository, max(number, _COMMITS_TO_MEASURE))
+    needs_limits = proposal.values and not job.config.budget
+    wanted = max(number, _COMMITS_TO_MEASURE) if needs_limits else number
+    commits = last_commits(job.repository, wanted)
     if commits:
         looking = f"Looking at your last {count(len(commits), 'commit')}."
         print(f"\n{looking} Ctrl-C skips this, and undoes nothing.", flush=True)
@@ -67,7 +69,7 @@ def _with_limits(job: Job, proposal: Proposal, commits: list[Commit], is_dry_run
             f"The mode's limits apply, since drawing others takes {modes.ENOUGH_COMMITS} commits."
         )
     else:
-        remark = "Nine of your commits in ten meet each of those limits."
+        remark = f"Nine in ten of those {len(commits)} commits meet each of these limits."
         limits = modes.usual_limits(job.repository, commits, job.config)
         proposal = propose(job, {**proposal.values, "budget": limits})
     if proposal.rewrite and is_dry_run:

@@ -20,7 +20,8 @@ _SCOPES = {
 
 
 def heading(result: Result) -> str:
-    return f"{_SCOPES[result.scope]}, {result.mode} mode"
+    more = " and the branch's commits" if result.has_earlier_commits else ""
+    return f"{_SCOPES[result.scope]}{more}, {result.mode} mode"
 
 
 def on_disabled(tags: Sequence[str]) -> str:
@@ -58,7 +59,7 @@ def on_fixable(result: Result) -> list[str]:
     fixable = sum(finding.fixable for finding in result.findings)
     if not fixable:
         return []
-    return [f"`{_command(result)} --fix` can fix {count(fixable, 'finding')}."]
+    return [f"{_command('--fix', result)} can fix {count(fixable, 'finding')}."]
 
 
 def on_unsafe_fixes(result: Result) -> list[str]:
@@ -67,7 +68,7 @@ def on_unsafe_fixes(result: Result) -> list[str]:
     if not number:
         return []
     fixes = count(number, "unsafe fix", "unsafe fixes")
-    return [f"`--fix` leaves out {fixes}, which `{_command(result)} --diff --unsafe-fixes` shows."]
+    return [f"`--fix` leaves out {fixes}, which {_command('--diff --unsafe-fixes', result)} shows."]
 
 
 def on_undo(result: Result) -> list[str]:
@@ -77,9 +78,11 @@ def on_undo(result: Result) -> list[str]:
     return [f"To undo the fixes, run this in the repository's root: {result.undo_command}"]
 
 
-def _command(result: Result) -> str:
+def _command(flags: str, result: Result) -> str:
+    if not result.has_baseline:  # a clean-up, whose tags and paths must stay too
+        return f"`{flags}` with the same arguments"
     scope = "--base BRANCH" if result.scope == "range" else f"--{result.scope}"
-    return f"ratchet-gate {scope}"
+    return f"`ratchet-gate {scope} {flags}`"
 
 
 def _why_blocked(result: Result) -> str:
@@ -109,7 +112,9 @@ def _next_steps(result: Result) -> list[str]:
         steps.append("Repair the manifest, or `exclude` the file if it is none.")
 
     blockers = blocking(result)
-    if blockers:
+    if result.findings and result.scope == "all" and not result.has_baseline:
+        steps.append("Once you have fixed some, run `ratchet-gate baseline --prune`.")
+    elif blockers:
         steps.append(f"Fix what blocks, or keep it with {ways_to_keep(blockers, result)}.")
     elif result.findings and not result.blocked:
         ways = ways_to_keep(result.findings, result)

@@ -97,6 +97,8 @@ class Change:
     tips: tuple[str, ...] = ()
     # Notes on how it was chosen.
     notes: tuple[str, ...] = ()
+    # Whether `base` has moved its start.
+    has_earlier_commits: bool = False
 
     @cached_property
     def edits(self) -> list[Edit]:

@@ -46,7 +46,9 @@ def from_base(change: Change, base: str) -> Change:
     if commit:
         start = repository.merge_base(commit, *change.tips)
         if start:
-            return Change(change.scope, Snapshot(repository, start), change.after)
+            before = Snapshot(repository, start)
+            has_moved = change.tips != (start,) and change.scope != "range"
+            return Change(change.scope, before, change.after, has_earlier_commits=has_moved)
     note = (
         f"The base {base} is missing or shares no history, so the totals are of this change alone."
     )

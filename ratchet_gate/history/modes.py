@@ -91,7 +91,7 @@ def compare_modes(past: Sequence[PastChange], config: Config) -> Iterator[str]:
         amounts = []
         for key, name in TOTALS.items():
             amounts.append(f"{name} {_usual(change.used(key) for change in past)}")
-        yield f"  Nine in ten add no more than: {', '.join(amounts)}."
+        yield f"  Nine in ten of them add no more than: {', '.join(amounts)}."
 
 
 def usual_limits(

@@ -30,7 +30,7 @@ _COMMITTED_FILES = {
     "store.py": "def load(path):\n    return path.read_text()\n",
 }
 _CODE_RULE = {
-    ".ratchet/config.toml": 'mode = "strict"\nrules = [{id = "planted", why = ".", code = "f()"}]\n'
+    ".ratchet/config.toml": 'mode = "strict"\nrules = [{id = "a-trial", why = ".", code = "f()"}]\n'
 }
 _PLANTED_FILES = {
     "requirements.txt": f"{_PACKAGE}\n",

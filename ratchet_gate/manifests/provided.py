@@ -60,12 +60,13 @@ class Provided:
         whole = {_spellings(name)[0] for name in self._names}
         return module.lower().replace("_", "") in whole | {_AROUND_NAME.sub("", w) for w in whole}
 
-    def unimported(self, imported: Collection[str], change: Change) -> list[str]:
+    def unimported(self, imported: Collection[str], importer: str, change: Change) -> list[str]:
         """The dependencies, at run time or new, that none of these modules resembles."""
         found = []
         for path, manifest in self._read.items():
             old = decode(change.before.read(path))
             is_aside = paths.docs_folder(path) is not None or paths.is_test(path)
+            is_aside |= paths.is_example(path) and not paths.is_example(importer)
             for each in manifest.dependencies:
                 is_new = (
                     manifest.lines[each.line - 1].strip() not in old

@@ -20,7 +20,6 @@ from ratchet_gate.text import listed
 
 # tzdata is the standard library's own data, for systems that have none.
 _PART_OF_PYTHON = {(PYTHON, "python"), (PYTHON, "pip"), (PYTHON, "tzdata")}
-_EXAMPLE = re.compile(r"(^|/)examples?/")
 _MOST_NAMES_IN_A_NOTE = 20
 
 
@@ -131,7 +130,7 @@ def _own_packages(manifests: Manifests) -> set[tuple[str, str]]:
     keys = set()
     for path, manifest in manifests.read.items():
         # An example is often named after the package that it shows.
-        if manifest.package and not _EXAMPLE.search(path):
+        if manifest.package and not paths.is_example(path):
             keys.add(package_key(manifest.ecosystem, manifest.package))
     return keys
 

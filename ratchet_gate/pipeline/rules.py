@@ -15,7 +15,7 @@ from ratchet_gate.text import listed, quoted
 
 _TO_ADD = (
     "Run `pip install ast-grep-py` where the gate is installed. For the commit hook, add "
-    '`additional_dependencies: [".[rules]"]` to its entry, or run `ratchet-gate init`.'
+    '`additional_dependencies: [".[rules]"]` to its entry, or run `ratchet-gate init -n 0`.'
 )
 
 

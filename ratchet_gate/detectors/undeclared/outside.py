@@ -100,7 +100,7 @@ class Outside:
 
     def _hit(self, name: str, line: Statement) -> Hit:
         message = f"`{name}` is new to the project, and no manifest or lock file declares it."
-        spare = self._provided.unimported(self._imported, self._change)
+        spare = self._provided.unimported(self._imported, line.path, self._change)
         if spare:
             message += f" But nothing seems to import {spare[0]}, which may provide it."
         elif self._provided.is_partly_read:

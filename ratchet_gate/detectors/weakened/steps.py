@@ -136,6 +136,8 @@ def _heir_of(
         if files.holds_steps(path, change):
             checks = checks_in(path, tools_of(change.after))
             heirs += [each for each in checks if _gist(each.command) == _gist(old.command)]
+    if old.command.tool == GATE and old.place.path not in files.HOOKS:  # anyone can skip a hook
+        heirs = [each for each in heirs if each.place.path not in files.HOOKS]
     for heir in heirs:
         return f"{quoted(heir.command.text)} in {heir.place.path}"
     word = old.command.tool.encode(errors="replace")
