@@ -43,6 +43,12 @@ def plain_environment():
         yield
 
 
+@pytest.fixture(autouse=True)
+def own_caches(monkeypatch, tmp_path):
+    monkeypatch.setenv("PRE_COMMIT_HOME", str(tmp_path / "cache"))
+    monkeypatch.setenv("PREK_HOME", str(tmp_path / "prek-cache"))
+
+
 @pytest.fixture
 def every_tag(monkeypatch):
     monkeypatch.delenv("RATCHET_DISABLE")

@@ -79,6 +79,10 @@ def graded(result, tag):
     return [(finding.symbol, finding.grade) for finding in result.findings if finding.tag == tag]
 
 
+def limits(result):
+    return tuple(total.limit for total in result.budget.values())
+
+
 def used(result):
     """New files, new dependencies and net lines."""
     return tuple(total.used for total in result.budget.values())

@@ -40,11 +40,6 @@ VALUES = st.recursive(
 )
 
 
-@pytest.fixture(autouse=True)
-def own_cache(monkeypatch, tmp_path):
-    monkeypatch.setenv("PRE_COMMIT_HOME", str(tmp_path / "cache"))
-
-
 def calls_in(file, text):
     return working_calls(file, lambda path: text if path == file.path else "")
 

@@ -76,8 +76,7 @@ def wired_template(template, tmp_path_factory):
 
 
 @pytest.fixture
-def wired(wired_template, monkeypatch, tmp_path):
-    monkeypatch.setenv("PRE_COMMIT_HOME", str(tmp_path / "cache"))
+def wired(wired_template, tmp_path):
     return Project(tmp_path / "project", copy_of=wired_template)
 
 
@@ -152,3 +151,9 @@ def test_a_rule_that_covers_no_file(project):
     rule = '{id = "house", why = "No.", text = "a", paths = ["shoop/**"]}'
     project.commit({".ratchet/config.toml": f"rules = [{rule}]\n"})
     assert "FAIL  rules: No file is covered by house" in project.gate("doctor").stdout
+
+
+def test_an_older_baseline_lacks_only_the_tags_that_an_audit_has(project):
+    project.commit({".ratchet/baseline.jsonl": ""})
+    report = project.gate("doctor").stdout
+    assert "baseline --add" in report and "copy" in report and "weakened" not in report

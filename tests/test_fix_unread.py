@@ -168,9 +168,7 @@ def test_a_tree_past_the_limit_gets_only_unsafe_fixes(jobs):
 
 
 @pytest.fixture(params=["pre-commit", "prek"])
-def run_hook(request, jobs, tmp_path, monkeypatch):
-    monkeypatch.setenv("PRE_COMMIT_HOME", str(tmp_path / "cache"))
-    monkeypatch.setenv("PREK_HOME", str(tmp_path / "prek-cache"))
+def run_hook(request, jobs):
 
     def run(*entries):
         common = {"name": "a", "language": "system", "pass_filenames": False, "verbose": True}

@@ -23,12 +23,6 @@ REMOTE = pre_commit.new_entry(pre_commit.Origin("https://example.com/gate", "123
 LOCAL = pre_commit.new_entry(None)
 
 
-@pytest.fixture(autouse=True)
-def own_caches(monkeypatch, tmp_path):
-    monkeypatch.setenv("PRE_COMMIT_HOME", str(tmp_path / "cache"))
-    monkeypatch.setenv("PREK_HOME", str(tmp_path / "prek-cache"))
-
-
 @pytest.fixture
 def from_a_wheel(monkeypatch):
     """`init` then writes a local hook, which needs no building."""

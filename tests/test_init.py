@@ -82,11 +82,6 @@ SETTINGS_FILES = {
 }
 
 
-@pytest.fixture(autouse=True)
-def own_cache(monkeypatch, tmp_path):
-    monkeypatch.setenv("PRE_COMMIT_HOME", str(tmp_path / "cache"))
-
-
 def succeeds(project, *arguments):
     done = project.gate(*arguments)
     assert (done.returncode, done.stderr) == (0, "")

@@ -14,11 +14,6 @@ VALUES = {"mode": "strict", "base": "origin/main"}
 WRITTEN = 'mode = "strict"\nbase = "origin/main"\n'
 
 
-@pytest.fixture(autouse=True)
-def own_cache(monkeypatch, tmp_path):
-    monkeypatch.setenv("PRE_COMMIT_HOME", str(tmp_path / "cache"))
-
-
 @pytest.mark.parametrize(
     ("path", "before", "after"),
     [

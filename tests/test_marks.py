@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from scratch import WRAPPER, filler, found
+from scratch import WRAPPER, filler, found, limits
 
 from ratchet_gate import GateError
 
@@ -18,10 +18,6 @@ STORED = {
     "repo_files": 3,
 }
 MARK = ".ratchet/marks/export.json"
-
-
-def limits(result):
-    return tuple(total.limit for total in result.budget.values())
 
 
 def written(project):

@@ -14,11 +14,6 @@ COMMANDS = {
 }
 
 
-@pytest.fixture(autouse=True)
-def own_cache(monkeypatch, tmp_path):
-    monkeypatch.setenv("PRE_COMMIT_HOME", str(tmp_path / "cache"))
-
-
 @pytest.mark.parametrize(("arguments", "sign_of_work"), COMMANDS.values(), ids=COMMANDS)
 def test_one_snapshot(project, monkeypatch, tmp_path, arguments, sign_of_work):
     project.commit(DEBT)

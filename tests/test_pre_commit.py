@@ -10,10 +10,8 @@ ROOT = Path(__file__).parent.parent
 
 
 @pytest.fixture
-def hooks(tmp_path, monkeypatch):
+def hooks(tmp_path):
     """The gate's own repository."""
-    monkeypatch.setenv("PRE_COMMIT_HOME", str(tmp_path / "cache"))
-    monkeypatch.setenv("PREK_HOME", str(tmp_path / "prek"))
     hooks = Project(tmp_path / "hooks")
     shutil.copytree(
         ROOT / "ratchet_gate",

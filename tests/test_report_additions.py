@@ -199,8 +199,7 @@ def test_the_variable_reaches_the_other_commands(project, monkeypatch):
     assert project.gate("report").stdout.startswith("disabled for this run: wrapper, dep, ")
 
 
-def test_doctor_sees_through_disabled_tags(project, monkeypatch, tmp_path):
-    monkeypatch.setenv("PRE_COMMIT_HOME", str(tmp_path / "cache"))
+def test_doctor_sees_through_disabled_tags(project):
     entry = pre_commit.add_hook("", pre_commit.new_entry(None))
     project.commit({pre_commit.PATH: entry})
     project.run("pre-commit", "install")

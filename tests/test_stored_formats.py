@@ -8,7 +8,7 @@ import json
 from pathlib import Path
 
 import pytest
-from scratch import found, used
+from scratch import found, limits, used
 
 STORED = Path(__file__).parent / "stored_v1"
 SOURCE = STORED / "project"
@@ -24,10 +24,6 @@ IGNORED_VALIDATOR = r"""
 import re
 re.fullmatch(r"\w+@\w+\.\w+", text)  # ratchet-ignore: only a test
 """
-
-
-def limits(result):
-    return tuple(total.limit for total in result.budget.values())
 
 
 def row(finding):

@@ -12,7 +12,7 @@ from ratchet_gate.agents.known import AGENTS
 from ratchet_gate.agents.model import Agent
 from ratchet_gate.agents.settings import working_calls
 from ratchet_gate.cli.flags import parser_for
-from ratchet_gate.detectors import TAGS
+from ratchet_gate.detectors import TAGS, TAGS_OF_CHANGES
 from ratchet_gate.detectors.rule import TAG as RULE
 from ratchet_gate.detectors.rule import Rule, code
 from ratchet_gate.errors import GateError
@@ -140,7 +140,7 @@ def _baseline(audit: Change) -> str:
     if waiver_files.covered_tags is None:
         return "none; only audits need one"
     seen = count(len(waiver_files.entries), "entry", "entries")
-    uncovered = [tag for tag in TAGS if tag not in waiver_files.covered_tags]
+    uncovered = [tag for tag in TAGS if tag not in {*waiver_files.covered_tags, *TAGS_OF_CHANGES}]
     if uncovered:
         return f"{seen}; some tags block no audit until {baseline_tags.command_to_add(uncovered)}"
     return seen

@@ -45,6 +45,7 @@ TAGS = (*dict.fromkeys(name.partition(".")[0] for name in _DETECTORS), rule.TAG,
 COMPARING_TAGS = ("exists", "copy", "test")
 TAGS_OF_TESTS = ("test", "weakened")  # these read the tests, and no source
 TAGS_READING_TESTS = (*TAGS_OF_TESTS, "undeclared")
+TAGS_OF_CHANGES = ("weakened", "stray", "undeclared")  # an audit has none of these
 OTHER_TAGS = tuple(tag for tag in TAGS if tag not in COMPARING_TAGS)
 
 

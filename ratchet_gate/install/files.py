@@ -53,7 +53,7 @@ def plan(root: Path, path: str, edit: TextEdit) -> Rewrite | None:
         edited = edit(whole_lines)
     except UnreadableError as error:
         problem = f"Nothing was changed, because {path} cannot be edited: {error}."
-        cure = "Repair it, or edit it by hand as docs/setup.md shows."
+        cure = "Repair it, or edit it by hand: `init --dry-run` in a new repository shows how."
         raise GateError(f"{problem} {cure}") from None
     if edited == whole_lines:
         return None
