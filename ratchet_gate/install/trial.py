@@ -32,8 +32,9 @@ _COMMITTED_FILES = {
 _CODE_RULE = {
     ".ratchet/config.toml": 'mode = "strict"\nrules = [{id = "a-trial", why = ".", code = "f()"}]\n'
 }
+_PLANTED_PACKAGE = {"requirements.txt": f"{_PACKAGE}\n"}
 _PLANTED_FILES = {
-    "requirements.txt": f"{_PACKAGE}\n",
+    **_PLANTED_PACKAGE,
     _WRAPPER_FILE: f"from store import load\n\n\ndef {_WRAPPER}(path):\n    return load(path)\n",
 }
 _ANSWER_MUST_MENTION = {
@@ -122,20 +123,24 @@ def _usable_elsewhere(entry: pre_commit.Entry, root: Path) -> dict[str, Any]:
 
 def try_agent(root: Path, agent: Agent, commands: Mapping[EventKind, str]) -> None:
     def try_event(kind: EventKind, command: str) -> None:
-        payload = json.dumps(agent.write_event(kind, scratch.root / _WRAPPER_FILE))
-        done = _run(_command_words(command, root), scratch, payload)
+        planted = _PLANTED_FILES if kind == "edit" else _PLANTED_PACKAGE  # Python takes longer
+        with _planted_repository({}, planted) as scratch:
+            payload = json.dumps(agent.write_event(kind, scratch.root / _WRAPPER_FILE))
+            done = _run(_command_words(command, root), scratch, payload)
         if done.returncode or _ANSWER_MUST_MENTION[kind] not in done.stdout:
             name = agent.hook_file.event_names[kind]
             raise GateError(
                 f"`{command}` did not answer {name} as it should. {_quote(done.stdout)}"
             )
 
-    with _planted_repository({}) as scratch, ThreadPoolExecutor() as pool:
+    with ThreadPoolExecutor() as pool:
         list(pool.map(try_event, commands, commands.values()))
 
 
 @contextmanager
-def _planted_repository(more_files: Mapping[str, str]) -> Iterator[Repository]:
+def _planted_repository(
+    more_files: Mapping[str, str], planted: Mapping[str, str] = _PLANTED_FILES
+) -> Iterator[Repository]:
     """It has one commit, which includes `more_files`, and the planted findings are staged."""
     env = {name: value for name, value in os.environ.items() if name not in _REPOSITORY_VARIABLES}
     env.pop(DISABLE_VARIABLE, None)  # it could hide what is planted
@@ -144,7 +149,7 @@ def _planted_repository(more_files: Mapping[str, str]) -> Iterator[Repository]:
         scratch.run("init", "--quiet", "--template=")
         _stage(scratch, {**_COMMITTED_FILES, **more_files})
         _run([*_COMMIT, "--no-verify"], scratch)
-        _stage(scratch, _PLANTED_FILES)
+        _stage(scratch, planted)
         yield scratch
 
 
