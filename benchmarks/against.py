@@ -29,7 +29,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("other", type=Path, help="the other install's command")
     real_commits.add_arguments(parser)
-    args = parser.parse_args()
+    args = parser.parse_intermixed_args()
     other = str(args.other.absolute())
     with tempfile.TemporaryDirectory() as scratch:
         if args.repositories:

@@ -16,7 +16,7 @@ from ratchet_gate.detectors.unused import orphans
 from ratchet_gate.pipeline import runner
 from ratchet_gate.python.facts import similar, uses
 from ratchet_gate.python.facts.codebase import Codebase
-from ratchet_gate.python.facts.exposure import whole_modules
+from ratchet_gate.python.facts.exposure import computed, whole_modules
 from ratchet_gate.python.model import Module, module
 from ratchet_gate.python.text import search
 
@@ -102,6 +102,7 @@ def turn_shortcuts_off(monkeypatch):
     monkeypatch.setattr(orphans, "_is_used_on_anything", lambda *_: False)
     monkeypatch.setattr(orphans, "_may_define", lambda *_: True)
     monkeypatch.setattr(whole_modules, "may_name_as_value", lambda *_: True)
+    monkeypatch.setattr(computed, "may_look_up", lambda *_: True)
     monkeypatch.setattr(similar, "body_key", lambda function: (0,))
     monkeypatch.setattr(similar.Similar, "_units_with", every_unit)
 
@@ -183,3 +184,23 @@ def test_sorting_the_mentions_of_common_names_changes_no_finding(project, every_
     monkeypatch.setattr(uses._Index, "among", lambda self, *_: self._codebase.uses(self._word))
     monkeypatch.setattr(uses._Index, "classes", lambda self: [])
     assert project.check(scope="all") == result
+
+
+@pytest.mark.parametrize(
+    ("look_up", "has_fix"),
+    [
+        ("getattr(cart, 'total')", True),
+        ("getattr(cart, name)", False),
+        ("getattr(cart, 'to' + name)", False),
+        ("getattr(cart, f'{name}')", False),
+        ("getattr (cart, name)", False),
+        ("(getattr)(cart, name)", False),
+        ("getattr \\\n(cart, name)", False),
+        ("(dir  # all\n(cart))", False),
+        ("cart.__dict__[name]", False),
+    ],
+)
+def test_a_computed_look_up_holds_back_a_fix_in_any_layout(project, look_up, has_fix):
+    project.commit({"tests/test_cart.py": f"from shop import cart\n{look_up}\n"})
+    [finding] = project.judge({"shop/cart.py": WRAPPER + "\n\nprint(_net(119, 19))\n"}).findings
+    assert bool(finding.fix) == has_fix

@@ -14,8 +14,6 @@ from ratchet_gate.python.facts.subjects import Subject
 from ratchet_gate.python.model import Module, Role, Statement, definitions, memoized
 from ratchet_gate.text import decode
 
-_MAY_LOOK_UP = "attr|dir|members|caller|vars|__dict__"
-
 
 def require_no_hidden_use(subject: Subject, facts: Facts) -> None:
     name = subject.name
@@ -89,8 +87,9 @@ def _is_named_beside_look_up(definition: Statement, facts: Facts) -> bool:
 def _is_searched_by_importer(module: Module, facts: Facts) -> bool:
     """As in `getattr(views, name)`: in tests too, and under an alias."""
     name = paths.module_name(module.path)
-    files = facts.codebase.matching(_MAY_LOOK_UP, "", facts.codebase.files_mentioning(name))
-    for path in files:
+    for path in facts.codebase.files_mentioning(name):
+        if not computed.may_look_up(facts.codebase, path):
+            continue
         if not whole_modules.may_name_as_value(path, name, facts.codebase):
             continue
         for look_up in computed.computed_look_ups(facts.codebase.module(path)):

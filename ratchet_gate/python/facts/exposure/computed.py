@@ -20,6 +20,9 @@ from ratchet_gate.python.text.lexer import NAME_CHARACTER
 
 _LOOK_UPS = ("getattr", "hasattr", "dir", "getmembers", "attrgetter", "methodcaller")
 _AT_EDGE_OF_STRING = r"""WORD(?:["']|(?<=["']WORD)(?!\w))"""
+_TAKE_OR_SET = (*_LOOK_UPS, "setattr", "__getattribute__", "vars")
+_SPELT_OUT = r"""(?<=attr)\([\w.]+, ["']\w+["'][,)]"""  # as in `getattr(order, "id")`
+_MAY_LOOK_UP = rf"({'|'.join(_TAKE_OR_SET)})(?!{_SPELT_OUT})\s*[()\\#]|__dict__"
 _FIELD = re.compile(rf"\{{{NAME_CHARACTER}*\}}|%s")
 _NAME_PART = re.compile(rf"{NAME_CHARACTER}*_\*?|\*?_{NAME_CHARACTER}*")
 _WORD_BREAK = re.compile(r"(?<=[^_]_)(?=[^_])|(?<=[a-z])(?=[A-Z])")
@@ -56,8 +59,14 @@ def is_computed_look_up(use: Use) -> bool:
     return bool(call) or (use.name == "__dict__" and not use.is_string)
 
 
+@memoized_by_word
+def may_look_up(codebase: Codebase, path: str) -> bool:
+    """Whether a file is worth parsing for `computed_look_ups`."""
+    return any(codebase.matching(_MAY_LOOK_UP, "", [path]))
+
+
 def computed_look_ups(holder: Module | Statement) -> list[Use]:
-    words = (*_LOOK_UPS, "setattr", "__getattribute__", "vars", "__dict__")
+    words = (*_TAKE_OR_SET, "__dict__")
     return [use for word in words for use in holder.uses(word) if is_computed_look_up(use)]
 
 

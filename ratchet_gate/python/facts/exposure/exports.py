@@ -3,10 +3,11 @@
 import re
 
 from ratchet_gate import paths
+from ratchet_gate.python.facts.codebase import Codebase
 from ratchet_gate.python.facts.facts import Facts
 from ratchet_gate.python.facts.resolver import Target
 from ratchet_gate.python.facts.subjects import Subject
-from ratchet_gate.python.model import Module, Role, Statement
+from ratchet_gate.python.model import Module, Role, Statement, memoized_by_word
 
 DEPRECATED = re.compile(r"(?i)deprecat|obsolete|RemovedIn\w+Warning")
 _FOR_USERS = re.compile(r"/(examples?|samples?|testing)(/|\.py$)")
@@ -73,9 +74,7 @@ def _is_offered(name: str, line: Statement, facts: Facts) -> bool:
     """Whether its top-level package has it, or the manual is generated from its module."""
     locations = facts.codebase.locations
     module_name = paths.module_name(line.path)
-    full_name = re.escape(locations.dotted_name(line.path))
-    generated = re.compile(rf"::(?:(?<=automodule::)|:)\s*{full_name}\s".encode())
-    if any(map(generated.search, facts.codebase.other_files.pages_with(module_name))):
+    if _has_generated_page(facts.codebase, line.path):
         return True
     top = locations.top_package_file(line.path)
     package = facts.codebase.module(top) if top else line.module
@@ -90,3 +89,10 @@ def _is_offered(name: str, line: Statement, facts: Facts) -> bool:
         return True
     # As in `from . import text`.
     return line.path in map(facts.resolver.file_of, imported_in(package, module_name, facts))
+
+
+@memoized_by_word
+def _has_generated_page(codebase: Codebase, path: str) -> bool:
+    full_name = re.escape(codebase.locations.dotted_name(path))
+    generated = re.compile(rf"::(?:(?<=automodule::)|:)\s*{full_name}\s".encode())
+    return any(map(generated.search, codebase.other_files.pages_with(paths.module_name(path))))
