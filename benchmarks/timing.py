@@ -8,7 +8,6 @@ import sys
 import time
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
 
 import psutil
 
@@ -26,16 +25,10 @@ SLOW_RUNS = 3
 compileall.compile_dir(Path(ratchet_gate.__file__).parent, quiet=1)
 
 
-class Work(NamedTuple):
-    tree: Path
-    command: list[str]
-    stdin: bytes = b""
-
-
 def seconds(work):
-    tree, command, stdin = Work(*work)
+    tree, command = work
     start = time.perf_counter()
-    subprocess.run(command, cwd=tree, input=stdin, check=True, stdout=subprocess.DEVNULL)
+    subprocess.run(command, cwd=tree, input=b"", check=True, stdout=subprocess.DEVNULL)
     return time.perf_counter() - start
 
 

@@ -61,7 +61,8 @@ def run(arguments: list[str]) -> int:
             _record_empty_parts(repository, agents)
         _write_hooks(repository, runner, rewrites, args)
         if proposal.rewrite and not args.dry_run:  # which shows them later, with their limits
-            _write(repository, proposal.rewrite, "Wrote the settings to", args.dry_run)
+            store(repository, proposal.rewrite.path, proposal.rewrite.new)
+            print(f"Wrote the settings to {proposal.rewrite.path}.")
         _write_baseline(job, first_baseline, args.dry_run)
         steps = _install_git_hook(runner, args.dry_run)
         exit_code = _look_at_history(job, proposal, args)
@@ -202,21 +203,16 @@ def _write_hooks(
     repository: Repository, runner: Runner, rewrites: _Rewrites, args: argparse.Namespace
 ) -> None:
     for path, rewrite in rewrites.items():
-        if rewrite:
-            _write(repository, rewrite, "Added the gate to", args.dry_run)
-            continue
-        message = f"{path} has the gate already, and is left as it is."
-        if path == runner.config_path and (args.repo or args.rev):
-            message += " For another --repo or --rev, edit it."
-        print(message)
-
-
-def _write(repository: Repository, rewrite: files.Rewrite, done: str, is_dry_run: bool) -> None:
-    if is_dry_run:
-        print(rewrite.diff(), end="\n\n")
-    else:
-        store(repository, rewrite.path, rewrite.new)
-        print(f"{done} {rewrite.path}.")
+        if not rewrite:
+            message = f"{path} has the gate already, and is left as it is."
+            if path == runner.config_path and (args.repo or args.rev):
+                message += " For another --repo or --rev, edit it."
+            print(message)
+        elif args.dry_run:
+            print(rewrite.diff(), end="\n\n")
+        else:
+            store(repository, rewrite.path, rewrite.new)
+            print(f"Added the gate to {rewrite.path}.")
 
 
 def _write_baseline(job: Job, entries: list[baseline.Entry] | None, is_dry_run: bool) -> None:

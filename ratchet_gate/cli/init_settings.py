@@ -72,10 +72,10 @@ def _with_limits(job: Job, proposal: Proposal, commits: list[Commit], is_dry_run
         remark = f"Nine in ten of those {len(commits)} commits meet each of these limits."
         limits = modes.usual_limits(job.repository, commits, job.config)
         proposal = propose(job, {**proposal.values, "budget": limits})
+        if proposal.rewrite and not is_dry_run:
+            store(job.repository.real, proposal.rewrite.path, proposal.rewrite.new)
     if proposal.rewrite and is_dry_run:
         print(proposal.rewrite.diff(), end="\n\n")
-    elif proposal.rewrite:
-        store(job.repository.real, proposal.rewrite.path, proposal.rewrite.new)
     print("Settings:")
     for line in toml_text.dump(dict(proposal.values)).splitlines():
         print(printable(f"  {line}"))

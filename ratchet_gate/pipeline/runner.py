@@ -69,9 +69,11 @@ def _without_hidden(found: list[Found], detectors: Iterable[CodeDetector]) -> li
 
 
 def are_many(units: Iterable[Statement], codebase: Codebase) -> bool:
-    files = len(codebase.texts.main_files(codebase.snapshot))
     functions = sum(unit.kind == "def" for unit in units)
-    return functions > _MANY_FUNCTIONS * max(files / _MANY_FILES, 1)
+    if functions <= _MANY_FUNCTIONS:
+        return False
+    files = len(codebase.texts.main_files(codebase.snapshot))
+    return functions > _MANY_FUNCTIONS * files / _MANY_FILES
 
 
 def needs_index(detectors: Iterable[CodeDetector]) -> bool:
