@@ -167,6 +167,7 @@ def judge(job: Job, waiver_files: WaiverFiles | None = None) -> Result:
         disabled=config.disabled_for_run,
         warn=tuple(config.warn),
         has_baseline=job.has_baseline,
+        has_paths=bool(job.only),
         has_earlier_commits=job.change.has_earlier_commits,
         uncovered=uncovered,
         github_commit=_github_commit(job.change.after, findings),

@@ -131,6 +131,7 @@ class Result:
     disabled: tuple[str, ...] = ()  # the tags that are off for this run alone
     warn: tuple[str, ...] = field(default=(), repr=False)  # the setting
     has_baseline: bool = field(default=True, repr=False)  # false with `--no-baseline`
+    has_paths: bool = field(default=False, repr=False)  # whether only some were asked for
     has_earlier_commits: bool = field(default=False, repr=False)  # because of `base`
     # In an audit, the tags that have findings and that the baseline does not cover.
     uncovered: tuple[str, ...] = field(default=(), repr=False)

@@ -217,7 +217,7 @@ def test_a_long_answer_keeps_what_blocks_the_fix_and_the_waiver(wrapped):
     answer = send(wrapped, {"hook_event_name": "Stop"}, "--mode", "strict")
     for text in (answer["reason"], answer["systemMessage"]):
         assert len(text.encode()) < 5000
-        assert "more, which" in text and "`ratchet-gate --worktree --fix`" in text
+        assert "more, which" in text and "`ratchet-gate --worktree --fix --disable unused`" in text
         assert text.index("budget") < text.index("package-0") and "cart.py:4" not in text
     assert "for the plug-ins" in answer["systemMessage"]
 

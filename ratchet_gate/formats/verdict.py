@@ -79,8 +79,11 @@ def on_undo(result: Result) -> list[str]:
 
 
 def _command(flags: str, result: Result) -> str:
-    if not result.has_baseline:  # a clean-up, whose tags and paths must stay too
+    """It must reach the findings that were counted, and no others."""
+    if result.has_paths or not result.has_baseline:
         return f"`{flags}` with the same arguments"
+    if result.disabled:
+        flags += f" --disable {','.join(result.disabled)}"
     scope = "--base BRANCH" if result.scope == "range" else f"--{result.scope}"
     return f"`ratchet-gate {scope} {flags}`"
 
