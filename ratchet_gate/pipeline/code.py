@@ -12,14 +12,12 @@ from ratchet_gate.pipeline.code_change import CodeChange, StepResult
 from ratchet_gate.pipeline.forks import side_by_side
 from ratchet_gate.pipeline.job import Detected, Job
 from ratchet_gate.pipeline.old_findings import new_and_resolved
-from ratchet_gate.pipeline.runner import are_many, run_detectors
+from ratchet_gate.pipeline.runner import run_detectors
 from ratchet_gate.pipeline.whole_change import with_those_of_change
 from ratchet_gate.policy.baseline import Entry
 from ratchet_gate.python.facts.faults import as_skipped
-from ratchet_gate.python.model import Statement
 from ratchet_gate.result import Finding
 
-_MANY_BYTES = 3_000_000  # of changed files
 _MANY_FILES = 100
 _MANY_UNITS = 10  # each leads to a few searches
 
@@ -28,13 +26,13 @@ def prepared(job: Job, of_tests: bool) -> CodeChange:
     """All that can be done before the rest of the repository has been read."""
     code = _code_change(job, of_tests)
     if not job.is_audit and len(code.judged_files) <= _MANY_FILES:
-        _touched(code)
+        code.touched()
     return code
 
 
 def detect_in_code(code: CodeChange, baseline: Sequence[Entry], *, then_tests: bool) -> Detected:
     job = code.job
-    is_small = not code.of_tests and not job.is_audit and not _is_large(code)
+    is_small = not code.of_tests and not job.is_audit and not code.is_large
     parts = [partial(_detect_tags, TAGS, code, baseline, with_whole_change=True)]
     if is_small:  # the search for copies is nearly half of the work
         parts = [
@@ -104,17 +102,12 @@ def _detect_tags(
     return detected
 
 
-def _is_large(code: CodeChange) -> bool:
-    size = sum(len(data) for _, data in code.after.snapshot.stream(code.judged_files))
-    return size > _MANY_BYTES or are_many(_touched(code), code.after)
-
-
 def _detect(code: CodeChange, detectors: Sequence[CodeDetector]) -> StepResult:
-    if _is_large(code):
+    if code.is_large:
         from ratchet_gate.pipeline.batches import detect_in_batches  # slow to load
 
         return detect_in_batches(code)
-    if len(_touched(code)) > _MANY_UNITS and not code.of_tests:
+    if len(code.touched()) > _MANY_UNITS and not code.of_tests:
         code.after.texts.in_main.expect_many()
     return code.detect(code.judged_files, detectors)
 
@@ -137,10 +130,6 @@ def _source_edits(job: Job, of_tests: bool) -> Iterator[Edit]:
         new = new_sources.get(edit.new or "")
         if old != new:
             yield Edit(None if old is None else edit.old, None if new is None else edit.new)
-
-
-def _touched(code: CodeChange) -> list[Statement]:
-    return [unit for path in code.judged_files for unit in code.lineage.touched(path)]
 
 
 def _other_owners_of_entries(

@@ -5,6 +5,7 @@ A step gives the same result in any process, whatever came before it.
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import groupby
 from operator import itemgetter
 
@@ -14,7 +15,7 @@ from ratchet_gate.git.renames import Edit
 from ratchet_gate.manifests import script_block
 from ratchet_gate.pipeline.job import Job
 from ratchet_gate.pipeline.projects import Projects
-from ratchet_gate.pipeline.runner import Found, Keyed, keys_in, run_detectors
+from ratchet_gate.pipeline.runner import Found, Keyed, are_many, keys_in, run_detectors
 from ratchet_gate.policy.ignores import Ignore, ignores_in, may_hold_ignores
 from ratchet_gate.policy.waivers import by_place
 from ratchet_gate.python.facts.codebase import Codebase, Index
@@ -25,6 +26,8 @@ from ratchet_gate.python.facts.texts import Texts
 from ratchet_gate.python.model import Position, Statement
 from ratchet_gate.python.model.justifications import as_duplicate
 from ratchet_gate.result import Place
+
+_MANY_BYTES = 3_000_000  # of changed files
 
 
 @dataclass
@@ -58,6 +61,14 @@ class CodeChange:
         self._projects = {each: Projects(each.sources) for each in (self.before, self.after)}
         self._ignores: dict[tuple[Codebase, str], list[Ignore]] = {}
         self._by_place: dict[tuple[Codebase, str], dict[Place, list[Ignore]]] = {}
+
+    def touched(self) -> list[Statement]:
+        return [unit for path in self.judged_files for unit in self.lineage.touched(path)]
+
+    @cached_property
+    def is_large(self) -> bool:
+        size = sum(len(data) for _, data in self.after.snapshot.stream(self.judged_files))
+        return size > _MANY_BYTES or are_many(self.touched(), self.after)
 
     def detectors(self, tags: Iterable[str]) -> list[CodeDetector]:
         """Those of these tags that judge this job. No other is loaded."""
